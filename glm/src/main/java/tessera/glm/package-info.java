@@ -1,0 +1,5 @@
+/** Generalized linear models. */
+@NullMarked
+package tessera.glm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The command line. */
+@NullMarked
+package tessera.launch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Distributed tables of named, typed columns. */
+@NullMarked
+package tessera.table;
+
+import org.jspecify.annotations.NullMarked;
