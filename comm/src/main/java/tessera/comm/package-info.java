@@ -1,4 +1,8 @@
-/** Ranks, messages, collectives and transports. */
+/**
+ * Ranks, messages, collectives and transports. {@link tessera.comm.Spmd} starts a program on every rank and hands it a
+ * {@link tessera.comm.Communicator}; data moves as {@link tessera.comm.Slice}s of primitive arrays. Uses the JDK alone:
+ * MPI and MPJ Express are bound at run time.
+ */
 @NullMarked
 package tessera.comm;
 

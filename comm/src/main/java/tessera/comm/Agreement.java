@@ -1,0 +1,44 @@
+package tessera.comm;
+
+import java.lang.reflect.Constructor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an error on some ranks into the same error on all. */
+final class Agreement {
+    private Agreement() {}
+
+    /** Collective. Returns if no rank has an error, and otherwise throws the lowest rank's. */
+    static void settle(Group group, @Nullable TesseraException mine) {
+        int[] first = {mine == null ? group.size : group.rank};
+        Round round = group.begin(Call.Kind.AGREE, Call.NONE, Slice.of(first), Op.MIN);
+        Reductions.allreduce(round, Slice.of(first));
+        if (first[0] == group.size) {
+            return;
+        }
+        List<String> text =
+                mine == null ? List.of() : List.of(mine.getClass().getName(), String.valueOf(mine.getMessage()));
+        Slice sent = Broadcasts.broadcastAnyLength(
+                group.begin(Call.Kind.AGREE, first[0], ElementType.BYTE), Slice.of(Strings.encode(text)), first[0]);
+        text = Strings.decode((byte[]) sent.array);
+        TesseraException copy = rebuild(text.get(0), text.get(1));
+        if (mine == null || first[0] != group.rank) {
+            throw copy;
+        }
+        // Every rank must throw the same class, or they would take different catch clauses.
+        throw copy.getClass() == mine.getClass() ? mine : new TesseraException(text.get(1), mine);
+    }
+
+    private static TesseraException rebuild(String className, String message) {
+        try {
+            Constructor<? extends TesseraException> constructor = Class.forName(
+                            className, false, Thread.currentThread().getContextClassLoader())
+                    .asSubclass(TesseraException.class)
+                    .getConstructor(String.class);
+            TesseraException copy = constructor.newInstance(message);
+            return message.equals(copy.getMessage()) ? copy : new TesseraException(message);
+        } catch (ReflectiveOperationException e) {
+            return new TesseraException(message);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package tessera.comm;
+
+/** A message that is known at its destination. Its data may still be with the sender. */
+interface Arrival {
+    Envelope envelope();
+
+    ElementType type();
+
+    int length();
+
+    /** Directs the data to a receive whose window fits it. */
+    void deliverTo(Receive receive);
+
+    /** After {@link #deliverTo}: moves what can be moved without waiting, and tells whether all data is there. */
+    boolean deliver();
+}

@@ -1,0 +1,73 @@
+package tessera.comm;
+
+import java.util.Arrays;
+
+/** The division of a window into consecutive blocks, one for each rank. */
+final class Blocks {
+    /** Block r is from {@code starts[r]} up to {@code starts[r + 1]}. */
+    final int[] starts;
+
+    private Blocks(int[] starts) {
+        this.starts = starts;
+    }
+
+    static Blocks of(int[] counts, int ranks) {
+        if (counts.length != ranks) {
+            throw new TesseraException("Expected a count for each of " + ranks + " ranks, not " + counts.length + ".");
+        }
+        int[] starts = new int[ranks + 1];
+        for (int r = 0; r < ranks; r++) {
+            if (counts[r] < 0) {
+                throw new TesseraException("The count for rank " + r + " is negative: " + counts[r] + ".");
+            }
+            if (counts[r] > Integer.MAX_VALUE - starts[r]) {
+                throw new TesseraException("The ranks' blocks add up to more elements than one array can hold.");
+            }
+            starts[r + 1] = starts[r] + counts[r];
+        }
+        return new Blocks(starts);
+    }
+
+    static Blocks equal(int count, int ranks) {
+        int[] counts = new int[ranks];
+        Arrays.fill(counts, count);
+        return of(counts, ranks);
+    }
+
+    int total() {
+        return starts[starts.length - 1];
+    }
+
+    int count(int rank) {
+        return starts[rank + 1] - starts[rank];
+    }
+
+    Slice block(Slice all, int rank) {
+        return range(all, rank, rank + 1);
+    }
+
+    Slice range(Slice all, int from, int to) {
+        return all.slice(starts[from], starts[to] - starts[from]);
+    }
+
+    Slice[] cut(Slice all) {
+        requireWhole(all, all.type);
+        Slice[] blocks = new Slice[starts.length - 1];
+        Arrays.setAll(blocks, r -> block(all, r));
+        return blocks;
+    }
+
+    void requireWhole(Slice all, ElementType type) {
+        if (all.length != total() || all.type != type) {
+            throw new TesseraException(
+                    "The ranks' blocks add up to " + type.describe(total()) + ", but their window holds " + all + ".");
+        }
+    }
+
+    void requireBlock(Slice mine, int rank) {
+        if (mine.length != count(rank)) {
+            throw new TesseraException(
+                    "The count for rank " + rank + " is " + count(rank) + ", but its window holds " + mine + ".");
+        }
+    }
+}

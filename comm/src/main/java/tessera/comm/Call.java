@@ -1,0 +1,50 @@
+package tessera.comm;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all ranks must agree on in one collective. It travels with each of the collective's messages, so that a
+ * disagreement is reported instead of mixing up data.
+ *
+ * @param sequence how many collectives the communicator has begun, this one included
+ * @param root the root's rank in the communicator, or {@link #NONE}
+ * @param count the number of elements, or {@link #NONE} where ranks may differ
+ * @param layout a hash of the counts per rank, or 0
+ */
+record Call(
+        Kind kind,
+        long sequence,
+        int root,
+        ElementType type,
+        int count,
+        int layout,
+        @Nullable Op op) {
+    static final int NONE = -1;
+
+    enum Kind {
+        BARRIER,
+        BROADCAST,
+        START_BROADCAST,
+        REDUCE,
+        ALLREDUCE,
+        COMBINE,
+        REDUCE_SCATTER,
+        SCAN,
+        EXCLUSIVE_SCAN,
+        GATHER,
+        SCATTER,
+        ALLGATHER,
+        ALLTOALL,
+        SPLIT,
+        AGREE
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                + (op == null ? "" : " (" + op + ")")
+                + (count == NONE ? "" : " of " + type.describe(count))
+                + (root == NONE ? "" : " with root " + root);
+    }
+}

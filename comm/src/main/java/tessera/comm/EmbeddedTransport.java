@@ -1,0 +1,142 @@
+package tessera.comm;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A rank that is a thread. A sender puts its message straight into the receiver's mailbox. */
+final class EmbeddedTransport implements Transport {
+    /** A message up to this size is copied, so that its sender need not wait. */
+    private static final int PARCEL_BYTES = 8 << 10;
+
+    /** Past this many unreceived messages, senders wait: a fast rank cannot fill the heap ahead of a slow one. */
+    private static final int BACKLOG = 4096;
+
+    private enum State {
+        AWAKE,
+        /** Something has happened since the rank last looked. */
+        SIGNALLED,
+        ASLEEP
+    }
+
+    final Mailbox mailbox = new Mailbox();
+
+    private final EmbeddedWorld world;
+    private final int rank;
+    private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
+    private volatile boolean backlogged;
+    private volatile @Nullable Thread sleeper;
+    private volatile @Nullable Envelope awaited;
+
+    EmbeddedTransport(EmbeddedWorld world, int rank) {
+        this.world = world;
+        this.rank = rank;
+    }
+
+    @Override
+    public String name() {
+        return "embedded";
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return world.size();
+    }
+
+    @Override
+    public Transfer send(Envelope envelope, Slice data) {
+        poll();
+        EmbeddedTransport peer = world.transport(envelope.destination());
+        if (data.bytes() <= PARCEL_BYTES && !peer.backlogged) {
+            var parcel = new Parcel(envelope, data.copy());
+            peer.accept(parcel);
+            return parcel;
+        }
+        var handover = new Handover(envelope, data, world);
+        peer.accept(handover);
+        return handover;
+    }
+
+    private void accept(Arrival message) {
+        try {
+            boolean full = mailbox.arrive(message) >= BACKLOG;
+            if (full != backlogged) {
+                backlogged = full;
+            }
+        } catch (TesseraException disagreement) {
+            throw world.abort(disagreement);
+        }
+        wake();
+    }
+
+    @Override
+    public void post(Receive receive) {
+        try {
+            mailbox.post(receive);
+        } catch (TesseraException disagreement) {
+            throw world.abort(disagreement);
+        }
+    }
+
+    @Override
+    public void poll() {
+        if (world.isAborted()) {
+            throw new JobAborted();
+        }
+    }
+
+    @Override
+    public void await(BooleanSupplier done, Envelope message) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < world.spinNanos; ) {
+            if (done.getAsBoolean()) {
+                return;
+            }
+            Thread.onSpinWait();
+        }
+        sleeper = Thread.currentThread();
+        awaited = message;
+        while (true) {
+            state.set(State.AWAKE);
+            if (done.getAsBoolean()) {
+                awaited = null;
+                return;
+            }
+            poll();
+            if (state.compareAndSet(State.AWAKE, State.ASLEEP)) {
+                sleep();
+            }
+        }
+    }
+
+    private void sleep() {
+        world.rankStopped();
+        boolean interrupted = false;
+        while (state.get() == State.ASLEEP) {
+            LockSupport.park(this);
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Makes the rank look again at what it waits for. */
+    void wake() {
+        if (state.get() != State.SIGNALLED && state.getAndSet(State.SIGNALLED) == State.ASLEEP) {
+            world.rankResumed();
+            LockSupport.unpark(sleeper);
+        }
+    }
+
+    /** What the rank is doing, given that it is not running. */
+    String describe() {
+        Envelope message = awaited;
+        return message == null ? "has returned" : message.describeWait(rank);
+    }
+}

@@ -1,0 +1,88 @@
+package tessera.comm;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
+final class Endpoint {
+    final Transport transport;
+    final Resources resources;
+    final Cleanups cleanups;
+    int exitStatus;
+
+    private final List<BooleanSupplier> relays = new ArrayList<>();
+    private long bytesSent;
+    private long bytesReceived;
+    private long messagesSent;
+    private long messagesReceived;
+    private long waitNanos;
+
+    Endpoint(Transport transport, Resources resources, Cleanups cleanups) {
+        this.transport = transport;
+        this.resources = resources;
+        this.cleanups = cleanups;
+    }
+
+    Transfer send(Envelope envelope, Slice data) {
+        if (envelope.destination() != envelope.source()) {
+            countSent(data.bytes());
+        }
+        return transport.send(envelope, data);
+    }
+
+    Receive post(Receive receive) {
+        transport.post(receive);
+        return receive;
+    }
+
+    /** Waits for a transfer; call it once for each. */
+    void finish(Transfer transfer) {
+        await(transfer::advance, transfer.envelope());
+        if (transfer instanceof Receive receive && receive.source() != transport.rank()) {
+            countReceived(receive.window().bytes());
+        }
+    }
+
+    void await(BooleanSupplier done, Envelope awaited) {
+        BooleanSupplier step = relays.isEmpty() ? done : () -> relayThen(done);
+        if (!step.getAsBoolean()) {
+            long start = System.nanoTime();
+            transport.await(step, awaited);
+            countWait(System.nanoTime() - start);
+        }
+    }
+
+    boolean test(BooleanSupplier done) {
+        transport.poll();
+        return relayThen(done);
+    }
+
+    /** Runs {@code step} in every wait until it returns true: other ranks depend on it, whatever this one waits for. */
+    void relay(BooleanSupplier step) {
+        relays.add(step);
+    }
+
+    private boolean relayThen(BooleanSupplier done) {
+        relays.removeIf(BooleanSupplier::getAsBoolean);
+        return done.getAsBoolean();
+    }
+
+    void countSent(long bytes) {
+        bytesSent += bytes;
+        messagesSent++;
+    }
+
+    void countReceived(long bytes) {
+        bytesReceived += bytes;
+        messagesReceived++;
+    }
+
+    void countWait(long nanos) {
+        waitNanos += nanos;
+    }
+
+    Traffic traffic() {
+        return new Traffic(bytesSent, bytesReceived, messagesSent, messagesReceived, waitNanos);
+    }
+}

@@ -1,0 +1,29 @@
+package tessera.comm;
+
+/** A short message that owns a copy of its data, so that its sender is done at once. */
+record Parcel(Envelope envelope, Slice data) implements Transfer, Arrival {
+    @Override
+    public ElementType type() {
+        return data.type;
+    }
+
+    @Override
+    public int length() {
+        return data.length;
+    }
+
+    @Override
+    public void deliverTo(Receive receive) {
+        receive.store(data, 0);
+    }
+
+    @Override
+    public boolean deliver() {
+        return true;
+    }
+
+    @Override
+    public boolean advance() {
+        return true;
+    }
+}
