@@ -1,0 +1,235 @@
+package tessera.table;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+
+/**
+ * Rows of named, typed columns, dealt out over the ranks. Each rank holds one contiguous run of rows, of any length, and
+ * the runs follow one another in rank order. Names, types and row counts are replicated. A table never changes, and its
+ * methods communicate only where they say so.
+ *
+ * {@snippet :
+ * var table = Table.builder(world).numbers("dose", 1, 2, 4).text("site", "east", "west", null).deal();
+ * }
+ */
+public final class Table {
+    private final Communicator world;
+    private final List<String> names;
+    private final List<Column> columns;
+    private final long[] rowCounts;
+    private final Origins origins;
+
+    private Table(Communicator world, List<String> names, List<Column> columns, long[] rowCounts, Origins origins) {
+        this.world = world;
+        this.names = names;
+        this.columns = columns;
+        this.rowCounts = rowCounts;
+        this.origins = origins;
+    }
+
+    public static Builder builder(Communicator world) {
+        return new Builder(world);
+    }
+
+    public Communicator communicator() {
+        return world;
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    /** This rank's part of each column, in the order of {@link #names}. */
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The number of rows on all ranks together. */
+    public long rowCount() {
+        return LongStream.of(rowCounts).sum();
+    }
+
+    /** The number of rows on each rank. */
+    public long[] rowCounts() {
+        return rowCounts.clone();
+    }
+
+    public int localRowCount() {
+        return (int) rowCounts[world.rank()];
+    }
+
+    /** The global index, from 0, of this rank's first row. */
+    public long firstRow() {
+        return LongStream.of(rowCounts).limit(world.rank()).sum();
+    }
+
+    /** Whether {@link #column} would find the name. */
+    public boolean has(String name) {
+        return ColumnNames.find(names, name).isPresent();
+    }
+
+    /** The table's own spelling of a name that {@link #column} finds. */
+    public String resolve(String name) {
+        return names.get(ColumnNames.indexOf(names, name));
+    }
+
+    /**
+     * This rank's part of a column. A name in another letter case matches when only one does.
+     *
+     * @throws TesseraException suggesting the nearest name, if there is no such column
+     */
+    public Column column(String name) {
+        return columns.get(ColumnNames.indexOf(names, name));
+    }
+
+    /** This rank's values of any column but text, with NaN where missing. A {@link NumberColumn} is not copied. */
+    public double[] numbers(String name) {
+        return switch (column(name)) {
+            case NumberColumn numbers -> numbers.values();
+            case IntegerColumn integers -> integers.toNumbers().values();
+            case TextColumn _ -> throw new TesseraException("Column '" + resolve(name) + "' holds text, not numbers.");
+        };
+    }
+
+    /** This rank's values of any column, as text. */
+    public TextColumn text(String name) {
+        Column column = column(name);
+        if (column instanceof TextColumn text) {
+            return text;
+        }
+        @Nullable String[] values = new String[column.size()];
+        for (int row = 0; row < values.length; row++) {
+            values[row] = column.text(row);
+        }
+        return TextColumn.of(values);
+    }
+
+    /** A column's {@link #text}, coded by levels agreed over all rows. Collective. */
+    public Factor factor(String name) {
+        return Factor.of(world, resolve(name), text(name));
+    }
+
+    public Origins origins() {
+        return origins;
+    }
+
+    /** Where a local row came from, such as "line 17 of sales.csv" or "data row 16". */
+    public String place(int row) {
+        return origins.describe(origins.of(row));
+    }
+
+    @Override
+    public String toString() {
+        return "Table of " + rowCount() + " rows: " + String.join(", ", headings(names, columns));
+    }
+
+    private static List<String> headings(List<String> names, List<Column> columns) {
+        return IntStream.range(0, names.size())
+                .mapToObj(j -> names.get(j) + " (" + columns.get(j).type() + ")")
+                .toList();
+    }
+
+    /** Collects columns. Every rank gives the same names and types in the same order. Arrays are not copied. */
+    public static final class Builder {
+        private final Communicator world;
+        private final List<String> names = new ArrayList<>();
+        private final List<Column> columns = new ArrayList<>();
+        private @Nullable Origins origins;
+        private int rows = -1;
+
+        private Builder(Communicator world) {
+            this.world = world;
+        }
+
+        public Builder add(String name, Column column) {
+            names.add(name);
+            columns.add(column);
+            return this;
+        }
+
+        /** Adds numbers, with NaN where missing. */
+        public Builder numbers(String name, double... values) {
+            return add(name, NumberColumn.of(values));
+        }
+
+        /** Adds text, with null where missing. */
+        public Builder text(String name, @Nullable String... values) {
+            return add(name, TextColumn.of(values));
+        }
+
+        public Builder logical(String name, boolean... values) {
+            return add(name, NumberColumn.logical(values));
+        }
+
+        /** States the number of rows given, which a table without columns has no other way to know. */
+        public Builder rows(int count) {
+            rows = count;
+            return this;
+        }
+
+        /** Says where the rows came from. Without it they are called "data row 1" and so on. */
+        public Builder origins(Origins origins) {
+            this.origins = origins;
+            return this;
+        }
+
+        /** Makes the table of which each rank has given its own rows. Collective. */
+        public Table build() {
+            List<String> mine = headings(names, columns);
+            List<String> first = world.broadcastStrings(mine, 0);
+            int count = world.agree(() -> {
+                if (!mine.equals(first)) {
+                    throw new TesseraException("Every rank must give a table the same columns, but rank 0 gave " + first
+                            + " and rank " + world.rank() + " gave " + mine + ".");
+                }
+                return checkedRows();
+            });
+            long[] counts = world.allgather((long) count);
+            Origins known = origins != null
+                    ? origins
+                    : Origins.dataRows(LongStream.of(counts).limit(world.rank()).sum());
+            return new Table(world, List.copyOf(names), List.copyOf(columns), counts, known);
+        }
+
+        /** Makes the table of which each rank has given all the rows, and keeps an even share on each. Collective. */
+        public Table deal() {
+            long all = world.agree(this::checkedRows);
+            int[] share = IntStream.range(
+                            (int) (all * world.rank() / world.size()), (int) (all * (world.rank() + 1) / world.size()))
+                    .toArray();
+            var part = new Builder(world).rows(share.length);
+            for (int j = 0; j < names.size(); j++) {
+                part.add(names.get(j), columns.get(j).take(share));
+            }
+            if (origins != null) {
+                part.origins(origins.withRows(
+                        IntStream.of(share).mapToLong(origins::of).toArray()));
+            }
+            return part.build();
+        }
+
+        private int checkedRows() {
+            int count = rows >= 0
+                    ? rows
+                    : columns.isEmpty() ? 0 : columns.getFirst().size();
+            var seen = new HashSet<String>();
+            for (int j = 0; j < names.size(); j++) {
+                if (!seen.add(names.get(j))) {
+                    throw new TesseraException("A table cannot have two columns named '" + names.get(j) + "'.");
+                }
+                if (columns.get(j).size() != count) {
+                    throw new TesseraException("Column '" + names.get(j) + "' has "
+                            + columns.get(j).size() + " rows on rank " + world.rank() + ", where the table has " + count
+                            + ".");
+                }
+            }
+            return count;
+        }
+    }
+}
