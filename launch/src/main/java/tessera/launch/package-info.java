@@ -1,4 +1,4 @@
-/** The command line. */
+/** The command line's entry point and its list of commands. Uses the packages below it. */
 @NullMarked
 package tessera.launch;
 

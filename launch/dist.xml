@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Lays out the installed form of Tessera in target/tessera: bin/ and lib/, which run from any place. -->
+<project name="dist" default="dist">
+  <property name="dist" location="${project.build.directory}/tessera"/>
+  <property name="stamp" location="${project.build.directory}/built"/>
+
+  <restrict id="openblas">
+    <path path="${libraries}"/>
+    <name name="*/openblas-*.jar" handledirsep="true"/>
+  </restrict>
+  <restrict id="jars">
+    <path path="${libraries}"/>
+    <name name="*.jar"/>
+    <not>
+      <name name="*/openblas-*.jar" handledirsep="true"/>
+    </not>
+  </restrict>
+
+  <target name="dist">
+    <!-- New files, not overwritten ones: a job that is running keeps the jars that it has open. -->
+    <delete file="${stamp}"/>
+    <delete dir="${dist}"/>
+    <copy todir="${dist}">
+      <fileset dir="src/dist"/>
+    </copy>
+    <chmod file="${dist}/bin/tessera" perm="755"/>
+    <copy todir="${dist}/lib" flatten="true">
+      <resources refid="jars"/>
+    </copy>
+
+    <!-- Unpacked, OpenBLAS loads in place: a run writes nothing, and ranks share its pages. -->
+    <unzip dest="${dist}/lib/native">
+      <resources refid="openblas"/>
+      <patternset includes="org/**/libopenblas.so.0 org/**/libgfortran.* org/**/libgcc_s.* org/**/libquadmath.*"/>
+    </unzip>
+
+    <pathconvert property="class-path" refid="jars" pathsep=" ">
+      <flattenmapper/>
+    </pathconvert>
+    <jar destfile="${dist}/lib/tessera.jar" basedir="${project.build.outputDirectory}">
+      <manifest>
+        <attribute name="Main-Class" value="tessera.launch.Main"/>
+        <attribute name="Class-Path" value="${class-path} native/"/>
+        <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
+        <attribute name="Implementation-Version" value="${project.version}"/>
+      </manifest>
+    </jar>
+
+    <!-- ./tessera builds again when a source is newer than this. -->
+    <touch file="${stamp}"/>
+  </target>
+</project>

@@ -1,0 +1,59 @@
+package tessera.launch;
+
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import tessera.launch.command.RunCommand;
+import tessera.launch.frame.Frame;
+import tessera.launch.frame.Runner;
+
+/** The {@code tessera} command. */
+@Command(
+        name = "tessera",
+        description = "Distributed dense linear algebra and regression.",
+        subcommands = {
+            RunCommand.class,
+            HelpCommand.class,
+        },
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:done", "1:failed", "2:wrong usage", "3:a fit with no trustworthy estimate"})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    Main() {}
+
+    public static void main(String[] args) {
+        int status = new Frame(new Main(), Runner.SPMD).execute(args);
+        // Success just returns: a program's own threads may still be at work, or other ranks in this process.
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"tessera " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

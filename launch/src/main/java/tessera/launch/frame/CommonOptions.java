@@ -1,0 +1,190 @@
+package tessera.launch.frame;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+import tessera.launch.start.Via;
+
+/** The options that every command takes. The libraries learn of them through system properties. */
+final class CommonOptions {
+    /** Puts these after a command's own options in its help. */
+    private static final int LATE = 1000;
+
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            converter = Count.class,
+            order = LATE,
+            description = "Number of ranks (default: the cores that this process may use).")
+    @Nullable
+    Integer ranks;
+
+    @Option(
+            names = "--via",
+            paramLabel = "HOW",
+            order = LATE + 1,
+            description = "Start the ranks as threads (embedded, the default), with MPJ Express (mpj) or with mpirun"
+                    + " (mpi).")
+    @Nullable
+    Via via;
+
+    @Option(
+            names = "--hosts",
+            paramLabel = "FILE",
+            order = LATE + 2,
+            description = "Hosts to run on with --via mpi or mpj, one to a line.")
+    @Nullable
+    Path hosts;
+
+    @Option(
+            names = "--grid",
+            paramLabel = "RxC",
+            converter = ShapeConverter.class,
+            order = LATE + 3,
+            description = "Rows and columns of the process grid (default: nearly square).")
+    @Nullable
+    Shape grid;
+
+    @Option(
+            names = "--block",
+            paramLabel = "N",
+            converter = Count.class,
+            order = LATE + 4,
+            description = "Block size of distributed matrices.")
+    @Nullable
+    Integer block;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            converter = Count.class,
+            order = LATE + 5,
+            description = "BLAS threads of each rank (default: its share of the cores).")
+    @Nullable
+    Integer threads;
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = Size.class,
+            order = LATE + 6,
+            description = "Heap of each process, such as 512m or 8g; embedded ranks share one (default: 80%% of the"
+                    + " memory, divided among the node's processes).")
+    @Nullable
+    String memory;
+
+    @Option(
+            names = "--blas",
+            paramLabel = "PATH",
+            order = LATE + 7,
+            description = "A BLAS and LAPACK library to use in place of the bundled OpenBLAS.")
+    @Nullable
+    String blas;
+
+    @Option(
+            names = "--check",
+            order = LATE + 8,
+            description = "Check that all ranks make the same collective calls over native MPI too.")
+    boolean check;
+
+    @Option(names = "--verbose", order = LATE + 9, description = "Show the stack trace of an error.")
+    boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = LATE + 20,
+            description = "Show this help.")
+    boolean help;
+
+    /** The number of ranks that -n or --grid asks for, if either does. */
+    @Nullable
+    Integer askedRanks() {
+        return ranks == null && grid != null ? Integer.valueOf(grid.ranks()) : ranks;
+    }
+
+    int ranksToStart() {
+        return Objects.requireNonNullElse(askedRanks(), Runtime.getRuntime().availableProcessors());
+    }
+
+    void validate() {
+        if (ranks != null && grid != null && grid.ranks() != ranks) {
+            throw new UsageException("--grid " + grid + " needs " + grid.ranks() + " ranks, but -n is " + ranks + ".");
+        }
+        if (hosts != null && via != Via.MPI && via != Via.MPJ) {
+            throw new UsageException("--hosts needs --via mpi or --via mpj.");
+        }
+    }
+
+    void publish() {
+        set("tessera.ranks", askedRanks());
+        set("tessera.grid", grid);
+        set("tessera.block", block);
+        set("tessera.threads", threads);
+        set("tessera.blas", blas);
+        set("tessera.check", check ? true : null);
+    }
+
+    private static void set(String property, @Nullable Object value) {
+        if (value != null) {
+            System.setProperty(property, value.toString());
+        }
+    }
+
+    record Shape(int rows, int columns) {
+        int ranks() {
+            return rows * columns;
+        }
+
+        @Override
+        public String toString() {
+            return rows + "x" + columns;
+        }
+    }
+
+    static final class ShapeConverter implements ITypeConverter<Shape> {
+        private static final Pattern SHAPE = Pattern.compile("([1-9][0-9]{0,3})[xX]([1-9][0-9]{0,3})");
+
+        @Override
+        public Shape convert(String text) {
+            Matcher parts = SHAPE.matcher(text);
+            if (!parts.matches()) {
+                throw new TypeConversionException("'" + text + "' is not rows x columns, such as 2x3");
+            }
+            return new Shape(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+        }
+    }
+
+    static final class Count implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!text.matches("0*[1-9][0-9]{0,8}")) {
+                throw new TypeConversionException("'" + text + "' is not a whole number from 1 to 999999999");
+            }
+            return Integer.valueOf(text);
+        }
+    }
+
+    /** Accepts just the sizes that the launcher script turns into a heap. */
+    static final class Size implements ITypeConverter<String> {
+        private static final Pattern SIZE = Pattern.compile("([0-9]{1,7}(?:\\.[0-9]{1,3})?)([mMgGtT])(?:i?[bB])?");
+
+        @Override
+        public String convert(String text) {
+            Matcher parts = SIZE.matcher(text);
+            if (parts.matches()) {
+                int unit = "mgt".indexOf(Character.toLowerCase(parts.group(2).charAt(0)));
+                double megabytes = Math.scalb(Double.parseDouble(parts.group(1)), 10 * unit);
+                if (megabytes >= 32 && megabytes <= 16 << 20) {
+                    return text;
+                }
+            }
+            throw new TypeConversionException("'" + text + "' is not a size from 32m to 16t, such as 512m or 8g");
+        }
+    }
+}

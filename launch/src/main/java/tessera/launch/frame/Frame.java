@@ -1,0 +1,79 @@
+package tessera.launch.frame;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+import tessera.comm.TesseraException;
+
+/** Takes a command line from its words to its exit status. */
+public final class Frame {
+    private final CommandLine parser;
+    private final Runner runner;
+
+    /** Makes a frame for one command line of {@code main}, the annotated command that lists the {@link Subcommand}s. */
+    public Frame(Object main, Runner runner) {
+        this.runner = runner;
+        parser = new CommandLine(main)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8));
+        for (CommandLine command : parser.getSubcommands().values()) {
+            if (command.getCommand() instanceof Subcommand subcommand) {
+                subcommand.configure(command);
+            }
+        }
+    }
+
+    /** Runs the command and returns its exit status, unless its ranks end the process with one first. */
+    public int execute(String[] arguments) {
+        var ranks = new Ranks(runner, arguments);
+        try {
+            ParseResult parsed = parser.parseArgs(arguments);
+            if (CommandLine.printHelpIfRequested(parsed)) {
+                return ExitStatus.DONE.code();
+            }
+            if (!parsed.hasSubcommand()) {
+                parser.usage(parser.getErr());
+                return ExitStatus.WRONG_USAGE.code();
+            }
+            return execute(parsed.subcommand().commandSpec().commandLine(), ranks);
+        } catch (ParameterException e) {
+            System.err.println(explain(e));
+            return ExitStatus.WRONG_USAGE.code();
+        } catch (TesseraException e) {
+            System.err.println(e.getMessage());
+            return ExitStatus.FAILED.code();
+        }
+    }
+
+    private static int execute(CommandLine chosen, Ranks ranks) {
+        Subcommand command = chosen.getCommand();
+        try {
+            command.common.validate();
+            command.common.publish();
+            command.prepare();
+        } catch (UsageException e) {
+            throw new ParameterException(chosen, e.getMessage(), e);
+        }
+        return command.execute(ranks).code();
+    }
+
+    private static String explain(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        String message = String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".");
+        if (e instanceof UnmatchedArgumentException unmatched) {
+            if (command.getParent() == null && !unmatched.isUnknownOption()) {
+                message = "There is no command '" + unmatched.getUnmatched().getFirst() + "'.";
+            }
+            List<String> near = unmatched.getSuggestions();
+            message += near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
+        }
+        return message + " See '" + command.getCommandSpec().qualifiedName() + " --help'.";
+    }
+}

@@ -1,0 +1,5 @@
+/** Loads a user's program from a source file or a jar. Uses comm. */
+@NullMarked
+package tessera.launch.program;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Starts this command line again as the ranks of an MPI or MPJ Express job. Uses comm. */
+@NullMarked
+package tessera.launch.start;
+
+import org.jspecify.annotations.NullMarked;

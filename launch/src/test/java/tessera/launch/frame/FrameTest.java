@@ -1,0 +1,103 @@
+package tessera.launch.frame;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.launch.Cli;
+import tessera.launch.Outcome;
+
+class FrameTest {
+    @Command(name = "tessera", subcommands = Probe.class)
+    static final class Top {}
+
+    @Command(name = "probe")
+    static final class Probe extends RankCommand {
+        @Parameters
+        String act = "";
+
+        @Override
+        protected ExitStatus run(Communicator world, Terminal terminal) {
+            switch (act) {
+                case "refuse" -> throw new TesseraException("The data are bad.");
+                case "crash" -> throw new IllegalStateException("a bug");
+                case "doubt" -> {
+                    return world.rank() == 1 ? ExitStatus.NO_TRUSTWORTHY_ESTIMATE : ExitStatus.DONE;
+                }
+                case "speak" -> {
+                    terminal.out().println(world.size() + " ranks, größer");
+                    terminal.note("A remark.");
+                }
+                default -> terminal.out().print(System.getProperty(act));
+            }
+            return ExitStatus.DONE;
+        }
+    }
+
+    private static Outcome probe(String words) {
+        return Cli.runWith(new Top(), Stream.of(("probe " + words).split(" ")).toArray());
+    }
+
+    @Test
+    void resultsAndNotesAreShownOnce() {
+        assertEquals(new Outcome(0, "5 ranks, größer\n", "note: A remark.\n"), probe("speak -n 5"));
+    }
+
+    @Test
+    void aGridGivesTheRankCount() {
+        assertTrue(probe("speak --grid 2x3").succeeded().startsWith("6 ranks"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "tessera.grid --grid 1X2, 1x2",
+        "tessera.block --block 7, 7",
+        "tessera.threads --threads 3, 3",
+        "tessera.blas --blas /opt/libblas.so, /opt/libblas.so",
+        "tessera.check --check, true",
+        "tessera.brief --verbose, false"
+    })
+    void optionsReachTheLibraries(String words, String value) {
+        assertEquals(value, probe(words).succeeded());
+    }
+
+    @Test
+    void statusesAndErrors() {
+        assertEquals(3, probe("doubt -n 3").status());
+        assertEquals(new Outcome(1, "", "The data are bad.\n"), probe("refuse -n 3"));
+        probe("crash -n 3").failed(1, "a bug", "--verbose");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-n 0, is not a whole number",
+        "-n two, is not a whole number",
+        "--grid 2by3, such as 2x3",
+        "--grid 2x3 -n 4, needs 6 ranks",
+        "--memory 1k, such as 512m",
+        "--memory 8, such as 512m",
+        "--via ssh, --via",
+        "--hosts hosts, needs --via",
+        "--thread 2, Did you mean --threads?"
+    })
+    void wrongUsage(String words, String phrase) {
+        probe("speak " + words).failed(2, phrase, "See 'tessera probe --help'.");
+    }
+
+    @Test
+    void theMainCommandGuides() {
+        Cli.run().failed(2, "Usage: tessera");
+        Cli.run("runn").failed(2, "There is no command 'runn'.", "Did you mean run");
+        assertTrue(Cli.run("--help").succeeded().contains("Exit status:"));
+        assertTrue(Cli.run("run", "--help").succeeded().contains("--ranks"));
+        assertTrue(Cli.run("help", "run").succeeded().contains("--ranks"));
+        assertTrue(Cli.run("--version").succeeded().startsWith("tessera "));
+    }
+}
