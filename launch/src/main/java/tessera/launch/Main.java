@@ -6,6 +6,8 @@ import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import tessera.launch.command.ConvertCommand;
+import tessera.launch.command.DescribeCommand;
 import tessera.launch.command.RunCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
@@ -16,6 +18,8 @@ import tessera.launch.frame.Runner;
         description = "Distributed dense linear algebra and regression.",
         subcommands = {
             RunCommand.class,
+            ConvertCommand.class,
+            DescribeCommand.class,
             HelpCommand.class,
         },
         scope = ScopeType.INHERIT,

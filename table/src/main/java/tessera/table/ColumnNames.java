@@ -53,9 +53,9 @@ public final class ColumnNames {
                 .min(Comparator.comparingInt(other -> distance(folded, fold(other))))
                 .filter(nearest -> distance(folded, fold(nearest)) <= (folded.length() + 1) / 2
                         || fold(nearest).startsWith(folded))
-                .map(nearest -> " Did you mean '" + nearest + "'?")
+                .map(nearest -> " Did you mean '" + Excerpt.of(nearest) + "'?")
                 .orElse("");
-        String listed = names.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
+        String listed = names.stream().limit(MOST_LISTED).map(Excerpt::of).collect(Collectors.joining(", "));
         String rest = names.size() > MOST_LISTED ? " and " + (names.size() - MOST_LISTED) + " more" : "";
         return new TesseraException(problem + suggestion + " The columns are: " + listed + rest + ".");
     }

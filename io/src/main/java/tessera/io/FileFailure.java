@@ -1,0 +1,31 @@
+package tessera.io;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import tessera.comm.TesseraException;
+
+/** Puts what the operating system refused into a sentence. */
+public final class FileFailure {
+    private FileFailure() {}
+
+    public static TesseraException reading(Object file, IOException cause) {
+        return new TesseraException("Cannot read " + file + ": " + reason(cause) + ".", cause);
+    }
+
+    public static TesseraException writing(Object file, IOException cause) {
+        return new TesseraException("Cannot write " + file + ": " + reason(cause) + ".", cause);
+    }
+
+    private static String reason(IOException cause) {
+        return switch (cause) {
+            case NoSuchFileException _ -> "there is no such file or folder";
+            case AccessDeniedException _ -> "permission is denied";
+            case FileSystemException e when e.getReason() != null -> e.getReason();
+            default ->
+                Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+        };
+    }
+}

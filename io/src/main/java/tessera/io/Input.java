@@ -1,0 +1,34 @@
+package tessera.io;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * One file to read, as rank 0 found it.
+ *
+ * @param size its length in bytes, or {@link #STREAM}
+ */
+public record Input(Path path, long size) {
+    /** The size of standard input or a pipe, which only rank 0 can read, and only once. */
+    public static final long STREAM = -1;
+
+    public boolean isStream() {
+        return size == STREAM;
+    }
+
+    /** What messages call it. */
+    public String name() {
+        return isStandardInput() ? "standard input" : path.toString();
+    }
+
+    /** Its bytes from the start. */
+    public InputStream open() throws IOException {
+        return isStandardInput() ? System.in : Files.newInputStream(path);
+    }
+
+    private boolean isStandardInput() {
+        return path.toString().equals(Tables.STANDARD_STREAM);
+    }
+}

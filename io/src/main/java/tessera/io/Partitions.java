@@ -1,0 +1,105 @@
+package tessera.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.table.Column;
+import tessera.table.ColumnType;
+import tessera.table.NumberColumn;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/** The columns that Spark and Hive store in the names of sub-folders, as in {@code sales/year=2024/part-0.parquet}. */
+final class Partitions {
+    private static final String MISSING = "__HIVE_DEFAULT_PARTITION__";
+
+    /** Numbers that a double keeps. A month such as 01 is one; a postal code such as 00501 is not. */
+    private static final String NUMBER = "-?(0\\d?|[1-9]\\d{0,14})(\\.\\d+(E-?\\d+)?)?";
+
+    private final List<Map<String, String>> byFile;
+
+    Partitions(InputFiles inputs) {
+        byFile = inputs.files().stream()
+                .map(file -> keyValues(inputs.base().relativize(file.path())))
+                .toList();
+        for (int i = 1; i < byFile.size(); i++) {
+            if (!byFile.get(i).keySet().equals(keys())) {
+                throw new TesseraException(inputs.files().getFirst().name() + " and "
+                        + inputs.files().get(i).name() + " are in folders with different keys, " + keys() + " and "
+                        + byFile.get(i).keySet() + ", so they are not parts of one table.");
+            }
+        }
+    }
+
+    Set<String> keys() {
+        return byFile.getFirst().keySet();
+    }
+
+    /** A key's value for each local row of a table that was read from the files. */
+    Column column(String key, Table table, boolean asText) {
+        var values = new ArrayList<@Nullable String>();
+        for (Map<String, String> file : byFile) {
+            String value = file.getOrDefault(key, MISSING);
+            values.add(value.isEmpty() || value.equals(MISSING) ? null : value);
+        }
+        var text = TextColumn.ofCodes(IntStream.range(0, values.size()).toArray(), values);
+        return (asText ? text : typed(text))
+                .take(IntStream.range(0, table.localRowCount())
+                        .map(table.origins()::source)
+                        .toArray());
+    }
+
+    private static Column typed(TextColumn text) {
+        if (text.dictionary().stream().allMatch(value -> value.matches(NUMBER))) {
+            return converted(text, ColumnType.NUMBER, Double::parseDouble);
+        }
+        if (text.dictionary().stream().allMatch(value -> value.matches("(?i)true|false"))) {
+            return converted(text, ColumnType.LOGICAL, value -> Boolean.parseBoolean(value) ? 1 : 0);
+        }
+        try {
+            return converted(text, ColumnType.DATE, value ->
+                    (double) LocalDate.parse(value).toEpochDay());
+        } catch (DateTimeParseException _) {
+            return text;
+        }
+    }
+
+    private static Column converted(TextColumn text, ColumnType type, ToDoubleFunction<String> parse) {
+        return NumberColumn.of(
+                type,
+                IntStream.of(text.codes())
+                        .mapToDouble(code -> code < 0
+                                ? Double.NaN
+                                : parse.applyAsDouble(text.dictionary().get(code)))
+                        .toArray());
+    }
+
+    private static Map<String, String> keyValues(Path relative) {
+        var pairs = new LinkedHashMap<String, String>();
+        for (int i = 0; i < relative.getNameCount() - 1; i++) {
+            String folder = relative.getName(i).toString();
+            int equals = folder.indexOf('=');
+            if (equals > 0) {
+                pairs.put(unescape(folder.substring(0, equals)), unescape(folder.substring(equals + 1)));
+            }
+        }
+        return pairs;
+    }
+
+    /** Undoes %XX escapes. Unlike in a URL, a plus sign and any other percent sign stand for themselves. */
+    private static String unescape(String text) {
+        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+}

@@ -1,0 +1,154 @@
+package tessera.io;
+
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Stream;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.table.Table;
+
+/**
+ * Reads and writes tables, in the format that a file's extension names. Every method is collective, and throws a {@link
+ * TesseraException} on all ranks if a file is at fault. All ranks must see the same files.
+ */
+public final class Tables {
+    /** The column that holds the row names of R or the index of pandas. It is read only when asked for. */
+    public static final String ROW_NAMES = "row.names";
+
+    /** As a path: standard input or output. */
+    public static final String STANDARD_STREAM = "-";
+
+    private static final String DEFAULT_EXTENSION = "csv";
+    private static final List<TableFormat> FORMATS =
+            ServiceLoader.load(TableFormat.class, Tables.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+
+    private Tables() {}
+
+    public static Table read(Communicator world, Path path) {
+        return read(world, path, ReadOptions.DEFAULTS);
+    }
+
+    /**
+     * Reads a file, a folder, a glob or standard input as one table. Each rank reads only its share. A file with no known
+     * extension is taken for CSV.
+     */
+    public static Table read(Communicator world, Path path, ReadOptions options) {
+        InputFiles inputs = InputFiles.find(world, path);
+        TableFormat format = options.format().map(Tables::named).orElseGet(() -> sharedFormat(inputs.files()));
+        var partitions = new Partitions(inputs);
+        var wanted = new ArrayList<String>();
+        Table stored = format.read(world, inputs.files(), options.withColumns(names -> {
+            List<String> all = Stream.concat(names.stream(), partitions.keys().stream())
+                    .distinct()
+                    .toList();
+            options.checkText(all);
+            wanted.addAll(options.select(all.stream()
+                    .filter(name -> options.rowNames() || !name.equals(ROW_NAMES))
+                    .toList()));
+            return names.stream().filter(Set.copyOf(wanted)::contains).toList();
+        }));
+
+        Set<String> text = options.text(wanted);
+        Table.Builder table = Table.builder(world).rows(stored.localRowCount()).origins(stored.origins());
+        for (int j = 0; j < wanted.size(); j++) {
+            String name = wanted.get(j);
+            if (j >= stored.names().size()) {
+                table.add(name, partitions.column(name, stored, text.contains(name)));
+            } else {
+                table.add(
+                        name,
+                        text.contains(name)
+                                ? stored.text(name)
+                                : stored.columns().get(j));
+            }
+        }
+        return table.build();
+    }
+
+    public static void write(Table table, Path path) {
+        write(table, path, WriteOptions.DEFAULTS);
+    }
+
+    /** Writes a file, which appears whole or not at all, or standard output. Each rank writes its own rows. */
+    public static void write(Table table, Path path, WriteOptions options) {
+        String extension = extensionToWrite(path, options);
+        if (path.toString().equals(STANDARD_STREAM)) {
+            write(table, new OrderedStream(table.communicator(), System.out, "standard output"), extension, options);
+        } else {
+            OutputFile.write(table.communicator(), path, output -> write(table, output, extension, options));
+        }
+    }
+
+    /** Writes all rows as CSV, in order, to rank 0's stream, and leaves it open. */
+    public static void write(Table table, OutputStream out) {
+        write(table, out, WriteOptions.DEFAULTS);
+    }
+
+    /** Writes all rows, in order, to rank 0's stream, and leaves it open. */
+    public static void write(Table table, OutputStream out, WriteOptions options) {
+        var output = new OrderedStream(table.communicator(), out, "the output");
+        write(table, output, options.format().orElse(DEFAULT_EXTENSION), options);
+    }
+
+    /** Refuses a path that {@link #write} would refuse, so that a long run can fail at its start. */
+    public static void checkWritable(Communicator world, Path path, WriteOptions options) {
+        named(extensionToWrite(path, options));
+        if (!path.toString().equals(STANDARD_STREAM)) {
+            OutputFile.check(world, path);
+        }
+    }
+
+    private static void write(Table table, Output output, String extension, WriteOptions options) {
+        named(extension).write(table, output, options.withFormat(extension.toLowerCase(Locale.ROOT)));
+    }
+
+    private static String extensionToWrite(Path path, WriteOptions options) {
+        String name = String.valueOf(path.getFileName());
+        int dot = name.lastIndexOf('.');
+        return options.format()
+                .or(() -> knownExtension(path))
+                .orElse(dot > 0 ? name.substring(dot + 1) : DEFAULT_EXTENSION);
+    }
+
+    private static TableFormat sharedFormat(List<Input> files) {
+        List<TableFormat> formats = files.stream()
+                .map(file -> named(knownExtension(file.path()).orElse(DEFAULT_EXTENSION)))
+                .toList();
+        for (int i = 1; i < files.size(); i++) {
+            if (!formats.get(i).equals(formats.getFirst())) {
+                throw new TesseraException(
+                        files.getFirst().name() + " and " + files.get(i).name()
+                                + " are in different formats. Pick the files of one table with a pattern such as 'folder/*.csv'.");
+            }
+        }
+        return formats.getFirst();
+    }
+
+    private static Optional<String> knownExtension(Path path) {
+        String name = path.toString().toLowerCase(Locale.ROOT);
+        return extensions()
+                .filter(extension -> name.endsWith("." + extension))
+                .max(Comparator.comparingInt(String::length));
+    }
+
+    private static TableFormat named(String extension) {
+        return FORMATS.stream()
+                .filter(format -> format.extensions().contains(extension.toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new TesseraException("'" + extension + "' is no format of tables. These are: "
+                        + String.join(", ", extensions().toList()) + "."));
+    }
+
+    private static Stream<String> extensions() {
+        return FORMATS.stream().flatMap(format -> format.extensions().stream());
+    }
+}

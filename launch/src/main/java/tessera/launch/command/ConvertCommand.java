@@ -1,0 +1,68 @@
+package tessera.launch.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.RankCommand;
+import tessera.launch.frame.Terminal;
+import tessera.table.Table;
+
+/** {@code tessera convert}. */
+@Command(name = "convert", description = "Write a table or matrix in another format, chosen by the extension.")
+public final class ConvertCommand extends RankCommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "IN",
+            description = "A file, a folder, a quoted glob, or - for standard input.")
+    private Path in = Path.of("");
+
+    @Parameters(index = "1", paramLabel = "OUT", description = "The file to write, or - for standard output.")
+    private Path out = Path.of("");
+
+    @Option(names = "--columns", paramLabel = "COL", split = ",", description = "Keep only these columns.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(names = "--output-format", paramLabel = "EXT", description = "Write the format with this extension.")
+    private @Nullable String format;
+
+    @Option(names = "--omit-header", description = "Write CSV without the column names.")
+    private boolean omitHeader;
+
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
+
+    @Override
+    protected void prepare() {
+        reading.options();
+    }
+
+    @Override
+    protected ExitStatus run(Communicator world, Terminal terminal) {
+        var writing = new WriteOptions(Optional.ofNullable(format), !omitHeader);
+        Tables.checkWritable(world, out, writing);
+        ReadOptions options = reading.options().withRowNames();
+        Table table;
+        try (var _ = terminal.progress("reading")) {
+            table = Tables.read(world, in, columns.isEmpty() ? options : options.withColumns(columns));
+        }
+        if (out.toString().equals(Tables.STANDARD_STREAM)) {
+            Tables.write(table, terminal.out(), writing);
+        } else {
+            try (var _ = terminal.progress("writing")) {
+                Tables.write(table, out, writing);
+            }
+        }
+        return ExitStatus.DONE;
+    }
+}
