@@ -1,0 +1,42 @@
+package tessera.comm;
+
+import static org.junit.jupiter.api.Assertions.fail;
+
+import java.util.function.IntToLongFunction;
+
+/** Windows of any type in the middle of larger arrays, whose margins show a write out of bounds. */
+final class Windows {
+    private static final int MARGIN = 3;
+    private static final long UNTOUCHED = -77;
+
+    private Windows() {}
+
+    static Slice blank(ElementType type, int length) {
+        return filled(type, length, _ -> UNTOUCHED);
+    }
+
+    static Slice filled(ElementType type, int length, IntToLongFunction value) {
+        Slice whole = type.allocate(length + 2 * MARGIN);
+        for (int k = 0; k < whole.length; k++) {
+            long v = k < MARGIN || k >= MARGIN + length ? UNTOUCHED : value.applyAsLong(k - MARGIN);
+            switch (type) {
+                case DOUBLE -> ((double[]) whole.array)[k] = (double) v;
+                case LONG -> ((long[]) whole.array)[k] = v;
+                case INT -> ((int[]) whole.array)[k] = (int) v;
+                case BYTE -> ((byte[]) whole.array)[k] = (byte) v;
+            }
+        }
+        return whole.slice(MARGIN, length);
+    }
+
+    /** Checks a window from {@link #filled}, and its margins. */
+    static void assertHolds(Slice window, IntToLongFunction value) {
+        Slice expected = filled(window.type, window.length, value);
+        long at = Slice.ofArray(expected.array)
+                .segment()
+                .mismatch(Slice.ofArray(window.array).segment());
+        if (at >= 0) {
+            fail("element " + (at / window.type.bytes - MARGIN) + " of " + window + " is wrong");
+        }
+    }
+}
