@@ -1,4 +1,7 @@
-/** Process grids, block-cyclic index arithmetic and redistribution. */
+/**
+ * Process grids, the index arithmetic of matrices dealt over them, and redistribution from one layout to another. Uses
+ * {@code tessera.comm} alone.
+ */
 @NullMarked
 package tessera.grid;
 

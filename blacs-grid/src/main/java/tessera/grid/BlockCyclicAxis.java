@@ -1,0 +1,56 @@
+package tessera.grid;
+
+import java.util.Objects;
+import tessera.comm.TesseraException;
+
+/** Blocks dealt round a team. Index 0 stands {@code offset} places into a round that starts with member 0. */
+record BlockCyclicAxis(Team team, long length, int block, long offset) implements Axis {
+    BlockCyclicAxis {
+        if (length < 0 || block < 1) {
+            throw new TesseraException("An axis needs a length of 0 or more and a block size of 1 or more, not "
+                    + length + " and " + block + ".");
+        }
+        offset %= (long) block * team.size();
+    }
+
+    @Override
+    public int owner(long index) {
+        return (int) ((offset + index) / block % team.size());
+    }
+
+    @Override
+    public long countBelow(int member, long index) {
+        return dealt(member, offset + index) - dealt(member, offset);
+    }
+
+    /** How many of the first {@code places} places go to a member: ScaLAPACK's NUMROC. */
+    private long dealt(int member, long places) {
+        return places / round() * block + Math.clamp(places % round() - (long) member * block, 0, block);
+    }
+
+    @Override
+    public long global(int local) {
+        long nth = local + dealt(team.member(), offset);
+        return nth / block * round() + (long) team.member() * block + nth % block - offset;
+    }
+
+    @Override
+    public long blockEnd(long index) {
+        return Math.min(length, index + block - (offset + index) % block);
+    }
+
+    @Override
+    public Axis slice(long from, long to) {
+        Objects.checkFromToIndex(from, to, length);
+        return new BlockCyclicAxis(team, to - from, block, offset + from);
+    }
+
+    private long round() {
+        return (long) block * team.size();
+    }
+
+    @Override
+    public String toString() {
+        return length + " in blocks of " + block + " over " + team.size();
+    }
+}

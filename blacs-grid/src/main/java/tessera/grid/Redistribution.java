@@ -1,0 +1,161 @@
+package tessera.grid;
+
+import java.util.function.IntPredicate;
+import tessera.comm.Communicator;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
+
+/**
+ * Copies a matrix from any layout to any other. A rank receives each entry that it needs at most once, and none that it
+ * holds already. An instance keeps its message buffers, of a few MB, for the next copy.
+ */
+public final class Redistribution {
+    /** About how many entries a rank sends in one round. */
+    private static final int ROUND = 1 << 19;
+
+    private double[] outgoing = {};
+    private double[] incoming = {};
+
+    /** Overwrites {@code to} with {@code from}. Collective over the grid. */
+    public void copy(Part from, Part to) {
+        Layout source = from.layout();
+        Layout target = to.layout();
+        if (source.rows().length() != target.rows().length()
+                || source.cols().length() != target.cols().length()) {
+            throw new IllegalArgumentException("The shapes of " + source + " and " + target + " differ");
+        }
+        if (!source.rows().team().world().equals(target.rows().team().world())) {
+            throw new TesseraException("The matrices live on different communicators.");
+        }
+        if (isLocal(source.rows(), target.rows()) && isLocal(source.cols(), target.cols())) {
+            int rank = source.rows().team().world().rank();
+            new Pieces(from, target).sharedWith(rank).copyTo(new Pieces(to, source).sharedWith(rank));
+        } else if (target.copies().size() == 1) {
+            exchange(from, to);
+        } else if (isWithinTeam(source, target)) {
+            allgather(from, to);
+        } else {
+            Part once = withoutCopies(target);
+            exchange(from, once);
+            allgather(once, to);
+        }
+    }
+
+    private static boolean isLocal(Axis source, Axis target) {
+        return source.isWhole() || source.matches(target);
+    }
+
+    /** Whether each team of copies in the target holds, between its members, one copy of what it needs. */
+    private static boolean isWithinTeam(Layout source, Layout target) {
+        Team team = target.copies();
+        boolean rowsDealt = source.rows().team().equals(team);
+        boolean colsDealt = source.cols().team().equals(team);
+        return (rowsDealt && isLocal(source.cols(), target.cols()))
+                || (colsDealt && isLocal(source.rows(), target.rows()))
+                || (team.size() == team.world().size() && source.copies().size() == 1);
+    }
+
+    /** Room for one copy of the target, shared out within each of its teams of copies. */
+    private static Part withoutCopies(Layout target) {
+        Layout layout = target.cols().isWhole()
+                ? new Layout(
+                        target.rows(),
+                        Axis.balanced(target.copies(), target.cols().length()))
+                : new Layout(Axis.balanced(target.copies(), target.rows().length()), target.cols());
+        int rows = layout.rows().localLength();
+        return new Part(layout, new double[rows * layout.cols().localLength()], 0, 1, rows);
+    }
+
+    /** Each rank sends every other rank its piece. Of a source with copies, a rank asks the nearest. */
+    private void exchange(Part from, Part to) {
+        Team copies = from.layout().copies();
+        Communicator world = copies.world();
+        IntPredicate isPartner = rank -> copies.memberOf(rank) == copies.member();
+        var sent = new Pieces(from, to.layout());
+        var received = new Pieces(to, from.layout());
+        sent.sharedWith(world.rank()).copyTo(received.sharedWith(world.rank()));
+
+        int rounds = rounds(Math.max(from.layout().largestPart(), to.layout().largestPart()));
+        for (int round = 0; round < rounds; round++) {
+            var sends = new Selection[world.size()];
+            var receives = new Selection[world.size()];
+            for (int rank = 0; rank < world.size(); rank++) {
+                boolean talks = rank != world.rank() && isPartner.test(rank);
+                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : sent.nothing();
+                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : received.nothing();
+            }
+            int[] sendCounts = sizes(sends);
+            int[] receiveCounts = sizes(receives);
+            world.alltoall(pack(sends), sendCounts, inbox(receiveCounts), receiveCounts);
+            unpack(receives);
+        }
+    }
+
+    /** The members of each team of copies pool their pieces. */
+    private void allgather(Part from, Part to) {
+        Team team = to.layout().copies();
+        int rank = team.world().rank();
+        Selection mine = new Pieces(from, to.layout()).sharedWith(rank);
+        var received = new Pieces(to, from.layout());
+
+        int rounds = rounds(to.layout().largestPart());
+        for (int round = 0; round < rounds; round++) {
+            var receives = new Selection[team.size()];
+            for (int member = 0; member < team.size(); member++) {
+                receives[member] = received.sharedWith(rank + (member - team.member()) * team.stride())
+                        .share(round, rounds);
+            }
+            int[] counts = sizes(receives);
+            team.comm().allgather(pack(mine.share(round, rounds)), inbox(counts), counts);
+            unpack(receives);
+        }
+    }
+
+    private static int rounds(double entries) {
+        return (int) Math.ceil(entries / ROUND);
+    }
+
+    private Slice pack(Selection... pieces) {
+        int total = sum(sizes(pieces));
+        outgoing = atLeast(total, outgoing);
+        int start = 0;
+        for (Selection piece : pieces) {
+            piece.copyTo(piece.packedIn(outgoing, start));
+            start += piece.size();
+        }
+        return Slice.of(outgoing, 0, total);
+    }
+
+    private Slice inbox(int[] counts) {
+        incoming = atLeast(sum(counts), incoming);
+        return Slice.of(incoming, 0, sum(counts));
+    }
+
+    private void unpack(Selection[] pieces) {
+        int start = 0;
+        for (Selection piece : pieces) {
+            piece.packedIn(incoming, start).copyTo(piece);
+            start += piece.size();
+        }
+    }
+
+    private static double[] atLeast(int length, double[] buffer) {
+        return buffer.length >= length ? buffer : new double[length];
+    }
+
+    private static int[] sizes(Selection[] pieces) {
+        int[] sizes = new int[pieces.length];
+        for (int k = 0; k < pieces.length; k++) {
+            sizes[k] = pieces[k].size();
+        }
+        return sizes;
+    }
+
+    private static int sum(int[] counts) {
+        int sum = 0;
+        for (int count : counts) {
+            sum += count;
+        }
+        return sum;
+    }
+}

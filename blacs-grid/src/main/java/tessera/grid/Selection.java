@@ -1,0 +1,87 @@
+package tessera.grid;
+
+import java.util.Arrays;
+
+/** The entries of an array at the crossings of some rows and columns: entry (i, j) is {@code data[rows[i] + cols[j]]}. */
+final class Selection {
+    /** Shorter runs of neighbouring entries are faster to copy one by one. */
+    private static final int WORTHWHILE_RUN = 8;
+
+    /** Rows copied at a time when they are scattered, so that their cache lines serve the next column too. */
+    private static final int BAND = 64;
+
+    private final double[] data;
+    private final int[] rows;
+    private final int[] cols;
+
+    Selection(double[] data, int[] rows, int[] cols) {
+        this.data = data;
+        this.rows = rows;
+        this.cols = cols;
+    }
+
+    int size() {
+        return rows.length * cols.length;
+    }
+
+    /** The k-th of {@code count} shares, cut the same way for any selection of this shape. */
+    Selection share(int k, int count) {
+        return cols.length >= 4 * count
+                ? new Selection(data, rows, cut(cols, k, count))
+                : new Selection(data, cut(rows, k, count), cols);
+    }
+
+    private static int[] cut(int[] all, long k, int count) {
+        return Arrays.copyOfRange(all, (int) (all.length * k / count), (int) (all.length * (k + 1) / count));
+    }
+
+    /** A selection of this shape that lies column by column in a buffer. */
+    Selection packedIn(double[] buffer, int start) {
+        int[] packedRows = new int[rows.length];
+        int[] packedCols = new int[cols.length];
+        Arrays.setAll(packedRows, i -> i);
+        Arrays.setAll(packedCols, j -> start + j * rows.length);
+        return new Selection(buffer, packedRows, packedCols);
+    }
+
+    void copyTo(Selection target) {
+        int[] runs = runsSharedWith(target);
+        if ((runs.length - 1L) * WORTHWHILE_RUN > rows.length) {
+            copyScattered(target);
+            return;
+        }
+        for (int j = 0; j < cols.length; j++) {
+            for (int run = 0; run + 1 < runs.length; run++) {
+                int i = runs[run];
+                System.arraycopy(
+                        data, rows[i] + cols[j], target.data, target.rows[i] + target.cols[j], runs[run + 1] - i);
+            }
+        }
+    }
+
+    /** The bounds of the runs of rows that are neighbours in both arrays. */
+    private int[] runsSharedWith(Selection target) {
+        int[] bounds = new int[rows.length + 1];
+        int count = 0;
+        for (int i = 0; i < rows.length; i++) {
+            if (i == 0 || rows[i] != rows[i - 1] + 1 || target.rows[i] != target.rows[i - 1] + 1) {
+                bounds[count++] = i;
+            }
+        }
+        bounds[count++] = rows.length;
+        return Arrays.copyOf(bounds, count);
+    }
+
+    private void copyScattered(Selection target) {
+        for (int top = 0; top < rows.length; top += BAND) {
+            int bottom = Math.min(rows.length, top + BAND);
+            for (int j = 0; j < cols.length; j++) {
+                int from = cols[j];
+                int to = target.cols[j];
+                for (int i = top; i < bottom; i++) {
+                    target.data[target.rows[i] + to] = data[rows[i] + from];
+                }
+            }
+        }
+    }
+}
