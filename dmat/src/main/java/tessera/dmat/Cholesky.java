@@ -1,0 +1,102 @@
+package tessera.dmat;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import tessera.dmat.entry.Symmetry;
+import tessera.dmat.factor.BlockedCholesky;
+import tessera.dmat.factor.NormEstimate;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.product.TriangularSolve;
+import tessera.dmat.view.Margins;
+import tessera.dmat.view.View;
+
+/** The factorization A = L Lᵀ of a symmetric positive definite matrix. Methods that return a matrix are collective. */
+public final class Cholesky {
+    private static final double EPSILON = Math.ulp(1.0);
+
+    private final DdMatrix l;
+    private final double[] pivots;
+
+    /** The square roots of A's diagonal: dividing rows and columns by them gives A's best-conditioned form. */
+    private final double[] scales;
+
+    private OptionalDouble scaledInverseNorm = OptionalDouble.empty();
+
+    /** Overwrites {@code a}. */
+    Cholesky(DdMatrix a) {
+        a.requireFinite("cholesky");
+        if (!Symmetry.holds(a.view, Symmetry.TOLERANCE)) {
+            throw new NotPositiveDefiniteException("cholesky needs a symmetric matrix, but this one differs from its"
+                    + " transpose. Use lu(), or average the two if they differ by rounding alone.");
+        }
+        scales = Arrays.stream(Margins.diagonal(a.view)).map(Math::sqrt).toArray();
+        BlockedCholesky.factor(a.grid, a.view);
+        l = a;
+        pivots = Margins.diagonal(l.view);
+        for (int j = 0; j < pivots.length; j++) {
+            // A pivot within its own rounding error of 0 would come out negative on another layout.
+            boolean positive = pivots[j] > scales[j] * Math.sqrt(4 * Math.sqrt(j) * EPSILON);
+            if (!positive) {
+                throw new NotPositiveDefiniteException(
+                        "The " + a.shape() + " matrix is not positive definite: its leading" + " minor of order "
+                                + (j + 1) + " is negative, or zero to working precision.");
+            }
+        }
+    }
+
+    /** L, with zeros above its diagonal. */
+    public DdMatrix lower() {
+        return l.copy();
+    }
+
+    /** Lᵀ, which is what R's {@code chol} returns. */
+    public DdMatrix upper() {
+        return l.transpose();
+    }
+
+    public double logDeterminant() {
+        return 2 * Arrays.stream(pivots).map(StrictMath::log).sum();
+    }
+
+    /**
+     * The X with A X = B, at 2n² operations for each column.
+     *
+     * @throws SingularMatrixException if A is singular to working precision
+     */
+    public DdMatrix solve(DdMatrix b) {
+        l.requireSystem("solve", b);
+        requireInvertible();
+        View x = b.view.copy();
+        substitute(x);
+        return l.solution(x);
+    }
+
+    /** A⁻¹, exactly symmetric. */
+    public DdMatrix invert() {
+        requireInvertible();
+        View inverse = View.zeros(l.layout()).fillDiagonal(1);
+        TriangularSolve.solve(Triangle.LOWER, l.view, inverse);
+        return l.solution(l.wrap(inverse).crossprod().view);
+    }
+
+    private void substitute(View x) {
+        TriangularSolve.solve(Triangle.LOWER, l.view, x);
+        TriangularSolve.solve(Triangle.UPPER, l.view.t(), x);
+    }
+
+    /** With a unit diagonal, A has a norm of at least 1, so the norm of its inverse bounds its condition number. */
+    private void requireInvertible() {
+        if (scaledInverseNorm.isEmpty()) {
+            scaledInverseNorm = OptionalDouble.of(NormEstimate.scaled(
+                    scales, scales, l.grid.layout(l.getNumRows(), 1), this::substitute, this::substitute));
+        }
+        if (scaledInverseNorm.getAsDouble() * EPSILON > 1) {
+            throw new SingularMatrixException(String.format(
+                    Locale.ROOT,
+                    "The %s matrix is singular to working precision: its condition number is at least %.1e.",
+                    l.shape(),
+                    scaledInverseNorm.getAsDouble()));
+        }
+    }
+}

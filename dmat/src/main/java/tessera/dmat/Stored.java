@@ -1,0 +1,130 @@
+package tessera.dmat;
+
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.simple.SimpleMatrix;
+import tessera.comm.TesseraException;
+import tessera.dmat.entry.Norms;
+import tessera.dmat.local.Backend;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+
+/**
+ * What a {@link DdMatrix} is: a grid, and entries of which each has one owner. Its many operations are written family
+ * by family in a chain of classes that starts here and that users see as one.
+ */
+abstract class Stored {
+    final Grid grid;
+    final View view;
+
+    Stored(Grid grid, View view) {
+        if (view.layout().copies().size() > 1 || !view.world().equals(grid.world())) {
+            throw new TesseraException("A matrix's layout must be on its grid's ranks and give each entry one owner.");
+        }
+        this.grid = grid;
+        this.view = view;
+        Backend.get().useThreads(grid.world().resources().threads());
+    }
+
+    public Grid grid() {
+        return grid;
+    }
+
+    public Layout layout() {
+        return view.layout();
+    }
+
+    public long getNumRows() {
+        return view.rows();
+    }
+
+    public long getNumCols() {
+        return view.cols();
+    }
+
+    /** The entry at a global row and column, both from 0, on every rank. */
+    public double get(long row, long col) {
+        requireIndex(row, col);
+        return view.get(row, col);
+    }
+
+    public DdMatrix copy() {
+        return wrap(view.copy());
+    }
+
+    /** A copy in another layout on the same ranks. Each entry moves at most once. */
+    public DdMatrix redistribute(Layout target) {
+        if (target.rows().length() != getNumRows() || target.cols().length() != getNumCols()) {
+            throw new ShapeException("A " + shape() + " matrix does not fit a layout of "
+                    + target.rows().length() + " x " + target.cols().length() + ".");
+        }
+        return wrap(view.copy(target));
+    }
+
+    /** The whole matrix on every rank, which must have room for it. */
+    public SimpleMatrix toEjml() {
+        double[] byRows = view.t().gather().array();
+        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) getNumRows(), (int) getNumCols(), byRows));
+    }
+
+    /** The shape and the grid; never communicates. */
+    @Override
+    public String toString() {
+        return shape() + " DdMatrix on a " + grid;
+    }
+
+    final DdMatrix wrap(View entries) {
+        return new DdMatrix(grid, entries);
+    }
+
+    /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */
+    final View zeros(long rows, long cols) {
+        Layout usual = grid.layout(rows, cols);
+        if (rows == getNumRows() && usual.cols().isWhole() && view.colAxis().isWhole()) {
+            return View.zeros(new Layout(view.rowAxis(), usual.cols()));
+        }
+        if (cols == getNumCols() && usual.rows().isWhole() && view.rowAxis().isWhole()) {
+            return View.zeros(new Layout(usual.rows(), view.colAxis()));
+        }
+        return View.zeros(usual);
+    }
+
+    final String shape() {
+        return getNumRows() + " x " + getNumCols();
+    }
+
+    final void requireIndex(long row, long col) {
+        if (row < 0 || row >= getNumRows() || col < 0 || col >= getNumCols()) {
+            throw new ShapeException(
+                    "A " + shape() + " matrix has no entry (" + row + ", " + col + "); indices count from 0.");
+        }
+    }
+
+    /** Throws unless {@code fits}, saying what the operation {@code needs} of this matrix and the other. */
+    final void require(boolean fits, String operation, Stored other, String needs) {
+        requireSameRanks(operation, other);
+        if (!fits) {
+            throw new ShapeException(
+                    operation + " needs " + needs + ", but they are " + shape() + " and " + other.shape() + ".");
+        }
+    }
+
+    final void requireSameRanks(String operation, Stored other) {
+        if (!other.grid.world().equals(grid.world())) {
+            throw new TesseraException(operation + " needs both matrices on the same communicator.");
+        }
+    }
+
+    final void requireSquare(String operation) {
+        if (getNumRows() != getNumCols()) {
+            throw new ShapeException(operation + " needs a square matrix, but this one is " + shape() + ".");
+        }
+    }
+
+    final void requireFinite(String operation) {
+        if (!Norms.isFinite(view)) {
+            throw new TesseraException(operation + " needs finite numbers, but the " + shape()
+                    + " matrix has a NaN or an" + " infinite entry.");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package tessera.dmat.entry;
+
+import java.util.Arrays;
+import tessera.comm.Op;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.Margins;
+import tessera.dmat.view.View;
+
+/** Norms of matrices without copies. They neither overflow nor underflow needlessly, and spread NaN. All are collective. */
+public final class Norms {
+    private Norms() {}
+
+    public static double frobenius(View a) {
+        double mine = Kernels.norm(Tile.column(localColumnNorms(a.local().isTransposed() ? a.t() : a)));
+        return a.world().combine(new double[] {mine}, Norms::hypot)[0];
+    }
+
+    /** The largest magnitude of an entry. */
+    public static double max(View a) {
+        return a.world().allreduce(a.local().fold(0, (max, x) -> Math.max(max, Math.abs(x))), Op.MAX);
+    }
+
+    /** The largest sum of magnitudes in a column. */
+    public static double one(View a) {
+        double[] sums = localAbsoluteSums(a);
+        return a.across().allreduce(Arrays.stream(sums).max().orElse(0), Op.MAX);
+    }
+
+    /** The sum of magnitudes in each column, on every rank. */
+    public static double[] absoluteColumnSums(View a) {
+        return Margins.gather(a.colAxis(), localAbsoluteSums(a));
+    }
+
+    /** The Euclidean norm of each column, on every rank. */
+    public static double[] ofColumns(View a) {
+        return Margins.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));
+    }
+
+    /** Whether no entry is NaN or infinite. */
+    public static boolean isFinite(View a) {
+        Tile local = a.local().isTransposed() ? a.local().t() : a.local();
+        boolean finite = true;
+        for (int j = 0; j < local.cols() && finite; j++) {
+            finite = Double.isFinite(Kernels.norm(local.col(j))) || local.col(j).fold(0, (sum, x) -> sum + 0 * x) == 0;
+        }
+        return a.world().all(finite);
+    }
+
+    private static double[] localAbsoluteSums(View a) {
+        double[] sums = new double[a.local().cols()];
+        Arrays.setAll(sums, j -> Kernels.absoluteSum(a.local().col(j)));
+        a.down().allreduce(sums, Op.SUM);
+        return sums;
+    }
+
+    private static double[] localColumnNorms(View a) {
+        double[] norms = new double[a.local().cols()];
+        Arrays.setAll(norms, j -> Kernels.norm(a.local().col(j)));
+        return norms;
+    }
+
+    private static double[] hypot(double[] a, double[] b) {
+        // Math.hypot lets an infinity hide a NaN.
+        Arrays.setAll(a, j -> Double.isNaN(a[j] + b[j]) ? Double.NaN : Math.hypot(a[j], b[j]));
+        return a;
+    }
+}

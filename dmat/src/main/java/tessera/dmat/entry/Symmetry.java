@@ -1,0 +1,54 @@
+package tessera.dmat.entry;
+
+import java.util.Arrays;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.Margins;
+import tessera.dmat.view.Mover;
+import tessera.dmat.view.Step;
+import tessera.dmat.view.View;
+
+/** Compares a square matrix with its transpose, a panel at a time. */
+public final class Symmetry {
+    /**
+     * The default bound on the difference between aᵢⱼ and aⱼᵢ. It passes the rounding errors of products and of well
+     * conditioned inverses.
+     */
+    public static final double TOLERANCE = 1e-10;
+
+    private static final int WIDEST_PANEL = 128;
+
+    private Symmetry() {}
+
+    /**
+     * Whether each |aᵢⱼ − aⱼᵢ| is at most the tolerance times the largest of |aᵢⱼ|, √|aᵢᵢ aⱼⱼ| and 10⁻⁴ of the geometric
+     * mean of the sums of magnitudes in columns i and j. False if an entry is NaN. Collective.
+     */
+    public static boolean holds(View a, double tolerance) {
+        double[] diagonal = Margins.diagonal(a);
+        double[] sums = Norms.absoluteColumnSums(a);
+        double[] scales = new double[diagonal.length];
+        Arrays.setAll(scales, j -> Math.sqrt(Math.max(Math.abs(diagonal[j]), 1e-4 * sums[j])));
+        double[] rowScales = Margins.localPart(a.rowAxis(), scales);
+        double[] colScales = Margins.localPart(a.colAxis(), scales);
+        var move = new Mover();
+        boolean symmetric = true;
+        for (Step step : Step.over(a.cols(), Step.width(a, a.cols(), WIDEST_PANEL))) {
+            move.recycle();
+            View lower = step.colsOf(a).rowsFrom(step.from());
+            Tile image = move.fetch(step.rowsOf(a).colsFrom(step.from()).t(), lower.rowAxis(), lower.colAxis())
+                    .local();
+            int top = a.rowAxis().local(step.from());
+            int left = a.colAxis().local(step.from());
+            for (int i = 0; i < image.rows(); i++) {
+                for (int j = 0; j < image.cols(); j++) {
+                    double x = lower.local().get(i, j);
+                    double y = image.get(i, j);
+                    symmetric &= x == y
+                            || Math.abs(x - y)
+                                    <= tolerance * Math.max(Math.abs(x), rowScales[top + i] * colScales[left + j]);
+                }
+            }
+        }
+        return a.world().all(symmetric);
+    }
+}

@@ -1,0 +1,54 @@
+package tessera.dmat.factor;
+
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.product.LowerUpdate;
+import tessera.dmat.view.Mover;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+
+/** Right-looking Cholesky: n³/3 operations, and O(n²/√P) entries received by each rank. */
+public final class BlockedCholesky extends PanelSweep {
+    private BlockedCholesky() {}
+
+    /** The layout that {@link #factor(Grid, View)} needs. */
+    public static Layout layoutFor(Grid grid, View a) {
+        return layout(grid, a);
+    }
+
+    /**
+     * Overwrites A with L, where A = L Lᵀ, reading only the lower triangle. If A is not positive definite, the diagonal
+     * of L is NaN at the first column that shows it. Collective.
+     */
+    public static void factor(Grid grid, View a) {
+        new BlockedCholesky().sweep(a, width(grid, a));
+        a.keep(Triangle.LOWER);
+    }
+
+    @Override
+    void factor(View panel, Tile notes, Mover move) {
+        View a11 = panel.rows(0, panel.cols());
+        int factored = a11.local().isEmpty() ? (int) panel.cols() : Kernels.cholesky(a11.local());
+        if (factored < panel.cols()) {
+            a11.set(factored, factored, Double.NaN);
+        }
+        Tile l11 = move.spreadDown(a11).local();
+        Kernels.solveTriangular(
+                Triangle.LOWER, l11, panel.rowsFrom(panel.cols()).local().t());
+    }
+
+    @Override
+    void update(View panel, Tile notes, View trailing, long distance, Mover move) {
+        long top = panel.cols() + distance;
+        View l21 = panel.rowsFrom(top);
+        View l21t = move.fetch(l21.rows(0, trailing.cols()).t(), panel.colAxis(), trailing.colAxis());
+        LowerUpdate.add(-1, l21, l21t, trailing.rowsFrom(top));
+    }
+
+    @Override
+    int noteColumns(int width) {
+        return 0;
+    }
+}

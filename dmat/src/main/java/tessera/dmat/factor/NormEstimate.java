@@ -1,0 +1,84 @@
+package tessera.dmat.factor;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
+import tessera.grid.Layout;
+
+/**
+ * Estimates the 1-norm of a matrix that is known only by its action, such as an inverse, from a few products (Hager,
+ * 1984; Higham, 1988). The estimate is a lower bound, nearly always within a factor of 3. The vectors are gathered and
+ * judged in plain Java, so all ranks take the same steps.
+ */
+public final class NormEstimate {
+    private static final int MOST_STEPS = 4;
+
+    private NormEstimate() {}
+
+    /**
+     * ‖diag(left) M diag(right)‖₁, which is infinite if a product overflows. Collective.
+     *
+     * @param vector the layout in which {@code multiply} and {@code multiplyTransposed} overwrite x with M x and Mᵀ x
+     */
+    public static double scaled(
+            double[] left, double[] right, Layout vector, Consumer<View> multiply, Consumer<View> multiplyTransposed) {
+        View work = View.zeros(vector);
+        return of(
+                left.length,
+                x -> times(left, through(multiply, work, times(right, x))),
+                x -> times(right, through(multiplyTransposed, work, times(left, x))));
+    }
+
+    private static double of(int n, UnaryOperator<double[]> multiply, UnaryOperator<double[]> multiplyTransposed) {
+        if (n == 0) {
+            return 0;
+        }
+        double[] x = new double[n];
+        Arrays.fill(x, 1.0 / n);
+        double[] y = multiply.apply(x);
+        double estimate = norm(y);
+        int column = -1;
+        for (int step = 0; step < MOST_STEPS && Double.isFinite(estimate); step++) {
+            double[] gradient = multiplyTransposed.apply(
+                    Arrays.stream(y).map(v -> Math.copySign(1, v)).toArray());
+            int steepest = indexOfLargest(gradient);
+            if (column >= 0 && Math.abs(gradient[steepest]) <= gradient[column]) {
+                break;
+            }
+            column = steepest;
+            Arrays.fill(x, 0);
+            x[column] = 1;
+            y = multiply.apply(x);
+            estimate = Math.max(estimate, norm(y));
+        }
+        // An alternating ramp catches the matrices that mislead the ascent.
+        Arrays.setAll(x, i -> (i % 2 == 0 ? 1 : -1) * (1 + i / Math.max(1.0, n - 1)));
+        estimate = Math.max(estimate, norm(multiply.apply(x)) / norm(x));
+        return Double.isNaN(estimate) ? Double.POSITIVE_INFINITY : estimate;
+    }
+
+    private static double[] through(Consumer<View> operator, View work, double[] x) {
+        operator.accept(work.copyFrom(View.replicated(Tile.column(x), work)));
+        return work.gather().array();
+    }
+
+    private static double[] times(double[] scales, double[] x) {
+        double[] product = new double[x.length];
+        Arrays.setAll(product, i -> scales[i] * x[i]);
+        return product;
+    }
+
+    private static double norm(double[] x) {
+        return Tile.column(x).fold(0, (sum, value) -> sum + Math.abs(value));
+    }
+
+    private static int indexOfLargest(double[] x) {
+        int largest = 0;
+        for (int i = 1; i < x.length; i++) {
+            largest = Math.abs(x[i]) > Math.abs(x[largest]) ? i : largest;
+        }
+        return largest;
+    }
+}

@@ -1,0 +1,84 @@
+package tessera.dmat.factor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import tessera.comm.Request;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.Mover;
+import tessera.dmat.view.Step;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+
+/**
+ * The schedule that Cholesky, LU and QR share. One grid column factors a panel and spreads it along the grid rows, and
+ * all ranks update the columns to its right. The next panel is updated, factored and sent on its way first, so that the
+ * rest of the update hides the wait for it.
+ */
+abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
+    private static final int NARROWEST = 64;
+    private static final int WIDEST = 256;
+
+    /** Factors a panel, from its diagonal down, on the ranks that hold it, and writes what the others must know. */
+    abstract void factor(View panel, Tile notes, Mover move);
+
+    /** Applies a factored and spread panel to columns with the same rows, {@code distance} to the right of it. */
+    abstract void update(View panel, Tile notes, View trailing, long distance, Mover move);
+
+    /** How many columns of notes travel with a panel. */
+    int noteColumns(int width) {
+        return 1;
+    }
+
+    /** The grid's block size, unless that would make panels too narrow for BLAS or too wide to share out the work. */
+    static int width(Grid grid, View a) {
+        return Math.clamp(grid.blockSize(), Step.width(a, Math.min(a.rows(), a.cols()), NARROWEST), WIDEST);
+    }
+
+    /** The layout in which each panel belongs to one grid column. */
+    static Layout layout(Grid grid, View a) {
+        return grid.blockCyclic(a.rows(), a.cols(), width(grid, a));
+    }
+
+    /** Factors a matrix in place, and returns the notes of each panel. Collective. */
+    final List<Tile> sweep(View a, int width) {
+        List<Step> steps = Step.over(Math.min(a.rows(), a.cols()), width);
+        List<Tile> notes = new ArrayList<>();
+        Mover[] panelMovers = {new Mover(), new Mover()};
+        var move = new Mover();
+        Supplier<View> arriving = steps.isEmpty() ? () -> a : start(a, steps.getFirst(), notes, panelMovers[0]);
+        for (int k = 0; k < steps.size(); k++) {
+            View panel = arriving.get();
+            View trailing =
+                    a.rowsFrom(steps.get(k).from()).colsFrom(steps.get(k).to());
+            int ahead = 0;
+            if (k + 1 < steps.size()) {
+                ahead = steps.get(k + 1).width();
+                move.recycle();
+                update(panel, notes.get(k), trailing.cols(0, ahead), 0, move);
+                arriving = start(a, steps.get(k + 1), notes, panelMovers[(k + 1) % 2]);
+            }
+            move.recycle();
+            update(panel, notes.get(k), trailing.colsFrom(ahead), ahead, move);
+        }
+        return notes;
+    }
+
+    private Supplier<View> start(View a, Step step, List<Tile> allNotes, Mover move) {
+        move.recycle();
+        View panel = step.colsOf(a).rowsFrom(step.from());
+        Tile notes = Tile.zeros(step.width(), noteColumns(step.width()));
+        allNotes.add(notes);
+        if (panel.colAxis().isLocal(0)) {
+            factor(new View(new Layout(panel.rowAxis(), panel.colAxis().whole()), panel.local()), notes, move);
+        }
+        Request sendingNotes =
+                panel.across().startBroadcast(notes.slice(), panel.colAxis().owner(0));
+        Supplier<View> spreading = move.startSpreadAcross(panel);
+        return () -> {
+            sendingNotes.await();
+            return spreading.get();
+        };
+    }
+}

@@ -1,0 +1,157 @@
+package tessera.dmat.local;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.ludovic.netlib.blas.BLAS;
+import dev.ludovic.netlib.blas.JavaBLAS;
+import dev.ludovic.netlib.blas.NativeBLAS;
+import dev.ludovic.netlib.lapack.JavaLAPACK;
+import dev.ludovic.netlib.lapack.LAPACK;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import tessera.comm.TesseraException;
+
+/**
+ * The BLAS and LAPACK of this process, loaded on first use. The system property {@code tessera.blas} names a site's
+ * library, or is {@code java} for netlib's Java code. Without it the choice is the bundled OpenBLAS; where none is
+ * bundled, the system's library (Accelerate on macOS); and where nothing loads, the Java code, with a note on
+ * standard error.
+ */
+@SuppressWarnings("restricted") // Loading and calling a native library is this class's job.
+public final class Backend {
+    private static final String SETTING = "tessera.blas";
+    private static final SymbolLookup NO_SYMBOLS = _ -> Optional.empty();
+
+    /** netlib logs what it loads. The level lasts only while something holds the logger. */
+    private static final Logger NETLIB_LOG = Logger.getLogger("dev.ludovic.netlib");
+
+    private static final Backend LOADED = load();
+
+    private final BLAS blas;
+    private final LAPACK lapack;
+    private final SymbolLookup symbols;
+    private final String origin;
+    private final AtomicInteger threads = new AtomicInteger();
+
+    private Backend(BLAS blas, LAPACK lapack, SymbolLookup symbols, String origin) {
+        this.blas = blas;
+        this.lapack = lapack;
+        this.symbols = symbols;
+        this.origin = origin;
+        useThreads(1);
+    }
+
+    /** The backend; throws if the site's library was asked for and did not load. */
+    public static Backend get() {
+        String asked = System.getProperty(SETTING, "java");
+        if (!LOADED.isNative() && !asked.equals("java")) {
+            throw new TesseraException("Cannot use " + asked + " as the BLAS: " + LOADED.origin
+                    + ". Name a shared library with the Fortran interface and 32-bit integers, such as"
+                    + " libopenblas.so.0, or leave the setting out to use the bundled one.");
+        }
+        return LOADED;
+    }
+
+    public boolean isNative() {
+        return blas instanceof NativeBLAS;
+    }
+
+    /** What runs the arithmetic and where it came from, or why no native library does. */
+    public String description() {
+        if (!isNative()) {
+            return "netlib's Java code, about a tenth of native speed (" + origin + ")";
+        }
+        return text("openblas_get_config").map(config -> config + ", ").orElse("") + origin;
+    }
+
+    /** The processor for which OpenBLAS chose its kernels; empty for any other library. */
+    public Optional<String> kernel() {
+        return text("openblas_get_corename");
+    }
+
+    /** Sets the number of threads in each BLAS call. The count holds for the whole process. */
+    public void useThreads(int count) {
+        if (threads.getAndSet(count) != count) {
+            symbols.find("openblas_set_num_threads")
+                    .or(() -> symbols.find("MKL_Set_Num_Threads"))
+                    .ifPresent(function -> call(function, FunctionDescriptor.ofVoid(JAVA_INT), count));
+        }
+    }
+
+    BLAS blas() {
+        return blas;
+    }
+
+    LAPACK lapack() {
+        return lapack;
+    }
+
+    private static Backend load() {
+        NETLIB_LOG.setLevel(Level.OFF);
+        String asked = System.getProperty(SETTING);
+        try {
+            if (asked != null) {
+                return asked.equals("java") ? java("as " + SETTING + " asks") : from(Path.of(asked), asked);
+            }
+            if (!BundledOpenBlas.exists()) {
+                return new Backend(NativeBLAS.getInstance(), LAPACK.getInstance(), NO_SYMBOLS, "the system's library");
+            }
+            try (var bundled = BundledOpenBlas.open()) {
+                return from(bundled.library(), "bundled");
+            }
+        } catch (IOException | RuntimeException | LinkageError e) {
+            Backend fallback = java("the native library did not load: " + e.getMessage());
+            if (asked == null) {
+                System.err.println("Note: Tessera is running on " + fallback.description() + ".");
+            }
+            return fallback;
+        }
+    }
+
+    private static Backend from(Path library, String origin) {
+        var symbols = SymbolLookup.libraryLookup(library, Arena.global());
+        if (symbols.find("dgemm_").isEmpty()) {
+            throw new IllegalArgumentException("it has no dgemm_");
+        }
+        // Ranks with a class loader each (MPJ Express's multicore device) share the properties that netlib reads.
+        synchronized (System.getProperties()) {
+            String path = library.toAbsolutePath().toString();
+            System.setProperty("dev.ludovic.netlib.blas.nativeLibPath", path);
+            System.setProperty("dev.ludovic.netlib.lapack.nativeLibPath", path);
+            LAPACK lapack = symbols.find("dgetrf_").isPresent() ? LAPACK.getInstance() : JavaLAPACK.getInstance();
+            return new Backend(NativeBLAS.getInstance(), lapack, symbols, origin);
+        }
+    }
+
+    private static Backend java(String reason) {
+        return new Backend(JavaBLAS.getInstance(), JavaLAPACK.getInstance(), NO_SYMBOLS, reason);
+    }
+
+    private Optional<String> text(String name) {
+        return symbols.find(name)
+                .flatMap(function -> call(function, FunctionDescriptor.of(ADDRESS)))
+                .map(text -> ((MemorySegment) text)
+                        .reinterpret(Long.MAX_VALUE)
+                        .getString(0)
+                        .strip());
+    }
+
+    private static Optional<Object> call(MemorySegment function, FunctionDescriptor signature, Object... arguments) {
+        try {
+            var handle = Linker.nativeLinker().downcallHandle(function, signature);
+            return Optional.ofNullable(handle.invokeWithArguments(arguments));
+        } catch (Throwable e) {
+            throw new IllegalStateException("A call to the BLAS library failed", e);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+package tessera.dmat.local;
+
+import dev.ludovic.netlib.blas.BLAS;
+import dev.ludovic.netlib.lapack.LAPACK;
+import org.netlib.util.doubleW;
+import org.netlib.util.intW;
+
+/**
+ * BLAS and LAPACK on tiles. Any operand may be transposed or empty unless a method says otherwise; netlib itself throws
+ * on the empty operands that a rank with no entries has.
+ */
+public final class Kernels {
+    private static final BLAS BLAS = Backend.get().blas();
+    private static final LAPACK LAPACK = Backend.get().lapack();
+
+    /** Between these bounds a plain sum of squares has lost nothing to underflow or overflow. */
+    private static final double SMALLEST_SAFE_SQUARES = 0x1p-900;
+
+    private static final double LARGEST_SAFE_SQUARES = 0x1p1000;
+
+    private Kernels() {}
+
+    /** C ← α A B + β C. With β = 0, C is not read. */
+    public static void multiply(double alpha, Tile a, Tile b, double beta, Tile c) {
+        if (a.rows() != c.rows() || a.cols() != b.rows() || b.cols() != c.cols()) {
+            throw new IllegalArgumentException(a + " times " + b + " is not " + c);
+        }
+        if (c.isEmpty()) {
+            return;
+        }
+        if (a.cols() == 0) {
+            rescale(beta, c);
+        } else if (c.cols() == 1) {
+            multiplyVector(alpha, a, b, beta, c);
+        } else if (c.rows() == 1) {
+            multiplyVector(alpha, b.t(), a.t(), beta, c.t());
+        } else if (c.transposed) {
+            multiply(alpha, b.t(), a.t(), beta, c.t());
+        } else {
+            BLAS.dgemm(
+                    op(a), op(b), c.height, c.width, a.cols(), alpha, a.data, a.offset, a.stride, b.data, b.offset,
+                    b.stride, beta, c.data, c.offset, c.stride);
+        }
+    }
+
+    /** A B, in a new tile. */
+    public static Tile product(Tile a, Tile b) {
+        Tile c = Tile.zeros(a.rows(), b.cols());
+        multiply(1, a, b, 0, c);
+        return c;
+    }
+
+    private static void multiplyVector(double alpha, Tile a, Tile x, double beta, Tile y) {
+        BLAS.dgemv(
+                op(a), a.height, a.width, alpha, a.data, a.offset, a.stride, x.data, x.offset, step(x), beta, y.data,
+                y.offset, step(y));
+    }
+
+    /** C ← α A Aᵀ + β C, on the lower triangle of C alone. */
+    public static void multiplySymmetric(double alpha, Tile a, double beta, Tile c) {
+        if (a.isEmpty()) {
+            for (int j = 0; j < c.cols(); j++) {
+                rescale(beta, c.part(j, c.rows(), j, j + 1));
+            }
+            return;
+        }
+        BLAS.dsyrk(
+                uplo(Triangle.LOWER, c),
+                op(a),
+                c.height,
+                a.cols(),
+                alpha,
+                a.data,
+                a.offset,
+                a.stride,
+                beta,
+                c.data,
+                c.offset,
+                c.stride);
+    }
+
+    /** B ← α T B. For B T, pass the transposes. */
+    public static void multiplyTriangular(double alpha, Triangle part, Tile t, Tile b) {
+        if (!b.isEmpty()) {
+            BLAS.dtrmm(
+                    side(b),
+                    uplo(part, t),
+                    opBeside(t, b),
+                    diag(part),
+                    b.height,
+                    b.width,
+                    alpha,
+                    t.data,
+                    t.offset,
+                    t.stride,
+                    b.data,
+                    b.offset,
+                    b.stride);
+        }
+    }
+
+    /** B ← T⁻¹ B. For B T⁻¹, pass the transposes. */
+    public static void solveTriangular(Triangle part, Tile t, Tile b) {
+        if (!b.isEmpty()) {
+            BLAS.dtrsm(
+                    side(b),
+                    uplo(part, t),
+                    opBeside(t, b),
+                    diag(part),
+                    b.height,
+                    b.width,
+                    1,
+                    t.data,
+                    t.offset,
+                    t.stride,
+                    b.data,
+                    b.offset,
+                    b.stride);
+        }
+    }
+
+    /** The inner product of two columns. */
+    public static double dot(Tile x, Tile y) {
+        return x.isEmpty() ? 0 : BLAS.ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
+    }
+
+    /** The Euclidean norm of a column, free of overflow and underflow. */
+    public static double norm(Tile x) {
+        double squares = dot(x, x);
+        if (squares > SMALLEST_SAFE_SQUARES && squares < LARGEST_SAFE_SQUARES) {
+            return Math.sqrt(squares);
+        }
+        double largest = x.fold(0, (max, value) -> Math.max(max, Math.abs(value)));
+        if (largest == 0 || !Double.isFinite(largest)) {
+            return largest;
+        }
+        return largest * Math.sqrt(x.fold(0, (sum, value) -> sum + (value / largest) * (value / largest)));
+    }
+
+    /** The sum of the magnitudes in a column. */
+    public static double absoluteSum(Tile x) {
+        return x.isEmpty() ? 0 : BLAS.dasum(x.rows(), x.data, x.offset, step(x));
+    }
+
+    /** The first row at which a column, not empty, is largest in magnitude. */
+    public static int indexOfLargest(Tile x) {
+        return BLAS.idamax(x.rows(), x.data, x.offset, step(x));
+    }
+
+    /**
+     * Overwrites the lower triangle of A with L, where A = L Lᵀ.
+     *
+     * @return the number of columns factored, which is less than the order if A is not positive definite
+     */
+    public static int cholesky(Tile a) {
+        var info = new intW(0);
+        if (!a.isEmpty()) {
+            LAPACK.dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
+        }
+        return info.val == 0 ? a.height : info.val - 1;
+    }
+
+    /**
+     * Overwrites A, which is not transposed, with L and U, where P A = L U.
+     *
+     * @return for each step i, the row that was swapped with row i
+     */
+    public static int[] lu(Tile a) {
+        if (a.transposed) {
+            throw new IllegalArgumentException("LU needs the columns along the array");
+        }
+        int[] pivots = new int[Math.min(a.height, a.width)];
+        if (!a.isEmpty()) {
+            LAPACK.dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
+        }
+        for (int i = 0; i < pivots.length; i++) {
+            pivots[i]--;
+        }
+        return pivots;
+    }
+
+    /** An estimate of 1 / (‖T‖₁ ‖T⁻¹‖₁), which is 0 if T is singular. */
+    public static double reciprocalCondition(Triangle part, Tile t) {
+        var estimate = new doubleW(1);
+        int n = t.height;
+        if (n > 0) {
+            LAPACK.dtrcon(
+                    t.transposed ? "I" : "1",
+                    uplo(part, t),
+                    diag(part),
+                    n,
+                    t.data,
+                    t.offset,
+                    t.stride,
+                    estimate,
+                    new double[3 * n],
+                    0,
+                    new int[n],
+                    0,
+                    new intW(0));
+        }
+        return estimate.val;
+    }
+
+    private static void rescale(double beta, Tile c) {
+        if (beta == 0) {
+            c.fill(0);
+        } else if (beta != 1) {
+            c.scale(beta);
+        }
+    }
+
+    /** The distance between the entries of a column. */
+    private static int step(Tile column) {
+        return column.transposed ? column.stride : 1;
+    }
+
+    private static String op(Tile a) {
+        return a.transposed ? "T" : "N";
+    }
+
+    /** T acts from the left on a transposed B as Tᵀ acts from the right on what is stored. */
+    private static String opBeside(Tile t, Tile b) {
+        return t.transposed == b.transposed ? "N" : "T";
+    }
+
+    private static String side(Tile b) {
+        return b.transposed ? "R" : "L";
+    }
+
+    private static String uplo(Triangle part, Tile t) {
+        return part.isLower() == t.transposed ? "U" : "L";
+    }
+
+    private static String diag(Triangle part) {
+        return part.isUnit() ? "U" : "N";
+    }
+}

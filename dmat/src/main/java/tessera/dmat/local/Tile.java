@@ -1,0 +1,277 @@
+package tessera.dmat.local;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import tessera.comm.Slice;
+
+/**
+ * A rectangular window on a column-major array in this rank's memory. Taking a part of a tile, or its transpose, copies
+ * nothing, and writing through one window shows in the others.
+ */
+public final class Tile {
+    /** The side of the squares in which a transposing copy moves, so that both arrays stay in cache. */
+    private static final int SQUARE = 32;
+
+    final double[] data;
+    final int offset;
+    /** The shape as stored, before any transposition. */
+    final int height;
+
+    final int width;
+    /** The distance between stored columns: the leading dimension. */
+    final int stride;
+
+    final boolean transposed;
+
+    private Tile(double[] data, int offset, int height, int width, int stride, boolean transposed) {
+        this.data = data;
+        this.offset = offset;
+        this.height = height;
+        this.width = width;
+        this.stride = width <= 1 || height == 0 ? height : stride;
+        this.transposed = transposed;
+    }
+
+    /**
+     * The array length that a tile of this shape needs. netlib's bounds checks reject a valid window at the bottom right
+     * of an array unless a spare column follows it.
+     */
+    public static long capacity(long rows, long cols) {
+        return rows * (cols > 1 ? cols + 1 : cols);
+    }
+
+    public static Tile zeros(int rows, int cols) {
+        return on(new double[Math.toIntExact(capacity(rows, cols))], rows, cols);
+    }
+
+    public static Tile identity(int order) {
+        Tile tile = zeros(order, order);
+        for (int i = 0; i < order; i++) {
+            tile.set(i, i, 1);
+        }
+        return tile;
+    }
+
+    /** A tile on the start of {@code data}, whose length is at least the {@link #capacity} of that shape. */
+    public static Tile on(double[] data, int rows, int cols) {
+        Objects.checkFromIndexSize(0, capacity(rows, cols), data.length);
+        return new Tile(data, 0, rows, cols, rows, false);
+    }
+
+    /** {@code values} as one column, without a copy. */
+    public static Tile column(double[] values) {
+        return on(values, values.length, 1);
+    }
+
+    public int rows() {
+        return transposed ? width : height;
+    }
+
+    public int cols() {
+        return transposed ? height : width;
+    }
+
+    public boolean isEmpty() {
+        return height == 0 || width == 0;
+    }
+
+    /** Whether the rows, not the columns, lie along the array. */
+    public boolean isTransposed() {
+        return transposed;
+    }
+
+    /** The array behind the tile, for loops that need speed; {@link #index} finds an entry in it. */
+    public double[] array() {
+        return data;
+    }
+
+    public int index(int i, int j) {
+        return transposed ? offset + j + i * stride : offset + i + j * stride;
+    }
+
+    public double get(int i, int j) {
+        return data[index(i, j)];
+    }
+
+    public void set(int i, int j, double value) {
+        data[index(i, j)] = value;
+    }
+
+    /** The transpose. */
+    public Tile t() {
+        return new Tile(data, offset, height, width, stride, !transposed);
+    }
+
+    /** Rows {@code from} (inclusive) to {@code to} (exclusive). */
+    public Tile rows(int from, int to) {
+        return part(from, to, 0, cols());
+    }
+
+    /** Columns {@code from} (inclusive) to {@code to} (exclusive). */
+    public Tile cols(int from, int to) {
+        return part(0, rows(), from, to);
+    }
+
+    public Tile row(int i) {
+        return rows(i, i + 1);
+    }
+
+    public Tile col(int j) {
+        return cols(j, j + 1);
+    }
+
+    public Tile part(int rowFrom, int rowTo, int colFrom, int colTo) {
+        int rows = rowTo - Objects.checkFromToIndex(rowFrom, rowTo, rows());
+        int cols = colTo - Objects.checkFromToIndex(colFrom, colTo, cols());
+        int start = rows == 0 || cols == 0 ? 0 : index(rowFrom, colFrom);
+        return transposed
+                ? new Tile(data, start, cols, rows, stride, true)
+                : new Tile(data, start, rows, cols, stride, false);
+    }
+
+    /** Whether the entries fill one stretch of the array, as they must to be a message. */
+    public boolean isContiguous() {
+        return isEmpty() || stride == height;
+    }
+
+    /** The entries of a contiguous tile as a message, in storage order. */
+    public Slice slice() {
+        if (!isContiguous()) {
+            throw new IllegalStateException("The entries of " + this + " are not contiguous");
+        }
+        return Slice.of(data, offset, height * width);
+    }
+
+    /** A copy whose columns lie along its own array. */
+    public Tile copy() {
+        return zeros(rows(), cols()).copyFrom(this);
+    }
+
+    /** The entries, column by column, in a new array. */
+    public double[] toArray() {
+        double[] values = new double[height * width];
+        new Tile(values, 0, rows(), cols(), rows(), false).copyFrom(this);
+        return values;
+    }
+
+    /** Overwrites this tile with {@code source}, and returns it. The two are the same window or do not overlap. */
+    public Tile copyFrom(Tile source) {
+        requireSameShape(source);
+        if (transposed != source.transposed) {
+            copyTransposing(source);
+        } else if (data != source.data || offset != source.offset) {
+            for (int j = 0; j < width; j++) {
+                System.arraycopy(source.data, source.offset + j * source.stride, data, offset + j * stride, height);
+            }
+        }
+        return this;
+    }
+
+    private void copyTransposing(Tile source) {
+        for (int left = 0; left < width; left += SQUARE) {
+            for (int top = 0; top < height; top += SQUARE) {
+                int bottom = Math.min(height, top + SQUARE);
+                for (int j = left; j < Math.min(width, left + SQUARE); j++) {
+                    for (int i = top; i < bottom; i++) {
+                        data[offset + i + j * stride] = source.data[source.offset + j + i * source.stride];
+                    }
+                }
+            }
+        }
+    }
+
+    public Tile fill(double value) {
+        for (int j = 0; j < width; j++) {
+            Arrays.fill(data, offset + j * stride, offset + j * stride + height, value);
+        }
+        return this;
+    }
+
+    public Tile scale(double factor) {
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            for (int at = start; at < start + height; at++) {
+                data[at] *= factor;
+            }
+        }
+        return this;
+    }
+
+    /** Multiplies row i by {@code factors[first + i]}. */
+    public Tile scaleRows(double[] factors, int first) {
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            for (int i = 0; i < height; i++) {
+                data[start + i] *= factors[first + (transposed ? j : i)];
+            }
+        }
+        return this;
+    }
+
+    /** Replaces each entry x with f(x). */
+    public Tile update(DoubleUnaryOperator f) {
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            for (int at = start; at < start + height; at++) {
+                data[at] = f.applyAsDouble(data[at]);
+            }
+        }
+        return this;
+    }
+
+    /** Replaces each entry x with f(x, y), where y is at the same place in {@code other}. */
+    public Tile update(Tile other, DoubleBinaryOperator f) {
+        requireSameShape(other);
+        int down = transposed == other.transposed ? 1 : other.stride;
+        int across = transposed == other.transposed ? other.stride : 1;
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            int otherStart = other.offset + j * across;
+            for (int i = 0; i < height; i++) {
+                data[start + i] = f.applyAsDouble(data[start + i], other.data[otherStart + i * down]);
+            }
+        }
+        return this;
+    }
+
+    public Tile add(Tile other) {
+        return update(other, Double::sum);
+    }
+
+    public Tile subtract(Tile other) {
+        return update(other, (x, y) -> x - y);
+    }
+
+    /** Combines all entries into {@code initial}, in storage order. */
+    public double fold(double initial, DoubleBinaryOperator f) {
+        double result = initial;
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            for (int at = start; at < start + height; at++) {
+                result = f.applyAsDouble(result, data[at]);
+            }
+        }
+        return result;
+    }
+
+    /** Overwrites what is above the diagonal of a square tile with the mirror image of what is below it. */
+    public Tile mirrorLower() {
+        for (int j = 1; j < cols(); j++) {
+            part(0, j, j, j + 1).copyFrom(part(j, j + 1, 0, j).t());
+        }
+        return this;
+    }
+
+    private void requireSameShape(Tile other) {
+        if (rows() != other.rows() || cols() != other.cols()) {
+            throw new IllegalArgumentException(this + " does not match " + other);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "a " + rows() + " x " + cols() + " tile";
+    }
+}

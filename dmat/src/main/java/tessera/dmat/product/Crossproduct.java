@@ -1,0 +1,65 @@
+package tessera.dmat.product;
+
+import org.jspecify.annotations.Nullable;
+import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.tall.Gram;
+import tessera.dmat.tall.RowBlocks;
+import tessera.dmat.view.Mover;
+import tessera.dmat.view.Step;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+
+/** Aᵀ W A for a diagonal W, at half the arithmetic of a general product. The result is exactly symmetric. */
+public final class Crossproduct {
+    private static final int WIDEST_PANEL = 512;
+
+    private Crossproduct() {}
+
+    /** Aᵀ diag(weights) A, or Aᵀ A if there are no weights. Collective. */
+    public static View of(Grid grid, View a, @Nullable View weights) {
+        View c = View.zeros(grid.layout(a.cols(), a.cols()));
+        if (a.colAxis().isWhole() && grid.isTall(a.rows(), a.cols())) {
+            c.copyFrom(View.replicated(ofTall(a, weights), c));
+        } else {
+            addLower(a, weights, c);
+            mirrorLower(c);
+        }
+        return c;
+    }
+
+    private static Tile ofTall(View a, @Nullable View weights) {
+        if (weights == null) {
+            return new Gram((int) a.cols()).add(a.local()).sum(a.world());
+        }
+        View beside = weights.in(new Layout(a.rowAxis(), weights.colAxis().whole()));
+        return Gram.weighted(RowBlocks.of(a.world(), a.local()), beside.local().toArray());
+    }
+
+    private static void addLower(View a, @Nullable View weights, View c) {
+        var move = new Mover();
+        for (Step step : Step.over(a.rows(), Step.width(c, c.cols(), WIDEST_PANEL))) {
+            move.recycle();
+            View panel = step.rowsOf(a);
+            View right = move.copy(panel, panel.rowAxis().whole(), c.colAxis());
+            View left = move.copy(right.t(), c.rowAxis(), right.rowAxis());
+            if (weights != null) {
+                right.local().scaleRows(step.rowsOf(weights).gather().array(), 0);
+            }
+            LowerUpdate.add(1, left, right, c);
+        }
+    }
+
+    /** Overwrites what is above the diagonal of a square matrix with the mirror image of what is below. Collective. */
+    public static void mirrorLower(View c) {
+        var move = new Mover();
+        c.keep(Triangle.LOWER);
+        for (Step step : Step.over(c.cols(), Step.width(c, c.cols(), WIDEST_PANEL))) {
+            move.recycle();
+            View upper = step.rowsOf(c).colsFrom(step.from());
+            View image = move.copy(step.colsOf(c).rowsFrom(step.from()).t(), upper.rowAxis(), upper.colAxis());
+            upper.local().add(image.fillDiagonal(0).local());
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package tessera.dmat.product;
+
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.view.Mover;
+import tessera.dmat.view.Step;
+import tessera.dmat.view.View;
+
+/**
+ * Substitution by halves. Nearly all the work is in products, which keep T in place when B is thin and B in place when
+ * it is not.
+ */
+public final class TriangularSolve {
+    private static final int WIDEST_LEAF = 128;
+
+    private final Triangle part;
+    private final int leaf;
+    private final Mover move = new Mover();
+
+    private TriangularSolve(Triangle part, int leaf) {
+        this.part = part;
+        this.leaf = leaf;
+    }
+
+    /** B ← T⁻¹ B, reading only one triangle of T. For Tᵀ, or for B T⁻¹, pass transposed views. Collective. */
+    public static void solve(Triangle part, View t, View b) {
+        if (!b.isEmpty()) {
+            new TriangularSolve(part, Step.width(t, t.rows(), WIDEST_LEAF)).solve(t, b);
+        }
+    }
+
+    private void solve(View t, View b) {
+        long n = t.rows();
+        if (n <= leaf) {
+            move.recycle();
+            View whole = move.fetch(t, t.rowAxis().whole(), t.colAxis().whole());
+            View x = move.spreadDown(b);
+            Kernels.solveTriangular(part, whole.local(), x.local());
+            move.store(x, b);
+            return;
+        }
+        long half = Math.ceilDiv(n, 2L * leaf) * leaf;
+        Step first = part.isLower() ? new Step(0, half) : new Step(half, n);
+        Step second = part.isLower() ? new Step(half, n) : new Step(0, half);
+        solve(first.rowsOf(first.colsOf(t)), first.rowsOf(b));
+        Summa.add(-1, second.rowsOf(first.colsOf(t)), first.rowsOf(b), second.rowsOf(b), move);
+        solve(second.rowsOf(second.colsOf(t)), second.rowsOf(b));
+    }
+}

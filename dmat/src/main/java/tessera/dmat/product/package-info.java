@@ -1,0 +1,7 @@
+/**
+ * Distributed products and triangular solves. Uses views, the tall kernels and the local ones.
+ */
+@NullMarked
+package tessera.dmat.product;
+
+import org.jspecify.annotations.NullMarked;

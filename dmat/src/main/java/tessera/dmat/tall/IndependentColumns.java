@@ -1,0 +1,99 @@
+package tessera.dmat.tall;
+
+import java.util.Arrays;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+
+/**
+ * The columns of X that are not combinations of earlier ones, found from its R factor.
+ *
+ * <p>Columns are taken in order. With c the coefficients of column j on the columns kept so far and d its distance from
+ * their span, its <em>independence</em> is d / (‖xⱼ‖ + Σ |cₖ| ‖xₖ‖): the distance beside the sizes that cancelled to give
+ * it. Exact dependencies score a few times 10⁻¹⁵ at most, even a duration beside start and end in Unix time, while
+ * the degree-10 polynomial of NIST's Filip data scores 2.6 · 10⁻¹⁰.
+ *
+ * <p>The work is local and uses BLAS, so ranks that must agree decide on one of them.
+ */
+public final class IndependentColumns {
+    /** A column whose independence is at most this is aliased. */
+    public static final double TOLERANCE = 1e-12;
+
+    private final int[] kept;
+    private final double[] independence;
+    private final Tile reduced;
+
+    private IndependentColumns(int[] kept, double[] independence, Tile reduced) {
+        this.kept = kept;
+        this.independence = independence;
+        this.reduced = reduced;
+    }
+
+    /** Judges the first {@code cols} columns of a square upper triangular R; any further ones are right-hand sides. */
+    public static IndependentColumns of(Tile r, int cols) {
+        Tile work = r.copy();
+        int[] kept = new int[cols];
+        double[] norms = new double[cols];
+        double[] independence = new double[cols];
+        int rank = 0;
+        for (int j = 0; j < cols; j++) {
+            norms[rank] = Kernels.norm(work.col(j));
+            Tile c = work.part(0, rank, j, j + 1).copy();
+            Kernels.solveTriangular(Triangle.UPPER, work.part(0, rank, 0, rank), c);
+            double sizes = norms[rank];
+            for (int k = 0; k < rank; k++) {
+                sizes += Math.abs(c.get(k, 0)) * norms[k];
+            }
+            Tile remainder = work.part(rank, j + 1, j, work.cols());
+            independence[j] = sizes == 0 ? 0 : Kernels.norm(remainder.col(0)) / sizes;
+            if (independence[j] > TOLERANCE) {
+                rotateUp(remainder);
+                work.col(rank).copyFrom(work.col(j));
+                kept[rank++] = j;
+            }
+        }
+        Tile reduced = Tile.zeros(rank, rank + r.cols() - cols);
+        reduced.cols(0, rank).copyFrom(work.part(0, rank, 0, rank));
+        reduced.cols(rank, reduced.cols()).copyFrom(work.part(0, rank, cols, r.cols()));
+        return new IndependentColumns(Arrays.copyOf(kept, rank), independence, reduced);
+    }
+
+    /** Rotates the rows that dropped columns left behind, so that the first column is zero below its top. */
+    private static void rotateUp(Tile rows) {
+        for (int i = 1; i < rows.rows(); i++) {
+            if (rows.get(i, 0) != 0) {
+                double length = Math.hypot(rows.get(0, 0), rows.get(i, 0));
+                double cos = rows.get(0, 0) / length;
+                double sin = rows.get(i, 0) / length;
+                for (int j = 0; j < rows.cols(); j++) {
+                    double top = rows.get(0, j);
+                    rows.set(0, j, cos * top + sin * rows.get(i, j));
+                    rows.set(i, j, cos * rows.get(i, j) - sin * top);
+                }
+                rows.set(i, 0, 0);
+            }
+        }
+    }
+
+    /** The columns that are not aliased, in order. */
+    public int[] kept() {
+        return kept.clone();
+    }
+
+    /** The independence of a column, from 0 to 1. */
+    public double independence(int col) {
+        return independence[col];
+    }
+
+    /** The R factor of the kept columns. */
+    public Tile factor() {
+        return reduced.cols(0, kept.length);
+    }
+
+    /** The least squares coefficients of each right-hand side on the kept columns. */
+    public Tile coefficients() {
+        Tile x = reduced.cols(kept.length, reduced.cols()).copy();
+        Kernels.solveTriangular(Triangle.UPPER, factor(), x);
+        return x;
+    }
+}

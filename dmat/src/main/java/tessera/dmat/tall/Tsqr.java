@@ -1,0 +1,94 @@
+package tessera.dmat.tall;
+
+import tessera.comm.Communicator;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Reflector;
+import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+
+/**
+ * The R of X = Q R by TSQR (Demmel, Grigori, Hoemmen and Langou, 2012): each rank folds its blocks of rows into a
+ * triangle with Householder reflectors, and the triangles are folded together up a tree. It costs 2 n p² operations and
+ * O(log P) messages of p² entries. To solve a least squares problem, append the right-hand sides as last columns.
+ */
+public final class Tsqr {
+    /** The columns reflected at a time; within them the work is recursive. */
+    private static final int PANEL = 32;
+
+    private final int cols;
+    private final Tile r;
+    private final Tile t;
+    private final Tile work;
+
+    public Tsqr(int cols) {
+        this.cols = cols;
+        r = Tile.zeros(cols, cols);
+        t = Tile.zeros(Math.min(PANEL, cols), Math.min(PANEL, cols));
+        work = Tile.zeros(t.rows(), cols);
+    }
+
+    /** R on every rank, with no negative entry on its diagonal. Collective. */
+    public static Tile factor(RowBlocks x) {
+        var tsqr = new Tsqr(x.cols());
+        x.forEachBlock((_, block) -> tsqr.add(block));
+        return tsqr.finish(x.world());
+    }
+
+    /** Adds rows, and overwrites the block. */
+    public void add(Tile block) {
+        fold(r, block);
+    }
+
+    /** R for the rows of all ranks, with the same bits on each. Collective, and ends the accumulation. */
+    public Tile finish(Communicator world) {
+        double[] folded = world.combine(r.array(), (upper, lower) -> {
+            fold(Tile.on(upper, cols, cols), Tile.on(lower, cols, cols));
+            return upper;
+        });
+        Tile total = Tile.on(folded, cols, cols);
+        for (int i = 0; i < cols; i++) {
+            if (total.get(i, i) < 0) {
+                total.part(i, i + 1, i, cols).scale(-1);
+            }
+        }
+        return total;
+    }
+
+    /** Reflects a triangle stacked on a block into a triangle. Each reflector is a column of I stacked on one of V. */
+    private void fold(Tile triangle, Tile block) {
+        for (int k = 0; k < cols; k += PANEL) {
+            int end = Math.min(cols, k + PANEL);
+            Tile v = block.cols(k, end);
+            Tile factor = t.part(0, end - k, 0, end - k);
+            reflect(triangle.part(k, end, k, end), v, factor);
+            apply(v, factor, triangle.part(k, end, end, cols), block.cols(end, cols));
+        }
+    }
+
+    /** Folds a panel by halves, leaving V in its place and the T of Q = I − V T Vᵀ in {@code factor}. */
+    private void reflect(Tile triangle, Tile panel, Tile factor) {
+        int n = panel.cols();
+        if (n == 1) {
+            factor.set(0, 0, Reflector.reflect(triangle, panel));
+            return;
+        }
+        int half = n / 2;
+        Tile v1 = panel.cols(0, half);
+        Tile v2 = panel.cols(half, n);
+        Tile t1 = factor.part(0, half, 0, half);
+        reflect(triangle.part(0, half, 0, half), v1, t1);
+        apply(v1, t1, triangle.part(0, half, half, n), v2);
+        reflect(triangle.part(half, n, half, n), v2, factor.part(half, n, half, n));
+        Kernels.multiply(1, v1.t(), v2, 0, factor.part(0, half, half, n));
+        Reflector.join(factor, half);
+    }
+
+    /** Applies Qᵀ to {@code top} stacked on {@code bottom}. */
+    private void apply(Tile v, Tile factor, Tile top, Tile bottom) {
+        Tile w = work.part(0, top.rows(), 0, top.cols()).copyFrom(top);
+        Kernels.multiply(1, v.t(), bottom, 1, w);
+        Kernels.multiplyTriangular(1, Triangle.LOWER, factor.t(), w);
+        top.subtract(w);
+        Kernels.multiply(-1, v, w, 1, bottom);
+    }
+}

@@ -1,0 +1,7 @@
+package tessera.dmat.view;
+
+/** The entry of a matrix at a global row and column, both from 0. */
+@FunctionalInterface
+public interface EntryFunction {
+    double at(long i, long j);
+}

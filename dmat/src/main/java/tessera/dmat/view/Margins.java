@@ -1,0 +1,38 @@
+package tessera.dmat.view;
+
+import java.util.Arrays;
+import tessera.comm.Op;
+import tessera.dmat.local.Tile;
+import tessera.grid.Axis;
+import tessera.grid.Layout;
+
+/** One value for each column of a matrix without copies, as an array on every rank. All methods are collective. */
+public final class Margins {
+    private Margins() {}
+
+    public static double[] diagonal(View a) {
+        View square = a.part(0, Math.min(a.rows(), a.cols()), 0, Math.min(a.rows(), a.cols()));
+        Axis rows = square.rowAxis();
+        double[] mine = new double[square.local().cols()];
+        Arrays.setAll(mine, j -> {
+            long index = square.colAxis().global(j);
+            // Adding -0.0 changes no number, not even the sign of a zero.
+            return rows.isLocal(index) ? square.local().get(rows.local(index), j) : -0.0;
+        });
+        square.down().allreduce(mine, Op.SUM);
+        return gather(square.colAxis(), mine);
+    }
+
+    /** The whole of a vector, from this rank's part of it on an axis. */
+    public static double[] gather(Axis axis, double[] mine) {
+        var layout = new Layout(axis, Axis.balanced(axis.team().alone(), 1));
+        return new View(layout, Tile.column(mine)).gather().array();
+    }
+
+    /** This rank's part, on an axis, of a whole vector. Not collective. */
+    public static double[] localPart(Axis axis, double[] whole) {
+        double[] mine = new double[axis.localLength()];
+        Arrays.setAll(mine, local -> whole[(int) axis.global(local)]);
+        return mine;
+    }
+}

@@ -1,0 +1,43 @@
+package tessera.dmat.view;
+
+import java.util.AbstractList;
+import java.util.List;
+
+/** One panel of a sweep: the indices {@code from} (inclusive) to {@code to} (exclusive). */
+public record Step(long from, long to) {
+    /** The steps of at most {@code width} that cover 0 to {@code length}, in order. */
+    public static List<Step> over(long length, int width) {
+        return new AbstractList<>() {
+            @Override
+            public Step get(int k) {
+                return new Step((long) k * width, Math.min(length, (k + 1L) * width));
+            }
+
+            @Override
+            public int size() {
+                return Math.toIntExact(Math.ceilDiv(length, width));
+            }
+        };
+    }
+
+    /**
+     * The widest panel, up to {@code most}, that keeps the spread panels of a matrix with {@code length} columns well
+     * below a rank's share of it.
+     */
+    public static int width(View a, long length, int most) {
+        int side = (int) Math.ceil(Math.sqrt(a.world().size()));
+        return Math.clamp(length / (4L * side), Math.min(4, most), most);
+    }
+
+    public int width() {
+        return (int) (to - from);
+    }
+
+    public View rowsOf(View a) {
+        return a.rows(from, to);
+    }
+
+    public View colsOf(View a) {
+        return a.cols(from, to);
+    }
+}

@@ -1,0 +1,177 @@
+package tessera.dmat.view;
+
+import tessera.comm.Communicator;
+import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+import tessera.grid.Axis;
+import tessera.grid.Layout;
+import tessera.grid.Part;
+import tessera.grid.Redistribution;
+
+/**
+ * A distributed matrix, or a rectangle of one: a layout, and this rank's entries in it. Indices are global. Parts and
+ * transposes share their entries with the whole and cost nothing; only methods marked collective communicate.
+ */
+public record View(Layout layout, Tile local) {
+    /** A new matrix. Collective: if it is too large, all ranks throw. */
+    public static View zeros(Layout layout) {
+        return new View(layout, Allocation.zeros(layout));
+    }
+
+    /** A tile that every rank of {@code like}'s grid holds. */
+    public static View replicated(Tile tile, View like) {
+        var alone = like.rowAxis().team().alone();
+        return new View(new Layout(Axis.balanced(alone, tile.rows()), Axis.balanced(alone, tile.cols())), tile);
+    }
+
+    public Axis rowAxis() {
+        return layout.rows();
+    }
+
+    public Axis colAxis() {
+        return layout.cols();
+    }
+
+    public long rows() {
+        return rowAxis().length();
+    }
+
+    public long cols() {
+        return colAxis().length();
+    }
+
+    public boolean isEmpty() {
+        return rows() == 0 || cols() == 0;
+    }
+
+    public Communicator world() {
+        return rowAxis().team().world();
+    }
+
+    /** The ranks that share this rank's columns, and between them hold all rows. */
+    public Communicator down() {
+        return rowAxis().team().comm();
+    }
+
+    /** The ranks that share this rank's rows, and between them hold all columns. */
+    public Communicator across() {
+        return colAxis().team().comm();
+    }
+
+    /** The transpose. */
+    public View t() {
+        return new View(layout.t(), local.t());
+    }
+
+    /** Rows {@code from} (inclusive) to {@code to} (exclusive). */
+    public View rows(long from, long to) {
+        Axis axis = rowAxis();
+        return new View(new Layout(axis.slice(from, to), colAxis()), local.rows(axis.local(from), axis.local(to)));
+    }
+
+    /** Columns {@code from} (inclusive) to {@code to} (exclusive). */
+    public View cols(long from, long to) {
+        return t().rows(from, to).t();
+    }
+
+    public View rowsFrom(long from) {
+        return rows(from, rows());
+    }
+
+    public View colsFrom(long from) {
+        return cols(from, cols());
+    }
+
+    public View part(long rowFrom, long rowTo, long colFrom, long colTo) {
+        return rows(rowFrom, rowTo).cols(colFrom, colTo);
+    }
+
+    /** One entry, on every rank. Collective. */
+    public double get(long i, long j) {
+        int owner = layout.owner(i, j);
+        double value = owner == world().rank()
+                ? local.get(rowAxis().local(i), colAxis().local(j))
+                : 0;
+        return world().broadcast(value, owner);
+    }
+
+    /** Sets one entry, on the ranks that hold it. */
+    public void set(long i, long j, double value) {
+        if (rowAxis().isLocal(i) && colAxis().isLocal(j)) {
+            local.set(rowAxis().local(i), colAxis().local(j), value);
+        }
+    }
+
+    public View fill(EntryFunction entries) {
+        long[] rows = rowAxis().globals();
+        for (int j = 0; j < local.cols(); j++) {
+            long col = colAxis().global(j);
+            for (int i = 0; i < rows.length; i++) {
+                local.set(i, j, entries.at(rows[i], col));
+            }
+        }
+        return this;
+    }
+
+    public View fillDiagonal(double value) {
+        for (int j = 0; j < local.cols(); j++) {
+            long index = colAxis().global(j);
+            if (index < rows()) {
+                set(index, index, value);
+            }
+        }
+        return this;
+    }
+
+    /** Zeroes what lies outside a triangle, and writes the ones of a unit triangle. */
+    public View keep(Triangle triangle) {
+        for (int j = 0; j < local.cols(); j++) {
+            long index = colAxis().global(j);
+            int from = triangle.isLower() ? 0 : rowAxis().local(Math.min(rows(), index + 1));
+            int to = triangle.isLower() ? rowAxis().local(Math.min(rows(), index)) : local.rows();
+            local.part(from, to, j, j + 1).fill(0);
+        }
+        return triangle.isUnit() ? fillDiagonal(1) : this;
+    }
+
+    /** Overwrites this view with one of the same shape in any layout. Collective. */
+    public View copyFrom(View source) {
+        return copyFrom(source, new Redistribution());
+    }
+
+    View copyFrom(View source, Redistribution redistribution) {
+        if (layout.matches(source.layout)) {
+            local.copyFrom(source.local);
+        } else if (source.local.isTransposed()) {
+            redistribution.copy(source.t().asPart(), t().asPart());
+        } else {
+            redistribution.copy(source.asPart(), asPart());
+        }
+        return this;
+    }
+
+    /** A copy in the same layout. Collective. */
+    public View copy() {
+        return copy(layout);
+    }
+
+    /** A copy in another layout. Collective. */
+    public View copy(Layout target) {
+        return zeros(target).copyFrom(this);
+    }
+
+    /** The same entries in another layout, for reading: a copy only if the layouts differ. Collective. */
+    public View in(Layout target) {
+        return layout.matches(target) ? this : copy(target);
+    }
+
+    /** A copy of all entries on every rank. Collective. */
+    public Tile gather() {
+        return copy(new Layout(rowAxis().whole(), colAxis().whole())).local;
+    }
+
+    private Part asPart() {
+        int first = local.index(0, 0);
+        return new Part(layout, local.array(), first, local.index(1, 0) - first, local.index(0, 1) - first);
+    }
+}

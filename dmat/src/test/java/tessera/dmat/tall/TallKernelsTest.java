@@ -1,0 +1,51 @@
+package tessera.dmat.tall;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static tessera.dmat.Residuals.assertFactors;
+import static tessera.dmat.Residuals.times;
+
+import org.ejml.simple.SimpleMatrix;
+import org.junit.jupiter.api.Test;
+import tessera.dmat.Sweep;
+import tessera.dmat.local.Tile;
+import tessera.grid.Axis;
+import tessera.grid.Grid;
+
+class TallKernelsTest {
+    private static RowBlocks rows(Grid grid, SimpleMatrix a) {
+        Axis uneven =
+                Sweep.layouts(grid, a.getNumRows(), a.getNumCols()).getLast().rows();
+        return Sweep.distribute(grid, a, 0).rowBlocks(uneven);
+    }
+
+    @Test
+    void tsqrGivesTheTriangularRootOfTheCrossproduct() {
+        Sweep.someGrids(grid -> {
+            for (int[] shape : new int[][] {{0, 3}, {2, 4}, {17, 1}, {2100, 70}}) {
+                SimpleMatrix a = Sweep.random(shape[0], shape[1], 1);
+                Tile r = Tsqr.factor(rows(grid, a));
+                var upper = new SimpleMatrix(r.rows(), r.cols())
+                        .elementOp((int i, int j, double _) -> i <= j ? r.get(i, j) : 0);
+                assertArrayEquals(upper.transpose().getDDRM().data, r.toArray(), 0);
+                assertFactors(times(a.transpose(), a), upper.transpose(), upper);
+            }
+        });
+    }
+
+    @Test
+    void aliasedColumnsAreDroppedInOrderAndTheRestAreFitted() {
+        SimpleMatrix z = Sweep.random(50, 3, 2);
+        SimpleMatrix u = z.getColumn(0);
+        SimpleMatrix v = z.getColumn(1);
+        SimpleMatrix w = z.getColumn(2);
+        SimpleMatrix response = u.scale(2).minus(v).plus(w.scale(5));
+        SimpleMatrix a = u.scale(0).concatColumns(u, u.scale(3), v, u.minus(v), w, response);
+        Sweep.someGrids(grid -> {
+            var columns = IndependentColumns.of(Tsqr.factor(rows(grid, a)), 6);
+            assertArrayEquals(new int[] {1, 3, 5}, columns.kept());
+            assertArrayEquals(new double[] {2, -1, 5}, columns.coefficients().toArray(), 1e-13);
+            assertEquals(1, columns.independence(1), 1e-15);
+        });
+    }
+}
