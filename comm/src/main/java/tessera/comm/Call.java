@@ -40,6 +40,13 @@ record Call(
         AGREE
     }
 
+    /** A hash that is the same in every process, unlike that of an enum. */
+    int fingerprint() {
+        int names = (kind.name().hashCode() * 31 + type.name().hashCode()) * 31
+                + (op == null ? 0 : op.name().hashCode());
+        return ((names * 1_000_003 + root) * 1_000_003 + count) * 1_000_003 + layout;
+    }
+
     @Override
     public String toString() {
         return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')

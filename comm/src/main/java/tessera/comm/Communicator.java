@@ -29,12 +29,14 @@ public final class Communicator {
 
     private final Group group;
     private final Endpoint endpoint;
+    private final Collectives collectives;
     private final Map<Object, Object> cache = new HashMap<>();
     private @Nullable Communicator alone;
 
     Communicator(Group group) {
         this.group = group;
         this.endpoint = group.endpoint;
+        this.collectives = endpoint.collectives;
     }
 
     /** This rank's number, from 0. */
@@ -152,12 +154,12 @@ public final class Communicator {
 
     /** Returns when all ranks have called it. */
     public void barrier() {
-        Broadcasts.barrier(group.begin(Kind.BARRIER, NONE, ElementType.BYTE));
+        collectives.barrier(group.begin(Kind.BARRIER, NONE, ElementType.BYTE));
     }
 
     /** Copies the root's window into every other rank's. */
     public void broadcast(Slice data, int root) {
-        Broadcasts.broadcast(group.begin(Kind.BROADCAST, group.checked(root), data, null), data, root);
+        collectives.broadcast(group.begin(Kind.BROADCAST, group.checked(root), data, null), data);
     }
 
     public void broadcast(double[] data, int root) {
@@ -202,12 +204,12 @@ public final class Communicator {
 
     /** Replaces the root's window with the reduction over all ranks. The others' are unchanged. */
     public void reduce(Slice data, Op op, int root) {
-        Reductions.reduce(group.begin(Kind.REDUCE, group.checked(root), data, op), data, root);
+        collectives.reduce(group.begin(Kind.REDUCE, group.checked(root), data, op), data);
     }
 
     /** Replaces every rank's window with the reduction over all ranks. */
     public void allreduce(Slice data, Op op) {
-        Reductions.allreduce(group.begin(Kind.ALLREDUCE, NONE, data, op), data);
+        collectives.allreduce(group.begin(Kind.ALLREDUCE, NONE, data, op), data);
     }
 
     public void allreduce(double[] data, Op op) {
@@ -301,18 +303,18 @@ public final class Communicator {
         var blocks = Blocks.of(counts, size());
         blocks.requireWhole(data, data.type);
         op.requireDefinedOn(data);
-        Reductions.reduceScatter(group.begin(Kind.REDUCE_SCATTER, NONE, data.type, blocks, op), data, blocks);
+        collectives.reduceScatter(group.begin(Kind.REDUCE_SCATTER, NONE, data.type, blocks, op), data, blocks);
         return blocks.block(data, rank());
     }
 
     /** Replaces the window with the reduction over ranks 0 to this one. */
     public void scan(Slice data, Op op) {
-        Reductions.scan(group.begin(Kind.SCAN, NONE, data, op), data, false);
+        collectives.scan(group.begin(Kind.SCAN, NONE, data, op), data, false);
     }
 
     /** Replaces the window with the reduction over the ranks before this one; rank 0 gets the operator's identity. */
     public void exclusiveScan(Slice data, Op op) {
-        Reductions.scan(group.begin(Kind.EXCLUSIVE_SCAN, NONE, data, op), data, true);
+        collectives.scan(group.begin(Kind.EXCLUSIVE_SCAN, NONE, data, op), data, true);
     }
 
     /** With {@link Op#SUM}, turns this rank's count into its global offset. */
@@ -335,7 +337,7 @@ public final class Communicator {
     }
 
     private void gather(Slice mine, Slice all, Blocks blocks, int root) {
-        Gathers.gather(beginBlocks(Kind.GATHER, mine, all, blocks, group.checked(root)), mine, all, blocks, root);
+        collectives.gather(beginBlocks(Kind.GATHER, mine, all, blocks, group.checked(root)), mine, all, blocks);
     }
 
     /** Deals out equal blocks of the root's {@code all}, which the other ranks ignore. */
@@ -349,7 +351,7 @@ public final class Communicator {
     }
 
     private void scatter(Slice all, Slice mine, Blocks blocks, int root) {
-        Gathers.scatter(beginBlocks(Kind.SCATTER, mine, all, blocks, group.checked(root)), all, mine, blocks, root);
+        collectives.scatter(beginBlocks(Kind.SCATTER, mine, all, blocks, group.checked(root)), all, mine, blocks);
     }
 
     /** Collects equal blocks on every rank. {@code mine} may be this rank's block of {@code all}. */
@@ -363,7 +365,7 @@ public final class Communicator {
     }
 
     private void allgather(Slice mine, Slice all, Blocks blocks) {
-        Gathers.allgather(beginBlocks(Kind.ALLGATHER, mine, all, blocks, NONE), mine, all, blocks);
+        collectives.allgather(beginBlocks(Kind.ALLGATHER, mine, all, blocks, NONE), mine, all, blocks);
     }
 
     public double[] allgather(double value) {
@@ -446,7 +448,7 @@ public final class Communicator {
     public Communicator split(int colour, int key) {
         int[] all = new int[2 * size()];
         Round round = group.begin(Kind.SPLIT, NONE, ElementType.INT);
-        Gathers.allgather(round, Slice.of(new int[] {colour, key}), Slice.of(all), Blocks.equal(2, size()));
+        collectives.allgather(round, Slice.of(new int[] {colour, key}), Slice.of(all), Blocks.equal(2, size()));
         return new Communicator(group.split(all));
     }
 

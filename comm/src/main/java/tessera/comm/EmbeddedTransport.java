@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank that is a thread. A sender puts its message straight into the receiver's mailbox. */
 final class EmbeddedTransport implements Transport {
-    /** A message up to this size is copied, so that its sender need not wait. */
-    private static final int PARCEL_BYTES = 8 << 10;
-
     /** Past this many unreceived messages, senders wait: a fast rank cannot fill the heap ahead of a slow one. */
     private static final int BACKLOG = 4096;
 
@@ -53,12 +50,12 @@ final class EmbeddedTransport implements Transport {
     public Transfer send(Envelope envelope, Slice data) {
         poll();
         EmbeddedTransport peer = world.transport(envelope.destination());
-        if (data.bytes() <= PARCEL_BYTES && !peer.backlogged) {
+        if (data.bytes() <= Parcel.MAX_BYTES && !peer.backlogged) {
             var parcel = new Parcel(envelope, data.copy());
             peer.accept(parcel);
             return parcel;
         }
-        var handover = new Handover(envelope, data, world);
+        var handover = new Handover(envelope, data, world::wake);
         peer.accept(handover);
         return handover;
     }
@@ -137,6 +134,6 @@ final class EmbeddedTransport implements Transport {
     /** What the rank is doing, given that it is not running. */
     String describe() {
         Envelope message = awaited;
-        return message == null ? "has returned" : message.describeWait(rank);
+        return message == null ? RankState.RETURNED : message.describeWait(rank);
     }
 }

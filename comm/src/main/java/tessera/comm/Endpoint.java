@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 /** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
 final class Endpoint {
     final Transport transport;
+    final Collectives collectives;
     final Resources resources;
     final Cleanups cleanups;
     int exitStatus;
@@ -18,8 +19,9 @@ final class Endpoint {
     private long messagesReceived;
     private long waitNanos;
 
-    Endpoint(Transport transport, Resources resources, Cleanups cleanups) {
+    Endpoint(Transport transport, Collectives collectives, Resources resources, Cleanups cleanups) {
         this.transport = transport;
+        this.collectives = collectives;
         this.resources = resources;
         this.cleanups = cleanups;
     }
@@ -64,8 +66,12 @@ final class Endpoint {
     }
 
     private boolean relayThen(BooleanSupplier done) {
-        relays.removeIf(BooleanSupplier::getAsBoolean);
+        runRelays();
         return done.getAsBoolean();
+    }
+
+    void runRelays() {
+        relays.removeIf(BooleanSupplier::getAsBoolean);
     }
 
     void countSent(long bytes) {

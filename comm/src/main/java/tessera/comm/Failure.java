@@ -1,39 +1,65 @@
 package tessera.comm;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
 
 /**
- * Why a job ended badly.
+ * Why a job ended badly, as text that can travel between processes.
  *
- * @param rank where it happened, or {@link #WHOLE_JOB} if no one rank is to blame
+ * @param rank whose program threw, or {@link #WHOLE_JOB} if the text itself says where the fault lies
+ * @param summary equal on ranks that met the same error
+ * @param detail what the user is shown
  */
-record Failure(int rank, Throwable cause) {
+record Failure(int rank, String summary, String detail) {
     static final int WHOLE_JOB = -1;
 
-    /** The text for standard error. */
-    String report() {
-        String place = rank == WHOLE_JOB ? "" : "Rank " + rank + " failed: ";
+    /** Keeps a failure within a frame, at three bytes for each character. */
+    private static final int MAX_CHARS = 9000;
+
+    static Failure of(int rank, Throwable cause) {
+        return new Failure(rank, Integer.toString(cause.toString().hashCode()), describe(cause));
+    }
+
+    static Failure of(String message) {
+        return new Failure(WHOLE_JOB, "", message);
+    }
+
+    private static String describe(Throwable cause) {
         if (Settings.brief() && cause instanceof TesseraException) {
-            return place + cause.getMessage();
+            return String.valueOf(cause.getMessage());
         }
         if (Settings.brief() && cause instanceof OutOfMemoryError) {
-            return place + "out of memory (" + cause.getMessage() + "). Raise --memory, or use more nodes.";
+            return "Out of memory (" + cause.getMessage() + "). Raise --memory, or use more nodes.";
         }
         var trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));
-        return place + trace.toString().stripTrailing();
+        return trace.toString().stripTrailing();
     }
 
-    /** The cause itself, unless it is a checked exception. */
-    RuntimeException unchecked() {
-        return switch (cause) {
-            case Error error -> throw error;
-            case RuntimeException unchecked -> unchecked;
-            case IOException io -> new UncheckedIOException(io);
-            default -> new IllegalStateException(cause);
-        };
+    /** The text for standard error, given failures in the order seen. It names the rank unless all met the same error. */
+    static String report(Collection<Failure> failures, int ranks) {
+        Failure first = failures.iterator().next();
+        List<Failure> alike = failures.stream()
+                .filter(other -> other.rank != WHOLE_JOB && other.summary.equals(first.summary))
+                .sorted(Comparator.comparingInt(Failure::rank))
+                .toList();
+        if (first.rank == WHOLE_JOB) {
+            return first.detail;
+        }
+        return alike.size() == ranks ? alike.getFirst().detail : "Rank " + first.rank + " failed: " + first.detail;
+    }
+
+    List<String> encode() {
+        String text = detail.length() <= MAX_CHARS
+                ? detail
+                : detail.substring(0, MAX_CHARS / 2) + "\n...\n" + detail.substring(detail.length() - MAX_CHARS / 2);
+        return List.of(Integer.toString(rank), summary, text);
+    }
+
+    static Failure decode(List<String> words) {
+        return new Failure(Integer.parseInt(words.get(0)), words.get(1), words.get(2));
     }
 }

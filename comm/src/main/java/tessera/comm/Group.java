@@ -2,6 +2,7 @@ package tessera.comm;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,25 +12,36 @@ final class Group {
     final int rank;
     final int size;
 
+    /** The world's rank of each member. */
+    final List<Integer> members;
+
     private final long context;
-    private final int[] members;
     private long sequence;
 
     private Group(Endpoint endpoint, long context, int[] members) {
         this.endpoint = endpoint;
         this.context = context;
-        this.members = members;
+        this.members = IntStream.of(members).boxed().toList();
         this.size = members.length;
         this.rank = rankOf(endpoint.transport.rank());
     }
 
     static Group world(Endpoint endpoint) {
+        return everyone(endpoint, 0);
+    }
+
+    /** All ranks, for the messages that come before the program's. */
+    static Group setup(Endpoint endpoint) {
+        return everyone(endpoint, 1);
+    }
+
+    private static Group everyone(Endpoint endpoint, long context) {
         return new Group(
-                endpoint, 0, IntStream.range(0, endpoint.transport.size()).toArray());
+                endpoint, context, IntStream.range(0, endpoint.transport.size()).toArray());
     }
 
     Group alone() {
-        return new Group(endpoint, childContext(0), new int[] {members[rank]});
+        return new Group(endpoint, childContext(0), new int[] {members.get(rank)});
     }
 
     /** The ranks with this rank's colour, given every rank's colour and key in turn. */
@@ -38,7 +50,7 @@ final class Group {
                 .filter(r -> coloursAndKeys[2 * r] == coloursAndKeys[2 * rank])
                 .boxed()
                 .sorted(Comparator.comparingInt(r -> coloursAndKeys[2 * r + 1]))
-                .mapToInt(r -> members[r])
+                .mapToInt(members::get)
                 .toArray();
         return new Group(endpoint, childContext(sequence), chosen);
     }
@@ -55,10 +67,7 @@ final class Group {
     }
 
     int rankOf(int worldRank) {
-        return IntStream.range(0, size)
-                .filter(r -> members[r] == worldRank)
-                .findFirst()
-                .orElseThrow();
+        return members.indexOf(worldRank);
     }
 
     int checked(int other) {
@@ -69,12 +78,16 @@ final class Group {
     }
 
     Envelope to(int destination, int tag, @Nullable Call call) {
-        return new Envelope(context, members[rank], members[destination], tag, call);
+        return new Envelope(context, members.get(rank), members.get(destination), tag, call);
     }
 
     Envelope from(int source, int tag, @Nullable Call call) {
         return new Envelope(
-                context, source == Communicator.ANY_SOURCE ? source : members[source], members[rank], tag, call);
+                context,
+                source == Communicator.ANY_SOURCE ? source : members.get(source),
+                members.get(rank),
+                tag,
+                call);
     }
 
     /** Begins a collective in which every rank has a window like {@code data}. */

@@ -1,6 +1,7 @@
 package tessera.comm;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,17 +13,17 @@ final class Handover implements Transfer, Arrival {
 
     private final Envelope envelope;
     private final Slice data;
-    private final EmbeddedWorld world;
+    private final IntConsumer wake;
     private final int pieceLength;
     private final int pieces;
     private final AtomicInteger claimed = new AtomicInteger();
     private final AtomicInteger stored = new AtomicInteger();
     private volatile @Nullable Receive receive;
 
-    Handover(Envelope envelope, Slice data, EmbeddedWorld world) {
+    Handover(Envelope envelope, Slice data, IntConsumer wake) {
         this.envelope = envelope;
         this.data = data;
-        this.world = world;
+        this.wake = wake;
         this.pieceLength = Math.max(PIECE_BYTES / data.type.bytes, data.length / 64);
         this.pieces = Math.ceilDiv(data.length, pieceLength);
     }
@@ -45,7 +46,7 @@ final class Handover implements Transfer, Arrival {
     @Override
     public void deliverTo(Receive target) {
         receive = target;
-        world.wake(envelope.source());
+        wake.accept(envelope.source());
     }
 
     @Override
@@ -63,8 +64,8 @@ final class Handover implements Transfer, Arrival {
             if (claimed.compareAndSet(piece, piece + 1)) {
                 target.store(data.atMost(piece * pieceLength, pieceLength), piece * pieceLength);
                 if (stored.incrementAndGet() == pieces) {
-                    world.wake(envelope.source());
-                    world.wake(envelope.destination());
+                    wake.accept(envelope.source());
+                    wake.accept(envelope.destination());
                 }
             }
         }

@@ -2,12 +2,11 @@ package tessera.comm;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * How this process was started, read from its arguments and environment without joining the job.
  *
- * @param rank the rank that the launcher announced; 0 if it announced none
+ * @param rank 0 in exactly one of the job's processes, and usually the rank that this one will have
  * @param programArguments the arguments of {@code main}, without those that the launcher added
  */
 public record Launch(Kind kind, int rank, List<String> programArguments) {
@@ -31,13 +30,14 @@ public record Launch(Kind kind, int rank, List<String> programArguments) {
     static Launch detect(List<String> args, Map<String, String> environment) {
         int added = mpjArguments(args);
         if (added > 0) {
-            return new Launch(Kind.MPJ, Integer.parseInt(args.getFirst()), args.subList(added, args.size()));
+            // Under hybdev the first argument counts within a host, and the sixth counts the hosts.
+            int rank = Integer.parseInt(args.getFirst())
+                    + (added == 8 ? Integer.parseInt(args.get(5)) * Integer.parseInt(args.get(1)) : 0);
+            return new Launch(Kind.MPJ, rank, args.subList(added, args.size()));
         }
-        Optional<Integer> rank = List.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK").stream()
-                .flatMap(name -> Optional.ofNullable(environment.get(name)).stream())
-                .map(Integer::parseInt)
-                .findFirst();
-        return new Launch(rank.isPresent() ? Kind.MPI : Kind.EMBEDDED, rank.orElse(0), args);
+        return MpiLauncher.detect(environment)
+                .map(launcher -> new Launch(Kind.MPI, launcher.rank(), args))
+                .orElse(new Launch(Kind.EMBEDDED, 0, args));
     }
 
     /** MPJ puts a number, a configuration and the device's name before the program's arguments; hybdev five more. */

@@ -2,6 +2,8 @@ package tessera.comm;
 
 /** A short message that owns a copy of its data, so that its sender is done at once. */
 record Parcel(Envelope envelope, Slice data) implements Transfer, Arrival {
+    static final int MAX_BYTES = 8 << 10;
+
     @Override
     public ElementType type() {
         return data.type;

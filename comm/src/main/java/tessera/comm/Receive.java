@@ -74,6 +74,10 @@ final class Receive implements Transfer {
         }
     }
 
+    boolean folds() {
+        return op != null;
+    }
+
     Slice window() {
         return window;
     }

@@ -8,12 +8,12 @@ final class Round {
     /** Long vectors move in segments of this size, which bounds scratch space and lets the levels of a tree overlap. */
     static final int SEGMENT_BYTES = 256 << 10;
 
+    final Group group;
     final Endpoint endpoint;
     final Call call;
     final int rank;
     final int size;
 
-    private final Group group;
     private final int tag;
 
     Round(Group group, Call call) {

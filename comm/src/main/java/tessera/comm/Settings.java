@@ -1,5 +1,7 @@
 package tessera.comm;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The system properties that this package reads. {@link Spmd} describes them. */
@@ -16,6 +18,19 @@ final class Settings {
 
     static boolean brief() {
         return Boolean.getBoolean("tessera.brief");
+    }
+
+    static boolean check() {
+        return Boolean.getBoolean("tessera.check");
+    }
+
+    static Duration silence() {
+        return Duration.ofSeconds(positive("tessera.silence").orElse(120));
+    }
+
+    static Optional<String> mpiLibrary() {
+        return Optional.ofNullable(System.getProperty("tessera.mpi.library", System.getenv("TESSERA_MPI_LIBRARY")))
+                .filter(name -> !name.isEmpty());
     }
 
     private static OptionalInt positive(String name) {

@@ -1,5 +1,6 @@
 package tessera.comm;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one program on every rank.
  *
  * <p>Embedded ranks are threads: they share statics and captured variables, and the code around {@link #run} runs once.
- * Under an outside launcher it runs once per rank.
+ * Under an outside launcher it runs once per rank, and a process can call {@link #run} only once.
  *
  * <p>System properties:
  *
@@ -18,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code tessera.ranks}: the number of embedded ranks; by default the cores that the process may use.
  *   <li>{@code tessera.threads}: BLAS threads per rank; by default the rank's share of the cores.
  *   <li>{@code tessera.brief}: if true, a {@link TesseraException} that ends the job is shown without its stack trace.
+ *   <li>{@code tessera.check}: if true, ranks compare their calls before each collective that an MPI library runs.
+ *   <li>{@code tessera.silence}: after how many seconds a silent rank counts as dead, under MPJ and {@code srun}; 120.
+ *   <li>{@code tessera.mpi.library}, or the environment's {@code TESSERA_MPI_LIBRARY}: the MPI library to load.
  * </ul>
  */
 public final class Spmd {
+    /** Memory set aside for reporting that there is none left. */
+    static final int RESERVE_BYTES = 4 << 20;
+
     private Spmd() {}
 
     /** What every rank runs under {@link #run}. */
@@ -42,15 +49,60 @@ public final class Spmd {
      * @param args the arguments of {@code main}; the program gets them without those that a launcher added
      */
     public static void run(String[] args, Program program) {
-        var job = new EmbeddedWorld(Settings.ranks());
-        var hook = new Thread(job.cleanups::run);
-        Runtime.getRuntime().addShutdownHook(hook);
-        Optional<Failure> failure = job.run(world -> program.run(world, args.clone()));
-        Runtime.getRuntime().removeShutdownHook(hook);
-        failure.ifPresent(f -> System.err.println(f.report()));
-        int status = failure.isPresent() ? 1 : job.exitStatus();
+        Launch launch = Launch.detect(args);
+        RankThread.Body body =
+                world -> program.run(world, launch.programArguments().toArray(String[]::new));
+        int status;
+        try {
+            status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(body) : runJoined(launch, args, body);
+        } catch (TesseraException refusal) {
+            if (launch.rank() > 0) {
+                Supervisor.sleep(
+                        Duration.ofSeconds(2)); // rank 0 probably says the same, and the launcher then ends the job
+            }
+            System.err.println(refusal.getMessage());
+            status = 1;
+        }
         if (status != 0) {
             System.exit(status);
+        }
+    }
+
+    private static int runEmbedded(RankThread.Body body) {
+        var job = new EmbeddedWorld(Settings.ranks(), RESERVE_BYTES);
+        var hook = new Thread(() -> {
+            Optional<String> exitCall = Shutdown.exitCall();
+            job.cleanups.run();
+            if (exitCall.isPresent()) {
+                System.err.println(exitCall.get());
+                Shutdown.halt(1);
+            }
+        });
+        Runtime.getRuntime().addShutdownHook(hook);
+        job.run(body);
+        if (!Shutdown.withdraw(hook)) {
+            Supervisor.sleep(Duration.ofDays(1)); // the process is being stopped, and the job's errors stem from that
+        }
+        if (job.faults.isEmpty()) {
+            return job.exitStatus();
+        }
+        System.err.println(Failure.report(job.faults.failures(), job.size()));
+        return 1;
+    }
+
+    private static int runJoined(Launch launch, String[] args, RankThread.Body body) {
+        var cleanups = new Cleanups();
+        try (var fuse = Fuse.start(cleanups)) {
+            Optional<List<ProcessHandle>> launchers = Optional.empty();
+            Optional<MpiLauncher> mpi =
+                    MpiLauncher.detect(System.getenv()).filter(_ -> launch.kind() == Launch.Kind.MPI);
+            if (mpi.isEmpty() || !mpi.get().endsJobOnDeath()) {
+                launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters(args) : List.of());
+                Duration limit = Settings.silence().multipliedBy(5);
+                fuse.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
+            }
+            Wire wire = mpi.isPresent() ? MpiWire.join(mpi.get()) : MpjWire.join(args);
+            return new Supervisor(wire, cleanups, fuse, launchers).run(body);
         }
     }
 
@@ -59,11 +111,11 @@ public final class Spmd {
      * and the first cause is thrown here, wrapped only if it is a checked exception.
      */
     public static <T extends @Nullable Object> List<T> local(int ranks, Task<T> task) {
-        var job = new EmbeddedWorld(ranks);
+        var job = new EmbeddedWorld(ranks, 0);
         List<T> values = new ArrayList<>(Collections.nCopies(ranks, null));
-        Optional<Failure> failure = job.run(world -> values.set(world.rank(), task.run(world)));
-        if (failure.isPresent()) {
-            throw failure.get().unchecked();
+        job.run(world -> values.set(world.rank(), task.run(world)));
+        if (!job.faults.isEmpty()) {
+            throw job.faults.firstUnchecked();
         }
         return Collections.unmodifiableList(values);
     }

@@ -1,0 +1,59 @@
+package tessera.comm;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The few calls of a message-passing library on which {@link WireTransport} and {@link Supervisor} are built. Their two
+ * threads may call at once. Messages with one sender, receiver and tag arrive in order.
+ */
+interface Wire {
+    /** The longest message. It is just under a power of two, to which MPJ rounds up its buffers, header included. */
+    int CHUNK_BYTES = (256 << 10) - 256;
+
+    /** The longest message to an {@link Inbox}. */
+    int FRAME_BYTES = (32 << 10) - 256;
+
+    int MESSAGE_TAG = 0;
+    int SIGNAL_TAG = 1;
+    int FIRST_BODY_TAG = 2;
+
+    /** The highest tag that MPI promises. */
+    int LAST_BODY_TAG = 32767;
+
+    interface Operation {
+        /** Whether it is complete. Not to be called again after it was. */
+        boolean test();
+    }
+
+    /** The frames with one tag, from any rank. A frame starts with its own length in bytes, as an int. */
+    interface Inbox {
+        /** The next frame, valid until the next call. */
+        @Nullable
+        ByteBuffer poll();
+    }
+
+    String name();
+
+    int rank();
+
+    int size();
+
+    String host();
+
+    /** Starts a send to another rank. The data is copied before this returns. */
+    Operation send(Slice data, int to, int tag);
+
+    Operation receive(Slice into, int from, int tag);
+
+    Inbox inbox(int tag);
+
+    /** The collectives to use, given whether some node has more ranks than cores. */
+    Collectives collectives(WireTransport transport, boolean crowded, boolean check);
+
+    /** Leaves the job together with all other ranks. */
+    void close();
+
+    /** Ends this process with status 1, and the rest of the job too if the library can. */
+    void abort();
+}
