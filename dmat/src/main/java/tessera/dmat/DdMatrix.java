@@ -1,6 +1,7 @@
 package tessera.dmat;
 
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 import tessera.dmat.entry.Draws;
 import tessera.dmat.tall.RowBlocks;
 import tessera.dmat.view.EntryFunction;
@@ -30,6 +31,11 @@ public final class DdMatrix extends Factorizations {
         return new DdMatrix(grid, View.zeros(grid.layout(rows, cols)));
     }
 
+    /** Zeros in a layout of the caller's choice, to be filled through {@link #local}. */
+    public static DdMatrix zeros(Grid grid, Layout layout) {
+        return new DdMatrix(grid, View.zeros(layout));
+    }
+
     /** The matrix with the given entries. Each rank computes only its own. */
     public static DdMatrix of(Grid grid, long rows, long cols, EntryFunction entries) {
         DdMatrix a = zeros(grid, rows, cols);
@@ -45,6 +51,26 @@ public final class DdMatrix extends Factorizations {
     /** A distributed copy of a matrix that every rank holds. */
     public static DdMatrix of(Grid grid, SimpleMatrix local) {
         return of(grid, local.getNumRows(), local.getNumCols(), (i, j) -> local.get((int) i, (int) j));
+    }
+
+    /** The ranks' own rows, in any amounts, stacked in rank order. They are copied, and stay on their ranks. */
+    public static DdMatrix fromLocalRows(Grid grid, double[][] rows) {
+        int cols = grid.world().agree(() -> Intake.widthOf(rows));
+        return fromLocalRows(grid, rows.length, cols, (i, j) -> rows[(int) i][(int) j]);
+    }
+
+    public static DdMatrix fromLocalRows(Grid grid, SimpleMatrix rows) {
+        return fromLocalRows(grid, rows.getNumRows(), rows.getNumCols(), (i, j) -> rows.get((int) i, (int) j));
+    }
+
+    /** The same from a function, for which i counts this rank's rows from 0. It is called column by column. */
+    public static DdMatrix fromLocalRows(Grid grid, int localRows, int cols, EntryFunction localEntries) {
+        return new DdMatrix(grid, Intake.stack(grid, localRows, cols, localEntries));
+    }
+
+    /** A distributed copy of the matrix that rank {@code root} holds. The other ranks' argument is ignored. */
+    public static DdMatrix fromRank(Grid grid, int root, @Nullable SimpleMatrix whole) {
+        return new DdMatrix(grid, Intake.scatter(grid, root, whole));
     }
 
     /** Standard normal draws. The seed fixes the matrix on any layout. */

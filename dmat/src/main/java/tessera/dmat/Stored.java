@@ -1,5 +1,6 @@
 package tessera.dmat;
 
+import java.util.List;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.TesseraException;
@@ -16,6 +17,7 @@ import tessera.grid.Layout;
 abstract class Stored {
     final Grid grid;
     final View view;
+    private List<String> colnames = List.of();
 
     Stored(Grid grid, View view) {
         if (view.layout().copies().size() > 1 || !view.world().equals(grid.world())) {
@@ -42,6 +44,24 @@ abstract class Stored {
         return view.cols();
     }
 
+    /** The entries that this rank holds, to read or write. Not collective. */
+    public LocalPart local() {
+        return new LocalPart(view);
+    }
+
+    /** A name for each column, or the empty list if they have none. Not collective. */
+    public List<String> colnames() {
+        return colnames;
+    }
+
+    /** Names the columns, or with the empty list takes their names away. Every rank passes all the names. */
+    public void setColnames(List<String> names) {
+        if (!names.isEmpty() && names.size() != getNumCols()) {
+            throw new ShapeException("A " + shape() + " matrix cannot have " + names.size() + " column names.");
+        }
+        colnames = List.copyOf(names);
+    }
+
     /** The entry at a global row and column, both from 0, on every rank. */
     public double get(long row, long col) {
         requireIndex(row, col);
@@ -49,7 +69,7 @@ abstract class Stored {
     }
 
     public DdMatrix copy() {
-        return wrap(view.copy());
+        return named(view.copy());
     }
 
     /** A copy in another layout on the same ranks. Each entry moves at most once. */
@@ -58,7 +78,7 @@ abstract class Stored {
             throw new ShapeException("A " + shape() + " matrix does not fit a layout of "
                     + target.rows().length() + " x " + target.cols().length() + ".");
         }
-        return wrap(view.copy(target));
+        return named(view.copy(target));
     }
 
     /** The whole matrix on every rank, which must have room for it. */
@@ -75,6 +95,13 @@ abstract class Stored {
 
     final DdMatrix wrap(View entries) {
         return new DdMatrix(grid, entries);
+    }
+
+    /** A matrix whose columns stand for this one's, and so keep their names. */
+    final DdMatrix named(View entries) {
+        DdMatrix result = wrap(entries);
+        result.setColnames(colnames);
+        return result;
     }
 
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */
