@@ -125,9 +125,7 @@ public final class Grid {
         if (isTall(rows, cols)) {
             return byRows(rows, cols);
         }
-        return isTall(/* length= */ cols, /* breadth= */ rows)
-                ? byRows(/* length= */ cols, /* breadth= */ rows).t()
-                : blockCyclic(rows, cols, blockSize);
+        return isTall(cols, rows) ? byRows(cols, rows).t() : blockCyclic(rows, cols, blockSize);
     }
 
     /** Whether a square of the matrix's breadth is no larger than a rank's share of it, and so cheap to replicate. */

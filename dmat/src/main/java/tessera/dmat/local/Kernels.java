@@ -10,8 +10,8 @@ import org.netlib.util.intW;
  * on the empty operands that a rank with no entries has.
  */
 public final class Kernels {
-    private static final BLAS BLAS = Backend.get().blas();
-    private static final LAPACK LAPACK = Backend.get().lapack();
+    private static final BLAS blas = Backend.get().blas();
+    private static final LAPACK lapack = Backend.get().lapack();
 
     /** Between these bounds a plain sum of squares has lost nothing to underflow or overflow. */
     private static final double SMALLEST_SAFE_SQUARES = 0x1p-900;
@@ -37,7 +37,7 @@ public final class Kernels {
         } else if (c.transposed) {
             multiply(alpha, b.t(), a.t(), beta, c.t());
         } else {
-            BLAS.dgemm(
+            blas.dgemm(
                     op(a), op(b), c.height, c.width, a.cols(), alpha, a.data, a.offset, a.stride, b.data, b.offset,
                     b.stride, beta, c.data, c.offset, c.stride);
         }
@@ -51,7 +51,7 @@ public final class Kernels {
     }
 
     private static void multiplyVector(double alpha, Tile a, Tile x, double beta, Tile y) {
-        BLAS.dgemv(
+        blas.dgemv(
                 op(a), a.height, a.width, alpha, a.data, a.offset, a.stride, x.data, x.offset, step(x), beta, y.data,
                 y.offset, step(y));
     }
@@ -64,7 +64,7 @@ public final class Kernels {
             }
             return;
         }
-        BLAS.dsyrk(
+        blas.dsyrk(
                 uplo(Triangle.LOWER, c),
                 op(a),
                 c.height,
@@ -82,7 +82,7 @@ public final class Kernels {
     /** B ← α T B. For B T, pass the transposes. */
     public static void multiplyTriangular(double alpha, Triangle part, Tile t, Tile b) {
         if (!b.isEmpty()) {
-            BLAS.dtrmm(
+            blas.dtrmm(
                     side(b),
                     uplo(part, t),
                     opBeside(t, b),
@@ -102,7 +102,7 @@ public final class Kernels {
     /** B ← T⁻¹ B. For B T⁻¹, pass the transposes. */
     public static void solveTriangular(Triangle part, Tile t, Tile b) {
         if (!b.isEmpty()) {
-            BLAS.dtrsm(
+            blas.dtrsm(
                     side(b),
                     uplo(part, t),
                     opBeside(t, b),
@@ -121,7 +121,7 @@ public final class Kernels {
 
     /** The inner product of two columns. */
     public static double dot(Tile x, Tile y) {
-        return x.isEmpty() ? 0 : BLAS.ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
+        return x.isEmpty() ? 0 : blas.ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
     }
 
     /** The Euclidean norm of a column, free of overflow and underflow. */
@@ -139,12 +139,12 @@ public final class Kernels {
 
     /** The sum of the magnitudes in a column. */
     public static double absoluteSum(Tile x) {
-        return x.isEmpty() ? 0 : BLAS.dasum(x.rows(), x.data, x.offset, step(x));
+        return x.isEmpty() ? 0 : blas.dasum(x.rows(), x.data, x.offset, step(x));
     }
 
     /** The first row at which a column, not empty, is largest in magnitude. */
     public static int indexOfLargest(Tile x) {
-        return BLAS.idamax(x.rows(), x.data, x.offset, step(x));
+        return blas.idamax(x.rows(), x.data, x.offset, step(x));
     }
 
     /**
@@ -155,7 +155,7 @@ public final class Kernels {
     public static int cholesky(Tile a) {
         var info = new intW(0);
         if (!a.isEmpty()) {
-            LAPACK.dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
+            lapack.dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
         }
         return info.val == 0 ? a.height : info.val - 1;
     }
@@ -171,7 +171,7 @@ public final class Kernels {
         }
         int[] pivots = new int[Math.min(a.height, a.width)];
         if (!a.isEmpty()) {
-            LAPACK.dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
+            lapack.dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
         }
         for (int i = 0; i < pivots.length; i++) {
             pivots[i]--;
@@ -184,7 +184,7 @@ public final class Kernels {
         var estimate = new doubleW(1);
         int n = t.height;
         if (n > 0) {
-            LAPACK.dtrcon(
+            lapack.dtrcon(
                     t.transposed ? "I" : "1",
                     uplo(part, t),
                     diag(part),

@@ -161,7 +161,7 @@ public final class Tile {
         requireSameShape(source);
         if (transposed != source.transposed) {
             copyTransposing(source);
-        } else if (data != source.data || offset != source.offset) {
+        } else {
             for (int j = 0; j < width; j++) {
                 System.arraycopy(source.data, source.offset + j * source.stride, data, offset + j * stride, height);
             }

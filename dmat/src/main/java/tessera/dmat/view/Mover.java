@@ -59,7 +59,7 @@ public final class Mover {
     /** Like {@link #fetch}, but always a copy, which the caller may overwrite. */
     public View copy(View panel, Axis rows, Axis cols) {
         if (panel.local().isTransposed()) {
-            return copy(panel.t(), /* rows= */ cols, /* cols= */ rows).t();
+            return copy(panel.t(), cols, rows).t();
         }
         View target = scratch(rows, cols);
         if (isBroadcastAcross(panel, target)) {

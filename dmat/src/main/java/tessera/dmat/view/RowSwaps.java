@@ -3,6 +3,7 @@ package tessera.dmat.view;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
@@ -70,7 +71,7 @@ public final class RowSwaps {
     }
 
     /** For each row that the swaps touch, the row that ends up there. */
-    private TreeMap<Long, Long> origins(boolean backwards) {
+    private SortedMap<Long, Long> origins(boolean backwards) {
         var origins = new TreeMap<Long, Long>();
         for (int step = 0; step < partners.length; step++) {
             long here = backwards ? partners.length - 1 - step : step;
@@ -84,7 +85,7 @@ public final class RowSwaps {
         return origins;
     }
 
-    private static void exchange(View a, TreeMap<Long, Long> origins, Mover move) {
+    private static void exchange(View a, SortedMap<Long, Long> origins, Mover move) {
         Axis axis = a.rowAxis();
         int peers = axis.team().size();
         List<List<Integer>> leaving = new ArrayList<>();
