@@ -1,4 +1,4 @@
-/** Benchmarks beside peers; not shipped. */
+/** {@code ./build bench}: Tessera beside its peers, on the same data in one run. Each sub-package is one subject. */
 @NullMarked
 package tessera.bench;
 

@@ -1,0 +1,46 @@
+package tessera.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import tessera.bench.algebra.AlgebraRace;
+import tessera.bench.algebra.Operation;
+import tessera.bench.harness.Benchmark;
+import tessera.bench.harness.Program;
+import tessera.dmat.Blas;
+
+/** Runs the benchmarks that its arguments name, or all of them. */
+public final class Bench {
+    private Bench() {}
+
+    private static Map<String, Benchmark> benchmarks() {
+        Map<String, Benchmark> all = new LinkedHashMap<>();
+        for (Operation operation : Operation.values()) {
+            all.put(operation.key(), new AlgebraRace(operation));
+        }
+        return all;
+    }
+
+    public static void main(String[] args) throws IOException {
+        Map<String, Benchmark> all = benchmarks();
+        List<String> names = args.length == 0 ? List.copyOf(all.keySet()) : List.of(args);
+        if (!all.keySet().containsAll(names)) {
+            System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));
+            System.exit(2);
+        }
+        Path data = Files.createDirectories(Program.ROOT.resolve("bench/target/data"));
+        System.out.printf(
+                "%d cores, %s, JDK %s, %s%n",
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("os.arch"),
+                Runtime.version(),
+                Blas.description());
+        for (String name : names) {
+            Objects.requireNonNull(all.get(name)).run(data);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package tessera.bench.algebra;
+
+import java.util.Locale;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+import tessera.dmat.DdMatrix;
+import tessera.grid.Grid;
+
+/** The work that is timed. Each result is checked on a random vector, which costs far less than the work. */
+public enum Operation {
+    MULTIPLY("multiply", 4000, 4000, 2) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            DdMatrix b = DdMatrix.uniform(a.grid(), a.getNumRows(), a.getNumCols(), 3);
+            return () -> {
+                DdMatrix c = a.mult(b);
+                return () -> error(c.mult(x), a.mult(b.mult(x)));
+            };
+        }
+    },
+    CHOLESKY("Cholesky", 4000, 4000, 1.0 / 3) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            long n = a.getNumRows();
+            DdMatrix definite = a.plus(a.transpose()).plus(DdMatrix.of(a.grid(), n, n, (i, j) -> i == j ? n : 0));
+            return () -> {
+                var cholesky = definite.cholesky();
+                return () -> error(definite.mult(cholesky.solve(x)), x);
+            };
+        }
+    },
+    LU("LU", 4000, 4000, 2.0 / 3) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            return () -> {
+                var lu = a.lu();
+                return () -> error(a.mult(lu.solve(a.mult(x))), a.mult(x));
+            };
+        }
+    },
+    QR("QR", 4000, 4000, 4.0 / 3) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            return () -> {
+                var qr = a.qr();
+                return () -> error(qr.qy(qr.r().mult(x)), a.mult(x));
+            };
+        }
+    },
+    CROSSPROD("crossprod", 1_000_000, 100, 1) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            return () -> {
+                DdMatrix gram = a.crossprod();
+                return () -> error(gram.mult(x), a.crossprod(a.mult(x)));
+            };
+        }
+    },
+    LEAST_SQUARES("least squares", 1_000_000, 100, 2) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            DdMatrix b = a.mult(x).plus(DdMatrix.normal(a.grid(), a.getNumRows(), 1, 3));
+            return () -> {
+                DdMatrix solution = a.solve(b);
+                return () -> error(a.crossprod(a.mult(solution)), a.crossprod(b));
+            };
+        }
+    };
+
+    private final String title;
+    final int rows;
+    final int cols;
+    private final double flopsPerMn2;
+
+    Operation(String title, int rows, int cols, double flopsPerMn2) {
+        this.title = title;
+        this.rows = rows;
+        this.cols = cols;
+        this.flopsPerMn2 = flopsPerMn2;
+    }
+
+    /** The name on the command line, also of the ScaLAPACK driver. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String title() {
+        return rows == cols ? title + ", " + rows : String.format(Locale.ROOT, "%s, %,d x %d", title, rows, cols);
+    }
+
+    /** The textbook operation count; 0 if it depends on the data. */
+    double flops() {
+        return flopsPerMn2 * rows * cols * cols;
+    }
+
+    /** Makes the input, and returns the work, which returns the check, which returns a relative error. */
+    Supplier<DoubleSupplier> prepare(Grid grid) {
+        return prepare(DdMatrix.uniform(grid, rows, cols, 1).minus(0.5), DdMatrix.normal(grid, cols, 1, 2));
+    }
+
+    abstract Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x);
+
+    private static double error(DdMatrix actual, DdMatrix expected) {
+        return actual.minus(expected).normF() / expected.normF();
+    }
+}

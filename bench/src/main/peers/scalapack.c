@@ -1,0 +1,182 @@
+/* Times one ScaLAPACK operation, checks it on a random vector, and prints "SECONDS RELATIVE_ERROR".
+ *
+ *     scalapack OPERATION ROWS COLS GRID_ROWS GRID_COLS BLOCK WARM_UPS
+ *
+ * The input is copied and the workspace is allocated and touched before the clock starts. */
+#include <math.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ScaLAPACK ships no C header. */
+int numroc_();
+void Cblacs_get(), Cblacs_gridinit(), Cblacs_gridinfo(), descinit_(), pdgemm_(), pdsyrk_(), pdsymm_(), pdpotrf_(),
+    pdpotrs_(), pdgetrf_(), pdgetrs_(), pdgeqrf_(), pdormqr_(), pdtrmm_(), pdgels_(), pdsyevd_(), pdgesvd_();
+
+typedef struct {
+    int rows, cols, local_rows, local_cols, desc[9];
+    double *data;
+} Matrix;
+
+/* The four arguments by which ScaLAPACK takes a whole matrix. */
+#define WHOLE(a) (a).data, &ONE, &ONE, (a).desc
+/* Fortran passes the length of each character argument at the end. */
+#define LENGTHS (size_t) 1, (size_t) 1, (size_t) 1
+
+static const int ZERO = 0, ONE = 1, QUERY = -1;
+static const double PLUS = 1, NOTHING = 0;
+static int context, grid_rows, grid_cols, my_row, my_col, block, info, work_size;
+static double *work, started, seconds;
+
+static Matrix zeros(int rows, int cols) {
+    Matrix a = {.rows = rows, .cols = cols};
+    a.local_rows = numroc_(&rows, &block, &my_row, &ZERO, &grid_rows);
+    a.local_cols = numroc_(&cols, &block, &my_col, &ZERO, &grid_cols);
+    int stride = a.local_rows > 0 ? a.local_rows : 1;
+    descinit_(a.desc, &rows, &cols, &block, &block, &ZERO, &ZERO, &context, &stride, &info);
+    size_t bytes = sizeof(double) * ((size_t) stride * a.local_cols + 1);
+    a.data = malloc(bytes);
+    explicit_bzero(a.data, bytes);
+    return a;
+}
+
+static long global(int local, int me, int count) { return ((long) (local / block) * count + me) * block + local % block; }
+
+/* A number from -0.5 to 0.5 that depends on its arguments alone. */
+static double noise(unsigned long i, unsigned long j, unsigned long seed) {
+    unsigned long z = (i << 24 | j << 4 | seed) * 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return (z >> 11) * 0x1p-53 - 0.5;
+}
+
+static Matrix noisy(int rows, int cols, int seed, int symmetric, double shift) {
+    Matrix a = zeros(rows, cols);
+    for (int j = 0; j < a.local_cols; j++)
+        for (int i = 0; i < a.local_rows; i++) {
+            long row = global(i, my_row, grid_rows), col = global(j, my_col, grid_cols);
+            a.data[i + (size_t) j * a.local_rows] =
+                noise(row, col, seed) + (symmetric ? noise(col, row, seed) : 0) + (row == col ? shift : 0);
+        }
+    return a;
+}
+
+static Matrix copy(Matrix a) {
+    Matrix b = zeros(a.rows, a.cols);
+    memcpy(b.data, a.data, sizeof(double) * a.local_rows * a.local_cols);
+    return b;
+}
+
+static Matrix times(const char *op, Matrix a, Matrix x) {
+    Matrix y = zeros(*op == 'N' ? a.rows : a.cols, x.cols);
+    pdgemm_(op, "N", &y.rows, &y.cols, &x.rows, &PLUS, WHOLE(a), WHOLE(x), &NOTHING, WHOLE(y));
+    return y;
+}
+
+static Matrix scaled(const double *factors, Matrix x) {
+    for (int i = 0; i < x.local_rows * x.local_cols; i++) x.data[i] *= factors[global(i, my_row, grid_rows)];
+    return x;
+}
+
+static double error(Matrix actual, Matrix expected) {
+    double squares[2] = {0, 0};
+    for (int i = 0; i < expected.local_rows * expected.local_cols; i++) {
+        squares[0] += pow(actual.data[i] - expected.data[i], 2);
+        squares[1] += pow(expected.data[i], 2);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, squares, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return sqrt(squares[0] / squares[1]);
+}
+
+/* Makes the workspace that a query has just asked for. */
+static void reserve(void) {
+    work_size = (int) work[0] + 1000000;
+    work = realloc(work, sizeof(double) * work_size);
+    explicit_bzero(work, sizeof(double) * work_size);
+}
+
+static void start(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    started = MPI_Wtime();
+}
+
+static void stop(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    seconds = MPI_Wtime() - started;
+    if (info != 0) MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
+static double run(const char *name, int m, int n) {
+    int definite = !strcmp(name, "cholesky");
+    Matrix a = noisy(m, n, 1, definite || !strcmp(name, "eigen"), definite ? n : 0), f = copy(a);
+    Matrix x = noisy(n, 1, 2, 0, 0), y = copy(x), ax = times("N", a, x);
+    double *values = calloc(n + block, sizeof(double));
+    int integers_size = 8 * n + 1000, *integers = calloc(integers_size, sizeof(int));
+
+    if (!strcmp(name, "multiply")) {
+        Matrix c = zeros(m, n);
+        start(), pdgemm_("N", "N", &m, &n, &n, &PLUS, WHOLE(a), WHOLE(f), &NOTHING, WHOLE(c)), stop();
+        return error(times("N", c, x), times("N", a, ax));
+    }
+    if (definite) {
+        start(), pdpotrf_("L", &n, WHOLE(f), &info, LENGTHS), stop();
+        pdpotrs_("L", &n, &ONE, WHOLE(f), WHOLE(y), &info, LENGTHS);
+        return error(times("N", a, y), x);
+    }
+    if (!strcmp(name, "lu")) {
+        start(), pdgetrf_(&n, &n, WHOLE(f), integers, &info), stop();
+        y = copy(ax);
+        pdgetrs_("N", &n, &ONE, WHOLE(f), integers, WHOLE(y), &info, LENGTHS);
+        return error(times("N", a, y), ax);
+    }
+    if (!strcmp(name, "qr")) {
+        pdgeqrf_(&m, &n, WHOLE(f), values, work, &QUERY, &info), reserve();
+        start(), pdgeqrf_(&m, &n, WHOLE(f), values, work, &work_size, &info), stop();
+        pdtrmm_("L", "U", "N", "N", &n, &ONE, &PLUS, WHOLE(f), WHOLE(y));
+        pdormqr_("L", "N", &m, &ONE, &n, WHOLE(f), values, WHOLE(y), work, &work_size, &info, LENGTHS);
+        return error(y, ax);
+    }
+    if (!strcmp(name, "crossprod")) {
+        Matrix c = zeros(n, n);
+        start(), pdsyrk_("L", "T", &n, &m, &PLUS, WHOLE(a), &NOTHING, WHOLE(c)), stop();
+        pdsymm_("L", "L", &n, &ONE, &PLUS, WHOLE(c), WHOLE(x), &NOTHING, WHOLE(y));
+        return error(y, times("T", a, ax));
+    }
+    if (!strcmp(name, "least-squares")) {
+        pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(ax), work, &QUERY, &info, LENGTHS), reserve();
+        start(), pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(ax), work, &work_size, &info, LENGTHS), stop();
+        return error(ax, x);
+    }
+    Matrix u = zeros(n, n);
+    if (!strcmp(name, "eigen")) {
+        pdsyevd_("V", "L", &n, WHOLE(f), values, WHOLE(u), work, &QUERY, integers, &integers_size, &info, LENGTHS);
+        reserve(), start();
+        pdsyevd_("V", "L", &n, WHOLE(f), values, WHOLE(u), work, &work_size, integers, &integers_size, &info, LENGTHS);
+        stop();
+        return error(times("N", u, scaled(values, times("T", u, x))), ax);
+    }
+    if (!strcmp(name, "svd")) {
+        Matrix vt = zeros(n, n);
+        pdgesvd_("V", "V", &n, &n, WHOLE(f), values, WHOLE(u), WHOLE(vt), work, &QUERY, &info, LENGTHS), reserve();
+        start(), pdgesvd_("V", "V", &n, &n, WHOLE(f), values, WHOLE(u), WHOLE(vt), work, &work_size, &info, LENGTHS);
+        stop();
+        return error(times("N", u, scaled(values, times("N", vt, x))), ax);
+    }
+    fprintf(stderr, "unknown operation %s\n", name);
+    return MPI_Abort(MPI_COMM_WORLD, 2);
+}
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    if (argc != 8) MPI_Abort(MPI_COMM_WORLD, 2);
+    grid_rows = atoi(argv[4]), grid_cols = atoi(argv[5]), block = atoi(argv[6]);
+    Cblacs_get(0, 0, &context);
+    Cblacs_gridinit(&context, "Row", grid_rows, grid_cols);
+    Cblacs_gridinfo(context, &grid_rows, &grid_cols, &my_row, &my_col);
+    work = malloc(sizeof(double));
+    double relative_error = 0;
+    for (int k = 0; k <= atoi(argv[7]); k++) relative_error = run(argv[1], atoi(argv[2]), atoi(argv[3]));
+    if (my_row == 0 && my_col == 0) printf("%.6f %.3e\n", seconds, relative_error);
+    return MPI_Finalize();
+}
