@@ -28,5 +28,10 @@
       <groupId>tessera</groupId>
       <artifactId>tessera-table</artifactId>
     </dependency>
+    <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+      <version>2.0.1</version>
+    </dependency>
   </dependencies>
 </project>

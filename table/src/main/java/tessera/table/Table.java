@@ -1,8 +1,10 @@
 package tessera.table;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Table {
     private final Communicator world;
     private final List<String> names;
     private final List<Column> columns;
+    private final Map<String, Integer> indexByName = new HashMap<>();
     private final long[] rowCounts;
     private final Origins origins;
 
@@ -31,6 +34,7 @@ public final class Table {
         this.columns = columns;
         this.rowCounts = rowCounts;
         this.origins = origins;
+        names.forEach(name -> indexByName.put(name, indexByName.size()));
     }
 
     public static Builder builder(Communicator world) {
@@ -76,7 +80,7 @@ public final class Table {
 
     /** The table's own spelling of a name that {@link #column} finds. */
     public String resolve(String name) {
-        return names.get(ColumnNames.indexOf(names, name));
+        return names.get(indexOf(name));
     }
 
     /**
@@ -85,7 +89,7 @@ public final class Table {
      * @throws TesseraException suggesting the nearest name, if there is no such column
      */
     public Column column(String name) {
-        return columns.get(ColumnNames.indexOf(names, name));
+        return columns.get(indexOf(name));
     }
 
     /** This rank's values of any column but text, with NaN where missing. A {@link NumberColumn} is not copied. */
@@ -127,6 +131,11 @@ public final class Table {
     @Override
     public String toString() {
         return "Table of " + rowCount() + " rows: " + String.join(", ", headings(names, columns));
+    }
+
+    private int indexOf(String name) {
+        Integer exact = indexByName.get(name);
+        return exact != null ? exact : ColumnNames.indexOf(names, name);
     }
 
     private static List<String> headings(List<String> names, List<Column> columns) {

@@ -1,0 +1,111 @@
+package tessera.io.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import tessera.io.Output;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.table.Column;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/**
+ * Writes RFC 4180 in UTF-8, with line feeds, decimal points and an empty field for a missing value. In gzip each rank
+ * writes a member of its own, and members end to end are one gzip file.
+ */
+final class CsvWriter {
+    private static final int BUFFER_CHARS = 1 << 15;
+
+    /** Any of these might be taken for the separator, by us or by a spreadsheet in another locale. */
+    private static final String NEEDS_QUOTES = "\",;|\t\r\n";
+
+    private final Table table;
+    private final char separator;
+    private final StringBuilder pending = new StringBuilder();
+
+    private CsvWriter(Table table, char separator) {
+        this.table = table;
+        this.separator = separator;
+    }
+
+    /** Collective. */
+    static void write(Table table, Output output, WriteOptions options) {
+        String extension = options.format().orElse("csv");
+        var writer = new CsvWriter(table, extension.startsWith("tsv") ? '\t' : ',');
+        boolean header = options.header() && table.communicator().rank() == 0;
+        output.append(part -> {
+            try (OutputStream out = extension.endsWith(".gz") ? new GZIPOutputStream(part, BUFFER_CHARS) : part) {
+                if (header) {
+                    writer.appendHeader();
+                }
+                writer.writeRows(out);
+            }
+        });
+    }
+
+    private void appendHeader() {
+        List<String> names = table.names();
+        // Bare names that are all numbers would be read as a first row.
+        boolean quoteAll = names.stream().anyMatch(NumberText::isNumber);
+        for (int j = 0; j < names.size(); j++) {
+            if (j > 0) {
+                pending.append(separator);
+            }
+            boolean isRowNames = j == 0 && names.size() > 1 && names.get(j).equals(Tables.ROW_NAMES);
+            appendText(isRowNames ? "" : names.get(j), quoteAll || isRowNames);
+        }
+        pending.append('\n');
+    }
+
+    private void writeRows(OutputStream out) throws IOException {
+        List<Column> columns = table.columns();
+        for (int row = 0; row < table.localRowCount(); row++) {
+            int start = pending.length();
+            for (Column column : columns) {
+                String text = column.text(row);
+                if (text != null && column instanceof TextColumn) {
+                    appendText(text, false);
+                } else if (text != null) {
+                    pending.append(text);
+                }
+                pending.append(separator);
+            }
+            if (pending.length() - start == columns.size()) {
+                pending.insert(start, "\"\""); // A line of bare separators would be skipped.
+            }
+            pending.setCharAt(pending.length() - 1, '\n');
+            if (pending.length() > BUFFER_CHARS) {
+                flush(out);
+            }
+        }
+        flush(out);
+    }
+
+    private void appendText(String text, boolean alwaysQuoted) {
+        String guarded = CellText.guard(text);
+        if (alwaysQuoted || needsQuotes(guarded)) {
+            pending.append('"').append(guarded.replace("\"", "\"\"")).append('"');
+        } else {
+            pending.append(guarded);
+        }
+    }
+
+    private boolean needsQuotes(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (NEEDS_QUOTES.indexOf(text.charAt(i)) >= 0) {
+                return true;
+            }
+        }
+        // A lone column has no separators to show that its spaces are not.
+        return text.startsWith(" ") || text.endsWith(" ") || (table.columns().size() == 1 && text.contains(" "));
+    }
+
+    private void flush(OutputStream out) throws IOException {
+        out.write(pending.toString().getBytes(UTF_8));
+        pending.setLength(0);
+    }
+}

@@ -1,0 +1,161 @@
+package tessera.io.csv;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import tessera.comm.TesseraException;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.table.Excerpt;
+
+/**
+ * A file's column names, and the rows of its sample below them.
+ *
+ * @param names one for each field of a row; {@link Layout#SPACER} or {@link Layout#ROW_NUMBERS} where it is no column
+ * @param start the position after the header
+ * @param line the line at that position
+ */
+record Header(List<String> names, List<Row> data, long start, long line) {
+    /** Of a sample that has rows. */
+    static Header of(Sample sample, String file, ReadOptions options) {
+        OptionalInt stated = options.headerLine();
+        List<Row> all = sample.rows();
+        List<Row> rows = all.subList(stated.orElse(0) > 0 ? 0 : Preamble.length(all, file), all.size());
+        Row first = rows.getFirst();
+        List<Row> below = rows.subList(1, rows.size());
+        if (stated.orElse(0) > 0 && first.line() != stated.getAsInt()) {
+            throw new TesseraException(
+                    "Line " + stated.getAsInt() + " of " + file + " holds no column names. Check --header-line.");
+        }
+        if (stated.isPresent() ? stated.getAsInt() == 0 : isData(first, below, file, options)) {
+            int width = rows.stream().mapToInt(Row::extent).max().orElseThrow();
+            List<String> names = IntStream.range(0, Math.min(width, first.width()))
+                    .mapToObj(Header::unnamed)
+                    .toList();
+            return new Header(names, rows, first.position(), first.line());
+        }
+        if (!first.isUtf8()) {
+            throw CellText.notUtf8("Line " + first.line() + " of " + file);
+        }
+        return new Header(unique(names(first, below)), below, first.nextPosition(), first.nextLine());
+    }
+
+    /** A first row of numbers is data. One that only resembles the rows below it is refused. */
+    private static boolean isData(Row first, List<Row> below, String file, ReadOptions options) {
+        if (!first.hasNumber()) {
+            return false;
+        }
+        if (first.cells().stream()
+                .allMatch(cell -> NumberText.isNumber(cell) || CellText.isMissingNumber(cell, options.missing()))) {
+            return !numbersColumns(first, below)
+                    && !(first.startsQuoted()
+                            && !below.isEmpty()
+                            && !below.getFirst().startsQuoted());
+        }
+        boolean resembles = false;
+        for (int j = 0; j < first.width(); j++) {
+            int column = j;
+            String cell = first.cell(j);
+            boolean numeric = Profile.of(below, j, options.missing()).isNumeric();
+            if (numeric && !NumberText.isNumber(cell) && !CellText.isMissingNumber(cell, options.missing())) {
+                return false;
+            }
+            // Years and other whole numbers do serve as names.
+            resembles |= numeric
+                    ? NumberText.isNumber(cell) && !NumberText.isWhole(cell)
+                    : !cell.isEmpty()
+                            && below.stream().anyMatch(row -> row.cell(column).equals(cell));
+        }
+        if (resembles) {
+            throw new TesseraException(
+                    "Line " + first.line() + " of " + file + " looks like data rather than column names ('"
+                            + Excerpt.of(String.join(", ", first.cells()))
+                            + "'). Pass --header-line 0 if the file has no header, or --header-line "
+                            + first.line() + " if these are the names.");
+        }
+        return false;
+    }
+
+    /** Whether the row is what pandas writes for unnamed columns: 0, 1, 2 above an index or above decimals. */
+    private static boolean numbersColumns(Row first, List<Row> below) {
+        int index = first.cell(0).isEmpty() ? 1 : 0;
+        return IntStream.range(index, first.width()).allMatch(j -> first.cell(j).equals(Integer.toString(j - index)))
+                && below.stream().noneMatch(row -> index == 1 && row.cell(0).isEmpty())
+                && (index == 1
+                        || (first.width() > 1
+                                && !below.isEmpty()
+                                && below.stream()
+                                        .flatMap(row -> row.cells().stream())
+                                        .noneMatch(NumberText::isWhole)));
+    }
+
+    private static List<String> names(Row header, List<Row> data) {
+        var cells = new ArrayList<>(header.cells());
+        cells.set(0, cells.getFirst().replaceFirst("^# (?=\\S+$)", ""));
+        if (lacksRowNamesField(header, data)) {
+            cells.addFirst("");
+        }
+        int named = header.extent() + cells.size() - header.width();
+        var names = new ArrayList<String>();
+        for (int j = 0; j < cells.size(); j++) {
+            int column = j;
+            long filled =
+                    data.stream().filter(row -> !row.cell(column).isEmpty()).count();
+            if (!cells.get(j).isEmpty()) {
+                names.add(CellText.unguard(cells.get(j)));
+            } else if (filled == 0 || (j >= named && 2 * filled <= data.size())) {
+                names.add(Layout.SPACER);
+            } else {
+                names.add(
+                        j > 0
+                                ? unnamed(j)
+                                : countsRows(data)
+                                        ? Layout.ROW_NUMBERS
+                                        : areDistinct(data) ? Tables.ROW_NAMES : unnamed(0));
+            }
+        }
+        return names;
+    }
+
+    /** R's write.table puts no field above the row names. */
+    private static boolean lacksRowNamesField(Row header, List<Row> data) {
+        return data.size() > 1
+                && data.stream().allMatch(row -> row.width() == header.width() + 1)
+                && data.stream().anyMatch(row -> row.extent() == row.width())
+                && areDistinct(data)
+                && (countsRows(data) || (header.startsQuoted() && data.stream().allMatch(Row::startsQuoted)));
+    }
+
+    private static boolean areDistinct(List<Row> data) {
+        return data.stream().map(row -> row.cell(0)).distinct().count() == data.size();
+    }
+
+    private static boolean countsRows(List<Row> data) {
+        int first = data.getFirst().cell(0).equals("0") ? 0 : 1;
+        return IntStream.range(0, data.size()).allMatch(i -> data.get(i).cell(0).equals(Integer.toString(first + i)));
+    }
+
+    private static String unnamed(int column) {
+        return "V" + (column + 1);
+    }
+
+    /** A repeated name x becomes x.1, then x.2, as in R and pandas. */
+    private static List<String> unique(List<String> names) {
+        var taken = new HashSet<>(names);
+        var repeats = new HashMap<String, Integer>();
+        var unique = new ArrayList<String>();
+        for (String name : names) {
+            String result = name;
+            if (Layout.isColumn(name) && repeats.putIfAbsent(name, 0) != null) {
+                do {
+                    result = name + "." + repeats.merge(name, 1, Integer::sum);
+                } while (!taken.add(result));
+            }
+            unique.add(result);
+        }
+        return unique;
+    }
+}

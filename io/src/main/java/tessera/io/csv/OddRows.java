@@ -1,0 +1,134 @@
+package tessera.io.csv;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.TesseraException;
+import tessera.io.ReadOptions;
+import tessera.table.ColumnType;
+import tessera.table.Excerpt;
+import tessera.table.Table;
+
+/** Refuses first and last rows that look like units, a second header, totals or a note, and would pass for data. */
+final class OddRows {
+    private static final Pattern TOTAL = Pattern.compile("(?iu)((grand|sub|overall)[- ]?)?"
+            + "(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|totale|totaal|totalt|suma|somme|итого|всего|合计|总计|合計)"
+            + "( (general|général|geral|\\(.*\\)))? ?:?");
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(total .*|all|mean|average|avg|median|count):?");
+
+    /** With fewer rows or columns, a last row can equal the sums by chance. */
+    private static final int FEWEST_SUMMED_ROWS = 6;
+
+    private static final int FEWEST_SUMMED_COLUMNS = 2;
+
+    /** A spreadsheet adds up values that it has not yet rounded for display. */
+    private static final double SUM_TOLERANCE = 1e-4;
+
+    private OddRows() {}
+
+    static boolean isTotal(String cell) {
+        return TOTAL.matcher(cell).matches();
+    }
+
+    /** @param below what the columns hold in the rows under the first one */
+    static void checkFirst(Row row, List<Profile> below, Layout layout, String file, ReadOptions options) {
+        checkLabel(row, layout, file);
+        List<String> aboveNumbers = IntStream.range(0, below.size())
+                .filter(j -> below.get(j).isNumeric()
+                        && Layout.isColumn(layout.names().get(j)))
+                .mapToObj(row::cell)
+                .filter(cell -> !CellText.isMissingNumber(cell, options.missing()))
+                .toList();
+        if (!aboveNumbers.isEmpty()
+                && aboveNumbers.stream().noneMatch(NumberText::isNumber)
+                && row.extent() <= below.size()) {
+            throw new TesseraException("Line " + row.line() + " of " + file + " has text such as '"
+                    + Excerpt.of(aboveNumbers.getFirst())
+                    + "' above numbers, like a row of units or a second header. Pass --skip-lines "
+                    + row.line() + " to leave it out, --header-line " + row.line()
+                    + " if it holds the column names, or --keep-odd-rows if it is data.");
+        }
+    }
+
+    static void checkLast(Row row, Layout layout, String file, ReadOptions options) {
+        checkLabel(row, layout, file);
+        int field = row.firstFilled();
+        String cell = row.cell(field);
+        boolean isWord = cell.codePoints().anyMatch(Character::isLetter)
+                && !NumberText.isNumber(cell)
+                && !CellText.isMissingNumber(cell, options.missing());
+        if (isWord
+                && !layout.isWordy(field)
+                && row.line() > layout.dataLine() + 1
+                && ((row.filled() == 1 && layout.columns().size() > 1)
+                        || SUMMARY.matcher(cell).matches())) {
+            throw refusal(
+                    "Line " + row.line() + " of " + file + " looks like a note or a summary ('" + Excerpt.of(cell)
+                            + "')",
+                    row.line());
+        }
+    }
+
+    private static void checkLabel(Row row, Layout layout, String file) {
+        for (int field = 0; field < row.width(); field++) {
+            if (isTotal(row.cell(field)) && !layout.hasTotalsAmongValues(field) && row.hasNumber()) {
+                throw refusal(
+                        "Line " + row.line() + " of " + file + " looks like a totals row ('"
+                                + Excerpt.of(row.cell(field)) + "')",
+                        row.line());
+            }
+        }
+    }
+
+    /**
+     * Refuses a table whose last row holds the sums of the others, whatever its label. Collective.
+     *
+     * @param lastLine the line of this rank's last row
+     */
+    static void checkSums(Table table, long lastLine, String file) {
+        if (table.rowCount() <= FEWEST_SUMMED_ROWS) {
+            return;
+        }
+        Communicator world = table.communicator();
+        List<double[]> columns = table.names().stream()
+                .filter(name -> table.column(name).type() == ColumnType.NUMBER)
+                .map(table::numbers)
+                .toList();
+        int holder = world.allreduce(table.localRowCount() > 0 ? world.rank() : 0, Op.MAX);
+        int others = table.localRowCount() - (world.rank() == holder ? 1 : 0);
+        double[] last = columns.stream()
+                .mapToDouble(values -> world.rank() == holder ? values[others] : 0)
+                .toArray();
+        world.broadcast(last, holder);
+        double[] sums = IntStream.range(0, last.length)
+                .mapToDouble(j -> sumIfSmaller(columns.get(j), others, last[j]))
+                .toArray();
+        world.allreduce(sums, Op.SUM);
+        long matches = IntStream.range(0, last.length)
+                .filter(j -> Math.abs(sums[j] - last[j]) < SUM_TOLERANCE * Math.abs(last[j]))
+                .count();
+        if (matches >= FEWEST_SUMMED_COLUMNS) {
+            long line = world.broadcast(lastLine, holder);
+            throw refusal(
+                    "Line " + line + " of " + file + " looks like a totals row (it holds the sums of the rows above)",
+                    line);
+        }
+    }
+
+    /** The sum of the first values, or NaN as soon as one is as large as the supposed total; on real data, at once. */
+    private static double sumIfSmaller(double[] values, int count, double total) {
+        double sum = 0;
+        for (int row = 0; row < count && !Double.isNaN(sum); row++) {
+            double value = Double.isNaN(values[row]) ? 0 : values[row];
+            sum += Math.abs(value) < Math.abs(total) ? value : Double.NaN;
+        }
+        return sum;
+    }
+
+    private static TesseraException refusal(String suspicion, long line) {
+        return new TesseraException(
+                suspicion + ". Pass --skip-lines " + line + " to leave it out, or --keep-odd-rows if it is data.");
+    }
+}

@@ -1,0 +1,37 @@
+package tessera.io.csv;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tessera.io.FileFailure;
+import tessera.io.Input;
+
+/**
+ * The whole records of one file that fall to one rank.
+ *
+ * @param source the file's index among the table's
+ * @param spooled the text, if it is not read from the file itself
+ */
+record Piece(int source, Input file, @Nullable Span spooled, Layout layout, Run run, long firstLine) {
+    Piece with(Run counted, long line) {
+        return new Piece(source, file, spooled, layout, counted, line);
+    }
+
+    /** Runs an action on the text from the piece's start to the end of its file. */
+    <T> T read(Function<Span, T> action) {
+        return read(file, spooled, text -> action.apply(text.from(text.start() + run.start())));
+    }
+
+    /** Runs an action on a file's text. A file is open only that long, since a table may have very many. */
+    static <T> T read(Input file, @Nullable Span spooled, Function<Span, T> action) {
+        if (spooled != null) {
+            return action.apply(spooled);
+        }
+        try (FileChannel channel = FileChannel.open(file.path())) {
+            return action.apply(new Span(file.name(), channel, 0, file.size()));
+        } catch (IOException e) {
+            throw FileFailure.reading(file.name(), e);
+        }
+    }
+}

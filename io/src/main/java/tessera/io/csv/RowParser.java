@@ -1,0 +1,191 @@
+package tessera.io.csv;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.io.LineSet;
+import tessera.table.Excerpt;
+import tessera.table.Origins;
+import tessera.table.TextColumn;
+
+/** Parses the rows of one piece into the columns' cells. */
+final class RowParser {
+    /**
+     * Numbers collect in a tile before they go to their columns. Large arrays all start at like addresses, so writing a row
+     * straight into a hundred of them would have them all compete for the same few cache lines.
+     */
+    private static final int TILE_VALUES = 1 << 15;
+
+    private static final int MOST_TILE_ROWS = 256;
+
+    private final Piece piece;
+    private final Records records;
+    private final Field field;
+    private final PlainNumber number;
+    private final List<String> names;
+    private final int requiredFields;
+
+    /** For each field, where its values go; null if they are not wanted. */
+    private final @Nullable Cells[] targets;
+
+    /** For each field that goes to {@link Cells.Numbers}, where its column starts in the tile; otherwise -1. */
+    private final int[] tileStarts;
+
+    private final double[] tile;
+    private final int tileRows;
+    private final long end;
+    private final int firstRow;
+    private int flushed;
+    private int row;
+    private long lastPosition;
+    private long lastLine;
+
+    /**
+     * @param text from the piece's start
+     * @param firstRow the index in the cells of the piece's first row
+     */
+    RowParser(Piece piece, Span text, Map<String, Cells> cells, int firstRow, char decimalMark) {
+        this.piece = piece;
+        this.records = new Records(text, piece.layout().dialect(), piece.firstLine());
+        this.field = new Field(records);
+        this.number = new PlainNumber(decimalMark == records.dialect().separator() ? PlainNumber.NO_MARK : decimalMark);
+        this.names = piece.layout().names();
+        this.requiredFields = piece.layout().requiredFields();
+        this.end = text.start() + piece.run().end() - piece.run().start();
+        this.firstRow = firstRow;
+        this.flushed = firstRow;
+        this.row = firstRow;
+        this.tileRows = Math.clamp(
+                Math.min(TILE_VALUES / (cells.size() + 1), piece.run().rows()), 1, MOST_TILE_ROWS);
+        this.targets = new Cells[names.size()];
+        this.tileStarts = new int[names.size()];
+        int size = 0;
+        for (int j = 0; j < names.size(); j++) {
+            targets[j] = cells.get(names.get(j));
+            tileStarts[j] = targets[j] instanceof Cells.Numbers ? size : -1;
+            size += targets[j] instanceof Cells.Numbers ? tileRows | 1 : 0;
+        }
+        this.tile = new double[size];
+    }
+
+    /** Parses every row but the skipped ones, notes their origins, and returns their number. */
+    int parse(LineSet skipped, Origins.Builder origins) {
+        while (records.nextPosition() < end && records.next()) {
+            if (records.isBlank() || skipped.contains(records.line())) {
+                continue;
+            }
+            if (row - firstRow == piece.run().rows()) {
+                throw Span.changed(piece.file().name());
+            }
+            if (row == firstRow || records.line() != lastLine + 1) {
+                origins.add(row, piece.source(), records.line());
+            }
+            lastPosition = records.position();
+            lastLine = records.line();
+            parseRow();
+            if (++row - flushed == tileRows) {
+                flush();
+            }
+        }
+        flush();
+        if (row - firstRow != piece.run().rows()) {
+            throw Span.changed(piece.file().name());
+        }
+        return row - firstRow;
+    }
+
+    /** The last row that was parsed, read again from the same text. */
+    Row lastRow(Span text) {
+        var again = new Records(text.from(lastPosition), records.dialect(), lastLine);
+        again.next();
+        return Row.of(again, false);
+    }
+
+    private void parseRow() {
+        byte[] bytes = records.bytes();
+        int recordEnd = records.end();
+        char separator = records.dialect().separator();
+        // A run of blanks at the end of a line is no further field, which only the general path knows.
+        int lastSeparator = records.dialect().splitsAtBlanks() ? lastVisible(bytes, recordEnd) : recordEnd;
+        int tileRow = row - flushed;
+        int at = records.start();
+        int j = 0;
+        for (; j < tileStarts.length && at <= recordEnd; j++) {
+            int tileStart = tileStarts[j];
+            int after = tileStart < 0 ? PlainNumber.FAILED : number.parse(bytes, at);
+            if (after != PlainNumber.FAILED
+                    && ((bytes[after] == separator && after < lastSeparator) || after == recordEnd)) {
+                tile[tileStart + tileRow] = number.value();
+                at = after + 1;
+            } else {
+                at = parseField(j, at, tileRow);
+            }
+        }
+        if (j < requiredFields) {
+            throw ragged();
+        }
+        while (at <= recordEnd) {
+            at = field.read(at);
+            if (!field.isEmpty()) {
+                throw ragged();
+            }
+        }
+    }
+
+    private int lastVisible(byte[] bytes, int recordEnd) {
+        int at = recordEnd - 1;
+        while (at > records.start() && records.dialect().isPadding(bytes[at])) {
+            at--;
+        }
+        return at;
+    }
+
+    private int parseField(int j, int at, int tileRow) {
+        int next = field.read(at);
+        Cells target = targets[j];
+        if (target instanceof Cells.Words words) {
+            words.codes()[row] = code(words.spellings());
+        } else if (target != null) {
+            boolean isPlain = !field.isEmpty() && number.parse(field.bytes(), field.start()) == field.end();
+            tile[tileStarts[j] + tileRow] =
+                    isPlain ? number.value() : Cells.Numbers.placeholder(code(target.spellings()));
+        } else if (names.get(j).isEmpty() && !field.isEmpty()) {
+            throw j >= requiredFields
+                    ? ragged()
+                    : new TesseraException(records.place() + " has a value in field " + (j + 1)
+                            + ", which has no name in the header. Name that column, or mend the line.");
+        }
+        return next;
+    }
+
+    private int code(Spellings spellings) {
+        if (field.isMissing()) {
+            return TextColumn.MISSING;
+        }
+        int known = spellings.size();
+        int code = spellings.code(field);
+        if (code == known && !CellText.isUtf8(field.bytes(), field.start(), field.end())) {
+            throw CellText.notUtf8(records.place());
+        }
+        return code;
+    }
+
+    private void flush() {
+        for (int j = 0; j < targets.length; j++) {
+            if (targets[j] instanceof Cells.Numbers numbers) {
+                System.arraycopy(tile, tileStarts[j], numbers.values(), flushed, row - flushed);
+            }
+        }
+        flushed = row;
+    }
+
+    private TesseraException ragged() {
+        Row found = Row.of(records, false);
+        int count = found.width() < requiredFields ? found.width() : found.extent();
+        return new TesseraException(records.place() + " has " + count + (count == 1 ? " field" : " fields")
+                + ", but the table has " + requiredFields + ": '"
+                + Excerpt.of(String.join(Character.toString(records.dialect().separator()), found.cells()))
+                + "'. Mend the line, or pass --skip-lines " + records.line() + " to leave it out.");
+    }
+}

@@ -1,0 +1,44 @@
+package tessera.io.csv;
+
+import java.util.function.LongPredicate;
+import tessera.comm.TesseraException;
+
+/**
+ * Consecutive records, from {@code start} up to {@code end} bytes into a file's text.
+ *
+ * @param rows how many of them are not blank
+ */
+record Run(long start, long end, long rows, long lines) {
+    /**
+     * Counts the records from {@code start} on that begin before {@code cut}. A malformed record ends the count quietly:
+     * either the start was a wrong guess, or the parser will meet the record again and know its line.
+     */
+    static Run scan(Span text, Dialect dialect, long start, long cut) {
+        return scan(text, dialect, start, cut, _ -> false);
+    }
+
+    /** The same, but with no row for a record whose line, counted from 0 at {@code start}, is skipped. */
+    static Run scan(Span text, Dialect dialect, long start, long cut, LongPredicate isSkipped) {
+        var records = new Records(text.from(text.start() + start), dialect, 0);
+        long rows = 0;
+        try {
+            while (records.nextPosition() < text.start() + cut && records.next()) {
+                rows += records.isBlank() || isSkipped.test(records.line()) ? 0 : 1;
+            }
+        } catch (TesseraException _) {
+            return new Run(start, text.end() - text.start(), rows, records.nextLine());
+        }
+        return new Run(start, records.nextPosition() - text.start(), rows, records.nextLine());
+    }
+
+    /** The first start of a line from {@code cut} on, which is that of a record unless it lies inside quotes. */
+    static long guessStart(Span text, Dialect dialect, long cut) {
+        var records = new Records(text.from(text.start() + cut - 1), dialect, 0);
+        try {
+            records.skipLine();
+        } catch (TesseraException _) {
+            return cut; // The rank that holds the start of this overlong line reports it.
+        }
+        return records.nextPosition() - text.start();
+    }
+}

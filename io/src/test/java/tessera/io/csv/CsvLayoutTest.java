@@ -1,0 +1,203 @@
+package tessera.io.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Separators, headers, and the rows that are not data. */
+class CsvLayoutTest extends CsvFixture {
+    private static final String CLEAN = "y,x,city\n1,1234.5,Zürich\n0,-2.25,Oslo\n1,3,Oslo\n";
+    private static final String TABLE = "y:number|x:number|city:text\n1|1234.5|Zürich\n0|-2.25|Oslo\n1|3|Oslo";
+
+    static Stream<String> savedForms() {
+        String semicolons = CLEAN.replace(',', ';');
+        return Stream.of(
+                CLEAN,
+                CLEAN.strip(),
+                CLEAN.replace("\n", "\r\n"),
+                CLEAN.replace('\n', '\r'),
+                CLEAN.replaceFirst("\n", "\r\n"),
+                "\ufeff" + CLEAN,
+                CLEAN + "\u001a",
+                semicolons,
+                semicolons.replace('.', ','),
+                semicolons.replace('.', ',').replace("1234", "1.234"),
+                semicolons.replace('.', ',').replace("1234", "1\u202f234"),
+                CLEAN.replace(',', '\t'),
+                CLEAN.replace(',', '|'),
+                CLEAN.replace(",", "  ").replace("\n", " \n "),
+                CLEAN.replace(",", " ,\t"),
+                CLEAN.replace("Oslo", "\u00a0Oslo "),
+                CLEAN.replace("1234.5", "\"1,234.5\""),
+                CLEAN.replace("1234.5", "1'234.5"),
+                CLEAN.replace("1234.5", "+1.2345E+03"),
+                CLEAN.replace("1234.5", "\"1234,5\"").replace("-2.25", "\"-2,25\""),
+                CLEAN.replace('-', '−'),
+                CLEAN.replace("ü", "u\u0308"),
+                CLEAN.replaceAll("([^,\n]+)", "\"$1\"") + "\"\",\"\",\"\"\n",
+                CLEAN.replaceAll("([^,\n]+)", " \" $1 \" "),
+                CLEAN.replace("\n", "\n\n  \n,,\n"),
+                CLEAN.replace("\n", ",\n"),
+                CLEAN.replace("\n", ",\n").replaceFirst(",\n", "\n"),
+                CLEAN.replaceFirst("\n", ",\n"),
+                CLEAN.replaceAll("(?m)^", ","),
+                "sep=;\n" + semicolons,
+                "\ufeff\"sep=,\"\r\n" + CLEAN,
+                "Sales\n\n" + CLEAN,
+                "Sales report,,\n,,\n" + CLEAN,
+                "Sales, 2024\n" + CLEAN,
+                "North, south, east, west and more\n" + CLEAN,
+                "Sales, by city\n" + semicolons.replace('.', ','),
+                "# Exported: 2020-02-02\n# Source: a, b, c\n" + CLEAN,
+                "Exported,2020-02-02,\nRows,3,\n\n" + CLEAN,
+                "Sales\nExported by,me\nRows,3\n" + CLEAN,
+                "\"\",y,x,city\n\"1\",1,1234.5,Zürich\n\"2\",0,-2.25,Oslo\n\"3\",1,3,Oslo\n",
+                ",y,x,city\n7,1,1234.5,Zürich\n3,0,-2.25,Oslo\n5,1,3,Oslo\n",
+                "\"y\" \"x\" \"city\"\n\"a\" 1 1234.5 \"Zürich\"\n\"b c\" 0 -2.25 \"Oslo\"\n\"d\" 1 3 \"Oslo\"\n",
+                "y;x;city\n1;1;1234,5;Zürich\n2;0;-2,25;Oslo\n3;1;3;Oslo\n");
+    }
+
+    @ParameterizedTest
+    @MethodSource("savedForms")
+    void everySavedFormIsTheSameTable(String text) {
+        assertReads(TABLE, text);
+    }
+
+    @Test
+    void quotesHoldSeparatorsLineBreaksAndQuotes() {
+        assertReads(
+                "a:text|b:number\nx,\r\n\"y\"|1\n12\" pipe|2\n\"Big\" Joe|3",
+                "a,b\n\"x,\r\n\"\"y\"\"\",1\n12\" pipe,2\n\"Big\" Joe,3\n");
+        assertReads("a:text|b:number\nC:\\|1\nsay \\\"|2", "a,b\n\"C:\\\",1\n\"say \\\"\"\",2\n");
+    }
+
+    @Test
+    void backslashEscapesAreSeenNearTheStartAndNamedLater() {
+        assertReads("a:text|b:number\nsay \"hi\", \\|1\n12\"|2", "a,b\n\"say \\\"hi\\\", \\\\\",1\n\"12\\\"\",2\n");
+        String late = "a,b\n" + "x,1\n".repeat(300) + "\"say \\\"hi\\\"\",1\n";
+        assertRefused(late, "Line 302", "--backslash-escapes");
+        assertReads("a:text|b:number\n" + "x|1\n".repeat(300) + "say \"hi\"|1", late, DEFAULTS.withBackslashEscapes());
+    }
+
+    @Test
+    void numbersWithoutAHeaderAreAMatrix() {
+        String matrix = "V1:number|V2:number\n1.5|2\n3|-4.5";
+        assertReads(matrix, "1.5,2\n3,-4.5\n");
+        assertReads(matrix, "1,5;2\n3;-4,5\n");
+        assertReads(matrix, "# made by a script, today, quickly\n 1.5e+00   2\n 3\t-4.5 \n");
+        assertReads("V1:number\n1\n2", "1\n2\n");
+        assertReads("V1:number|V2:number\n0|1\n1|0", "0,1\n1,0\n");
+        assertReads("0:number|1:number\n1.5|2.0e-9", "0,1\n1.5,2e-9\n");
+        assertReads("0:number|1:number\n5|6", ",0,1\n0,5,6\n");
+        assertReads("x:number|y:number\n1|2", "# x,y\n1,2\n");
+        assertReads("1:number|2:number\n3|4", "1,2\n3,4\n", DEFAULTS.withHeaderLine(1));
+    }
+
+    @Test
+    void aFirstRowLikeTheOthersIsNotTakenForNames() {
+        String text = "1,2.5,Oslo\n0,3.5,Rome\n";
+        assertRefused(text, "Line 1", "--header-line 0");
+        assertReads("V1:number|V2:number|V3:text\n1|2.5|Oslo\n0|3.5|Rome", text, DEFAULTS.withHeaderLine(0));
+        assertReads("land:text|2019:number\nPeru|2.5\nChad|1", "land,2019\nPeru,2.5\nChad,1\n");
+    }
+
+    @Test
+    void oneColumn() {
+        assertReads("x:number\n1.5\n2\n?", "x\n1,5\n2\n\n\"\"\n");
+        assertReads("home town:text\nNew York\nSan José", "home town\nNew York\nSan José\n");
+        assertReads("tag:text\nc\na|b\nd\ne", "tag\nc\na|b\nd\ne\n");
+        assertRefused("tag\na;b\nc;d\n", "--header-line 1");
+        assertReads("tag:text\na;b\nc;d", "tag\na;b\nc;d\n", DEFAULTS.withHeaderLine(1));
+    }
+
+    @Test
+    void names() {
+        assertReads("x:number|x.2:number|x.1:number|V4:number|z:number\n1|2|3|4|5", "x,x,x.1,,z\n1,2,3,4,5\n");
+        assertReads("#id:text|name:text\na|b", "#id,name\na,b\n");
+        assertReads("a:number|b:number", "a,b\n");
+        assertReads("row.names:text|x:number\nFiat|1\nSaab|2", "\"\",x\nFiat,1\nSaab,2\n", DEFAULTS.withRowNames());
+    }
+
+    @Test
+    void onlyTheWantedColumnsAreReadOrJudged() {
+        String text = "Y,when,n\n1,01/02/2024,\"1,234\"\n";
+        assertReads("Y:number", text.lines().findFirst().orElseThrow(), DEFAULTS.withColumns(List.of("y")));
+        assertReads("Y:number\n1", text, DEFAULTS.withColumns(names -> names.subList(0, 1)));
+        assertRefused(file(text), DEFAULTS.withColumns(List.of("wen")), "Did you mean 'when'?");
+        assertRefused(file(text), DEFAULTS.withText(List.of("wen")), "Did you mean 'when'?");
+    }
+
+    @Test
+    void unitsAndSecondHeadersAreRefusedUntilSettled() {
+        String units = CLEAN.replaceFirst("\n", "\n-,kg,\n");
+        assertRefused(units, "Line 2", "--skip-lines 2");
+        assertReads(TABLE, units, DEFAULTS.withSkipLines("2"));
+        assertRefused("Fit,,Place\n" + CLEAN, "Lines 1 and 2", "--header-line 2");
+        assertRefused("Fit,Fit,Place\n" + CLEAN, "Line 2", "--header-line 2");
+        assertReads(TABLE, "Fit,Fit,Place\n" + CLEAN, DEFAULTS.withHeaderLine(2));
+    }
+
+    @Test
+    void totalsAndNotesAreRefusedUntilSettled() {
+        assertRefused(CLEAN + "2,1235.25,Total\n,,\n", "Line 5", "totals", "--skip-lines 5");
+        assertRefused(CLEAN + "Grand total:,1235.25,\n", "Line 5", "totals");
+        assertRefused(CLEAN.replaceFirst("\n", "\n2,1235.25,TOTAL\n"), "Line 2", "totals");
+        assertRefused(CLEAN + "Source: our survey,,\n", "Line 5", "note");
+        assertRefused("a,b\n" + "1,2.5\n".repeat(8) + "8,20\n", "Line 10", "sums");
+        assertReads(TABLE, CLEAN + "2,1235.25,Total\n\nPrinted today\n", DEFAULTS.withSkipLines("5-"));
+        assertReads(TABLE + "\n2|7|Total", CLEAN + "2,7,Total\n", DEFAULTS.withKeepOddRows());
+        assertReads("firm:text|n:number\nBP|1\nTotal|2\nTotal|3", "firm,n\nBP,1\nTotal,2\nTotal,3\n");
+    }
+
+    @Test
+    void brokenRowsAreRefusedWithTheirLine() {
+        String start = "a,b,c\n\"two\nlines\",2,3\n\n" + "x,2,3\n".repeat(400);
+        assertRefused(start + "x,2\n" + "x,2,3,4\n".repeat(400), "Line 405", "2 fields", "has 3");
+        assertRefused(start + "x,2,3,4\n", "Line 405", "4 fields");
+        assertRefused(start + "\"x,2,3\n" + "x,2,3\n".repeat(400), "Line 405", "never closed");
+        assertRefused(start + "\"x,2,3\nx,2,3\n\"y\",2,3\n", "Line 405", "never closed");
+        assertRefused("a,b\n1,2,3\n4,5,6\n", "Line 2", "3 fields");
+        assertRefused("a,b,c\n1,2\n3,4\n", "Line 2", "2 fields");
+        assertRefused("a,b,c\n1\n2\n3,4,5\n", "Line 2", "1 field");
+        assertRefused("1 2 3\n4 5 \n6 7 8\n", "Line 2", "2 fields");
+        assertRefused("a,\"b\n1,2\n", "Line 1", "never closed");
+        assertRefused("a,,c\n" + "1,,3\n".repeat(300) + "1,2,3\n", "Line 302", "no name");
+        assertRefused("", "is empty");
+        assertRefused("\ufeff\n,,\n", "is empty");
+    }
+
+    @Test
+    void otherEncodingsNeedTheOption() {
+        assertRefused(file("old.csv", CLEAN.getBytes(ISO_8859_1)), DEFAULTS, "Line 2", "--encoding");
+        assertRefused(file("old.csv", "größe\n1\n".getBytes(ISO_8859_1)), DEFAULTS, "Line 1", "--encoding");
+        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16)), DEFAULTS, "--encoding UTF-16");
+        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16LE)), DEFAULTS, "--encoding UTF-16LE");
+        assertRefused(
+                file("old.csv", new byte[] {'a', '\n', (byte) 0x81}),
+                DEFAULTS.withEncoding(Charset.forName("windows-1252")),
+                "not windows-1252");
+        for (Charset charset : List.of(ISO_8859_1, UTF_16)) {
+            assertEquals(TABLE, outcome(file("old.csv", CLEAN.getBytes(charset)), DEFAULTS.withEncoding(charset)));
+        }
+        assertRefused("PK\3\4 and so on", "Excel workbook");
+    }
+
+    @Test
+    void limits() {
+        assertSays(outcome(file("x,".repeat(Row.MAX_COLUMNS) + "x\n"), 2, DEFAULTS), "100,000 columns");
+        assertSays(
+                outcome(file("a,b\n" + "1,2\n".repeat(300) + "x".repeat(Records.MAX_RECORD_BYTES + 9)), 2, DEFAULTS),
+                "Line 302",
+                "64 MiB");
+        String field = "word ".repeat(200_000).strip();
+        assertReads("a:number|b:text\n1|" + field + "\n2|c", "a,b\n1," + field + "\n2,c\n");
+    }
+}
