@@ -1,5 +1,7 @@
 package tessera.dmat;
 
+import org.ejml.simple.SimpleMatrix;
+import tessera.dmat.index.Diagonals;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
@@ -8,9 +10,9 @@ public final class DiagonalMatrix {
     private final DdMatrix diagonal;
 
     DiagonalMatrix(DdMatrix vector) {
-        if (vector.getNumCols() != 1 && vector.getNumRows() != 1) {
+        if (!vector.isVector()) {
             throw new ShapeException("diag needs a vector to make a diagonal matrix, but got a " + vector.shape()
-                    + " matrix. To take the diagonal of a matrix a, call a.diag().");
+                    + " matrix. To take the diagonal of a matrix a, call a.diagonal().");
         }
         diagonal = vector.getNumCols() == 1 ? vector.copy() : vector.transpose();
     }
@@ -33,18 +35,48 @@ public final class DiagonalMatrix {
         requireOrder(b.getNumRows(), "mult", b);
         View result = b.view.copy();
         scaleRows(result);
-        return b.wrap(result);
+        return b.named(result);
+    }
+
+    public DdMatrix mult(SimpleMatrix b) {
+        return mult(diagonal.operand(b));
+    }
+
+    /**
+     * The X with D X = B, which divides the rows of B. Collective.
+     *
+     * @throws SingularMatrixException if an entry of the diagonal is 0, NaN or infinite
+     */
+    public DdMatrix solve(DdMatrix b) {
+        requireOrder(b.getNumRows(), "solve", b);
+        b.requireFinite("solve");
+        requireInvertible();
+        return b.named(b.solution(b.sweepRows(diagonal, (x, d) -> x / d).view).view);
+    }
+
+    public DdMatrix solve(SimpleMatrix b) {
+        return solve(diagonal.operand(b));
+    }
+
+    /**
+     * The inverse. Collective.
+     *
+     * @throws SingularMatrixException if an entry of the diagonal is 0, NaN or infinite
+     */
+    public DiagonalMatrix invert() {
+        requireInvertible();
+        return new DiagonalMatrix(diagonal.map(d -> 1 / d));
+    }
+
+    /** Collective. */
+    public double determinant() {
+        return diagonal.prod();
     }
 
     /** The same matrix with its zeros stored. Collective. */
     public DdMatrix toDense() {
         View dense = View.zeros(diagonal.grid.layout(getNumRows(), getNumRows()));
-        double[] entries = beside(dense);
-        for (int i = 0; i < entries.length; i++) {
-            long index = dense.rowAxis().global(i);
-            dense.set(index, index, entries[i]);
-        }
-        return diagonal.wrap(dense);
+        return diagonal.wrap(Diagonals.update(dense, diagonal.view, (_, d) -> d));
     }
 
     @Override
@@ -61,6 +93,15 @@ public final class DiagonalMatrix {
         if (order != getNumRows()) {
             throw new ShapeException(operation + " with a " + other.shape()
                     + " matrix needs a diagonal matrix of order " + order + ", not " + getNumRows() + ".");
+        }
+    }
+
+    private void requireInvertible() {
+        DdMatrix unusable = diagonal.map(d -> Double.isFinite(d) && Double.isFinite(1 / d) ? 0 : 1);
+        if (unusable.any()) {
+            long index = unusable.whichMax().orElseThrow().row();
+            throw new SingularMatrixException("The diagonal matrix has no inverse: its entry " + index + " (from 0) is "
+                    + diagonal.get(index) + ".");
         }
     }
 

@@ -29,9 +29,7 @@ final class Intake {
     /** The root's matrix in the usual layout, sent a panel at a time so that the root needs no second copy. */
     static View scatter(Grid grid, int root, @Nullable SimpleMatrix whole) {
         Communicator world = grid.world();
-        if (root < 0 || root >= world.size()) {
-            throw new TesseraException("There is no rank " + root + " among " + world.size() + "; ranks count from 0.");
-        }
+        requireRank(world, root);
         if (world.broadcast(whole == null, root)) {
             throw new TesseraException("Rank " + root + " must pass the matrix that it hands out, but passed null.");
         }
@@ -48,6 +46,12 @@ final class Intake {
             a.rows(top, top + count).copyFrom(panel);
         }
         return a;
+    }
+
+    static void requireRank(Communicator world, int root) {
+        if (root < 0 || root >= world.size()) {
+            throw new TesseraException("There is no rank " + root + " among " + world.size() + "; ranks count from 0.");
+        }
     }
 
     /** The length that all the rows have. Not collective. */

@@ -1,7 +1,6 @@
 package tessera.dmat;
 
 import java.util.List;
-import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.TesseraException;
 import tessera.dmat.entry.Norms;
@@ -16,7 +15,10 @@ import tessera.grid.Layout;
  */
 abstract class Stored {
     final Grid grid;
-    final View view;
+
+    /** Only {@code reshape} replaces it. */
+    View view;
+
     private List<String> colnames = List.of();
 
     Stored(Grid grid, View view) {
@@ -44,6 +46,19 @@ abstract class Stored {
         return view.cols();
     }
 
+    public long getNumElements() {
+        return getNumRows() * getNumCols();
+    }
+
+    /** Whether this is one row or one column. */
+    public boolean isVector() {
+        return getNumRows() == 1 || getNumCols() == 1;
+    }
+
+    public boolean isInBounds(long row, long col) {
+        return row >= 0 && row < getNumRows() && col >= 0 && col < getNumCols();
+    }
+
     /** The entries that this rank holds, to read or write. Not collective. */
     public LocalPart local() {
         return new LocalPart(view);
@@ -62,29 +77,13 @@ abstract class Stored {
         colnames = List.copyOf(names);
     }
 
-    /** The entry at a global row and column, both from 0, on every rank. */
-    public double get(long row, long col) {
-        requireIndex(row, col);
-        return view.get(row, col);
-    }
-
     public DdMatrix copy() {
         return named(view.copy());
     }
 
-    /** A copy in another layout on the same ranks. Each entry moves at most once. */
-    public DdMatrix redistribute(Layout target) {
-        if (target.rows().length() != getNumRows() || target.cols().length() != getNumCols()) {
-            throw new ShapeException("A " + shape() + " matrix does not fit a layout of "
-                    + target.rows().length() + " x " + target.cols().length() + ".");
-        }
-        return named(view.copy(target));
-    }
-
-    /** The whole matrix on every rank, which must have room for it. */
-    public SimpleMatrix toEjml() {
-        double[] byRows = view.t().gather().array();
-        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) getNumRows(), (int) getNumCols(), byRows));
+    /** Zeros of this shape and layout. */
+    public DdMatrix createLike() {
+        return wrap(View.zeros(layout()));
     }
 
     /** The shape and the grid; never communicates. */
@@ -104,6 +103,13 @@ abstract class Stored {
         return result;
     }
 
+    /** A distributed copy of a matrix that every rank holds, lined up with this one where the shapes allow. */
+    final DdMatrix operand(SimpleMatrix local) {
+        boolean alike = local.getNumRows() == getNumRows() && local.getNumCols() == getNumCols();
+        View entries = alike ? View.zeros(layout()) : zeros(local.getNumRows(), local.getNumCols());
+        return wrap(entries.fill((i, j) -> local.get((int) i, (int) j)));
+    }
+
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */
     final View zeros(long rows, long cols) {
         Layout usual = grid.layout(rows, cols);
@@ -121,7 +127,7 @@ abstract class Stored {
     }
 
     final void requireIndex(long row, long col) {
-        if (row < 0 || row >= getNumRows() || col < 0 || col >= getNumCols()) {
+        if (!isInBounds(row, col)) {
             throw new ShapeException(
                     "A " + shape() + " matrix has no entry (" + row + ", " + col + "); indices count from 0.");
         }
@@ -134,6 +140,35 @@ abstract class Stored {
             throw new ShapeException(
                     operation + " needs " + needs + ", but they are " + shape() + " and " + other.shape() + ".");
         }
+    }
+
+    /** A row or a column of the given length that an operation on this matrix was passed, seen as a column. */
+    final View column(String operation, Stored vector, long length) {
+        requireSameRanks(operation, vector);
+        if (vector.getNumElements() != length || !(vector.isVector() || length == 0)) {
+            throw new ShapeException(operation + " on a " + shape() + " matrix needs a row or a column of " + length
+                    + " entries, not a " + vector.shape() + " matrix.");
+        }
+        if (vector.getNumCols() == 1) {
+            return vector.view;
+        }
+        return vector.getNumRows() == 1 ? vector.view.t() : View.zeros(grid.layout(0, 1));
+    }
+
+    /** The same for a vector of any length. */
+    final View column(String operation, Stored vector) {
+        if (!vector.isVector() && vector.getNumElements() > 0) {
+            throw new ShapeException(operation + " needs a row or a column, not a " + vector.shape() + " matrix.");
+        }
+        return column(operation, vector, vector.getNumElements());
+    }
+
+    final void requireSameShape(String operation, Stored other) {
+        require(
+                getNumRows() == other.getNumRows() && getNumCols() == other.getNumCols(),
+                operation,
+                other,
+                "matrices of one shape");
     }
 
     final void requireSameRanks(String operation, Stored other) {
@@ -151,7 +186,7 @@ abstract class Stored {
     final void requireFinite(String operation) {
         if (!Norms.isFinite(view)) {
             throw new TesseraException(operation + " needs finite numbers, but the " + shape()
-                    + " matrix has a NaN or an" + " infinite entry.");
+                    + " matrix has a NaN or an infinite entry.");
         }
     }
 }

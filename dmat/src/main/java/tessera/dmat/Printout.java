@@ -1,0 +1,100 @@
+package tessera.dmat;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
+import java.util.stream.LongStream;
+import tessera.dmat.index.Picking;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
+
+/** Matrices and numbers as text for people. */
+final class Printout {
+    private static final MathContext DIGITS = new MathContext(6);
+    private static final String GAP = "...";
+
+    private Printout() {}
+
+    /** Up to 20 rows and 10 columns in full, and of more only the first and last few, which are all that moves. Collective. */
+    static String of(Stored a, DoubleFunction<String> format) {
+        long[] rows = shown(a.getNumRows(), 20, 5);
+        long[] cols = shown(a.getNumCols(), 10, 4);
+        Tile corners = Tile.zeros(rows.length, cols.length);
+        Picking.entries(
+                a.view, (i, j) -> rows[(int) i] + cols[(int) j] * a.getNumRows(), View.replicated(corners, a.view));
+
+        List<List<String>> lines = new ArrayList<>();
+        lines.add(line("", cols, j -> label(a, cols[j])));
+        for (int i = 0; i < rows.length; i++) {
+            if (followsGap(rows, i)) {
+                lines.add(line(GAP, cols, _ -> GAP));
+            }
+            Tile row = corners.row(i);
+            lines.add(line("[" + rows[i] + ",]", cols, j -> format.apply(row.get(0, j))));
+        }
+        return a + "\n" + table(lines);
+    }
+
+    static String label(Stored a, long col) {
+        String name = a.colnames().isEmpty() ? "" : a.colnames().get((int) col);
+        return name.isEmpty() ? "[," + col + "]" : name;
+    }
+
+    /** A whole number in full, and any other to six digits. */
+    static String number(double x) {
+        if (!Double.isFinite(x)) {
+            return Double.toString(x).replace("Infinity", "Inf");
+        }
+        if (x == Math.rint(x) && Math.abs(x) < 1e15) {
+            return Long.toString((long) x);
+        }
+        BigDecimal rounded = new BigDecimal(x).round(DIGITS).stripTrailingZeros();
+        return Math.abs(x) >= 1 && Math.abs(x) < 1e6 ? rounded.toPlainString() : rounded.toString();
+    }
+
+    /** Cells set flush right in columns. Control characters, which would garble a terminal, become spaces. */
+    static String table(List<List<String>> lines) {
+        int[] widths = new int[lines.getFirst().size()];
+        for (List<String> line : lines) {
+            for (int j = 0; j < widths.length; j++) {
+                widths[j] = Math.max(widths[j], line.get(j).length());
+            }
+        }
+        var text = new StringJoiner("\n");
+        for (List<String> line : lines) {
+            var cells = new StringJoiner("  ");
+            for (int j = 0; j < widths.length; j++) {
+                cells.add(" ".repeat(widths[j] - line.get(j).length())
+                        + line.get(j).replaceAll("\\p{Cc}", " "));
+            }
+            text.add(cells.toString());
+        }
+        return text.toString();
+    }
+
+    private static List<String> line(String label, long[] cols, IntFunction<String> cell) {
+        List<String> cells = new ArrayList<>(List.of(label));
+        for (int j = 0; j < cols.length; j++) {
+            if (followsGap(cols, j)) {
+                cells.add(GAP);
+            }
+            cells.add(cell.apply(j));
+        }
+        return cells;
+    }
+
+    private static boolean followsGap(long[] indices, int k) {
+        return k > 0 && indices[k] != indices[k - 1] + 1;
+    }
+
+    private static long[] shown(long length, int most, int atEachEnd) {
+        return length <= most
+                ? LongStream.range(0, length).toArray()
+                : LongStream.concat(LongStream.range(0, atEachEnd), LongStream.range(length - atEachEnd, length))
+                        .toArray();
+    }
+}

@@ -1,0 +1,53 @@
+package tessera.dmat.entry;
+
+/** The functions of numbers that Java lacks, or defines otherwise than R does. */
+public final class Arithmetic {
+    /** Doubles of this size or more are whole numbers. */
+    private static final double WHOLE = 0x1p52;
+
+    private Arithmetic() {}
+
+    /** Any power of 1 is 1, also an infinite or an unknown one. */
+    public static double power(double x, double y) {
+        return x == 1 ? 1 : Math.pow(x, y);
+    }
+
+    /** The remainder that has the sign of the divisor. */
+    public static double mod(double x, double y) {
+        double remainder = x % y;
+        return remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder + 0.0;
+    }
+
+    /** The quotient that goes with {@link #mod}. */
+    public static double floorDiv(double x, double y) {
+        double quotient = x / y;
+        if (!(Math.abs(quotient) < WHOLE)) {
+            return quotient;
+        }
+        // The rounded quotient may be whole although the true one is just below it.
+        double remainder = x % y;
+        return Math.rint((x - remainder) / y) - (remainder != 0 && (remainder < 0) != (y < 0) ? 1 : 0);
+    }
+
+    /** Exact at powers of two. */
+    public static double log2(double x) {
+        int power = Math.getExponent(x);
+        return x > 0 && x == Math.scalb(1.0, power) && Double.isFinite(x) ? power : Math.log(x) / Math.log(2);
+    }
+
+    /** The nearer of the two neighbours with so many decimals, as doubles; of two that are as near, the even one. */
+    public static double round(double x, int digits) {
+        double step = Math.pow(10, Math.abs((double) digits));
+        double scaled = digits >= 0 ? x * step : x / step;
+        if (!(Math.abs(scaled) < WHOLE)) {
+            return x;
+        }
+        if (scaled == 0) {
+            return scaled;
+        }
+        double floor = Math.floor(scaled);
+        double down = digits >= 0 ? floor / step : floor * step;
+        double up = digits >= 0 ? Math.ceil(scaled) / step : Math.ceil(scaled) * step;
+        return x - down < up - x || (x - down == up - x && floor % 2 == 0) ? down : up;
+    }
+}
