@@ -1,0 +1,166 @@
+package tessera.io;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.dmat.DdMatrix;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
+import tessera.grid.Axis;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+import tessera.table.ColumnType;
+import tessera.table.Excerpt;
+import tessera.table.NumberColumn;
+import tessera.table.StrayText;
+import tessera.table.Table;
+
+/**
+ * Reads and writes matrices, in the format that a file's extension names. Every format of {@link Tables} serves, if the
+ * file holds no text. Every method is collective, and throws a {@link TesseraException} on all ranks if a file is at
+ * fault. All ranks must see the same files.
+ *
+ * <p>A matrix that was written as {@code .npy} loads bit for bit on any number of ranks, so that is the format for a
+ * checkpoint.
+ */
+public final class Matrices {
+    /** About how many entries a rank moves at a time between a table and a matrix. */
+    private static final int PANEL = 1 << 20;
+
+    private static final List<MatrixFormat> FORMATS =
+            ServiceLoader.load(TableFormat.class, Matrices.class.getClassLoader()).stream()
+                    .filter(provider -> MatrixFormat.class.isAssignableFrom(provider.type()))
+                    .map(provider -> (MatrixFormat) provider.get())
+                    .toList();
+
+    private Matrices() {}
+
+    public static DdMatrix read(Grid grid, Path path) {
+        return read(grid, path, ReadOptions.DEFAULTS);
+    }
+
+    /**
+     * Reads a file, or the stacked rows of the files in a folder or a glob, into the layout that suits its shape. Each
+     * rank reads only its share. Missing values become NaN, column names are kept, and row names are left out.
+     */
+    public static DdMatrix read(Grid grid, Path path, ReadOptions options) {
+        List<Input> files = InputFiles.find(grid.world(), path).files();
+        return extension(files.getFirst().path(), options.format())
+                .filter(_ -> files.size() == 1 && options.equals(ReadOptions.DEFAULTS))
+                .flatMap(extension -> named(extension).readMatrix(grid, files.getFirst()))
+                .orElseGet(() -> fromTable(grid, Tables.read(grid.world(), path, options)));
+    }
+
+    public static void write(DdMatrix matrix, Path path) {
+        write(matrix, path, WriteOptions.DEFAULTS);
+    }
+
+    /**
+     * Writes a file, which appears whole or not at all, or standard output. All ranks write. CSV has a header only if the
+     * columns have names.
+     */
+    public static void write(DdMatrix matrix, Path path, WriteOptions options) {
+        Optional<String> extension = extension(path, options.format());
+        if (extension.isPresent() && !path.toString().equals(Tables.STANDARD_STREAM)) {
+            MatrixFormat format = named(extension.get());
+            OutputFile.write(
+                    matrix.grid().world(), path, output -> format.writeMatrix(matrix, output, extension.get()));
+        } else {
+            Tables.write(toTable(matrix), path, matrix.colnames().isEmpty() ? options.withoutHeader() : options);
+        }
+    }
+
+    /**
+     * A copy of a table's columns, of which none may be text, without its {@linkplain Tables#ROW_NAMES row names}. The
+     * matrix takes the columns' names, unless they are just V1, V2 and so on.
+     */
+    public static DdMatrix fromTable(Grid grid, Table table) {
+        List<String> names = table.names();
+        int[] kept = IntStream.range(0, names.size())
+                .filter(j -> !names.get(j).equals(Tables.ROW_NAMES))
+                .toArray();
+        for (int j : kept) {
+            if (table.columns().get(j).type() == ColumnType.TEXT) {
+                throw holdsText(table, names.get(j));
+            }
+        }
+        DdMatrix matrix = DdMatrix.zeros(grid, table.rowCount(), kept.length);
+        Axis rows = Axis.contiguous(grid.everyone(), table.rowCounts());
+        for (int left = 0; left < kept.length; left += panelWidth(rows)) {
+            View panel = panel(rows, kept.length - left);
+            for (int j = 0; j < panel.cols(); j++) {
+                panel.local().col(j).copyFrom(Tile.column(table.numbers(names.get(kept[left + j]))));
+            }
+            entries(matrix).cols(left, left + panel.cols()).copyFrom(panel);
+        }
+        List<String> colnames = IntStream.of(kept).mapToObj(names::get).toList();
+        matrix.setColnames(colnames.equals(defaultNames(kept.length)) ? List.of() : colnames);
+        return matrix;
+    }
+
+    /** A copy of a matrix with an equal run of rows on each rank. Columns without names are called V1, V2 and so on. */
+    public static Table toTable(DdMatrix matrix) {
+        Communicator world = matrix.grid().world();
+        Axis rows = Axis.balanced(matrix.grid().everyone(), matrix.getNumRows());
+        int cols = Math.toIntExact(matrix.getNumCols());
+        List<String> names = matrix.colnames().isEmpty() ? defaultNames(cols) : matrix.colnames();
+        Table.Builder table = Table.builder(world).rows(rows.localLength());
+        for (int left = 0; left < cols; left += panelWidth(rows)) {
+            View panel = panel(rows, cols - left);
+            panel.copyFrom(entries(matrix).cols(left, left + panel.cols()));
+            for (int j = 0; j < panel.cols(); j++) {
+                table.add(
+                        names.get(left + j),
+                        NumberColumn.of(panel.local().col(j).toArray()));
+            }
+        }
+        return table.build();
+    }
+
+    /** V1, V2 and so on, as R names the columns of a matrix. Not collective. */
+    public static List<String> defaultNames(int count) {
+        return IntStream.rangeClosed(1, count).mapToObj(j -> "V" + j).toList();
+    }
+
+    /** The extension that is given, or that ends a path, if it is that of a matrix format. */
+    private static Optional<String> extension(Path path, Optional<String> given) {
+        String name =
+                given.map(extension -> "." + extension).orElse(path.toString()).toLowerCase(Locale.ROOT);
+        return FORMATS.stream()
+                .flatMap(format -> format.extensions().stream())
+                .filter(extension -> name.endsWith("." + extension))
+                .findFirst();
+    }
+
+    private static MatrixFormat named(String extension) {
+        return FORMATS.stream()
+                .filter(format -> format.extensions().contains(extension))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static View entries(DdMatrix matrix) {
+        return new View(matrix.layout(), matrix.local().tile());
+    }
+
+    private static int panelWidth(Axis rows) {
+        return (int) Math.max(1, PANEL / Math.max(1, rows.longestPart()));
+    }
+
+    private static View panel(Axis rows, int colsLeft) {
+        return View.zeros(new Layout(rows, Axis.balanced(rows.team().alone(), Math.min(colsLeft, panelWidth(rows)))));
+    }
+
+    private static TesseraException holdsText(Table table, String name) {
+        String example = StrayText.find(table, name)
+                .map(stray -> ", such as '" + Excerpt.of(stray.value()) + "' at " + stray.place())
+                .orElse("");
+        return new TesseraException("A matrix holds only numbers, but column '" + Excerpt.of(name) + "' holds text"
+                + example + ". Mend it, or pick the other columns with 'tessera convert --columns'.");
+    }
+}

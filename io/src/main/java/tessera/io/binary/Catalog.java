@@ -1,0 +1,124 @@
+package tessera.io.binary;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
+import tessera.io.Input;
+import tessera.io.binary.Field.Kind;
+import tessera.table.Excerpt;
+
+/** What all ranks know of a table's files before they read any rows: the columns, and each file's number of rows. */
+final class Catalog {
+    /** What one file declares. */
+    record Entry(List<Field> fields, long rows) {}
+
+    /** A schema, and the first file that has it. */
+    private record Schema(String file, Map<String, Field> fields) {}
+
+    private final List<Schema> schemas = new ArrayList<>();
+    private final long[] rows;
+
+    /** Each rank looks into its own run of the files, and tells the others each distinct schema once. Collective. */
+    Catalog(Communicator world, List<Input> files, IntFunction<Entry> look) {
+        rows = new long[files.size()];
+        var distinct = new LinkedHashMap<List<Field>, Input>();
+        world.agree(() -> {
+            for (int file = 0; file < rows.length; file++) {
+                if ((long) file * world.size() / rows.length == world.rank()) {
+                    Entry entry = look.apply(file);
+                    rows[file] = entry.rows;
+                    distinct.putIfAbsent(entry.fields, files.get(file));
+                }
+            }
+        });
+        world.allreduce(Slice.of(rows), Op.SUM);
+        world.allgatherStrings(encode(distinct)).forEach(this::decode);
+    }
+
+    long[] rows() {
+        return rows;
+    }
+
+    /** The names in all files, in order of first appearance. */
+    List<String> names() {
+        return schemas.stream()
+                .flatMap(schema -> schema.fields.keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The kind that holds a column's values from every file. */
+    Kind kind(String name) {
+        Schema typed = schemas.getFirst();
+        Kind kind = Kind.EMPTY;
+        for (Schema schema : schemas) {
+            Field field = field(schema, name);
+            if (kind == Kind.EMPTY) {
+                kind = field.kind();
+                typed = schema;
+            } else if (field.kind() != Kind.EMPTY && field.kind().heldAs != kind.heldAs) {
+                throw new TesseraException("Column '" + Excerpt.of(name) + "' is "
+                        + field(typed, name).storedAs() + " in " + typed.file + " but " + field.storedAs() + " in "
+                        + schema.file + ", so they are not parts of one table.");
+            } else if (field.kind() != Kind.EMPTY && field.kind() != kind) {
+                kind = kind == Kind.TEXT || kind == Kind.CODES ? Kind.TEXT : Kind.NUMBER;
+            }
+        }
+        return kind;
+    }
+
+    private static Field field(Schema schema, String name) {
+        Field field = schema.fields.get(name);
+        if (field == null) {
+            throw new TesseraException(schema.file + " has no column '" + Excerpt.of(name)
+                    + "', which other files of the table have. Leave out the column or the file.");
+        }
+        if (field.kind() == Kind.UNSUPPORTED) {
+            throw new TesseraException("Column '" + Excerpt.of(name) + "' of " + schema.file + " holds "
+                    + field.storedAs() + ", which a table cannot. Name the other columns, in the formula or with"
+                    + " --columns.");
+        }
+        return field;
+    }
+
+    /** The position of each name among a file's fields. */
+    static int[] positions(List<Field> fields, List<String> names) {
+        var index = new HashMap<String, Integer>();
+        fields.forEach(field -> index.put(field.name(), index.size()));
+        return names.stream()
+                .mapToInt(name -> Objects.requireNonNull(index.get(name), "it changed while it was read"))
+                .toArray();
+    }
+
+    private static List<String> encode(Map<List<Field>, Input> distinct) {
+        var words = new ArrayList<String>();
+        distinct.forEach((fields, file) -> {
+            words.addAll(List.of(file.name(), Integer.toString(fields.size())));
+            fields.forEach(
+                    field -> words.addAll(List.of(field.name(), field.kind().name(), field.storedAs())));
+        });
+        return words;
+    }
+
+    private void decode(List<String> words) {
+        for (var word = words.iterator(); word.hasNext(); ) {
+            var schema = new Schema(word.next(), new LinkedHashMap<>());
+            for (int left = Integer.parseInt(word.next()); left > 0; left--) {
+                var field = new Field(word.next(), Kind.valueOf(word.next()), word.next());
+                if (schema.fields.put(field.name(), field) != null) {
+                    throw new TesseraException(
+                            schema.file + " has two columns named '" + Excerpt.of(field.name()) + "'. Rename one.");
+                }
+            }
+            schemas.add(schema);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package tessera.io.binary;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.FileSystemException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.io.FileFailure;
+import tessera.table.Excerpt;
+
+/** A format's name, and the wording of what goes wrong in reading it. */
+public record FileKind(String name) {
+    /** A step that reads a file and does not communicate. */
+    @FunctionalInterface
+    public interface Reading<T extends @Nullable Object> {
+        T get() throws IOException;
+    }
+
+    /** A fault that a parser found, in words that fit after "Cannot read FILE:". */
+    public static final class Fault extends IOException {
+        public Fault(String reason) {
+            super(reason);
+        }
+    }
+
+    /**
+     * Runs a step, and turns whatever a damaged file makes it throw into a {@link TesseraException}. That includes the
+     * errors that a library meets when it trusts a false length or follows a cycle.
+     */
+    public <T extends @Nullable Object> T guard(String file, Reading<T> step) {
+        try {
+            return step.get();
+        } catch (TesseraException e) {
+            throw e;
+        } catch (FileSystemException e) {
+            throw FileFailure.reading(file, e);
+        } catch (Fault e) {
+            throw FileFailure.reading(file, e);
+        } catch (EOFException e) {
+            throw failure(file, "it ends early, so it was cut short or is still being written.", e);
+        } catch (CharacterCodingException e) {
+            throw failure(file, "it holds text that is not UTF-8.", e);
+        } catch (OutOfMemoryError e) {
+            throw failure(
+                    file,
+                    "it needs more memory than a rank has. If it is not damaged, read fewer columns, or use more ranks"
+                            + " or more memory (--memory).",
+                    e);
+        } catch (IOException | RuntimeException | StackOverflowError | InternalError e) {
+            throw failure(file, "it is damaged, or is not " + name + " (" + detail(e) + ").", e);
+        }
+    }
+
+    private static TesseraException failure(String file, String reason, Throwable cause) {
+        return new TesseraException("Cannot read " + file + ": " + reason, cause);
+    }
+
+    private static String detail(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return Excerpt.of(Objects.requireNonNullElse(root.getMessage(), "its parts do not fit together"));
+    }
+}

@@ -1,0 +1,203 @@
+package tessera.io.binary;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+import tessera.io.binary.Field.Kind;
+import tessera.table.Column;
+import tessera.table.ColumnType;
+import tessera.table.IntegerColumn;
+import tessera.table.NumberColumn;
+import tessera.table.TextColumn;
+
+/** One rank's part of a column while a reader fills it. Its arrays become the column's, with no copy. */
+public final class Sink {
+    /** Up to here a double holds every whole number. */
+    private static final long EXACT = 1L << 53;
+
+    private static final int LONGEST_CODE = 18;
+
+    private final Kind kind;
+    private final double[] numbers;
+    private final int[] codes;
+    private final List<String> entries = new ArrayList<>();
+    private final Map<String, Integer> known = new HashMap<>();
+
+    /** The bits of the whole numbers that {@link #numbers} rounds, and 0 in other rows. Made when first needed. */
+    private long @Nullable [] exact;
+
+    private boolean beyondLong;
+
+    public Sink(Kind kind, int rows) {
+        this.kind = kind;
+        numbers = new double[isText() ? 0 : rows];
+        codes = new int[isText() ? rows : 0];
+    }
+
+    public boolean isText() {
+        return kind.heldAs == ColumnType.TEXT;
+    }
+
+    /** Where any values but text go, in the units of the column's type. */
+    public double[] numbers() {
+        return numbers;
+    }
+
+    /** Where the {@link #code} of each row's text goes. */
+    public int[] codes() {
+        return codes;
+    }
+
+    public void setInteger(int row, long value) {
+        numbers[row] = (double) value;
+        if (value > EXACT || value < -EXACT) {
+            keep(row, value);
+        }
+    }
+
+    public void setUnsigned(int row, long bits) {
+        if (bits >= 0) {
+            setInteger(row, bits);
+        } else {
+            numbers[row] = unsigned(bits);
+            keep(row, bits);
+            beyondLong = true;
+        }
+    }
+
+    /** The double nearest to an unsigned 64-bit number. The lowest bit is kept in the half, to round only once. */
+    public static double unsigned(long bits) {
+        return bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
+    }
+
+    public void setMissing(int row) {
+        if (isText()) {
+            codes[row] = TextColumn.MISSING;
+        } else {
+            numbers[row] = Double.NaN;
+            if (exact != null) {
+                exact[row] = 0;
+            }
+        }
+    }
+
+    public void setMissing(int from, int to) {
+        for (int row = from; row < to; row++) {
+            setMissing(row);
+        }
+    }
+
+    /** The code of UTF-8 text. Composed and decomposed accents get the same one. */
+    public int code(byte[] bytes, int offset, int length) throws CharacterCodingException {
+        var text = new String(bytes, offset, length, UTF_8);
+        Integer code = known.get(text);
+        if (code != null) {
+            return code;
+        }
+        // The fast decoder above hides bad bytes behind the replacement character; the strict one throws.
+        return code(
+                text.indexOf('\uFFFD') < 0
+                        ? text
+                        : UTF_8.newDecoder()
+                                .decode(ByteBuffer.wrap(bytes, offset, length))
+                                .toString());
+    }
+
+    public int code(String text) {
+        return known.computeIfAbsent(text, _ -> {
+            entries.add(Normalizer.normalize(text, Normalizer.Form.NFC));
+            return entries.size() - 1;
+        });
+    }
+
+    /** The columns of full sinks, each with one type on all ranks. Collective. */
+    public static List<Column> finish(Communicator world, List<Sink> sinks) {
+        int[] needs = sinks.stream().mapToInt(Sink::need).toArray();
+        world.allreduce(Slice.of(needs), Op.MAX);
+        var columns = new ArrayList<Column>();
+        for (int j = 0; j < needs.length; j++) {
+            columns.add(sinks.get(j).finish(needs[j]));
+        }
+        return columns;
+    }
+
+    /** The column of a full sink whose rows are all there are. */
+    public Column finish() {
+        return finish(need());
+    }
+
+    /**
+     * What it takes to keep the digits of whole numbers, as a rank that orders the choices: 0 for a double; 1 more than
+     * the width of zero-padding for a long; the largest int for text.
+     */
+    private int need() {
+        if (kind == Kind.CODES) {
+            return entries.stream().mapToInt(Sink::needOfCode).max().orElse(1);
+        }
+        return kind != Kind.INTEGER || exact == null ? 0 : beyondLong ? Integer.MAX_VALUE : 1;
+    }
+
+    private static int needOfCode(String text) {
+        if (!text.matches("0*[0-9]{1," + LONGEST_CODE + "}")) {
+            return Integer.MAX_VALUE;
+        }
+        return text.length() > 1 && text.startsWith("0") ? 1 + text.length() : 1;
+    }
+
+    private Column finish(int need) {
+        if (isText()) {
+            return need == 0 || need == Integer.MAX_VALUE ? TextColumn.ofCodes(codes, entries) : parseCodes(need - 1);
+        }
+        if (need == 0) {
+            return NumberColumn.of(kind.heldAs, numbers);
+        }
+        long[] values = exact != null ? exact : new long[numbers.length];
+        var missing = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            missing.set(row, Double.isNaN(numbers[row]));
+            values[row] = values[row] != 0 ? values[row] : (long) numbers[row];
+        }
+        return need == 1 ? IntegerColumn.of(values, missing, 0) : digits(values, missing);
+    }
+
+    private IntegerColumn parseCodes(int width) {
+        long[] byCode = entries.stream().mapToLong(Long::parseLong).toArray();
+        var values = new long[codes.length];
+        var missing = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            missing.set(row, codes[row] == TextColumn.MISSING);
+            values[row] = missing.get(row) ? 0 : byCode[codes[row]];
+        }
+        return IntegerColumn.of(values, missing, width);
+    }
+
+    /** Numbers past 2^63 are hashes or identifiers, and only text keeps them apart. */
+    private TextColumn digits(long[] values, BitSet missing) {
+        var rows = new int[values.length];
+        Arrays.setAll(
+                rows,
+                row -> missing.get(row)
+                        ? TextColumn.MISSING
+                        : code(numbers[row] < 0 ? Long.toString(values[row]) : Long.toUnsignedString(values[row])));
+        return TextColumn.ofCodes(rows, entries);
+    }
+
+    private void keep(int row, long bits) {
+        if (exact == null) {
+            exact = new long[numbers.length];
+        }
+        exact[row] = bits;
+    }
+}

@@ -1,0 +1,21 @@
+package tessera.io.binary;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * An open file from which one rank can read any run of rows, of any columns. Nothing here communicates. A method may
+ * throw anything if the file is damaged; {@link FileKind#guard} makes a message of it.
+ */
+public interface TableFile extends Closeable {
+    /** A column to read, by its index in {@link #fields}, and where to put it. */
+    record Target(int field, Sink sink) {}
+
+    List<Field> fields();
+
+    long rows();
+
+    /** Reads {@code count} rows, from row {@code first} of the file on, into the sinks from their row {@code at} on. */
+    void read(long first, int count, List<Target> targets, int at) throws IOException;
+}

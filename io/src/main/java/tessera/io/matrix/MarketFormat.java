@@ -1,0 +1,110 @@
+package tessera.io.matrix;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.dmat.DdMatrix;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.io.Input;
+import tessera.io.Matrices;
+import tessera.io.MatrixFormat;
+import tessera.io.Output;
+import tessera.io.ReadOptions;
+import tessera.io.binary.Limits;
+import tessera.io.binary.Share;
+import tessera.table.ColumnType;
+import tessera.table.NumberColumn;
+import tessera.table.Table;
+
+/** Matrix Market text, plain or gzipped. It is written as an array, with the fewest digits that give each value back. */
+public final class MarketFormat implements MatrixFormat {
+    @Override
+    public List<String> extensions() {
+        return List.of("mtx", "mtx.gz");
+    }
+
+    @Override
+    public Optional<DdMatrix> readMatrix(Grid grid, Input file) {
+        return Optional.of(MarketReader.read(grid, file));
+    }
+
+    @Override
+    public Table read(Communicator world, List<Input> files, ReadOptions options) {
+        var grid = Grid.of(world);
+        var parts = new ArrayList<DdMatrix>();
+        for (Input file : files) {
+            parts.add(MarketReader.read(grid, file));
+            checkColumns(files.getFirst(), parts.getFirst(), file, parts.getLast());
+        }
+        Table all = Matrices.toTable(stack(grid, parts));
+        var share = Share.of(parts.stream().mapToLong(DdMatrix::getNumRows).toArray(), world.rank(), world.size());
+        Table.Builder table = Table.builder(world).rows(all.localRowCount()).origins(share.origins(files));
+        options.select(all.names()).forEach(name -> table.add(name, all.column(name)));
+        return table.build();
+    }
+
+    private static void checkColumns(Input firstFile, DdMatrix first, Input file, DdMatrix part) {
+        if (part.getNumCols() > Limits.MAX_COLUMNS) {
+            throw new TesseraException(file.name() + " has " + part.getNumCols()
+                    + " columns, and a table may have at most " + Limits.MAX_COLUMNS + ".");
+        }
+        if (part.getNumCols() != first.getNumCols()) {
+            throw new TesseraException(firstFile.name() + " has " + first.getNumCols() + " columns and " + file.name()
+                    + " has " + part.getNumCols() + ", so they are not parts of one table.");
+        }
+    }
+
+    private static DdMatrix stack(Grid grid, List<DdMatrix> parts) {
+        if (parts.size() == 1) {
+            return parts.getFirst();
+        }
+        long rows = parts.stream().mapToLong(DdMatrix::getNumRows).sum();
+        DdMatrix all = DdMatrix.zeros(grid, rows, parts.getFirst().getNumCols());
+        long top = 0;
+        for (DdMatrix part : parts) {
+            new View(all.layout(), all.local().tile())
+                    .rows(top, top + part.getNumRows())
+                    .copyFrom(new View(part.layout(), part.local().tile()));
+            top += part.getNumRows();
+        }
+        return all;
+    }
+
+    @Override
+    public void writeMatrix(DdMatrix matrix, Output output, String extension) {
+        boolean gzip = extension.endsWith(".gz");
+        String header =
+                "%%MatrixMarket matrix array real general\n" + matrix.getNumRows() + " " + matrix.getNumCols() + "\n";
+        append(output, matrix.grid().world().rank() == 0 ? header : "", gzip);
+        Panels.drain(matrix, /* byRows= */ false, piece -> append(output, lines(piece.entries()), gzip));
+    }
+
+    private static String lines(Tile entries) {
+        var text = new StringBuilder();
+        for (int k = 0; k < entries.rows() * entries.cols(); k++) {
+            text.append(NumberColumn.format(ColumnType.NUMBER, entries.array()[k]))
+                    .append('\n');
+        }
+        return text.toString();
+    }
+
+    /** Gzip members that follow one another are one gzip file. */
+    private static void append(Output output, String text, boolean gzip) {
+        output.append(text.isEmpty() ? _ -> {} : out -> write(text, gzip ? new GZIPOutputStream(out) : out));
+    }
+
+    private static void write(String text, OutputStream out) throws IOException {
+        try (out) {
+            out.write(text.getBytes(US_ASCII));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package tessera.io.matrix;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import tessera.io.Input;
+import tessera.io.binary.FileBytes;
+
+/** The array in an open {@code .npy} file. */
+record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {
+    static NpyArray open(Input input) throws IOException {
+        var file = new FileBytes(input.path());
+        try {
+            return new NpyArray(file, NpyHeader.read(file));
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public long rows() {
+        return header.rows();
+    }
+
+    @Override
+    public long cols() {
+        return header.cols();
+    }
+
+    @Override
+    public boolean byRows() {
+        return header.byRows();
+    }
+
+    @Override
+    public Scalar type() {
+        return header.type();
+    }
+
+    @Override
+    public ByteBuffer read(long line, int lines, long offset, int length) throws IOException {
+        long first = line * (byRows() ? cols() : rows()) + offset;
+        return file.read(header.start() + first * type().bytes, lines * length * type().bytes)
+                .order(header.order());
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

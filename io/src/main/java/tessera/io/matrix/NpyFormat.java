@@ -1,0 +1,66 @@
+package tessera.io.matrix;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.Optional;
+import tessera.comm.Communicator;
+import tessera.dmat.DdMatrix;
+import tessera.dmat.local.Tile;
+import tessera.grid.Grid;
+import tessera.io.Input;
+import tessera.io.MatrixFormat;
+import tessera.io.Output;
+import tessera.io.OutputFile;
+import tessera.io.ReadOptions;
+import tessera.io.binary.FileKind;
+import tessera.io.binary.ParallelReader;
+import tessera.table.Table;
+
+/** NumPy's {@code .npy}. It is written as doubles by rows, so the file is the same on any layout. */
+public final class NpyFormat implements MatrixFormat {
+    private static final FileKind NPY = new FileKind("a .npy file");
+
+    @Override
+    public List<String> extensions() {
+        return List.of("npy");
+    }
+
+    @Override
+    public Table read(Communicator world, List<Input> files, ReadOptions options) {
+        return new ParallelReader(NPY, file -> new ArrayColumns(NpyArray.open(file))).read(world, files, options);
+    }
+
+    @Override
+    public Optional<DdMatrix> readMatrix(Grid grid, Input file) {
+        return file.isStream()
+                ? Optional.empty()
+                : Optional.of(ArrayReader.read(grid, NPY, file, () -> NpyArray.open(file)));
+    }
+
+    @Override
+    public void writeMatrix(DdMatrix matrix, Output output, String extension) {
+        OutputFile file = output.file();
+        byte[] header = NpyHeader.ofDoubles(matrix.getNumRows(), matrix.getNumCols());
+        file.append(matrix.grid().world().rank() == 0 ? out -> out.write(header) : _ -> {});
+        Panels.drain(
+                matrix,
+                /* byRows= */ true,
+                piece -> {
+                    long first = piece.line() * matrix.getNumCols() + piece.offset();
+                    file.writeAtPositions(
+                            channel -> write(piece.entries(), channel, header.length + first * Double.BYTES));
+                });
+    }
+
+    private static void write(Tile entries, FileChannel channel, long position) throws IOException {
+        int count = entries.rows() * entries.cols();
+        ByteBuffer bytes = ByteBuffer.allocate(count * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asDoubleBuffer().put(entries.array(), 0, count);
+        while (bytes.hasRemaining()) {
+            channel.write(bytes, position + bytes.position());
+        }
+    }
+}
