@@ -2,6 +2,7 @@ package tessera.comm;
 
 import static tessera.comm.Call.NONE;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -74,6 +75,14 @@ public final class Communicator {
     /** Registers a quick local action to run, on any thread, if the job fails or is stopped before it is withdrawn. */
     public Cleanup onFailure(Runnable action) {
         return endpoint.cleanups.add(action);
+    }
+
+    /**
+     * Like {@link #onFailure} for deleting a temporary file. Under {@link Spmd#run}, rank 0's file is deleted even if the
+     * process is killed outright.
+     */
+    public Cleanup deleteOnFailure(Path file) {
+        return endpoint.cleanups.delete(file, rank() == 0);
     }
 
     /** Makes {@link Spmd#run} end the process with this status once all ranks have returned. The highest one wins. */

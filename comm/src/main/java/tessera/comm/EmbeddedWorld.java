@@ -18,7 +18,7 @@ final class EmbeddedWorld {
     /** How long a rank spins before it sleeps: not at all if that would take a core from a working rank. */
     final long spinNanos;
 
-    final Cleanups cleanups = new Cleanups();
+    final Cleanups cleanups;
     final Faults faults;
 
     private final List<EmbeddedTransport> transports;
@@ -32,13 +32,14 @@ final class EmbeddedWorld {
 
     private volatile boolean aborted;
 
-    /** @param reserveBytes memory to set aside for reporting that there is none left */
-    EmbeddedWorld(int size, int reserveBytes) {
+    /** @param ownsProcess whether a failure of the job ends the process */
+    EmbeddedWorld(int size, boolean ownsProcess) {
         if (size < 1 || size > MAX_RANKS) {
             throw new TesseraException("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
         }
         spinNanos = size <= Runtime.getRuntime().availableProcessors() ? 100_000 : 0;
-        faults = new Faults(size, reserveBytes);
+        cleanups = new Cleanups(ownsProcess);
+        faults = new Faults(size, ownsProcess);
         ended = new CountDownLatch(size);
         running = new AtomicInteger(size);
         transports = IntStream.range(0, size)

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What was thrown in this process, in the order seen. Recording allocates nothing, since the heap may be full. */
 final class Faults {
+    private static final int RESERVE_BYTES = 4 << 20;
+
     private final int[] ranks;
     private final @Nullable Throwable[] causes;
     private int count;
@@ -16,10 +18,10 @@ final class Faults {
     @SuppressWarnings("unused") // only held, and dropped to make room for the report
     private byte @Nullable [] reserve;
 
-    Faults(int capacity, int reserveBytes) {
+    Faults(int capacity, boolean keepReserve) {
         ranks = new int[capacity];
         causes = new Throwable[capacity];
-        reserve = new byte[reserveBytes];
+        reserve = keepReserve ? new byte[RESERVE_BYTES] : null;
     }
 
     /** @param rank whose program threw, or {@link Failure#WHOLE_JOB} */

@@ -135,6 +135,16 @@ final class MpiWire implements Wire {
         return inboxes.getLast();
     }
 
+    @Override
+    public boolean breaksOnDeath() {
+        return false;
+    }
+
+    @Override
+    public boolean isBroken() {
+        return false;
+    }
+
     /** MPICH spins in its collectives, so that with more ranks than cores each one costs a time slice or several. */
     @Override
     public Collectives collectives(WireTransport transport, boolean crowded, boolean check) {
@@ -149,6 +159,11 @@ final class MpiWire implements Wire {
 
     @Override
     public void abort() {
+        if (mpi.openMpi) {
+            // Its launcher ends the job all the same, while the notice of MPI_Abort often comes out as an internal
+            // error.
+            System.exit(1);
+        }
         Supervisor.sleep(Duration.ofMillis(100)); // a launcher drops the output that it has not yet forwarded
         mpi.function("MPI_Abort").call(mpi.world, 1);
     }

@@ -1,13 +1,16 @@
 package tessera.comm;
 
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * send can deadlock, and its {@code Abort} does nothing.
  */
 final class MpjWire implements Wire {
+    private static final Pattern STARTER = Pattern.compile(
+            "lib/(starter|daemon)\\.jar|runtime\\.(starter\\.MPJRun|daemon\\.MPJDaemon)|^\\S*sh \\S*mpjrun(\\.sh)? ");
+
     private final Class<?> mpi;
     private final Object world;
     private final String device;
@@ -25,6 +31,8 @@ final class MpjWire implements Wire {
     private final Map<ElementType, Object> types = new EnumMap<>(ElementType.class);
     private final int rank;
     private final int size;
+    private final List<Object> links;
+    private volatile boolean broken;
 
     private MpjWire(String[] args) throws ReflectiveOperationException {
         mpi = Class.forName("mpi.MPI");
@@ -45,6 +53,7 @@ final class MpjWire implements Wire {
         }
         rank = (int) world.getClass().getMethod("Rank").invoke(world);
         size = (int) world.getClass().getMethod("Size").invoke(world);
+        links = Stream.generate(Object::new).limit(size).toList();
     }
 
     static MpjWire join(String[] args) {
@@ -60,19 +69,14 @@ final class MpjWire implements Wire {
         }
     }
 
-    /** The multicore starter and the script around it. When they are stopped, they leave the ranks' JVM running. */
-    static List<ProcessHandle> starters(String[] args) {
-        List<ProcessHandle> starters = new ArrayList<>();
-        if (args[2].equals("smpdev")) {
-            ProcessHandle.current().parent().ifPresent(starter -> {
-                starters.add(starter);
-                starter.parent()
-                        .filter(script ->
-                                script.info().commandLine().orElse("").matches("\\S*sh \\S*mpjrun(\\.sh)? .*"))
-                        .ifPresent(starters::add);
-            });
-        }
-        return starters;
+    /** MPJ's processes above this one: its daemon, or its starter and the script around that. They leave orphans. */
+    static List<ProcessHandle> starters() {
+        return Stream.iterate(
+                        ProcessHandle.current().parent(), Optional::isPresent, p -> p.flatMap(ProcessHandle::parent))
+                .flatMap(Optional::stream)
+                .takeWhile(process ->
+                        STARTER.matcher(process.info().commandLine().orElse("")).find())
+                .toList();
     }
 
     @Override
@@ -95,9 +99,31 @@ final class MpjWire implements Wire {
         return String.valueOf(callStatic("Get_processor_name"));
     }
 
+    /** After a send on a closed connection niodev keeps that peer's lock, and a second send would block for ever. */
     @Override
     public Operation send(Slice data, int to, int tag) {
-        return start(isend, data, to, tag);
+        synchronized (links.get(to)) {
+            try {
+                return broken ? () -> false : start(isend, data, to, tag);
+            } catch (TesseraException e) {
+                if (Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
+                        .noneMatch(IOException.class::isInstance)) {
+                    throw e;
+                }
+                broken = true;
+                return () -> false;
+            }
+        }
+    }
+
+    @Override
+    public boolean breaksOnDeath() {
+        return true;
+    }
+
+    @Override
+    public boolean isBroken() {
+        return broken;
     }
 
     @Override

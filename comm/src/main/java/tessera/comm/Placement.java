@@ -28,11 +28,15 @@ final class Placement {
         }
     }
 
-    /** A rank in another process on this node. */
-    record Neighbour(int rank, ProcessHandle process) {}
+    /** Another rank on this node. */
+    record Neighbour(int rank, ProcessHandle process) {
+        boolean isDead() {
+            return !process.isAlive();
+        }
+    }
 
     final Resources resources;
-    final Optional<Neighbour> neighbour;
+    final List<Neighbour> neighbours;
 
     /** Whether some rank of the job has no core of its own. */
     final boolean crowded;
@@ -55,12 +59,11 @@ final class Placement {
         resources = Resources.of(inProcess, node.size(), cores / sharers);
         crowded = world.any(sharers > cores);
         check = seats.stream().anyMatch(Seat::check);
-        neighbour = IntStream.range(1, seats.size())
-                .map(distance -> (world.rank() + distance) % seats.size())
-                .filter(r -> seats.get(r).host.equals(host) && !sameProcess(seats.get(r), mine))
+        neighbours = IntStream.range(0, seats.size())
+                .filter(r -> r != world.rank() && seats.get(r).host.equals(host))
                 .boxed()
-                .findFirst()
-                .flatMap(r -> visible(seats.get(r)).map(other -> new Neighbour(r, other)));
+                .flatMap(r -> visible(seats.get(r)).map(other -> new Neighbour(r, other)).stream())
+                .toList();
     }
 
     private static boolean sameProcess(Seat a, Seat b) {

@@ -25,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class Spmd {
-    /** Memory set aside for reporting that there is none left. */
-    static final int RESERVE_BYTES = 4 << 20;
-
     private Spmd() {}
 
     /** What every rank runs under {@link #run}. */
@@ -69,7 +66,7 @@ public final class Spmd {
     }
 
     private static int runEmbedded(RankThread.Body body) {
-        var job = new EmbeddedWorld(Settings.ranks(), RESERVE_BYTES);
+        var job = new EmbeddedWorld(Settings.ranks(), true);
         var hook = new Thread(() -> {
             Optional<String> exitCall = Shutdown.exitCall();
             job.cleanups.run();
@@ -91,13 +88,13 @@ public final class Spmd {
     }
 
     private static int runJoined(Launch launch, String[] args, RankThread.Body body) {
-        var cleanups = new Cleanups();
+        var cleanups = new Cleanups(true);
         try (var fuse = Fuse.start(cleanups)) {
             Optional<List<ProcessHandle>> launchers = Optional.empty();
             Optional<MpiLauncher> mpi =
                     MpiLauncher.detect(System.getenv()).filter(_ -> launch.kind() == Launch.Kind.MPI);
             if (mpi.isEmpty() || !mpi.get().endsJobOnDeath()) {
-                launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters(args) : List.of());
+                launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters() : List.of());
                 Duration limit = Settings.silence().multipliedBy(5);
                 fuse.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
             }
@@ -111,7 +108,7 @@ public final class Spmd {
      * and the first cause is thrown here, wrapped only if it is a checked exception.
      */
     public static <T extends @Nullable Object> List<T> local(int ranks, Task<T> task) {
-        var job = new EmbeddedWorld(ranks, 0);
+        var job = new EmbeddedWorld(ranks, false);
         List<T> values = new ArrayList<>(Collections.nCopies(ranks, null));
         job.run(world -> values.set(world.rank(), task.run(world)));
         if (!job.faults.isEmpty()) {

@@ -25,7 +25,7 @@ final class Supervisor {
     private final Fuse fuse;
     private final Signals signals;
     private final WireTransport transport;
-    private final Faults faults = new Faults(1, Spmd.RESERVE_BYTES);
+    private final Faults faults = new Faults(1, true);
     private final Thread thread = Thread.currentThread();
     private final @Nullable Coordinator coordinator;
     private final @Nullable Liveness liveness;
@@ -47,7 +47,7 @@ final class Supervisor {
         this.transport = new WireTransport(wire, cause -> faults.add(Failure.WHOLE_JOB, cause));
         this.coordinator = wire.rank() == 0 ? new Coordinator(signals, wire.size()) : null;
         this.liveness = launchers
-                .map(processes -> new Liveness(signals, wire.rank(), wire.size(), processes))
+                .map(processes -> new Liveness(wire, signals, processes))
                 .orElse(null);
     }
 
@@ -62,7 +62,10 @@ final class Supervisor {
         } catch (RuntimeException | Error e) {
             faults.add(Failure.WHOLE_JOB, e);
             fuse.set(ANSWER_TIME, null);
-            verdict = announce(Verdict.failed(Failure.report(faults.failures(), wire.size())));
+            verdict = Verdict.failed(Failure.report(faults.failures(), wire.size()));
+            if (!ending) {
+                verdict = announce(verdict);
+            }
         }
         if (verdict.orderly()) {
             fuse.set(verdict.status() == 1 ? ANSWER_TIME : Settings.silence(), null);
@@ -81,12 +84,14 @@ final class Supervisor {
             var setup = new Endpoint(transport, new Collectives(), Resources.ofThreads(1), cleanups);
             var placement = new Placement(new Communicator(Group.setup(setup)), wire.host());
             if (liveness != null) {
-                liveness.watch(placement.neighbour);
+                liveness.watch(placement.neighbours);
             }
             Collectives collectives = wire.collectives(transport, placement.crowded, placement.check);
             var endpoint = new Endpoint(transport, collectives, placement.resources, cleanups);
             body.run(new Communicator(Group.world(endpoint)));
             returnedStatus = endpoint.exitStatus;
+        } catch (JobAborted e) {
+            // The cause has been reported.
         } catch (Throwable e) {
             faults.add(wire.rank(), e);
         } finally {
@@ -118,7 +123,20 @@ final class Supervisor {
                 }
                 hear(signal);
             }
-            Optional<Verdict> verdict = lookAround();
+            reportOutcome();
+            switch (beat().orElse(null)) {
+                case Liveness.Report loss -> report(Failure.of(loss.message()));
+                case Liveness.TakeOver loss -> {
+                    return announce(Verdict.failed(loss.message()));
+                }
+                case Liveness.Isolation loss -> {
+                    return leave(Verdict.failed(loss.message()));
+                }
+                case null -> {}
+            }
+            Optional<Verdict> verdict = coordinator == null
+                    ? Optional.empty()
+                    : coordinator.decide(returnReported || transport.isWaiting());
             if (verdict.isPresent()) {
                 return announce(verdict.get());
             }
@@ -143,8 +161,7 @@ final class Supervisor {
         }
     }
 
-    /** Reports what has happened here, and returns a verdict if it falls to this rank to end the job. */
-    private Optional<Verdict> lookAround() {
+    private void reportOutcome() {
         if (shutdown != null) {
             report(shutdown);
         } else if (!faults.isEmpty()) {
@@ -156,19 +173,18 @@ final class Supervisor {
             lastEventAt = System.nanoTime();
             signals.send(0, Kind.RETURNED, List.of(Integer.toString(returnedStatus)));
         }
-        if (liveness != null && System.nanoTime() - lastBeatAt > Liveness.BEAT.toNanos()) {
-            lastBeatAt = System.nanoTime();
-            if (reported == null) {
-                // niodev blocks a send to a rank that does not read, and this thread with it.
-                fuse.set(Settings.silence().plus(ANSWER_TIME), Liveness.silence("A rank", Settings.silence()));
-            }
-            Optional<Liveness.Loss> loss = liveness.beat();
-            if (loss.isPresent() && loss.get().rank() == 0) {
-                return Optional.of(Verdict.failed(loss.get().message()));
-            }
-            loss.ifPresent(lost -> report(Failure.of(lost.message())));
+    }
+
+    private Optional<Liveness.Loss> beat() {
+        if (liveness == null || System.nanoTime() - lastBeatAt < Liveness.BEAT.toNanos()) {
+            return Optional.empty();
         }
-        return coordinator == null ? Optional.empty() : coordinator.decide(returnReported || transport.isWaiting());
+        lastBeatAt = System.nanoTime();
+        if (reported == null) {
+            // niodev blocks a send to a rank that does not read, and this thread with it.
+            fuse.set(Settings.silence().plus(ANSWER_TIME), Liveness.silence("A rank", Settings.silence()));
+        }
+        return liveness.beat();
     }
 
     private void report(Failure failure) {
@@ -183,11 +199,7 @@ final class Supervisor {
     /** Shows the verdict, passes it on, and waits until all ranks have cleaned up. */
     private Verdict announce(Verdict verdict) {
         boolean failed = !verdict.report().isEmpty();
-        if (failed) {
-            System.out.flush();
-            System.err.println(verdict.report());
-            System.err.flush();
-        }
+        show(verdict);
         beginEnding(failed);
         signals.sendToAll(Kind.END, List.of("" + verdict.status(), "" + failed, "" + verdict.orderly()));
         long deadline = System.nanoTime() + (failed ? ANSWER_TIME.dividedBy(2) : Settings.silence()).toNanos();
@@ -205,17 +217,30 @@ final class Supervisor {
     private Verdict obey(Signal end) {
         List<String> words = end.words();
         var verdict = new Verdict(Integer.parseInt(words.get(0)), "", Boolean.parseBoolean(words.get(2)));
+        show(verdict);
         beginEnding(Boolean.parseBoolean(words.get(1)));
         signals.send(end.from(), Kind.ENDED, List.of());
-        while (!signals.isFlushed()) {
+        while (!signals.isFlushed() && !wire.isBroken()) {
             var _ = signals.poll();
             pause();
         }
-        if (!verdict.orderly()) {
-            // Ending now could make the launcher kill ranks that are still cleaning up.
-            sleep(ANSWER_TIME.dividedBy(2));
-        }
+        return verdict.orderly() ? verdict : leave(verdict);
+    }
+
+    /** Lingers, since this rank's end could cut short the others' clean-ups, or be taken for the cause. */
+    private Verdict leave(Verdict verdict) {
+        show(verdict);
+        beginEnding(true);
+        sleep(ANSWER_TIME.dividedBy(2));
         return verdict;
+    }
+
+    private static void show(Verdict verdict) {
+        System.out.flush();
+        if (!verdict.report().isEmpty()) {
+            System.err.println(verdict.report());
+            System.err.flush();
+        }
     }
 
     private void beginEnding(boolean failed) {
@@ -223,7 +248,6 @@ final class Supervisor {
         lastEventAt = System.nanoTime();
         fuse.set(failed ? ANSWER_TIME.plusSeconds(1) : Settings.silence(), null);
         transport.abort();
-        System.out.flush();
         if (failed) {
             cleanups.run();
         }

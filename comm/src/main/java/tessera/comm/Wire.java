@@ -48,6 +48,12 @@ interface Wire {
 
     Inbox inbox(int tag);
 
+    /** Whether the death of one process closes the connections between all the others, as on niodev. */
+    boolean breaksOnDeath();
+
+    /** Whether a send has met a closed connection. Such a send never completes. */
+    boolean isBroken();
+
     /** The collectives to use, given whether some node has more ranks than cores. */
     Collectives collectives(WireTransport transport, boolean crowded, boolean check);
 

@@ -1,0 +1,89 @@
+package tessera.comm;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tessera.comm.Job.Launcher;
+
+/** The {@link Contract} under each outside launcher, and the refusal to run where the tasks cannot be joined. */
+class TransportContractTest {
+    private static final String CONTRACT = Contract.class.getName();
+
+    @TempDir
+    Path folder;
+
+    private void assertPasses(Launcher launcher, int ranks, String transport, String... command) throws Exception {
+        try (var job = new Job(launcher, ranks, folder, Map.of(), command)) {
+            assertEquals(0, job.status(), job.output());
+            assertTrue(job.output().contains("passed on " + ranks + " ranks over " + transport), job.output());
+            if (launcher.reportsStatus()) {
+                assertEquals(1, job.output().lines().count(), job.output());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OPENMPI, 1, Open MPI",
+        "OPENMPI, 2, Open MPI",
+        "OPENMPI, 3, Open MPI",
+        "OPENMPI, 5, Open MPI",
+        "MPICH, 2, MPICH",
+        "MPICH, 3, MPICH",
+        "MULTICORE, 1, MPJ Express (multicore)",
+        "MULTICORE, 2, MPJ Express (multicore)",
+        "MULTICORE, 3, MPJ Express (multicore)",
+        "MULTICORE, 5, MPJ Express (multicore)",
+        "NIODEV, 1, MPJ Express (niodev)",
+        "NIODEV, 2, MPJ Express (niodev)",
+        "NIODEV, 3, MPJ Express (niodev)",
+        "NIODEV, 5, MPJ Express (niodev)",
+        "HYBDEV, 5, MPJ Express (hybdev)"
+    })
+    void theContractHolds(Launcher launcher, int ranks, String transport) throws Exception {
+        assertPasses(launcher, ranks, transport, CONTRACT);
+    }
+
+    @Test
+    void checkingFindsNoFaultInARightProgram() throws Exception {
+        assertPasses(Launcher.OPENMPI, 3, "Open MPI", "-Dtessera.check=true", CONTRACT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"OPENMPI, Open MPI", "MPICH, MPICH"})
+    void messagesBeyond2GiBAndSplitsWithoutEnd(Launcher launcher, String transport) throws Exception {
+        assertPasses(launcher, 2, transport, "-Xmx2500m", Extremes.class.getName());
+    }
+
+    private void assertRefuses(Launcher launcher, Map<String, String> environment, String reason) throws Exception {
+        try (var job = new Job(launcher, 2, folder, environment, CONTRACT, "ring")) {
+            assertEquals(1, job.status(), job.output());
+            assertTrue(job.output().contains(reason), job.output());
+            assertFalse(job.output().contains("passed"), job.output());
+        }
+    }
+
+    @Test
+    void refusesTheLibraryOfAnotherLauncher() throws Exception {
+        Launcher.MPICH.require();
+        assertRefuses(Launcher.OPENMPI, Map.of("TESSERA_MPI_LIBRARY", "libmpich.so.12"), "started 2 tasks, but MPICH");
+    }
+
+    @Test
+    void refusesWithoutALibrary() throws Exception {
+        assertRefuses(Launcher.MPICH, Map.of("TESSERA_MPI_LIBRARY", "/no/libmpi.so"), "tried /no/libmpi.so");
+        assertRefuses(Launcher.MPICH, Map.of("TESSERA_MPI_LIBRARY", "libm.so.6"), "neither Open MPI nor");
+    }
+
+    @Test
+    void refusesAsATaskOfSrunWithNoWayToTheOthers() throws Exception {
+        assertRefuses(Launcher.EMBEDDED, Map.of("SLURM_STEP_NUM_TASKS", "4", "SLURM_PROCID", "0"), "--mpi=pmix");
+    }
+}
