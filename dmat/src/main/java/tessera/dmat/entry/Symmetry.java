@@ -1,13 +1,17 @@
 package tessera.dmat.entry;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import tessera.comm.Op;
+import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 
-/** Compares a square matrix with its transpose, a panel at a time. */
+/** Compares a square matrix with its transpose. */
 public final class Symmetry {
     /**
      * The default bound on the difference between aᵢⱼ and aⱼᵢ. It passes the rounding errors of products and of well
@@ -25,6 +29,29 @@ public final class Symmetry {
      */
     public static boolean holds(View a, double tolerance) {
         double[] diagonal = Margins.diagonal(a);
+        return (tolerance >= TOLERANCE && passesProbe(a, diagonal, tolerance)) || compare(a, diagonal, tolerance);
+    }
+
+    /**
+     * Freivalds's test, which moves only vectors: with A scaled to a unit diagonal, is A x = Aᵀ x to the tolerance for a
+     * random x? A difference d escapes it with a chance of about tolerance / d.
+     */
+    private static boolean passesProbe(View a, double[] diagonal, double tolerance) {
+        var random = new SplittableRandom(diagonal.length);
+        double[] x = new double[diagonal.length];
+        Arrays.setAll(x, j -> random.nextDouble(1, 2) / Math.sqrt(Math.abs(diagonal[j])));
+        double[] y = times(a, x);
+        double[] z = times(a.t(), x);
+        return IntStream.range(0, x.length).allMatch(i -> Math.abs(y[i] - z[i]) * x[i] <= tolerance);
+    }
+
+    private static double[] times(View a, double[] x) {
+        Tile share = Kernels.product(a.local(), Tile.column(Margins.localPart(a.colAxis(), x)));
+        a.across().allreduce(share.slice(), Op.SUM);
+        return Margins.gather(a.rowAxis(), share.array());
+    }
+
+    private static boolean compare(View a, double[] diagonal, double tolerance) {
         double[] sums = Norms.absoluteColumnSums(a);
         double[] scales = new double[diagonal.length];
         Arrays.setAll(scales, j -> Math.sqrt(Math.max(Math.abs(diagonal[j]), 1e-4 * sums[j])));

@@ -6,7 +6,7 @@ import tessera.dmat.view.View;
 /** A product of spread panels that is wanted only on and below the diagonal, at half the arithmetic. */
 public final class LowerUpdate {
     /** A strip this narrow is updated whole. */
-    private static final int STRIP = 64;
+    private static final int STRIP = 32;
 
     private LowerUpdate() {}
 

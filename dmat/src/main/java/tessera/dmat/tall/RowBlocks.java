@@ -31,7 +31,7 @@ public interface RowBlocks {
     /** Visits this rank's rows in order, in blocks that stay in cache. */
     default void forEachBlock(Action action) {
         Backend.get().useThreads(world().resources().threads());
-        int entries = 1 << 16;
+        int entries = 1 << 17;
         int height = Math.min(localRows(), Math.clamp(entries / Math.max(1, cols()), 256, 4096) / 8 * 8);
         Tile buffer = Tile.zeros(height, cols());
         for (int first = 0; first < localRows(); first += height) {

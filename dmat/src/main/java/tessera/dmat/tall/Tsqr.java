@@ -13,7 +13,7 @@ import tessera.dmat.local.Triangle;
  */
 public final class Tsqr {
     /** The columns reflected at a time; within them the work is recursive. */
-    private static final int PANEL = 32;
+    private static final int PANEL = 16;
 
     private final int cols;
     private final Tile r;
