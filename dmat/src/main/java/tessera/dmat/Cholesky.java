@@ -3,6 +3,7 @@ package tessera.dmat;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import org.ejml.simple.SimpleMatrix;
 import tessera.dmat.entry.Symmetry;
 import tessera.dmat.factor.BlockedCholesky;
 import tessera.dmat.factor.NormEstimate;
@@ -72,12 +73,14 @@ public final class Cholesky {
         return l.solution(x);
     }
 
+    public DdMatrix solve(SimpleMatrix b) {
+        return solve(l.operand(b));
+    }
+
     /** A⁻¹, exactly symmetric. */
     public DdMatrix invert() {
         requireInvertible();
-        View inverse = View.zeros(l.layout()).fillDiagonal(1);
-        TriangularSolve.solve(Triangle.LOWER, l.view, inverse);
-        return l.solution(l.wrap(inverse).crossprod().view);
+        return upper().chol2inv();
     }
 
     private void substitute(View x) {

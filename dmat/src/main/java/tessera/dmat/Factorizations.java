@@ -1,5 +1,6 @@
 package tessera.dmat;
 
+import org.ejml.simple.SimpleMatrix;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedCholesky;
 import tessera.dmat.factor.BlockedLu;
@@ -53,6 +54,11 @@ abstract class Factorizations extends Products {
         return new Qr(given(BlockedQr.layoutFor(grid, view)));
     }
 
+    /** A = L Q, at the cost of {@link #qr} of the transpose. */
+    public Lq lq() {
+        return new Lq(transpose().qrInPlace());
+    }
+
     /**
      * The X with A X = B. With more rows than columns it is the least squares solution, and with fewer it is the
      * solution of least norm.
@@ -67,6 +73,19 @@ abstract class Factorizations extends Products {
         return getNumRows() > getNumCols()
                 ? LeastSquares.overdetermined(wrap(view), b)
                 : LeastSquares.underdetermined(wrap(view), b);
+    }
+
+    /**
+     * Least squares for a matrix of any shape and rank. As in R's {@code lm.fit}, each column that is a combination of
+     * earlier ones is left out.
+     */
+    public LinearFit lmFit(DdMatrix b) {
+        requireSystem("lmFit", b);
+        return LeastSquares.droppingColumns(wrap(view), b);
+    }
+
+    public LinearFit lmFit(SimpleMatrix b) {
+        return lmFit(operand(b));
     }
 
     /** The X with L X = B, where L is the lower triangle of this matrix. It costs n² operations for each column. */
@@ -97,6 +116,21 @@ abstract class Factorizations extends Products {
     public DdMatrix invert() {
         requireSquare("invert");
         return lu().invert();
+    }
+
+    /** (Rᵀ R)⁻¹, exactly symmetric, where R is the upper triangle of this matrix. */
+    public DdMatrix chol2inv() {
+        requireSquare("chol2inv");
+        DdMatrix identity = wrap(View.zeros(layout()).fillDiagonal(1));
+        return solution(
+                substitute("chol2inv", Triangle.UPPER, Transpose.NO, identity).tcrossprod().view);
+    }
+
+    /** The matrix exponential, at about 15n³ operations and 2n³ more for each doubling of the norm beyond 4. */
+    public DdMatrix expm() {
+        requireSquare("expm");
+        requireFinite("expm");
+        return MatrixExponential.of(wrap(view));
     }
 
     /** The determinant, which is 0 if A is singular. It soon overflows or underflows; {@link Lu} has its logarithm. */

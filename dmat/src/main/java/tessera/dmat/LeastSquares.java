@@ -1,35 +1,57 @@
 package tessera.dmat;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
+import tessera.comm.Slice;
+import tessera.dmat.entry.Norms;
+import tessera.dmat.factor.LimitedPivotingQr;
 import tessera.dmat.local.Tile;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.product.Summa;
+import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.tall.RowBlocks;
 import tessera.dmat.tall.Tsqr;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
-/** Solves rectangular systems of full rank: by TSQR if they are tall, and otherwise by QR on the grid. */
+/** Solves rectangular systems: by TSQR if they are tall, and otherwise by QR on the grid. */
 final class LeastSquares {
+    /** The coefficients of the columns that were kept, which are in order. */
+    private static final class Solution {
+        final View x;
+        final int[] kept;
+
+        Solution(View x, int[] kept) {
+            this.x = x;
+            this.kept = kept;
+        }
+
+        List<Integer> aliased(long cols) {
+            return IntStream.range(0, (int) cols)
+                    .filter(j -> Arrays.binarySearch(kept, j) < 0)
+                    .boxed()
+                    .toList();
+        }
+    }
+
     private LeastSquares() {}
 
     static DdMatrix overdetermined(DdMatrix a, DdMatrix b) {
-        boolean fewSides = b.getNumCols() <= a.getNumCols();
-        if (!fewSides || !a.grid.isTall(a.getNumRows(), a.getNumCols() + b.getNumCols())) {
+        if (!suitsTsqr(a, b)) {
             return a.qr().solve(b);
         }
-        Communicator world = a.grid.world();
-        int cols = (int) a.getNumCols();
-        View rows = a.view.colAxis().isWhole() ? a.view : a.view.in(a.grid.byRows(a.getNumRows(), cols));
-        View sides = b.view.in(new Layout(rows.rowAxis(), b.view.colAxis().whole()));
-        Tile r = Tsqr.factor(RowBlocks.of(world, rows.local(), sides.local()));
-        if (r.fold(0, (sum, x) -> sum + 0 * x) != 0) {
-            a.requireFinite("solve");
+        Solution solution = byTsqr(a, b);
+        List<Integer> aliased = solution.aliased(a.getNumCols());
+        if (!aliased.isEmpty()) {
+            throw dependent(
+                    "columns",
+                    a.shape(),
+                    " (column " + aliased.getFirst() + ", from 0, is a combination of earlier ones)");
         }
-        Tile x = Tile.zeros(cols, (int) b.getNumCols());
-        world.onRoot(() -> x.copyFrom(coefficients(IndependentColumns.of(r, cols), a)));
-        world.broadcast(x.slice(), 0);
-        return a.solution(View.replicated(x, rows).copy(a.grid.layout(cols, b.getNumCols())));
+        return a.solution(solution.x.copy(a.grid.layout(a.getNumCols(), b.getNumCols())));
     }
 
     static DdMatrix underdetermined(DdMatrix a, DdMatrix b) {
@@ -41,20 +63,65 @@ final class LeastSquares {
         return transposed.solveTransposed(b);
     }
 
-    static SingularMatrixException dependent(String lines, String shape, String detail) {
-        return new SingularMatrixException("The " + lines + " of the " + shape + " matrix are linearly dependent"
-                + detail + ", so the system has no unique solution.");
+    static LinearFit droppingColumns(DdMatrix a, DdMatrix b) {
+        Solution solution = suitsTsqr(a, b) ? byTsqr(a, b) : onGrid(a, b);
+        DdMatrix x = a.solution(atKeptRows(solution, a.grid.layout(a.getNumCols(), b.getNumCols())));
+        DdMatrix residuals = b.copy();
+        Summa.add(-1, a.view, x.view, residuals.view);
+        List<Integer> aliased = solution.aliased(a.getNumCols());
+        aliased.forEach(j -> x.view.rows(j, j + 1).local().fill(Double.NaN));
+        return new LinearFit(x, residuals, aliased);
     }
 
-    private static Tile coefficients(IndependentColumns columns, DdMatrix a) {
-        int[] kept = columns.kept();
-        if (kept.length < a.getNumCols()) {
-            int first = IntStream.range(0, kept.length)
-                    .filter(k -> kept[k] != k)
-                    .findFirst()
-                    .orElse(kept.length);
-            throw dependent("columns", a.shape(), " (column " + first + ", from 0, is a combination of earlier ones)");
+    static SingularMatrixException dependent(String lines, String shape, String detail) {
+        return new SingularMatrixException(
+                "The " + lines + " of the " + shape + " matrix are linearly dependent" + detail
+                        + ", so the system has no unique solution. lmFit drops dependent columns, and solveMinimumNorm gives the"
+                        + " shortest solution.");
+    }
+
+    /** TSQR treats the right-hand sides as further columns, which is wasteful if they are many. */
+    private static boolean suitsTsqr(DdMatrix a, DdMatrix b) {
+        return b.getNumCols() <= a.getNumCols() && a.grid.isTall(a.getNumRows(), a.getNumCols() + b.getNumCols());
+    }
+
+    private static Solution byTsqr(DdMatrix a, DdMatrix b) {
+        Communicator world = a.grid.world();
+        int cols = (int) a.getNumCols();
+        View rows = a.view.colAxis().isWhole() ? a.view : a.view.in(a.grid.byRows(a.getNumRows(), cols));
+        View sides = b.view.in(new Layout(rows.rowAxis(), b.view.colAxis().whole()));
+        Tile r = Tsqr.factor(RowBlocks.of(world, rows.local(), sides.local()));
+        if (!Norms.isFinite(View.replicated(r, rows))) {
+            a.requireFinite("Least squares");
         }
-        return columns.coefficients();
+        // Every rank computes a solution, and takes rank 0's in case their BLAS kernels round differently.
+        var columns = IndependentColumns.of(r, cols);
+        int[] kept = Arrays.copyOf(columns.kept(), world.broadcast(columns.kept().length, 0));
+        Tile x = world.rank() == 0 ? columns.coefficients() : Tile.zeros(kept.length, (int) b.getNumCols());
+        world.broadcast(Slice.of(kept), 0);
+        world.broadcast(x.slice(), 0);
+        return new Solution(View.replicated(x, rows), kept);
+    }
+
+    private static Solution onGrid(DdMatrix a, DdMatrix b) {
+        a.requireFinite("Least squares");
+        View both = a.cbind(b).view;
+        int[] kept = LimitedPivotingQr.factor(a.grid, both, Norms.ofColumns(a.view));
+        View x = both.rows(0, kept.length).colsFrom(a.getNumCols());
+        TriangularSolve.solve(Triangle.UPPER, both.part(0, kept.length, 0, kept.length), x);
+        return new Solution(x, kept);
+    }
+
+    /** The coefficients with a row of zeros for each aliased column, moved a run of kept columns at a time. */
+    private static View atKeptRows(Solution solution, Layout layout) {
+        View x = View.zeros(layout);
+        int[] kept = solution.kept;
+        for (int from = 0, to = 1; from < kept.length; to++) {
+            if (to == kept.length || kept[to] != kept[to - 1] + 1) {
+                x.rows(kept[from], kept[to - 1] + 1L).copyFrom(solution.x.rows(from, to));
+                from = to;
+            }
+        }
+        return x;
     }
 }

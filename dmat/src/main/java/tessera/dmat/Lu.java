@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
@@ -62,6 +63,10 @@ public final class Lu {
     public DdMatrix solve(DdMatrix b) {
         factors.requireSystem("solve", b);
         return solveInPlace(b.view.copy());
+    }
+
+    public DdMatrix solve(SimpleMatrix b) {
+        return solve(factors.operand(b));
     }
 
     /** A⁻¹, under the same condition as {@link #solve}. */
@@ -130,13 +135,14 @@ public final class Lu {
                             scaledCondition.orElseThrow());
             throw new SingularMatrixException(
                     "The " + factors.shape() + " matrix is " + why
-                            + ", so the system has no unique solution. Remove dependent rows or columns, or use least squares.");
+                            + ", so the system has no unique solution. lmFit drops dependent columns, and solveMinimumNorm gives the shortest solution.");
         }
         substitute(x);
         return factors.solution(x);
     }
 
-    private void substitute(View x) {
+    /** Overwrites B with the solution, with no check. */
+    void substitute(View x) {
         swaps.apply(x, new Mover());
         TriangularSolve.solve(Triangle.UNIT_LOWER, factors.view, x);
         TriangularSolve.solve(Triangle.UPPER, factors.view, x);

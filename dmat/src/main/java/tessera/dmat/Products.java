@@ -18,7 +18,7 @@ abstract class Products extends Structure {
     /** A B. */
     public DdMatrix mult(DdMatrix b) {
         require(getNumCols() == b.getNumRows(), "mult", b, "as many columns in the first matrix as rows in the second");
-        return product(view, b.view);
+        return b.named(product(view, b.view));
     }
 
     /** A D, which scales the columns. */
@@ -31,19 +31,19 @@ abstract class Products extends Structure {
 
     /** Aᵀ A, exactly symmetric. */
     public DdMatrix crossprod() {
-        return wrap(Crossproduct.of(grid, view, null));
+        return named(Crossproduct.of(grid, view, null));
     }
 
     /** Aᵀ B. */
     public DdMatrix crossprod(DdMatrix b) {
         require(getNumRows() == b.getNumRows(), "crossprod", b, "matrices with the same number of rows");
-        return product(view.t(), b.view);
+        return b.named(product(view.t(), b.view));
     }
 
     /** Aᵀ W A, exactly symmetric, for weights of any sign. */
     public DdMatrix crossprod(DiagonalMatrix w) {
         w.requireOrder(getNumRows(), "crossprod", this);
-        return wrap(Crossproduct.of(grid, view, w.diag().view));
+        return named(Crossproduct.of(grid, view, w.diag().view));
     }
 
     /** A Aᵀ, exactly symmetric. */
@@ -54,7 +54,7 @@ abstract class Products extends Structure {
     /** A Bᵀ. */
     public DdMatrix tcrossprod(DdMatrix b) {
         require(getNumCols() == b.getNumCols(), "tcrossprod", b, "matrices with the same number of columns");
-        return product(view, b.view.t());
+        return wrap(product(view, b.view.t()));
     }
 
     /**
@@ -75,9 +75,9 @@ abstract class Products extends Structure {
         Summa.add(alpha, left, right, view);
     }
 
-    private DdMatrix product(View a, View b) {
+    private View product(View a, View b) {
         View c = zeros(a.rows(), b.cols());
         Summa.add(1, a, b, c);
-        return wrap(c);
+        return c;
     }
 }

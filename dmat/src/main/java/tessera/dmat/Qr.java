@@ -1,6 +1,7 @@
 package tessera.dmat;
 
 import java.util.Arrays;
+import org.ejml.simple.SimpleMatrix;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.NormEstimate;
@@ -48,16 +49,24 @@ public final class Qr {
 
     /** Q B for the square Q, which is not formed. */
     public DdMatrix qy(DdMatrix b) {
-        View product = applySigns(operand("qy", b));
+        View product = applySigns(copyOf("qy", b));
         reflectors.apply(product);
         return factors.wrap(product);
     }
 
+    public DdMatrix qy(SimpleMatrix b) {
+        return qy(factors.operand(b));
+    }
+
     /** Qᵀ B for the square Q, which is not formed. */
     public DdMatrix qty(DdMatrix b) {
-        View product = operand("qty", b);
+        View product = copyOf("qty", b);
         reflectors.applyTransposed(product);
         return factors.wrap(applySigns(product));
+    }
+
+    public DdMatrix qty(SimpleMatrix b) {
+        return qty(factors.operand(b));
     }
 
     /**
@@ -75,6 +84,10 @@ public final class Qr {
         View x = rotated.rows(0, signs.length).copy(factors.grid.layout(signs.length, b.getNumCols()));
         TriangularSolve.solve(Triangle.UPPER, triangle(), x);
         return factors.solution(x);
+    }
+
+    public DdMatrix solve(SimpleMatrix b) {
+        return solve(factors.operand(b));
     }
 
     /** The X of least norm with Aᵀ X = B, given independent columns. */
@@ -119,7 +132,7 @@ public final class Qr {
         return factors.wrap(applySigns(q.t()).t());
     }
 
-    private View operand(String operation, DdMatrix b) {
+    private View copyOf(String operation, DdMatrix b) {
         factors.require(factors.getNumRows() == b.getNumRows(), operation, b, "matrices with the same number of rows");
         return b.view.copy();
     }

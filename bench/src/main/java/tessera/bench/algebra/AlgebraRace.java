@@ -1,5 +1,6 @@
 package tessera.bench.algebra;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import tessera.bench.harness.Benchmark;
@@ -13,7 +14,7 @@ public record AlgebraRace(Operation operation) implements Benchmark {
     private static final double LARGEST_ERROR = 1e-11;
 
     @Override
-    public void run(Path data) {
+    public void run(Path data) throws IOException {
         Program trial = Program.java(Trial.class, operation.name(), 2);
         var race = new Race(operation.title());
         race.add("Tessera, embedded", () -> seconds(trial));

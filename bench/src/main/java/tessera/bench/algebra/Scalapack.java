@@ -1,5 +1,7 @@
 package tessera.bench.algebra;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,8 +28,15 @@ final class Scalapack {
         this.driver = driver;
     }
 
-    static Optional<Scalapack> build(Path folder) {
-        Path driver = folder.resolve("scalapack");
+    static Optional<Scalapack> build(Path data) throws IOException {
+        Path folder = Files.createDirectories(data.resolve("scalapack"));
+        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x86_64";
+        Path bundled = Program.ROOT.resolve("launch/target/tessera/lib/native/org/bytedeco/openblas/" + platform);
+        for (String name : List.of("libblas.so.3", "liblapack.so.3")) {
+            Files.deleteIfExists(folder.resolve(name));
+            Files.createSymbolicLink(folder.resolve(name), bundled.resolve("libopenblas.so.0"));
+        }
+        Path driver = folder.resolve("driver");
         var compile = Program.of(
                 "mpicc.openmpi", "-O2", "-o", driver, Program.peer("scalapack.c"), "-lscalapack-openmpi", "-lm");
         return compile.finds("ScaLAPACK (libscalapack-openmpi-dev)")
@@ -51,10 +60,12 @@ final class Scalapack {
     }
 
     Program program(Operation operation, Setting setting, int warmUps) {
-        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x86_64";
-        Path openBlas = Program.ROOT.resolve(
-                "launch/target/tessera/lib/native/org/bytedeco/openblas/" + platform + "/libopenblas.so.0");
-        return Program.of("env", "LD_PRELOAD=" + openBlas, "OPENBLAS_NUM_THREADS=1", driver, operation.key())
+        return Program.of(
+                        "env",
+                        "LD_LIBRARY_PATH=" + driver.getParent(),
+                        "OPENBLAS_NUM_THREADS=1",
+                        driver,
+                        operation.key())
                 .with(operation.rows, operation.cols, setting.gridRows(), setting.gridCols(), setting.block(), warmUps)
                 .underOpenMpi(2);
     }

@@ -31,24 +31,40 @@ public final class IndependentColumns {
 
     /** Judges the first {@code cols} columns of a square upper triangular R; any further ones are right-hand sides. */
     public static IndependentColumns of(Tile r, int cols) {
-        Tile work = r.copy();
-        int[] kept = new int[cols];
         double[] norms = new double[cols];
+        Arrays.setAll(norms, j -> Kernels.norm(r.col(j)));
+        return after(Tile.zeros(0, cols), r, norms);
+    }
+
+    /**
+     * Judges columns that follow others, which were kept.
+     *
+     * @param terms cₖ ‖xₖ‖ for each earlier column k (a row), in the regression of each of these columns on them
+     * @param r the R factor of the residuals of those regressions
+     * @param norms the norms of the columns to judge
+     */
+    public static IndependentColumns after(Tile terms, Tile r, double[] norms) {
+        int cols = norms.length;
+        Tile work = r.copy();
+        Tile keptTerms = terms.copy();
+        int[] kept = new int[cols];
         double[] independence = new double[cols];
         int rank = 0;
         for (int j = 0; j < cols; j++) {
-            norms[rank] = Kernels.norm(work.col(j));
             Tile c = work.part(0, rank, j, j + 1).copy();
             Kernels.solveTriangular(Triangle.UPPER, work.part(0, rank, 0, rank), c);
-            double sizes = norms[rank];
+            Tile earlier = terms.col(j).copy();
+            Kernels.multiply(-1, keptTerms.cols(0, rank), c, 1, earlier);
+            double sizes = norms[j] + Kernels.absoluteSum(earlier);
             for (int k = 0; k < rank; k++) {
-                sizes += Math.abs(c.get(k, 0)) * norms[k];
+                sizes += Math.abs(c.get(k, 0)) * norms[kept[k]];
             }
             Tile remainder = work.part(rank, j + 1, j, work.cols());
             independence[j] = sizes == 0 ? 0 : Kernels.norm(remainder.col(0)) / sizes;
             if (independence[j] > TOLERANCE) {
                 rotateUp(remainder);
                 work.col(rank).copyFrom(work.col(j));
+                keptTerms.col(rank).copyFrom(terms.col(j));
                 kept[rank++] = j;
             }
         }
