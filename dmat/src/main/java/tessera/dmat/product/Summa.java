@@ -5,6 +5,7 @@ import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
+import tessera.grid.Layout;
 
 /**
  * Matrix multiplication by SUMMA (van de Geijn and Watts, 1997). One of the three matrices stays where it is while
@@ -15,6 +16,13 @@ public final class Summa {
     private static final int WIDEST_PANEL = 512;
 
     private Summa() {}
+
+    /** A B, in a new matrix. Collective. */
+    public static View product(View a, View b, Layout layout) {
+        View c = View.zeros(layout);
+        add(1, a, b, c);
+        return c;
+    }
 
     /** C ← C + α A B, for any layouts without copies; pass transposed views for the other cases. Collective. */
     public static void add(double alpha, View a, View b, View c) {
