@@ -23,7 +23,7 @@
     <copy todir="${dist}">
       <fileset dir="src/dist"/>
     </copy>
-    <chmod file="${dist}/bin/tessera" perm="755"/>
+    <chmod dir="${dist}" includes="bin/tessera lib/make-cache" perm="755"/>
     <copy todir="${dist}/lib" flatten="true">
       <resources refid="jars"/>
     </copy>

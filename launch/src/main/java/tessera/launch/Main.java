@@ -8,6 +8,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 import tessera.launch.command.ConvertCommand;
 import tessera.launch.command.DescribeCommand;
+import tessera.launch.command.DoctorCommand;
 import tessera.launch.command.RunCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
@@ -20,6 +21,7 @@ import tessera.launch.frame.Runner;
             RunCommand.class,
             ConvertCommand.class,
             DescribeCommand.class,
+            DoctorCommand.class,
             HelpCommand.class,
         },
         scope = ScopeType.INHERIT,

@@ -1,13 +1,17 @@
 package tessera.launch.frame;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
+import tessera.comm.Launch;
+import tessera.comm.TesseraException;
+import tessera.launch.start.Installation;
 import tessera.launch.start.Via;
 
 /** The options that every command takes. The libraries learn of them through system properties. */
@@ -108,16 +112,22 @@ final class CommonOptions {
         return ranks == null && grid != null ? Integer.valueOf(grid.ranks()) : ranks;
     }
 
-    int ranksToStart() {
-        return Objects.requireNonNullElse(askedRanks(), Runtime.getRuntime().availableProcessors());
-    }
-
-    void validate() {
+    void validate(Launch.Kind launcher) {
         if (ranks != null && grid != null && grid.ranks() != ranks) {
             throw new UsageException("--grid " + grid + " needs " + grid.ranks() + " ranks, but -n is " + ranks + ".");
         }
         if (hosts != null && via != Via.MPI && via != Via.MPJ) {
             throw new UsageException("--hosts needs --via mpi or --via mpj.");
+        }
+        if (launcher != Launch.Kind.EMBEDDED && via != null && !via.name().equals(launcher.name())) {
+            throw new UsageException("--via " + via.name().toLowerCase(Locale.ROOT) + " cannot work: an " + launcher
+                    + " launcher has started this process as a rank already.");
+        }
+        if (memory != null && !Installation.startedByScript()) {
+            throw new UsageException("--memory works only through the tessera script. Give java -Xmx instead.");
+        }
+        if (launcher == Launch.Kind.EMBEDDED && hosts != null && !Files.isRegularFile(hosts)) {
+            throw new TesseraException("Cannot read the hosts from " + hosts + ": there is no such file.");
         }
     }
 

@@ -3,12 +3,15 @@ package tessera.launch.frame;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 import tessera.comm.TesseraException;
+import tessera.launch.start.Job;
+import tessera.launch.start.Via;
 
 /** Takes a command line from its words to its exit status. */
 public final class Frame {
@@ -34,32 +37,43 @@ public final class Frame {
     public int execute(String[] arguments) {
         var ranks = new Ranks(runner, arguments);
         try {
-            ParseResult parsed = parser.parseArgs(arguments);
+            ParseResult parsed =
+                    parser.parseArgs(ranks.launch.programArguments().toArray(String[]::new));
+            if (ranks.launch.rank() != 0) {
+                parser.setOut(new PrintWriter(Writer.nullWriter()));
+            }
             if (CommandLine.printHelpIfRequested(parsed)) {
                 return ExitStatus.DONE.code();
             }
             if (!parsed.hasSubcommand()) {
-                parser.usage(parser.getErr());
-                return ExitStatus.WRONG_USAGE.code();
+                return ranks.refuse(parser.getUsageMessage().stripTrailing()).code();
             }
             return execute(parsed.subcommand().commandSpec().commandLine(), ranks);
         } catch (ParameterException e) {
-            System.err.println(explain(e));
-            return ExitStatus.WRONG_USAGE.code();
+            return ranks.refuse(explain(e)).code();
         } catch (TesseraException e) {
             System.err.println(e.getMessage());
-            return ExitStatus.FAILED.code();
+        } catch (RuntimeException | Error e) {
+            // MPJ Express's starter would answer an exception from main with status 0.
+            e.printStackTrace(System.err);
         }
+        return ExitStatus.FAILED.code();
     }
 
     private static int execute(CommandLine chosen, Ranks ranks) {
         Subcommand command = chosen.getCommand();
+        CommonOptions common = command.common;
         try {
-            command.common.validate();
-            command.common.publish();
+            common.validate(ranks.launch.kind());
+            if (ranks.areEmbedded() && common.via != null && common.via != Via.EMBEDDED) {
+                return common.via.start(new Job(ranks.launch.programArguments(), common.askedRanks(), common.hosts));
+            }
+            common.publish();
             command.prepare();
         } catch (UsageException e) {
             throw new ParameterException(chosen, e.getMessage(), e);
+        } catch (TesseraException e) {
+            return ranks.fail(e).code();
         }
         return command.execute(ranks).code();
     }

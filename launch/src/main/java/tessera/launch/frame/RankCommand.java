@@ -2,10 +2,9 @@ package tessera.launch.frame;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.launch.start.StandardStreams;
 
 /**
  * A command whose body runs on every rank. Embedded ranks share one instance, so the body must not write its fields.
@@ -20,8 +19,10 @@ public abstract class RankCommand extends Subcommand {
         System.setProperty("tessera.brief", Boolean.toString(!common.verbose));
         return ranks.run(world -> {
             ExitStatus status = runAndExplain(world);
-            if (world.rank() == 0 && System.out.checkError() && !outputIsPipe()) {
-                throw new TesseraException("Cannot write the results to standard output. Is the disk full?");
+            if (world.rank() == 0) {
+                StandardStreams.outputFailure().ifPresent(message -> {
+                    throw new TesseraException(message);
+                });
             }
             return status;
         });
@@ -29,6 +30,10 @@ public abstract class RankCommand extends Subcommand {
 
     private ExitStatus runAndExplain(Communicator world) {
         try (var terminal = new Terminal(world.rank())) {
+            if (common.ranks != null && common.ranks != world.size()) {
+                terminal.note(
+                        "-n " + common.ranks + " has no effect: the launcher started " + world.size() + " ranks.");
+            }
             return run(world, terminal);
         } catch (TesseraException e) {
             throw e;
@@ -37,17 +42,6 @@ public abstract class RankCommand extends Subcommand {
         } catch (InterruptedException | RuntimeException e) {
             throw new TesseraException(
                     "Tessera met a fault of its own (" + e + "). Run again with --verbose, and please report it.", e);
-        }
-    }
-
-    /** A reader that has seen enough, such as {@code head}, closes its pipe; that is no failure. */
-    private static boolean outputIsPipe() {
-        int typeBits = 0xF000;
-        int fifo = 0x1000;
-        try {
-            return ((int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & typeBits) == fifo;
-        } catch (IOException e) {
-            return false;
         }
     }
 }

@@ -1,16 +1,22 @@
 package tessera.launch.frame;
 
 import java.util.List;
+import java.util.stream.Stream;
+import tessera.comm.Launch;
 import tessera.comm.Spmd;
+import tessera.comm.TesseraException;
 
 /** The ranks that a command may start, once. */
 public final class Ranks {
+    final Launch launch;
+
     private final Runner runner;
     private final String[] arguments;
 
     Ranks(Runner runner, String[] arguments) {
         this.runner = runner;
         this.arguments = arguments;
+        launch = Launch.detect(arguments);
     }
 
     /** Runs {@code body} on every rank, as {@link Spmd#run} does. The highest status is the command's. */
@@ -20,6 +26,40 @@ public final class Ranks {
 
     /** The arguments for another main method that will call {@link Spmd#run}: the launcher's, then {@code own}. */
     public String[] argumentsFor(List<String> own) {
-        return own.toArray(String[]::new);
+        int added = arguments.length - launch.programArguments().size();
+        return Stream.concat(Stream.of(arguments).limit(added), own.stream()).toArray(String[]::new);
+    }
+
+    /** Whether they are this process's threads, rather than processes that a launcher started. */
+    public boolean areEmbedded() {
+        return launch.kind() == Launch.Kind.EMBEDDED;
+    }
+
+    /**
+     * Shows once what all of a job's processes find wrong with their command line. They join the job for it, since a
+     * launcher that saw one of them end would kill rank 0 before it had spoken.
+     */
+    ExitStatus refuse(String message) {
+        if (areEmbedded()) {
+            System.err.println(message);
+            return ExitStatus.WRONG_USAGE;
+        }
+        return run(world -> {
+            if (world.rank() == 0) {
+                System.err.println(message);
+            }
+            return ExitStatus.WRONG_USAGE;
+        });
+    }
+
+    /** Shows once a failure that any number of a job's processes met before they started their ranks. */
+    ExitStatus fail(TesseraException failure) {
+        if (areEmbedded()) {
+            throw failure;
+        }
+        System.setProperty("tessera.brief", "true");
+        return run(_ -> {
+            throw failure;
+        });
     }
 }

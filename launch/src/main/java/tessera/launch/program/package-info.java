@@ -1,4 +1,4 @@
-/** Loads a user's program from a source file or a jar. Uses comm. */
+/** Loads a user's program from a source file or a jar. Uses comm and start. */
 @NullMarked
 package tessera.launch.program;
 

@@ -1,0 +1,116 @@
+package tessera.launch.doctor;
+
+import static java.util.Comparator.comparingDouble;
+import static tessera.launch.doctor.Checkup.format;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What is missing or slow in a checkup, and the way to mend each. */
+final class Advice {
+    /** OpenBLAS falls back on these when it does not know the processor. */
+    private static final Set<String> OLDEST_KERNELS = Set.of("prescott", "katmai", "generic");
+
+    /** Any core of the last ten years does more with a tuned BLAS; the reference BLAS does less. */
+    private static final double SLOW_GFLOPS = 4;
+    /** Shared memory and cluster fabrics take a few microseconds and move gigabytes a second; Ethernet does not. */
+    private static final double SLOW_LATENCY = 50e-6;
+
+    private static final double SLOW_BANDWIDTH = 0.5e9;
+
+    private final Checkup checkup;
+    private final List<Seat> seats;
+    private final List<String> lines = new ArrayList<>();
+
+    private Advice(Checkup checkup) {
+        this.checkup = checkup;
+        this.seats = checkup.seats;
+    }
+
+    static List<String> on(Checkup checkup) {
+        var advice = new Advice(checkup);
+        boolean crowded = advice.onCores();
+        advice.onMemory();
+        advice.onArithmetic(crowded);
+        if (!crowded) {
+            advice.onMessages();
+        }
+        advice.onLaunchers();
+        return advice.lines;
+    }
+
+    /** Returns whether ranks compete for cores, which would explain any slow measurement. */
+    private boolean onCores() {
+        for (List<Seat> host : checkup.hosts().values()) {
+            int threads = host.stream().mapToInt(Seat::threads).sum();
+            Seat seat = host.getFirst();
+            // Ranks that are bound to cores of their own each see only those.
+            int cores = seat.cores()
+                    * (int) host.stream().map(Seat::cpus).distinct().count();
+            if (threads > cores) {
+                return lines.add(format(
+                        "On %s, %d threads compete for %d cores. Lower -n or --threads.", seat.host(), threads, cores));
+            }
+        }
+        return false;
+    }
+
+    private void onMemory() {
+        if (seats.stream().anyMatch(seat -> !seat.collector().equals("G1"))) {
+            lines.add("Collectors other than G1 wait for every BLAS call. Start through the tessera script, or give"
+                    + " java -XX:+UseG1GC.");
+        }
+        checkup.hosts().values().stream()
+                .filter(host -> host.stream().mapToLong(Seat::heap).sum()
+                        > host.getFirst().memory())
+                .findFirst()
+                .ifPresent(host -> lines.add("On " + host.getFirst().host() + ", the heaps add up to more than the"
+                        + " memory, so the system may kill a rank. Lower --memory."));
+    }
+
+    private void onArithmetic(boolean crowded) {
+        Seat slowest = Collections.min(seats, comparingDouble(Seat::gflops));
+        Seat fastest = Collections.max(seats, comparingDouble(Seat::gflops));
+        if (seats.stream().anyMatch(seat -> !seat.nativeBlas())) {
+            lines.add("No native BLAS is in use, so arithmetic is about ten times slower. Install OpenBLAS (Debian:"
+                    + " libopenblas0) and give its path to --blas.");
+        } else if (seats.stream()
+                .anyMatch(seat -> OLDEST_KERNELS.contains(seat.kernel().toLowerCase(Locale.ROOT)))) {
+            lines.add("OpenBLAS did not recognise the processor. Set OPENBLAS_CORETYPE, such as to Haswell or SkylakeX,"
+                    + " or give a newer library to --blas.");
+        } else if (!crowded && fastest.gflops() < SLOW_GFLOPS * fastest.threads()) {
+            lines.add("Multiplication is slow for a tuned BLAS. Look for other work on the cores, and leave out --blas"
+                    + " if it names the reference BLAS.");
+        } else if (!crowded && slowest.gflops() < fastest.gflops() / 2) {
+            lines.add(format(
+                    "Rank %d on %s multiplies at under half the rate of the fastest, and all will wait for it. Look for"
+                            + " other work on that host, or leave it out.",
+                    seats.indexOf(slowest), slowest.host()));
+        }
+    }
+
+    private void onMessages() {
+        if (!(checkup.latency > SLOW_LATENCY || checkup.bandwidth < SLOW_BANDWIDTH)) {
+            return;
+        }
+        if (checkup.transport.startsWith("MPJ")) {
+            lines.add("Messages are slow. Embedded ranks on one host, or native MPI on several, are faster than MPJ"
+                    + " Express.");
+        } else if (checkup.hosts().size() > 1) {
+            lines.add("Messages between hosts are as slow as Ethernet. If the cluster has a faster fabric, load the"
+                    + " site's MPI module so that its launcher and library are used.");
+        } else {
+            lines.add("Messages are slow for one host. Look for other work on the cores.");
+        }
+    }
+
+    private void onLaunchers() {
+        if (checkup.transport.equals("embedded") && checkup.mpirun.isEmpty()) {
+            lines.add("To use more than one host, install Open MPI or MPICH (Debian: openmpi-bin) or load your site's"
+                    + " MPI module" + (checkup.mpjHome.isEmpty() ? "; or install MPJ Express and set MPJ_HOME." : "."));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package tessera.launch.doctor;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import tessera.comm.Communicator;
+import tessera.launch.start.Installation;
+import tessera.launch.start.Mpirun;
+import tessera.launch.start.MpjHome;
+
+/** The findings of {@code tessera doctor}. */
+public final class Checkup {
+    private static final int HOSTS_SHOWN = 8;
+
+    final List<Seat> seats;
+    final String transport;
+    /** In seconds; NaN with one rank. */
+    final double latency;
+    /** In bytes per second; NaN with one rank. */
+    final double bandwidth;
+
+    final Optional<Path> mpirun;
+    final Optional<Path> mpjHome;
+
+    Checkup(
+            List<Seat> seats,
+            String transport,
+            double latency,
+            double bandwidth,
+            Optional<Path> mpirun,
+            Optional<Path> mpjHome) {
+        this.seats = seats;
+        this.transport = transport;
+        this.latency = latency;
+        this.bandwidth = bandwidth;
+        this.mpirun = mpirun;
+        this.mpjHome = mpjHome;
+    }
+
+    /** Looks around and measures, for a second or two. Rank 0's result is the one to show. Collective. */
+    public static Checkup of(Communicator world) {
+        boolean alone = world.size() == 1;
+        return new Checkup(
+                Seat.ofAll(world, Speeds.gflops(world)),
+                world.transport(),
+                alone ? Double.NaN : Speeds.latency(world),
+                alone ? Double.NaN : Speeds.bandwidth(world),
+                Mpirun.find(),
+                MpjHome.find().map(MpjHome::folder));
+    }
+
+    /** A table of the findings, then the advice. */
+    public String report() {
+        var text = new StringBuilder();
+        row(text, "Tessera", List.of(Installation.jar().toString()));
+        row(text, "Java", distinct(seat -> seat.java() + ", " + seat.collector() + " collector"));
+        row(text, "BLAS", distinct(Seat::blas));
+        row(text, "Kernel", distinct(seat -> seat.kernel().isEmpty() ? "not known" : seat.kernel()));
+        row(text, "mpirun", List.of(mpirun.map(Path::toString).orElse("not found")));
+        row(text, "MPJ home", List.of(mpjHome.map(Path::toString).orElse("not found")));
+        row(text, "Transport", List.of(transport));
+        row(text, "Ranks", List.of(seats.size() + " on " + count(hosts().size(), "host")));
+        row(text, "Hosts", hostLines());
+        var rates = seats.stream().mapToDouble(Seat::gflops).summaryStatistics();
+        row(
+                text,
+                "Multiply",
+                List.of(format(
+                        "%.1f GFLOP/s in all, %.1f to %.1f on a rank",
+                        rates.getSum(), rates.getMin(), rates.getMax())));
+        if (seats.size() > 1) {
+            String ends = " between ranks 0 and " + (seats.size() - 1);
+            row(text, "Latency", List.of(format("%.2f us", latency * 1e6) + ends));
+            row(text, "Bandwidth", List.of(format("%.2f GB/s", bandwidth / 1e9) + ends));
+        }
+        List<String> advice = Advice.on(this);
+        text.append(advice.isEmpty() ? "\nNothing to mend.\n" : "\nTo mend:\n");
+        advice.forEach(line -> text.append("- ").append(line).append('\n'));
+        return text.toString();
+    }
+
+    Map<String, List<Seat>> hosts() {
+        return seats.stream().collect(groupingBy(Seat::host, LinkedHashMap::new, toList()));
+    }
+
+    List<String> distinct(Function<Seat, String> fact) {
+        return seats.stream().map(fact).distinct().toList();
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
+    static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
+    }
+
+    private List<String> hostLines() {
+        List<String> lines = new ArrayList<>();
+        for (List<Seat> here : hosts().values()) {
+            if (lines.size() == HOSTS_SHOWN) {
+                lines.add("and " + (hosts().size() - HOSTS_SHOWN) + " more");
+                break;
+            }
+            Seat seat = here.getFirst();
+            lines.add(format(
+                    "%s: %.1f GB of memory; %s, each with %.1f GB of heap and %s",
+                    seat.host(),
+                    seat.memory() / 1e9,
+                    count(here.size(), "rank"),
+                    seat.heap() / 1e9,
+                    count(seat.threads(), "BLAS thread")));
+        }
+        return lines;
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    private static void row(StringBuilder text, String label, List<String> lines) {
+        for (int i = 0; i < lines.size(); i++) {
+            text.append(format("%-11s%s\n", i == 0 ? label : "", lines.get(i)));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package tessera.launch.start;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import tessera.comm.TesseraException;
+
+/**
+ * Starts a job on MPJ Express's niodev device, through the daemons that a site runs. MPJ's starter exits with 0 whatever
+ * happens and garbles the ranks' output, so it only starts a {@link Relay} for each rank, and these report to {@link
+ * RemoteRanks} on a connection of their own.
+ */
+final class MpjCluster {
+    private static final Pattern TROUBLE = Pattern.compile("\\w(Exception|Error)\\b|^Error: ");
+
+    private MpjCluster() {}
+
+    static int run(Job job, Path hostFile) throws IOException, InterruptedException {
+        var home = MpjHome.require();
+        List<String> hosts = hosts(hostFile);
+        int ranks = job.ranksOn(hosts.size());
+        Path machines = Files.write(Files.createTempFile("tessera", ".hosts"), hosts);
+        machines.toFile().deleteOnExit();
+        String classPath = Installation.jar() + File.pathSeparator + home.classPath("mpj.jar");
+        String secret = UUID.randomUUID().toString();
+
+        // The starter deals the ranks out evenly.
+        List<String> jvm = new ArrayList<>(Installation.jvmOptions(Math.ceilDiv(ranks, hosts.size())));
+        jvm.addAll(List.of("-cp", classPath, "tessera.launch.Main"));
+
+        try (var server = new ServerSocket(0, ranks)) {
+            var remote = new RemoteRanks(ranks, secret, jvm, job.arguments());
+            remote.listen(server);
+            List<String> command = List.of(
+                    Installation.java(),
+                    "-cp",
+                    home.classPath("starter.jar"),
+                    "runtime.starter.MPJRun",
+                    "-np",
+                    Integer.toString(ranks),
+                    "-dev",
+                    "niodev",
+                    "-machinesfile",
+                    machines.toString(),
+                    "-Xmx32m",
+                    "-XX:+UseSerialGC",
+                    "-cp",
+                    classPath,
+                    Relay.class.getName(),
+                    MpjMulticore.hostName(),
+                    Integer.toString(server.getLocalPort()),
+                    secret);
+            var starter = new Child(home.starter(command).redirectErrorStream(true));
+            Thread.ofPlatform().daemon().start(() -> watch(starter, remote));
+            try {
+                return remote.await();
+            } finally {
+                starter.stop();
+            }
+        }
+    }
+
+    /** The first word of each line, without comments or the slot counts that MPI's host files have. */
+    static List<String> hosts(Path file) throws IOException {
+        List<String> hosts = Files.readAllLines(file).stream()
+                .map(line -> line.replace("\uFEFF", "").strip().replaceFirst("(:[0-9]+)?([\\s#].*)?$", ""))
+                .filter(host -> !host.isEmpty())
+                .distinct()
+                .toList();
+        if (hosts.isEmpty()) {
+            throw new TesseraException(file + " names no host.");
+        }
+        return hosts;
+    }
+
+    /** When a relay cannot start, the starter prints what the daemon saw and then waits for ever. */
+    private static void watch(Child starter, RemoteRanks remote) {
+        starter.process
+                .inputReader()
+                .lines()
+                .filter(TROUBLE.asPredicate())
+                .forEach(line -> remote.giveUp(explain(line)));
+    }
+
+    private static String explain(String line) {
+        String advice = line.contains("LinkageError") || line.contains("UnsupportedClassVersion")
+                ? "The java on each daemon's PATH must be 25 or later."
+                : "Each host needs a running daemon, and Tessera, MPJ Express and the working folder at the same paths"
+                        + " as here.";
+        return "MPJ Express could not start the ranks: "
+                + line.replaceFirst("^Exception in thread \"[^\"]*\" (\\S*MPJRuntimeException: )?", "") + "\n" + advice;
+    }
+}

@@ -1,0 +1,179 @@
+package tessera.launch.start;
+
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import tessera.launch.start.Link.Kind;
+import tessera.launch.start.Link.Packet;
+
+/** The launcher's end of the links to a job's relays. It shows what the ranks print, and ends them all if one fails. */
+final class RemoteRanks {
+    private static final Duration JOIN_TIME = Duration.ofMinutes(2);
+    /** Ranks that fail in order all end within moments of each other, and rank 0 has the reason to print. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+
+    private static final Duration STOP_TIME = Duration.ofSeconds(6);
+
+    private final int size;
+    private final String secret;
+    private final List<String> jvm;
+    private final List<String> arguments;
+
+    private final List<Link> links = new ArrayList<>();
+    private int ended;
+    private int status;
+    /** Once set, what the ranks report is only the effect of being stopped. */
+    private volatile boolean stopping;
+
+    RemoteRanks(int size, String secret, List<String> jvm, List<String> arguments) {
+        this.size = size;
+        this.secret = secret;
+        this.jvm = jvm;
+        this.arguments = arguments;
+    }
+
+    /** Takes connections until the socket is closed. */
+    void listen(ServerSocket server) {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+        Thread.ofVirtual().start(() -> {
+            try {
+                while (true) {
+                    Socket socket = server.accept();
+                    Thread.ofVirtual().start(() -> serve(socket));
+                }
+            } catch (IOException e) {
+                giveUp("Cannot take the ranks' connections: " + e.getMessage());
+            }
+        });
+    }
+
+    /** Waits until the job is over, and returns the highest status of any rank. */
+    synchronized int await() {
+        if (!waitUntil(() -> links.size() == size || status != 0, JOIN_TIME)) {
+            giveUp("Only " + links.size() + " of " + size + " ranks started within " + JOIN_TIME.toMinutes()
+                    + " minutes. Can every host reach this one by its name?");
+        }
+        waitUntil(() -> ended == size || status != 0, Duration.ofDays(36_500));
+        waitUntil(() -> ended == size || stopping, LAST_WORDS);
+        stop();
+        return status;
+    }
+
+    /** Fails the job for a reason that no rank can give, unless it has failed or finished already. */
+    synchronized void giveUp(String reason) {
+        if (status == 0 && ended < size) {
+            System.err.println(reason);
+            status = 1;
+            stopping = true;
+            notifyAll();
+        }
+    }
+
+    private synchronized void stop() {
+        stopping = true;
+        if (ended < size) {
+            status = Math.max(status, 1);
+        }
+        links.forEach(Link::hangUp);
+        waitUntil(() -> ended == links.size(), STOP_TIME);
+    }
+
+    private void serve(Socket socket) {
+        try (var link = new Link(socket)) {
+            List<String> hello = link.receive().words();
+            if (hello.size() == 3 && hello.getFirst().equals(secret) && join(link)) {
+                follow(link, hello.get(1), hello.get(2));
+            }
+        } catch (IOException stranger) {
+            // Whoever it was, it never became a rank.
+        }
+    }
+
+    private synchronized boolean join(Link link) {
+        notifyAll();
+        return !stopping && links.add(link);
+    }
+
+    private void follow(Link link, String rank, String host) {
+        String who = "Rank " + rank + " on " + host;
+        int code = 1;
+        try {
+            link.send(Kind.ENVIRONMENT, environment());
+            link.send(Kind.JVM, jvm);
+            link.send(Kind.ARGUMENTS, arguments);
+            Thread.ofPlatform().daemon().start(() -> sendInput(link, rank.equals("0")));
+            code = showOutput(link);
+            if (Child.wasKilled(code)) {
+                giveUp(Child.obituary(who, code));
+            }
+        } catch (IOException e) {
+            giveUp(who + " was lost: its connection to the launcher broke.");
+        } finally {
+            end(code);
+        }
+    }
+
+    /** Returns the rank's exit status. */
+    private int showOutput(Link link) throws IOException {
+        Packet packet = link.receive();
+        for (; packet.kind() != Kind.STATUS; packet = link.receive()) {
+            if (packet.kind() == Kind.OUT) {
+                System.out.writeBytes(packet.bytes());
+                StandardStreams.outputFailure().ifPresent(this::giveUp);
+            } else if (!stopping) {
+                System.err.writeBytes(packet.bytes());
+            }
+        }
+        return Integer.parseInt(packet.words().getFirst());
+    }
+
+    private synchronized void end(int code) {
+        ended++;
+        if (!stopping) {
+            status = Math.max(status, code);
+        }
+        notifyAll();
+    }
+
+    /** Rank 0 gets the launcher's input, unless that is a terminal: reading one would stop a job in the background. */
+    private static void sendInput(Link link, boolean first) {
+        try {
+            if (first && !StandardStreams.inputIsDevice()) {
+                link.forward(System.in, Kind.IN);
+            }
+            link.send(Kind.IN, new byte[0]);
+        } catch (IOException rankEnded) {
+            // Its link reports how.
+        }
+    }
+
+    /** Names and values in turn. The daemon passes on none of the launcher's environment. */
+    private static List<String> environment() {
+        return System.getenv().entrySet().stream()
+                .filter(variable -> variable.getKey().matches("LANG|LC_\\w+|TESSERA_\\w+|OPENBLAS_\\w+|MPJ_HOME"))
+                .flatMap(variable -> Stream.of(variable.getKey(), variable.getValue()))
+                .toList();
+    }
+
+    private synchronized boolean waitUntil(BooleanSupplier condition, Duration limit) {
+        long start = System.nanoTime();
+        try {
+            while (!condition.getAsBoolean()) {
+                long left = limit.minusNanos(System.nanoTime() - start).toMillis();
+                if (left <= 0) {
+                    return false;
+                }
+                wait(left);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

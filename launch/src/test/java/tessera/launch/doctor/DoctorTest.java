@@ -1,0 +1,67 @@
+package tessera.launch.doctor;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import tessera.launch.Cli;
+
+class DoctorTest {
+    private static final Seat HEALTHY = seat("a", "G1", true, "Haswell", 40, "0", 30);
+
+    private static Seat seat(
+            String host, String collector, boolean nativeBlas, String kernel, long heap, String cpus, double gflops) {
+        return new Seat(host, "25", collector, "OpenBLAS", nativeBlas, kernel, 100, heap, 1, cpus, 1, gflops);
+    }
+
+    private static List<String> advice(Seat other, double latency) {
+        return Advice.on(new Checkup(
+                List.of(HEALTHY, other), "Open MPI", latency, 5e9, Optional.of(Path.of("mpirun")), Optional.empty()));
+    }
+
+    private static void assertAdvised(String phrase, Seat other, double latency) {
+        List<String> advice = advice(other, latency);
+        assertTrue(advice.size() == 1 && advice.getFirst().contains(phrase), advice::toString);
+    }
+
+    @Test
+    void ranksBoundToCoresOfTheirOwnNeedNoAdvice() {
+        assertEquals(List.of(), advice(seat("a", "G1", true, "Haswell", 40, "1", 29), 1e-6));
+    }
+
+    @Test
+    void eachFaultGetsItsOwnAdvice() {
+        assertAdvised("2 threads compete for 1", HEALTHY, 1e-3);
+        assertAdvised("UseG1GC", seat("b", "Serial", true, "Haswell", 40, "0", 30), 1e-6);
+        assertAdvised("No native BLAS", seat("b", "G1", false, "", 40, "0", 2), 1e-6);
+        assertAdvised("OPENBLAS_CORETYPE", seat("b", "G1", true, "Prescott", 40, "0", 8), 1e-6);
+        assertAdvised("Lower --memory", seat("a", "G1", true, "Haswell", 70, "1", 30), 1e-6);
+        assertAdvised("Rank 1 on b", seat("b", "G1", true, "Haswell", 40, "0", 9), 1e-6);
+        assertAdvised("faster fabric", seat("b", "G1", true, "Haswell", 40, "0", 30), 1e-4);
+    }
+
+    @Test
+    void reportsWhatItFindsAndMeasures() {
+        String report = Cli.run("doctor", "-n", 3).succeeded();
+        for (String line : List.of(
+                "Java +.*, G1 collector",
+                "BLAS +\\S.*",
+                "Transport +embedded",
+                "Ranks +3 on 1 host",
+                "Multiply +[0-9.]+ GFLOP/s.*",
+                "Latency +[0-9.]+ us between ranks 0 and 2",
+                "Bandwidth +[0-9.]+ GB/s.*")) {
+            assertTrue(
+                    Pattern.compile("^" + line + "$", Pattern.MULTILINE)
+                            .matcher(report)
+                            .find(),
+                    report);
+        }
+        assertFalse(Cli.run("doctor", "-n", 1).succeeded().contains("Latency"));
+    }
+}
