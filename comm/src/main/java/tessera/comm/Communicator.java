@@ -67,6 +67,22 @@ public final class Communicator {
         return endpoint.traffic();
     }
 
+    /**
+     * Runs {@code work}, and counts it under a name if a profile or a trace was asked for. Not collective.
+     *
+     * @param flops the floating-point operations of all these ranks together, or 0
+     */
+    public <T extends @Nullable Object> T measure(String operation, double flops, Supplier<T> work) {
+        Profiler profiler = endpoint.profiler;
+        return profiler == null ? work.get() : profiler.measure(operation, flops / size(), work);
+    }
+
+    Profiler startProfiler() {
+        var profiler = new Profiler(endpoint::traffic);
+        endpoint.profiler = profiler;
+        return profiler;
+    }
+
     /** This rank's share of memory and cores. */
     public Resources resources() {
         return endpoint.resources;

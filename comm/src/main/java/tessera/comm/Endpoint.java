@@ -3,6 +3,7 @@ package tessera.comm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
 final class Endpoint {
@@ -11,6 +12,9 @@ final class Endpoint {
     final Resources resources;
     final Cleanups cleanups;
     int exitStatus;
+
+    @Nullable
+    Profiler profiler;
 
     private final List<BooleanSupplier> relays = new ArrayList<>();
     private long bytesSent;

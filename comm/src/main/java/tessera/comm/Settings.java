@@ -1,5 +1,6 @@
 package tessera.comm;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -22,6 +23,14 @@ final class Settings {
 
     static boolean check() {
         return Boolean.getBoolean("tessera.check");
+    }
+
+    static boolean profile() {
+        return Boolean.getBoolean("tessera.profile");
+    }
+
+    static Optional<Path> trace() {
+        return Optional.ofNullable(System.getProperty("tessera.trace")).map(Path::of);
     }
 
     static Duration silence() {

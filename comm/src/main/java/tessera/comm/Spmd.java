@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code tessera.threads}: BLAS threads per rank; by default the rank's share of the cores.
  *   <li>{@code tessera.brief}: if true, a {@link TesseraException} that ends the job is shown without its stack trace.
  *   <li>{@code tessera.check}: if true, ranks compare their calls before each collective that an MPI library runs.
+ *   <li>{@code tessera.profile}: if true, a table of where the time went follows on standard error.
+ *   <li>{@code tessera.trace}: a file for a timeline in the Chrome trace format.
  *   <li>{@code tessera.silence}: after how many seconds a silent rank counts as dead, under MPJ and {@code srun}; 120.
  *   <li>{@code tessera.mpi.library}, or the environment's {@code TESSERA_MPI_LIBRARY}: the MPI library to load.
  * </ul>
@@ -47,8 +49,9 @@ public final class Spmd {
      */
     public static void run(String[] args, Program program) {
         Launch launch = Launch.detect(args);
-        RankThread.Body body =
+        RankThread.Body plain =
                 world -> program.run(world, launch.programArguments().toArray(String[]::new));
+        RankThread.Body body = world -> ProfiledRun.run(world, plain);
         int status;
         try {
             status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(body) : runJoined(launch, args, body);

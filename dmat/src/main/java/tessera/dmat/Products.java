@@ -72,12 +72,17 @@ abstract class Products extends Structure {
         if (equals(a) || equals(b)) {
             throw new TesseraException("addProduct cannot overwrite one of its own factors; pass a copy.");
         }
-        Summa.add(alpha, left, right, view);
+        multiplyInto(alpha, left, right, view);
     }
 
     private View product(View a, View b) {
-        View c = zeros(a.rows(), b.cols());
-        Summa.add(1, a, b, c);
-        return c;
+        return multiplyInto(1, a, b, zeros(a.rows(), b.cols()));
+    }
+
+    private View multiplyInto(double alpha, View a, View b, View c) {
+        return grid.world().measure("multiply", 2.0 * a.rows() * a.cols() * b.cols(), () -> {
+            Summa.add(alpha, a, b, c);
+            return c;
+        });
     }
 }

@@ -23,7 +23,7 @@ public final class BlockedCholesky extends PanelSweep {
      * of L is NaN at the first column that shows it. Collective.
      */
     public static void factor(Grid grid, View a) {
-        new BlockedCholesky().sweep(a, width(grid, a));
+        new BlockedCholesky().sweep("Cholesky", 0.5, a, width(grid, a));
         a.keep(Triangle.LOWER);
     }
 

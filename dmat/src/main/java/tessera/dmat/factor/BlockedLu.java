@@ -24,7 +24,7 @@ public final class BlockedLu extends PanelSweep {
     /** Overwrites A with U and, below the diagonal, the unit triangle L, and returns P, where P A = L U. Collective. */
     public static RowSwaps factor(Grid grid, View a) {
         int width = width(grid, a);
-        List<Tile> pivots = new BlockedLu().sweep(a, width);
+        List<Tile> pivots = new BlockedLu().sweep("LU", 1, a, width);
         long[] partners = new long[(int) Math.min(a.rows(), a.cols())];
         Arrays.setAll(
                 partners, i -> i - i % width + (long) pivots.get(i / width).get(i % width, 0));

@@ -25,10 +25,14 @@ public final class NormEstimate {
     public static double scaled(
             double[] left, double[] right, Layout vector, Consumer<View> multiply, Consumer<View> multiplyTransposed) {
         View work = View.zeros(vector);
-        return of(
-                left.length,
-                x -> times(left, through(multiply, work, times(right, x))),
-                x -> times(right, through(multiplyTransposed, work, times(left, x))));
+        return work.world()
+                .measure(
+                        "condition estimate",
+                        0,
+                        () -> of(
+                                left.length,
+                                x -> times(left, through(multiply, work, times(right, x))),
+                                x -> times(right, through(multiplyTransposed, work, times(left, x)))));
     }
 
     private static double of(int n, UnaryOperator<double[]> multiply, UnaryOperator<double[]> multiplyTransposed) {

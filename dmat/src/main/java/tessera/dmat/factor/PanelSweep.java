@@ -41,8 +41,17 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
         return grid.blockCyclic(a.rows(), a.cols(), width(grid, a));
     }
 
-    /** Factors a matrix in place, and returns the notes of each panel. Collective. */
-    final List<Tile> sweep(View a, int width) {
+    /**
+     * Factors a matrix in place, and returns the notes of each panel. Collective.
+     *
+     * @param work the arithmetic beside that of LU
+     */
+    final List<Tile> sweep(String name, double work, View a, int width) {
+        double k = (double) Math.min(a.rows(), a.cols());
+        return a.world().measure(name, work * k * k * (Math.max(a.rows(), a.cols()) - k / 3), () -> sweep(a, width));
+    }
+
+    private List<Tile> sweep(View a, int width) {
         List<Step> steps = Step.over(Math.min(a.rows(), a.cols()), width);
         List<Tile> notes = new ArrayList<>();
         Mover[] panelMovers = {new Mover(), new Mover()};

@@ -19,6 +19,11 @@ public final class Crossproduct {
 
     /** Aᵀ diag(weights) A, or Aᵀ A if there are no weights. Collective. */
     public static View of(Grid grid, View a, @Nullable View weights) {
+        return grid.world()
+                .measure("crossprod", (double) a.rows() * a.cols() * a.cols(), () -> compute(grid, a, weights));
+    }
+
+    private static View compute(Grid grid, View a, @Nullable View weights) {
         View c = View.zeros(grid.layout(a.cols(), a.cols()));
         if (a.colAxis().isWhole() && grid.isTall(a.rows(), a.cols())) {
             c.copyFrom(View.replicated(ofTall(a, weights), c));

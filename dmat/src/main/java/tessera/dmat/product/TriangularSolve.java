@@ -25,7 +25,10 @@ public final class TriangularSolve {
     /** B ← T⁻¹ B, reading only one triangle of T. For Tᵀ, or for B T⁻¹, pass transposed views. Collective. */
     public static void solve(Triangle part, View t, View b) {
         if (!b.isEmpty()) {
-            new TriangularSolve(part, Step.width(t, t.rows(), WIDEST_LEAF)).solve(t, b);
+            t.world().measure("triangular solve", (double) t.rows() * t.rows() * b.cols(), () -> {
+                new TriangularSolve(part, Step.width(t, t.rows(), WIDEST_LEAF)).solve(t, b);
+                return b;
+            });
         }
     }
 

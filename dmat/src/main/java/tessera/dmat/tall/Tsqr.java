@@ -30,8 +30,14 @@ public final class Tsqr {
     /** R on every rank, with no negative entry on its diagonal. Collective. */
     public static Tile factor(RowBlocks x) {
         var tsqr = new Tsqr(x.cols());
-        x.forEachBlock((_, block) -> tsqr.add(block));
-        return tsqr.finish(x.world());
+        return x.world()
+                .measure(
+                        "TSQR",
+                        2.0 * x.localRows() * x.cols() * x.cols() * x.world().size(),
+                        () -> {
+                            x.forEachBlock((_, block) -> tsqr.add(block));
+                            return tsqr.finish(x.world());
+                        });
     }
 
     /** Adds rows, and overwrites the block. */

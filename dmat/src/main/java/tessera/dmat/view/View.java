@@ -157,7 +157,10 @@ public record View(Layout layout, Tile local) {
 
     /** A copy in another layout. Collective. */
     public View copy(Layout target) {
-        return zeros(target).copyFrom(this);
+        View copy = zeros(target);
+        return layout.matches(target)
+                ? copy.copyFrom(this)
+                : world().measure("redistribute", 0, () -> copy.copyFrom(this));
     }
 
     /** The same entries in another layout, for reading: a copy only if the layouts differ. Collective. */

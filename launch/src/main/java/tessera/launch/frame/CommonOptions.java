@@ -100,6 +100,20 @@ final class CommonOptions {
     boolean verbose;
 
     @Option(
+            names = "--profile",
+            order = LATE + 10,
+            description = "Show the time, traffic and memory of each operation on each rank.")
+    boolean profile;
+
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE",
+            order = LATE + 11,
+            description = "Write a timeline of the operations in the Chrome trace format.")
+    @Nullable
+    Path trace;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             order = LATE + 20,
@@ -137,6 +151,8 @@ final class CommonOptions {
         set("tessera.block", block);
         set("tessera.threads", threads);
         set("tessera.blas", blas);
+        set("tessera.profile", profile ? true : null);
+        set("tessera.trace", trace);
         set("tessera.check", check ? true : null);
     }
 
