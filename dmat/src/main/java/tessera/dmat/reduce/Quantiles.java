@@ -42,9 +42,10 @@ public final class Quantiles {
         for (int lane = 0; lane < lanes.count(); lane++) {
             if (sizes[lane] > 0) {
                 for (int k = 0; k < probabilities.length; k++) {
-                    double position = position(sizes[lane], probabilities[k]);
-                    positions[lane * each + 2 * k] = (long) Math.floor(position);
-                    positions[lane * each + 2 * k + 1] = (long) Math.ceil(position);
+                    // Not floor and ceil: when it vectorizes such a pair, the JIT of JDK 25.0.4 rounds both one way.
+                    long below = (long) position(sizes[lane], probabilities[k]);
+                    positions[lane * each + 2 * k] = below;
+                    positions[lane * each + 2 * k + 1] = Math.min(below + 1, sizes[lane] - 1);
                 }
                 Arrays.sort(positions, lane * each, (lane + 1) * each);
                 select.addSet(lane * room, lane * room + lengths[lane], lane * each, (lane + 1) * each);
@@ -56,10 +57,11 @@ public final class Quantiles {
         for (int lane = 0; lane < lanes.count(); lane++) {
             for (int k = 0; k < probabilities.length && sizes[lane] > 0; k++) {
                 double position = position(sizes[lane], probabilities[k]);
+                long below = (long) position;
+                double weight = position - (double) below;
                 int from = lane * each;
-                double low = found[Arrays.binarySearch(positions, from, from + each, (long) Math.floor(position))];
-                double high = found[Arrays.binarySearch(positions, from, from + each, (long) Math.ceil(position))];
-                double weight = position - Math.floor(position);
+                double low = found[Arrays.binarySearch(positions, from, from + each, below)];
+                double high = weight == 0 ? low : found[Arrays.binarySearch(positions, from, from + each, below + 1)];
                 quantiles.set(k, lane, low == high ? low : (1 - weight) * low + weight * high);
             }
         }
