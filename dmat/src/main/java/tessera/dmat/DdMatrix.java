@@ -20,7 +20,7 @@ import tessera.grid.Layout;
  * and take operands in any layouts. Their names are those of EJML's {@code SimpleMatrix} where it has one, and otherwise
  * R's.
  */
-public final class DdMatrix extends LocalOperands {
+public final class DdMatrix extends Spectra {
     /** In a range, the end of the rows or of the columns. */
     public static final long END = Long.MAX_VALUE;
 

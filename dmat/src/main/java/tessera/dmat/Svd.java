@@ -1,0 +1,125 @@
+package tessera.dmat;
+
+import java.util.Arrays;
+import org.ejml.simple.SimpleMatrix;
+import tessera.comm.TesseraException;
+import tessera.dmat.product.Summa;
+import tessera.dmat.spectral.SingularTriplets;
+import tessera.dmat.view.Margins;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+
+/**
+ * The thin singular value decomposition A = U diag(σ) Vᵀ of an m x n matrix: U and V have min(m, n) orthonormal columns,
+ * or fewer if it is truncated.
+ *
+ * <p>A <em>tolerance</em> is a share of the largest singular value; those at or below it count as 0. The default is
+ * max(m, n) 2⁻⁵², as in EJML and NumPy.
+ */
+public final class Svd {
+    private final DdMatrix u;
+    private final double[] values;
+    private final DdMatrix v;
+
+    Svd(Grid grid, SingularTriplets triplets) {
+        u = new DdMatrix(grid, triplets.u());
+        values = triplets.values();
+        v = new DdMatrix(grid, triplets.v());
+    }
+
+    /** The singular values, descending, with the same bits on every rank. */
+    public double[] singularValues() {
+        return values.clone();
+    }
+
+    /** U itself, not a copy. A column's sign follows from A v = σ u, or from the rule of {@link #v} if σ is rounding error. */
+    public DdMatrix u() {
+        return u;
+    }
+
+    /**
+     * V itself, not a copy. In each column the entry of largest magnitude is positive; of several within a millionth of
+     * the largest, the first.
+     */
+    public DdMatrix v() {
+        return v;
+    }
+
+    public int rank() {
+        return rank(defaultTolerance());
+    }
+
+    /** The number of singular values above the tolerance. */
+    public int rank(double tolerance) {
+        requireTolerance(tolerance);
+        return countAbove(values, tolerance);
+    }
+
+    public DdMatrix solve(SimpleMatrix b) {
+        return solve(u.operand(b));
+    }
+
+    public DdMatrix solve(DdMatrix b) {
+        return solve(b, defaultTolerance());
+    }
+
+    /** Of the X that make ‖A X − B‖ least, the one of least norm. Collective. */
+    public DdMatrix solve(DdMatrix b, double tolerance) {
+        u.requireSameRanks("solve", b);
+        if (b.getNumRows() != u.getNumRows()) {
+            throw new ShapeException(
+                    "solve needs a matrix and a right-hand side with the same number of rows, but they are "
+                            + u.getNumRows() + " x " + v.getNumRows() + " and " + b.shape() + ".");
+        }
+        b.requireFinite("solve");
+        int rank = rank(tolerance);
+        View weights = Summa.product(u.view.cols(0, rank).t(), b.view, u.grid.layout(rank, b.getNumCols()));
+        divideColumnsByValues(weights.t());
+        return finiteProduct(v.view.cols(0, rank), weights);
+    }
+
+    public DdMatrix pseudoInverse() {
+        return pseudoInverse(defaultTolerance());
+    }
+
+    /** The Moore-Penrose inverse V diag(1/σ) Uᵀ. Collective. */
+    public DdMatrix pseudoInverse(double tolerance) {
+        int rank = rank(tolerance);
+        View scaled = v.view.cols(0, rank).copy();
+        divideColumnsByValues(scaled);
+        return finiteProduct(scaled, u.view.cols(0, rank).t());
+    }
+
+    static double defaultTolerance(long rows, long cols) {
+        return (double) Math.max(rows, cols) * Math.ulp(1.0);
+    }
+
+    static void requireTolerance(double tolerance) {
+        boolean share = tolerance >= 0 && tolerance < 1;
+        if (!share) {
+            throw new TesseraException(
+                    "A tolerance is a share of the largest singular value, from 0 to below 1, not " + tolerance + ".");
+        }
+    }
+
+    static int countAbove(double[] values, double tolerance) {
+        return (int)
+                Arrays.stream(values).filter(x -> x > tolerance * values[0]).count();
+    }
+
+    private double defaultTolerance() {
+        return defaultTolerance(u.getNumRows(), v.getNumRows());
+    }
+
+    private void divideColumnsByValues(View a) {
+        double[] mine = Margins.localPart(a.colAxis(), values);
+        for (int j = 0; j < mine.length; j++) {
+            double value = mine[j];
+            a.local().col(j).update(x -> x / value);
+        }
+    }
+
+    private DdMatrix finiteProduct(View a, View b) {
+        return u.solution(Summa.product(a, b, u.grid.layout(a.rows(), b.cols())));
+    }
+}

@@ -1,0 +1,85 @@
+package tessera.dmat.local;
+
+import dev.ludovic.netlib.blas.BLAS;
+import dev.ludovic.netlib.lapack.LAPACK;
+import java.util.Arrays;
+import org.netlib.util.intW;
+import tessera.comm.TesseraException;
+
+/** The BLAS and LAPACK that only eigenvalue and singular value problems need. No tile here may be transposed. */
+public final class SpectralKernels {
+    private static final BLAS blas = Backend.get().blas();
+    private static final LAPACK lapack = Backend.get().lapack();
+
+    private SpectralKernels() {}
+
+    /** y ← y + A x for two columns and a symmetric A, not empty, of which only the lower triangle is read. */
+    public static void addSymmetricProduct(Tile a, Tile x, Tile y) {
+        blas.dsymv("L", a.height, 1, a.data, a.offset, a.stride, x.data, x.offset, 1, 1, y.data, y.offset, 1);
+    }
+
+    /** (x, y) ← (c x + s y, c y − s x) for two columns. */
+    public static void rotate(Tile x, Tile y, double c, double s) {
+        if (!x.isEmpty()) {
+            blas.drot(x.height, x.data, x.offset, 1, y.data, y.offset, 1, c, s);
+        }
+    }
+
+    /** The eigenvalues of a symmetric tridiagonal matrix, descending, by QR iteration. */
+    public static double[] tridiagonalEigenvalues(double[] diagonal, double[] offDiagonal) {
+        int n = diagonal.length;
+        double[] ascending = diagonal.clone();
+        var info = new intW(0);
+        if (n > 0) {
+            lapack.dsterf(n, ascending, Arrays.copyOf(offDiagonal, n), info);
+        }
+        requireConverged(info, "eigenvalues");
+        double[] values = new double[n];
+        Arrays.setAll(values, i -> ascending[n - 1 - i]);
+        return values;
+    }
+
+    /**
+     * The singular values of a bidiagonal matrix, descending, with even the least to full precision. Where entries span
+     * hundreds of digits, LAPACK's dqds can return NaN and report success; its slower QR iteration then takes over.
+     */
+    public static double[] bidiagonalSingularValues(double[] diagonal, double[] offDiagonal) {
+        double[] values = dbdsqr(diagonal, offDiagonal, 0);
+        return Arrays.stream(values).allMatch(Double::isFinite) ? values : dbdsqr(diagonal, offDiagonal, 1);
+    }
+
+    /** With no columns to rotate, dbdsqr uses dqds; with one of zeros, QR iteration. */
+    private static double[] dbdsqr(double[] diagonal, double[] offDiagonal, int columns) {
+        int n = diagonal.length;
+        double[] values = diagonal.clone();
+        var info = new intW(0);
+        if (n > 1) {
+            double[] zeros = new double[n];
+            double[] work = new double[4 * n];
+            lapack.dbdsqr(
+                    "U",
+                    n,
+                    0,
+                    0,
+                    columns,
+                    values,
+                    Arrays.copyOf(offDiagonal, n),
+                    zeros,
+                    1,
+                    zeros,
+                    1,
+                    zeros,
+                    n,
+                    work,
+                    info);
+        }
+        requireConverged(info, "singular values");
+        return Arrays.stream(values).map(Math::abs).toArray();
+    }
+
+    private static void requireConverged(intW info, String sought) {
+        if (info.val != 0) {
+            throw new TesseraException("LAPACK's iteration for the " + sought + " did not converge.");
+        }
+    }
+}

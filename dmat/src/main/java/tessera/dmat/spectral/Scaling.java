@@ -1,0 +1,49 @@
+package tessera.dmat.spectral;
+
+import java.util.Arrays;
+import tessera.comm.TesseraException;
+import tessera.dmat.entry.Norms;
+import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
+
+/** The power of two that keeps the reduction of a matrix clear of overflow and underflow. For most matrices it is 1. */
+record Scaling(double factor) {
+    private static final int SAFE_EXPONENT = 400;
+
+    /** Collective. */
+    static Scaling of(View a) {
+        int exponent = Math.getExponent(Norms.max(a));
+        return new Scaling(Math.scalb(1.0, Math.clamp(exponent, -SAFE_EXPONENT, SAFE_EXPONENT) - exponent));
+    }
+
+    /** Scales in place. */
+    View apply(View a) {
+        apply(a.local());
+        return a;
+    }
+
+    Tile apply(Tile a) {
+        return factor == 1 ? a : a.scale(factor);
+    }
+
+    /** The values of the matrix as it was, from those of the scaled one. */
+    double[] undo(double[] values) {
+        double[] restored = Arrays.stream(values).map(x -> x / factor).toArray();
+        if (Arrays.stream(restored).anyMatch(Double::isInfinite)) {
+            throw overflow();
+        }
+        return restored;
+    }
+
+    /** Throws if something that was computed from finite numbers is not finite. Collective. */
+    static void requireNoOverflow(View result) {
+        if (!Norms.isFinite(result)) {
+            throw overflow();
+        }
+    }
+
+    private static TesseraException overflow() {
+        return new TesseraException(
+                "The matrix's 2-norm is near or beyond the largest double, 1.8e308. Scale the matrix down first.");
+    }
+}

@@ -1,0 +1,113 @@
+package tessera.dmat.spectral;
+
+import java.util.Arrays;
+import tessera.dmat.factor.BlockedQr;
+import tessera.dmat.factor.Reflectors;
+import tessera.dmat.local.Triangle;
+import tessera.dmat.view.View;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+
+/** The thin A = U diag(σ) Vᵀ of a finite A. The values descend, and have the same bits on every rank. */
+@SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
+public record SingularTriplets(View u, double[] values, View v) {
+    /** From this ratio of rows to columns on, it is faster to reduce the R of A = Q R than A itself (Chan, 1982). */
+    private static final double QR_FIRST = 1.6;
+
+    /** A singular value below this share of the largest is rounding error, and does not tie the sign of u to that of v. */
+    private static final double NOISE = 0x1p-50;
+
+    /** Collective. */
+    public static SingularTriplets of(Grid grid, View a) {
+        SingularTriplets triplets = a.rows() < a.cols() ? upright(grid, a.t()).t() : upright(grid, a);
+        return triplets.withSigns();
+    }
+
+    /** The singular values alone. A tall or wide matrix that is dealt by whole rows or columns is not copied. Collective. */
+    public static double[] valuesOf(Grid grid, View a) {
+        if (a.rows() < a.cols()) {
+            return valuesOf(grid, a.t());
+        }
+        Scaling scaling = Scaling.of(a);
+        View compact;
+        if (grid.isTall(a.rows(), a.cols())) {
+            compact = TallRows.of(grid, a).triangle(scaling::apply);
+        } else if (a.rows() >= QR_FIRST * a.cols()) {
+            View factors = scaling.apply(a.copy(BlockedQr.layoutFor(grid, a)));
+            BlockedQr.factor(grid, factors);
+            compact = factors.rows(0, a.cols()).keep(Triangle.UPPER);
+        } else {
+            return scaling.undo(valuesOfCopy(grid, scaling.apply(Deferred.workingCopy(grid, a))));
+        }
+        return scaling.undo(valuesOfCopy(grid, Deferred.workingCopy(grid, compact)));
+    }
+
+    private static double[] valuesOfCopy(Grid grid, View copy) {
+        return BidiagonalSvd.values(grid.world(), new Bidiagonalization(copy).band());
+    }
+
+    /** For at least as many rows as columns. */
+    private static SingularTriplets upright(Grid grid, View a) {
+        Scaling scaling = Scaling.of(a);
+        SingularTriplets scaled = a.rows() < QR_FIRST * a.cols()
+                ? ofCopy(grid, scaling.apply(Deferred.workingCopy(grid, a)))
+                : throughQr(grid, scaling.apply(a.copy(qrLayout(grid, a))));
+        return new SingularTriplets(scaled.u, scaling.undo(scaled.values), scaled.v);
+    }
+
+    /** Overwrites A. */
+    private static SingularTriplets throughQr(Grid grid, View a) {
+        Reflectors q = BlockedQr.factor(grid, a);
+        SingularTriplets ofR =
+                ofCopy(grid, Deferred.workingCopy(grid, a.rows(0, a.cols())).keep(Triangle.UPPER));
+        View u = padded(ofR.u, a.layout());
+        q.apply(u);
+        return new SingularTriplets(u, ofR.values, ofR.v);
+    }
+
+    /** Reduces a working copy to bidiagonal form, solves that, and transforms the vectors back. */
+    private static SingularTriplets ofCopy(Grid grid, View a) {
+        var reduced = new Bidiagonalization(a);
+        SingularTriplets triplets = BidiagonalSvd.of(grid, reduced.band());
+        // One side at a time, so that its first copy is freed before the other's second is made.
+        triplets = triplets.withU(padded(triplets.u, grid.layout(a.rows(), a.cols())));
+        triplets = triplets.t()
+                .withU(triplets.v.in(grid.layout(a.cols(), a.cols())))
+                .t();
+        reduced.applyQ(triplets.u);
+        reduced.applyP(triplets.v);
+        return triplets;
+    }
+
+    /** The layout in which to factor A by QR: by whole rows if it is tall. */
+    static Layout qrLayout(Grid grid, View a) {
+        return grid.isTall(a.rows(), a.cols()) ? TallRows.layout(grid, a) : BlockedQr.layoutFor(grid, a);
+    }
+
+    /** A copy with rows of zeros below it. */
+    private static View padded(View top, Layout layout) {
+        View whole = View.zeros(layout);
+        whole.rows(0, top.rows()).copyFrom(top);
+        return whole;
+    }
+
+    /** Those of Aᵀ. */
+    SingularTriplets t() {
+        return new SingularTriplets(/* u= */ v, values, /* v= */ u);
+    }
+
+    SingularTriplets withU(View other) {
+        return new SingularTriplets(other, values, v);
+    }
+
+    /** Gives each v the sign of the rule, in place, and each u the sign that follows from it. Collective. */
+    SingularTriplets withSigns() {
+        double[] signs = Signs.of(v);
+        Signs.apply(signs, v);
+        int tied =
+                (int) Arrays.stream(values).filter(x -> x > NOISE * values[0]).count();
+        System.arraycopy(Signs.of(u.colsFrom(tied)), 0, signs, tied, signs.length - tied);
+        Signs.apply(signs, u);
+        return this;
+    }
+}

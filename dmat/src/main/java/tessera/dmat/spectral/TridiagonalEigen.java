@@ -1,0 +1,65 @@
+package tessera.dmat.spectral;
+
+import java.util.Arrays;
+import java.util.List;
+import tessera.comm.Communicator;
+import tessera.dmat.spectral.SecularEquation.Poles;
+import tessera.grid.Grid;
+
+/**
+ * The eigenvalues and eigenvectors of a symmetric tridiagonal matrix by divide and conquer (Cuppen, 1981). It costs at
+ * most 4n³/3 operations, in matrix products; a rank holds about 2.5 n²/P entries and receives O(n log n).
+ */
+final class TridiagonalEigen {
+    private final Communicator world;
+    private final double[] values;
+    private final double[] offDiagonal;
+    private final Basis basis;
+
+    private TridiagonalEigen(Grid grid, Band t) {
+        world = grid.world();
+        values = t.diagonal().clone();
+        offDiagonal = t.offDiagonal();
+        basis = Basis.identity(grid, t.order());
+    }
+
+    /** Collective. */
+    static Eigenpairs of(Grid grid, Band t) {
+        var problem = new TridiagonalEigen(grid, t);
+        problem.solve(0, t.order());
+        int[] order = Merge.descending(problem.values);
+        problem.basis.permute(order);
+        return new Eigenpairs(
+                Arrays.stream(order).mapToDouble(j -> problem.values[j]).toArray(), problem.basis.vectors());
+    }
+
+    /** T = diag(T₁, T₂) + |e| w wᵀ, where w is 1 and ±1 in the two rows that the off-diagonal entry e couples. */
+    private void solve(int from, int to) {
+        if (to - from < 2) {
+            return;
+        }
+        int middle = (from + to) >>> 1;
+        double coupling = offDiagonal[middle - 1];
+        values[middle - 1] -= Math.abs(coupling);
+        values[middle] -= Math.abs(coupling);
+        solve(from, middle);
+        solve(middle, to);
+        if (coupling != 0) {
+            double[] merged =
+                    merge(Arrays.copyOfRange(values, from, to), basis.block(from, to), middle - from, coupling);
+            System.arraycopy(merged, 0, values, from, merged.length);
+        }
+    }
+
+    /** In the basis Q of the halves, T is diag(d) + z zᵀ with z = √|e| Qᵀ w. */
+    private double[] merge(double[] halves, Basis q, int split, double coupling) {
+        int exponent = Merge.exponent(halves, 2 * Math.abs(coupling));
+        double[] d = Merge.scaled(halves, -exponent);
+        double root = Math.sqrt(Math.scalb(Math.abs(coupling), -exponent));
+        var merge = new Merge(d, q.rowsBeside(split, root, Math.copySign(root, coupling)), split, List.of(q));
+        merge.deflate(Merge.ascending(d), Math.sqrt(2) * root);
+        SecularEquation equation = merge.solve(world, Poles.PLAIN);
+        q.combine(merge.plan(), equation::vector);
+        return Merge.scaled(merge.values(equation), exponent);
+    }
+}
