@@ -1,4 +1,8 @@
-/** Generalized linear models. */
+/**
+ * Generalized linear models with R's names and meanings. {@link tessera.glm.Glm} says what to fit, {@link
+ * tessera.glm.GlmFit} is the result, and {@link tessera.glm.Model} is the part of it that predicts and can be saved. Uses
+ * comm, grid, dmat and table.
+ */
 @NullMarked
 package tessera.glm;
 

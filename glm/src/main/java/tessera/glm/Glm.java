@@ -1,0 +1,128 @@
+package tessera.glm;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.dmat.DdMatrix;
+import tessera.glm.design.ModelFrame;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.glm.fit.Estimate;
+import tessera.glm.formula.Formula;
+import tessera.glm.formula.Terms;
+import tessera.table.Table;
+
+/**
+ * A generalized linear model to be fitted. Immutable, so one instance can serve many tables and all ranks.
+ *
+ * {@snippet :
+ * GlmFit fit = Glm.of("claims ~ region + age + offset(log(holders))", Family.poisson()).fit(table);
+ * world.println(fit.summary());
+ * }
+ *
+ * <p>An iteration costs n p² operations shared among the ranks, and each rank moves O(p² log P) numbers whatever n is.
+ * Beside the table, a rank holds a few vectors of its rows and a few p x p matrices.
+ */
+public final class Glm {
+    private final Formula formula;
+    private final Family family;
+    private final @Nullable String weights;
+    private final boolean firth;
+    private final Covariance covariance;
+
+    private Glm(Formula formula, Family family, @Nullable String weights, boolean firth, Covariance covariance) {
+        if (firth && !(family.isBinomial() && family.hasLikelihood() && family.link() == Link.LOGIT)) {
+            throw new TesseraException(
+                    "Firth's method needs the binomial family and the logit link, not " + family + ".");
+        }
+        if (firth && covariance != Covariance.MODEL) {
+            throw new TesseraException("Robust standard errors are not defined for Firth's method.");
+        }
+        this.formula = formula;
+        this.family = family;
+        this.weights = weights;
+        this.firth = firth;
+        this.covariance = covariance;
+    }
+
+    /** Throws a {@link tessera.glm.formula.FormulaException} if the formula is malformed. */
+    public static Glm of(String formula, Family family) {
+        return new Glm(Formula.parse(formula), family, null, false, Covariance.MODEL);
+    }
+
+    /** With prior weights from a column. For a binomial response of shares, they are the numbers of trials. */
+    public Glm withWeights(String column) {
+        return new Glm(formula, family, column, firth, covariance);
+    }
+
+    /** With a column added to the linear predictor as it is. */
+    public Glm withOffset(String column) {
+        return new Glm(formula.plusOffset(column), family, weights, firth, covariance);
+    }
+
+    /** By Firth's penalized likelihood, which gives a logistic model finite estimates even for separated data. */
+    public Glm withFirth() {
+        return new Glm(formula, family, weights, true, covariance);
+    }
+
+    public Glm withCovariance(Covariance kind) {
+        return new Glm(formula, family, weights, firth, kind);
+    }
+
+    /** Which of a file's columns a fit needs. */
+    public List<String> columns(List<String> available) {
+        var needed = new ArrayList<>(formula.expand(available).mentioned());
+        if (weights != null) {
+            needed.add(weights);
+        }
+        return needed;
+    }
+
+    /** Fits the table's complete rows. Collective. See {@link Summary#status} before trusting the result. */
+    public GlmFit fit(Table table) {
+        Terms terms = formula.expand(table.names());
+        return fit(ModelFrame.of(table, terms, family, weights));
+    }
+
+    /**
+     * Fits a response vector to the columns of a matrix, as R's {@code glm.fit} does. Unless it names them, they are x1, x2 and
+     * so on. A first column of ones is the intercept, and none is added. Collective.
+     */
+    public static GlmFit fit(DdMatrix x, DdMatrix y, Family family) {
+        return MatrixData.of(x).with("y", y).fit(family);
+    }
+
+    /** The same with vectors of prior weights and of offsets. */
+    public static GlmFit fit(DdMatrix x, DdMatrix y, Family family, DdMatrix weights, DdMatrix offset) {
+        return MatrixData.of(x)
+                .with("y", y)
+                .with(MatrixData.WEIGHTS, weights)
+                .with(MatrixData.OFFSET, offset)
+                .fit(family);
+    }
+
+    GlmFit fit(ModelFrame frame) {
+        var design = frame.design().centred();
+        Estimate estimate = firth
+                ? Estimate.byFirth(design, frame.response(), family)
+                : Estimate.of(design, frame.response(), family);
+        return new GlmFit(this, frame, design, estimate);
+    }
+
+    Formula formula() {
+        return formula;
+    }
+
+    Family family() {
+        return family;
+    }
+
+    boolean firth() {
+        return firth;
+    }
+
+    Covariance covariance() {
+        return covariance;
+    }
+}

@@ -1,0 +1,115 @@
+package tessera.glm;
+
+import java.util.List;
+import org.ejml.simple.SimpleMatrix;
+import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Design;
+import tessera.glm.design.ModelFrame;
+import tessera.glm.fit.Estimate;
+import tessera.table.Table;
+
+/** A fitted model. It keeps hold of the table; {@link #summary} and {@link #model} do not. */
+public final class GlmFit {
+    private final Glm glm;
+    private final ModelFrame frame;
+    private final Design design;
+    private final Estimate estimate;
+    private final Tile covarianceRoot;
+    private final Summary summary;
+
+    GlmFit(Glm glm, ModelFrame frame, Design design, Estimate estimate) {
+        this.glm = glm;
+        this.frame = frame;
+        this.design = design;
+        this.estimate = estimate;
+        var summarizer = new Summarizer(glm, frame, estimate);
+        covarianceRoot = summarizer.covarianceRoot();
+        summary = summarizer.summary(design, covarianceRoot);
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    /** What predicts, and can be saved. Throws a {@link TesseraException} unless the fit converged. */
+    public Model model() {
+        if (summary.diagnosis().isPresent()) {
+            throw new TesseraException(
+                    "This fit cannot predict. " + summary.diagnosis().get());
+        }
+        return new Model(
+                summary.formula(),
+                summary.family(),
+                frame.encoding(),
+                estimate.coefficients(),
+                covarianceRoot,
+                estimate.nullVectors());
+    }
+
+    /** The covariance matrix of the coefficients, with NaN for those that have no standard error. */
+    public SimpleMatrix covariance() {
+        int p = covarianceRoot.rows();
+        var covariance = new SimpleMatrix(p, p);
+        for (int i = 0; i < p; i++) {
+            for (int j = 0; j <= i; j++) {
+                // Starting from 0 times the errors carries their NaN along.
+                double sum = 0
+                        * summary.coefficients().get(i).stdError()
+                        * summary.coefficients().get(j).stdError();
+                for (int k = 0; k < covarianceRoot.cols(); k++) {
+                    sum += covarianceRoot.get(i, k) * covarianceRoot.get(j, k);
+                }
+                covariance.set(i, j, sum);
+                covariance.set(j, i, sum);
+            }
+        }
+        return covariance;
+    }
+
+    /** Intervals from the profile likelihood, as R's {@code confint} gives. Each takes about ten fits. Collective. */
+    public List<Interval> profileIntervals(double level) {
+        requireMaximumLikelihood("Profile intervals");
+        return new Profile(design, frame.response(), estimate.kept(), summary, level).intervals();
+    }
+
+    /** The analysis of deviance, with terms added in turn as by R's {@code anova}. A fit for each term. Collective. */
+    public List<DevianceStep> anova() {
+        requireMaximumLikelihood("An analysis of deviance");
+        return DevianceStep.table(frame, design, estimate.kept(), summary);
+    }
+
+    /** The fitted mean of each of this rank's rows, or NaN for an incomplete one. */
+    public double[] fitted() {
+        return rows().fitted();
+    }
+
+    /**
+     * A row for each of the table's, empty where that is incomplete: {@code fitted}, {@code linear_predictor}, {@code
+     * deviance_residual}, {@code pearson_residual}, {@code response_residual}, {@code working_residual}, {@code leverage}
+     * and {@code cooks_distance}. Collective.
+     */
+    public Table diagnostics() {
+        return rows().diagnostics(summary);
+    }
+
+    /** The rows summed in bins by their linear predictor, for plots whose size does not grow with n. Collective. */
+    public BinnedFit binned() {
+        return BinnedFit.of(frame, rows(), summary);
+    }
+
+    private FittedRows rows() {
+        return new FittedRows(frame, estimate);
+    }
+
+    private void requireMaximumLikelihood(String what) {
+        if (glm.firth() || glm.covariance() != Covariance.MODEL) {
+            throw new TesseraException(what + " cannot be had with Firth's method or robust standard errors.");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return summary.toString();
+    }
+}

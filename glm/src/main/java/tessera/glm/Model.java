@@ -1,0 +1,83 @@
+package tessera.glm;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Encoding;
+import tessera.glm.design.ModelFrame;
+import tessera.glm.family.Family;
+import tessera.table.Table;
+
+/** All that prediction needs from a converged fit, and none of its rows. Immutable, and tied to no communicator. */
+public final class Model {
+    final String formula;
+    final Family family;
+    final Encoding encoding;
+    /** 0 for an aliased column. */
+    final double[] coefficients;
+
+    final Tile covarianceRoot;
+    final List<double[]> nullVectors;
+
+    Model(
+            String formula,
+            Family family,
+            Encoding encoding,
+            double[] coefficients,
+            Tile covarianceRoot,
+            List<double[]> nullVectors) {
+        this.formula = formula;
+        this.family = family;
+        this.encoding = encoding;
+        this.coefficients = coefficients;
+        this.covarianceRoot = covarianceRoot;
+        this.nullVectors = nullVectors;
+    }
+
+    /** The columns that prediction reads. */
+    public List<String> columns() {
+        return encoding.terms().predictorColumns();
+    }
+
+    /** Those of the {@link #columns} that held text, and should be read as text even if a new file has only digits. */
+    public List<String> textColumns() {
+        return encoding.textColumns();
+    }
+
+    /** Collective. A level that the fit has not seen is a {@link tessera.comm.TesseraException} that names its row. */
+    public Predictions predict(Table table, Predictions.Scale scale) {
+        Tile dependencies = Tile.zeros(coefficients.length, nullVectors.size());
+        for (int k = 0; k < nullVectors.size(); k++) {
+            dependencies.col(k).copyFrom(Tile.column(nullVectors.get(k)));
+        }
+        return new Predictions(
+                ModelFrame.predictors(table, encoding),
+                coefficients,
+                covarianceRoot,
+                dependencies,
+                family.link(),
+                scale);
+    }
+
+    /** Writes versioned JSON, and leaves the stream open. */
+    public void write(OutputStream out) throws IOException {
+        SavedModel.write(toJson(), out);
+    }
+
+    /** Reads what {@link #write} wrote. Anything else is a {@link tessera.comm.TesseraException}. */
+    public static Model read(InputStream in) throws IOException {
+        return fromJson(SavedModel.parse(in));
+    }
+
+    /** What {@link #write} writes, to embed in a larger document. */
+    public JsonNode toJson() {
+        return SavedModel.of(this).toJson();
+    }
+
+    public static Model fromJson(JsonNode json) {
+        return SavedModel.fromJson(json).toModel();
+    }
+}

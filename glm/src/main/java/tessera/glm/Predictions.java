@@ -1,0 +1,72 @@
+package tessera.glm;
+
+import tessera.comm.Op;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Design;
+import tessera.glm.design.ModelFrame.Predictors;
+import tessera.glm.family.Link;
+import tessera.glm.family.Mean;
+
+/**
+ * A model's predictions for this rank's rows of a table, in their order. A prediction is NaN where a predictor is missing,
+ * and where the fitted data cannot determine it.
+ */
+public final class Predictions {
+    /** Whether to predict the mean or the linear predictor. */
+    public enum Scale {
+        RESPONSE,
+        LINK
+    }
+
+    /** A row breaks a dependency among the fitted columns if it misses it by more than this share. */
+    private static final double TOLERANCE = 1e-8;
+
+    private final Design design;
+    private final Tile covarianceRoot;
+    private final double[] values;
+    /** The derivative of each value by the linear predictor. */
+    private final double[] slopes;
+
+    private final long undetermined;
+
+    Predictions(Predictors rows, double[] coefficients, Tile covarianceRoot, Tile nullVectors, Link link, Scale scale) {
+        this.design = rows.design();
+        this.covarianceRoot = covarianceRoot;
+        values = design.multiply(coefficients);
+        slopes = new double[values.length];
+        double[] misses = nullVectors.isEmpty() ? new double[values.length] : design.squaredLengths(nullVectors);
+        Link inverse = scale == Scale.LINK ? Link.IDENTITY : link;
+        var mean = new Mean();
+        long count = 0;
+        for (int row = 0; row < values.length; row++) {
+            boolean complete = !design.rows().incomplete().get(row);
+            boolean determined = complete && misses[row] <= TOLERANCE * TOLERANCE;
+            inverse.invert(determined ? values[row] + rows.offset()[row] : Double.NaN, mean);
+            values[row] = mean.value();
+            slopes[row] = Double.isNaN(values[row]) ? Double.NaN : mean.slope();
+            count += complete && Double.isNaN(values[row]) ? 1 : 0;
+        }
+        undetermined = design.world().allreduce(count, Op.SUM);
+    }
+
+    public double[] values() {
+        return values.clone();
+    }
+
+    /** The standard error of each prediction; on the response scale, by the delta method as in R. */
+    public double[] standardErrors() {
+        double[] errors = design.squaredLengths(covarianceRoot);
+        for (int row = 0; row < errors.length; row++) {
+            errors[row] = Math.sqrt(errors[row]) * Math.abs(slopes[row]);
+        }
+        return errors;
+    }
+
+    /**
+     * How many complete rows, on all ranks, have no prediction: they need an aliased coefficient, as an unseen combination
+     * of levels does, or their linear predictor is outside the link's range.
+     */
+    public long undetermined() {
+        return undetermined;
+    }
+}

@@ -1,0 +1,60 @@
+package tessera.glm;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import tessera.glm.design.Design;
+import tessera.glm.design.Response;
+import tessera.glm.fit.Deviances;
+
+/** Profile-likelihood intervals: the values at which holding a coefficient costs a given deviance. Collective. */
+final class Profile {
+    private static final int MOST_FITS = 40;
+
+    private final Design design;
+    private final Response response;
+    private final int[] kept;
+    private final Summary summary;
+    private final double critical;
+
+    Profile(Design design, Response response, int[] kept, Summary summary, double level) {
+        this.design = design;
+        this.response = response;
+        this.kept = kept;
+        this.summary = summary;
+        this.critical = summary.criticalValue(level);
+    }
+
+    List<Interval> intervals() {
+        return IntStream.range(0, design.cols())
+                .mapToObj(j -> new Interval(limit(j, -1), limit(j, 1)))
+                .toList();
+    }
+
+    /** The root of the rise in deviance is nearly linear in the distance, so secant steps from Wald's limit are few. */
+    private double limit(int column, int side) {
+        Coefficient coefficient = summary.coefficients().get(column);
+        double near = 0;
+        double far = Double.POSITIVE_INFINITY;
+        double last = 0;
+        double lastRoot = 0;
+        double distance = critical * coefficient.stdError();
+        for (int fit = 0; fit < MOST_FITS && distance > 0; fit++) {
+            double value = coefficient.estimate() + side * distance;
+            double rise =
+                    Deviances.holding(column, value, kept, design, response, summary.family()) - summary.deviance();
+            double root = Math.sqrt(Math.max(0, rise) / summary.dispersion());
+            double next = distance + (critical - root) * (distance - last) / (root - lastRoot);
+            if (Math.abs(root - critical) < 1e-7) {
+                return value;
+            }
+            // A value at which nothing can be fitted counts as too far.
+            near = root < critical ? distance : near;
+            far = root < critical ? far : distance;
+            last = distance;
+            lastRoot = root;
+            distance =
+                    next > near && next < Math.min(far, 4 * distance) ? next : Math.min((near + far) / 2, 4 * distance);
+        }
+        return Double.NaN;
+    }
+}

@@ -1,0 +1,198 @@
+package tessera.glm;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.ContinuousDistribution;
+import tessera.comm.Op;
+import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Design;
+import tessera.glm.design.ModelFrame;
+import tessera.glm.family.Family;
+import tessera.glm.fit.Deviances;
+import tessera.glm.fit.Ending;
+import tessera.glm.fit.Estimate;
+
+/** Turns an estimate into a summary: standard errors, tests, and words for whatever is unusual. Collective. */
+final class Summarizer {
+    private static final int MOST_NAMED = 12;
+
+    private final Glm glm;
+    private final ModelFrame frame;
+    private final Estimate estimate;
+    private final Family family;
+    private final List<String> names;
+    private final BitSet diverging;
+    private final int[] kept;
+    private final long n;
+    private final long dfResidual;
+    private final double dispersion;
+
+    Summarizer(Glm glm, ModelFrame frame, Estimate estimate) {
+        this.glm = glm;
+        this.frame = frame;
+        this.estimate = estimate;
+        family = estimate.family();
+        names = frame.encoding().names();
+        diverging = estimate.diverging();
+        kept = estimate.kept();
+        n = estimate.isSeparated() ? weightedRows() : estimate.rows();
+        if (n == 0) {
+            throw new TesseraException("No row is left to fit: every complete row has a weight of 0.");
+        }
+        dfResidual = n - kept.length;
+        dispersion = family.estimatesDispersion() ? perDegree(estimate.pearson()) : 1;
+    }
+
+    private long weightedRows() {
+        long mine = Arrays.stream(frame.response().weight()).filter(w -> w > 0).count();
+        return frame.table().communicator().allreduce(mine, Op.SUM);
+    }
+
+    private double perDegree(double total) {
+        return dfResidual > 0 ? total / (double) dfResidual : Double.NaN;
+    }
+
+    /** L, such that L Lᵀ is the covariance of the coefficients. NaN throughout if there is none. */
+    Tile covarianceRoot() {
+        if (estimate.ending() != Ending.SETTLED) {
+            return estimate.root().fill(Double.NaN);
+        }
+        return switch (glm.covariance()) {
+            case MODEL -> estimate.root().scale(Math.sqrt(dispersion));
+            case HC0 -> estimate.sandwichRoot().scale(dfResidual > 0 ? 1 : Double.NaN);
+            case HC1 -> estimate.sandwichRoot().scale(Math.sqrt(perDegree((double) n)));
+        };
+    }
+
+    Summary summary(Design design, Tile covarianceRoot) {
+        Status status = estimate.isSeparated()
+                ? Status.SEPARATED
+                : estimate.ending() == Ending.SETTLED ? Status.CONVERGED : Status.NOT_CONVERGED;
+        double aic = family.hasLikelihood()
+                ? 2 * (kept.length + family.extraParameters() - estimate.logLikelihood(frame.trials()))
+                : Double.NaN;
+        return new Summary(
+                glm.formula().toString(),
+                family,
+                frame.event().map(value -> frame.encoding().terms().response() + " = " + value),
+                status,
+                diagnosis(),
+                estimate.iterations(),
+                n,
+                frame.table().rowCount() - design.rows().completeCount(),
+                kept.length,
+                coefficients(covarianceRoot),
+                diverging.stream().mapToObj(names::get).toList(),
+                estimate.deviance(),
+                dfResidual,
+                Deviances.ofNullModel(design, frame.response(), family),
+                n - (design.hasIntercept() ? 1 : 0),
+                aic,
+                dispersion,
+                estimate.thetaStandardError(),
+                notes(design));
+    }
+
+    private List<Coefficient> coefficients(Tile covarianceRoot) {
+        ContinuousDistribution reference = Summary.reference(family, dfResidual);
+        double[] estimates = estimate.coefficients();
+        var rows = new ArrayList<Coefficient>();
+        for (int j = 0; j < estimates.length; j++) {
+            boolean exists = Arrays.binarySearch(kept, j) >= 0 && !diverging.get(j);
+            double value = exists ? estimates[j] : Double.NaN;
+            double error = exists ? length(covarianceRoot.row(j)) : Double.NaN;
+            double statistic = value / error;
+            double p = Double.isNaN(statistic) ? statistic : 2 * reference.survivalProbability(Math.abs(statistic));
+            rows.add(new Coefficient(names.get(j), value, error, statistic, p));
+        }
+        return List.copyOf(rows);
+    }
+
+    /** Without overflow, and without BLAS, so that it is the same on every rank. */
+    private static double length(Tile row) {
+        double largest = row.fold(0, (most, value) -> Math.max(most, Math.abs(value)));
+        double scale = Math.scalb(1.0, Math.getExponent(largest));
+        return scale * Math.sqrt(row.fold(0, (sum, value) -> sum + (value / scale) * (value / scale)));
+    }
+
+    private Optional<String> diagnosis() {
+        if (estimate.isSeparated()) {
+            return Optional.of(separation());
+        }
+        return switch (estimate.ending()) {
+            case SETTLED -> Optional.empty();
+            case AT_WALL ->
+                Optional.of(
+                        "The fit did not converge to an ordinary maximum: the likelihood is greatest on the boundary,"
+                                + " where some fitted means reach the limit of their range. The estimates are those of the"
+                                + " boundary, at which standard errors do not hold. The "
+                                + Family.named(family.name()).link() + " link has no such limit.");
+            case SEPARATED, UNSETTLED ->
+                Optional.of(
+                        "The fit did not converge in " + estimate.iterations() + " iterations. The estimates are where"
+                                + " it stopped, and cannot be trusted. Check that the family and the link suit the response.");
+        };
+    }
+
+    private String separation() {
+        long perfect = n - estimate.rows();
+        String terms = list(diverging.stream()
+                .mapToObj(j -> names.get(j)
+                        + (estimate.direction(j) == 0 ? "" : estimate.direction(j) > 0 ? " (+Inf)" : " (-Inf)"))
+                .toList());
+        String rest = estimate.rows() == 0 || diverging.cardinality() == kept.length
+                ? ""
+                : estimate.ending() == Ending.SETTLED
+                        ? " The other coefficients are given at their limits, which the remaining rows determine."
+                        : " The fit of the remaining rows did not converge either.";
+        boolean logistic = family.name().equals("binomial") && family.isCanonical();
+        return "The data are separated: " + (perfect == n ? "all" : perfect + " of the") + " " + n
+                + " rows can be fitted perfectly, so there is no finite estimate for " + terms + "." + rest
+                + " Merge or leave out the levels or terms concerned"
+                + (logistic ? ", or use Firth's method (--firth) for finite estimates." : ".");
+    }
+
+    private List<String> notes(Design design) {
+        var notes = new ArrayList<>(frame.notes());
+        long weightless = design.rows().completeCount() - n;
+        if (weightless > 0) {
+            notes.add("Rows with a weight of 0 take no part: " + weightless + ".");
+        }
+        if (kept.length < names.size()) {
+            notes.add("Not defined, being combinations of earlier terms: "
+                    + named(IntStream.range(0, names.size()).filter(j -> Arrays.binarySearch(kept, j) < 0)) + ".");
+        }
+        int[] nearlyDependent = estimate.ending() == Ending.SETTLED ? estimate.nearlyDependent() : new int[0];
+        if (nearlyDependent.length > 0) {
+            notes.add(
+                    "Kept, although very nearly combinations of earlier terms: " + named(IntStream.of(nearlyDependent))
+                            + ". Their estimates are sensitive to rounding in the data; scale() or poly() may help.");
+        }
+        if (glm.family().isNegativeBinomial() && !family.isNegativeBinomial()) {
+            notes.add(
+                    "The counts vary no more than Poisson counts do, so theta is infinite and this is the Poisson fit.");
+        }
+        if (glm.firth()) {
+            notes.add("The estimates maximize Firth's penalized likelihood. Deviances and AIC carry no penalty.");
+        }
+        if (glm.covariance() != Covariance.MODEL) {
+            notes.add("The standard errors are robust (" + glm.covariance() + ").");
+        }
+        return List.copyOf(notes);
+    }
+
+    private String named(IntStream columns) {
+        return list(columns.mapToObj(names::get).toList());
+    }
+
+    private static String list(List<String> items) {
+        return items.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (items.size() > MOST_NAMED ? " and " + (items.size() - MOST_NAMED) + " more" : "");
+    }
+}

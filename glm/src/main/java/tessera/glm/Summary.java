@@ -1,0 +1,78 @@
+package tessera.glm;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.statistics.distribution.ContinuousDistribution;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.apache.commons.statistics.distribution.TDistribution;
+import tessera.comm.TesseraException;
+import tessera.glm.family.Family;
+
+/**
+ * What R's {@code summary.glm} reports, and a verdict. It holds none of the data, and is the same on every rank. What
+ * does not exist is NaN. {@code toString} gives the familiar table.
+ *
+ * @param family with θ filled in, for a negative binomial
+ * @param event for a binary response, the value whose probability is modelled
+ * @param diagnosis what is wrong and what to do about it, unless the fit converged
+ * @param n the complete rows with a weight above 0
+ * @param droppedRows the rows that lack a value
+ * @param divergingTerms the terms with no finite estimate
+ * @param notes what else the reader should know, a sentence or two each
+ */
+public record Summary(
+        String formula,
+        Family family,
+        Optional<String> event,
+        Status status,
+        Optional<String> diagnosis,
+        int iterations,
+        long n,
+        long droppedRows,
+        int rank,
+        List<Coefficient> coefficients,
+        List<String> divergingTerms,
+        double deviance,
+        long dfResidual,
+        double nullDeviance,
+        long dfNull,
+        double aic,
+        double dispersion,
+        double thetaStdError,
+        List<String> notes) {
+
+    /** The row of a term, such as {@code speciesGentoo}. */
+    public Coefficient coefficient(String term) {
+        return coefficients.stream()
+                .filter(coefficient -> coefficient.term().equals(term))
+                .findFirst()
+                .orElseThrow(() -> new TesseraException("The model has no coefficient named '" + term + "'."));
+    }
+
+    /** The Wald interval of each coefficient at a level such as 0.95, from the distribution that its p-value uses. */
+    public List<Interval> intervals(double level) {
+        double reach = criticalValue(level);
+        return coefficients.stream()
+                .map(c -> new Interval(c.estimate() - reach * c.stdError(), c.estimate() + reach * c.stdError()))
+                .toList();
+    }
+
+    double criticalValue(double level) {
+        if (!(level > 0 && level < 1)) {
+            throw new TesseraException("A confidence level lies between 0 and 1, as 0.95 does, not at " + level + ".");
+        }
+        return reference(family, dfResidual).inverseSurvivalProbability((1 - level) / 2);
+    }
+
+    /** The distribution of a statistic whose coefficient is 0. */
+    static ContinuousDistribution reference(Family family, long dfResidual) {
+        return family.estimatesDispersion() && dfResidual > 0
+                ? TDistribution.of((double) dfResidual)
+                : NormalDistribution.of(0, 1);
+    }
+
+    @Override
+    public String toString() {
+        return SummaryText.of(this);
+    }
+}

@@ -1,0 +1,119 @@
+package tessera.glm;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import tessera.glm.family.Family;
+import tessera.glm.text.Digits;
+import tessera.glm.text.TextTable;
+
+/** The parts of a summary in words, laid out as R's users expect them. */
+public final class SummaryText {
+    private static final int WIDTH = 100;
+
+    /** A line such as "AIC: 12.3". */
+    public record Fact(String name, String value) {}
+
+    private SummaryText() {}
+
+    static String of(Summary summary) {
+        var text = new StringBuilder();
+        text.append(lines(heading(summary))).append('\n');
+        summary.diagnosis().ifPresent(diagnosis -> text.append(wrap(diagnosis)).append('\n'));
+        text.append("Coefficients:\n").append(coefficients(summary)).append("---\n");
+        text.append("Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1\n\n");
+        text.append(lines(measures(summary)));
+        if (!summary.notes().isEmpty()) {
+            text.append('\n');
+            summary.notes().forEach(note -> text.append(wrap("Note: " + note)));
+        }
+        return text.toString().stripTrailing();
+    }
+
+    /** What was fitted to what. */
+    public static List<Fact> heading(Summary summary) {
+        var facts = new ArrayList<Fact>();
+        facts.add(new Fact("Formula", summary.formula().strip().replaceAll("\\s*\\R\\s*", " ")));
+        facts.add(new Fact("Family", summary.family().toString()));
+        summary.event().ifPresent(event -> facts.add(new Fact("Event", event)));
+        facts.add(new Fact(
+                "Rows",
+                Digits.count(summary.n()) + " used, " + Digits.count(summary.droppedRows())
+                        + " dropped for missing values"));
+        return facts;
+    }
+
+    public static TextTable coefficients(Summary summary) {
+        List<Coefficient> rows = summary.coefficients();
+        String letter = summary.family().estimatesDispersion() ? "t" : "z";
+        return new TextTable(rows.stream().map(Coefficient::term).toList())
+                .numbers("Estimate", column(rows, Coefficient::estimate))
+                .numbers("Std. Error", column(rows, Coefficient::stdError))
+                .numbers(
+                        letter + " value",
+                        rows.stream()
+                                .map(row -> Digits.fixed(row.statistic(), 3))
+                                .toList())
+                .numbers(
+                        "Pr(>|" + letter + "|)",
+                        rows.stream().map(row -> Digits.pValue(row.pValue())).toList())
+                .words("", rows.stream().map(row -> mark(row, summary)).toList());
+    }
+
+    /** How well it fits. */
+    public static List<Fact> measures(Summary summary) {
+        Family family = summary.family();
+        var facts = new ArrayList<Fact>();
+        facts.add(new Fact("Null deviance", deviance(summary.nullDeviance(), summary.dfNull())));
+        facts.add(new Fact("Residual deviance", deviance(summary.deviance(), summary.dfResidual())));
+        facts.add(new Fact("AIC", Digits.significant(summary.aic(), 5)));
+        facts.add(new Fact(
+                "Dispersion",
+                family.estimatesDispersion()
+                        ? Digits.significant(summary.dispersion(), 5) + ", estimated"
+                        : "1, fixed by the family"));
+        if (family.isNegativeBinomial()) {
+            String source = family.estimatesTheta()
+                    ? ", with standard error " + Digits.significant(summary.thetaStdError(), 3)
+                    : ", given";
+            facts.add(new Fact("Theta", Digits.significant(family.theta(), 5) + source));
+        }
+        String status = summary.status().toString().replace('_', ' ');
+        facts.add(new Fact(
+                "Status",
+                status + " after " + summary.iterations() + " iteration" + (summary.iterations() == 1 ? "" : "s")));
+        return facts;
+    }
+
+    private static String deviance(double deviance, long df) {
+        return Digits.significant(deviance, 5) + " on " + Digits.count(df) + " degrees of freedom";
+    }
+
+    private static List<String> column(List<Coefficient> rows, ToDoubleFunction<Coefficient> value) {
+        return Digits.column(rows.stream().mapToDouble(value).toArray());
+    }
+
+    private static String mark(Coefficient row, Summary summary) {
+        if (Double.isNaN(row.estimate())) {
+            return summary.divergingTerms().contains(row.term()) ? "diverges" : "aliased";
+        }
+        double p = row.pValue();
+        return p < 0.001 ? "***" : p < 0.01 ? "**" : p < 0.05 ? "*" : p < 0.1 ? "." : "";
+    }
+
+    private static String lines(List<Fact> facts) {
+        int width = facts.stream().mapToInt(fact -> fact.name().length()).max().orElse(0);
+        var text = new StringBuilder();
+        for (Fact fact : facts) {
+            text.append(fact.name())
+                    .append(':')
+                    .append(" ".repeat(width - fact.name().length() + 1));
+            text.append(TextTable.printable(fact.value())).append('\n');
+        }
+        return text.toString();
+    }
+
+    private static String wrap(String paragraph) {
+        return TextTable.printable(paragraph).replaceAll("(.{1," + WIDTH + "}|\\S+)(?: +|$)", "$1\n");
+    }
+}

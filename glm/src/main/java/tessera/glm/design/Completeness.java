@@ -1,0 +1,106 @@
+package tessera.glm.design;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Value.Basis;
+import tessera.glm.design.Value.Labels;
+import tessera.glm.design.Value.Numbers;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Expression.Name;
+import tessera.table.ColumnType;
+import tessera.table.Table;
+
+/** Finds the rows that lack a value, which are dropped, and those whose value is not finite, which are errors. */
+final class Completeness {
+    private final Table table;
+    private final Evaluator evaluator;
+    private final BitSet incomplete = new BitSet();
+    private final List<Flaw> flaws = new ArrayList<>();
+
+    private record Flaw(Expression source, Numbers numbers, BitSet rows) {}
+
+    Completeness(Table table, Evaluator evaluator) {
+        this.table = table;
+        this.evaluator = evaluator;
+    }
+
+    /** Evaluates an expression and takes note of its gaps. Collective. */
+    Value read(Expression source) {
+        Value value = evaluator.evaluate(source);
+        switch (value) {
+            case Numbers numbers -> scan(source, numbers.values());
+            case Basis basis -> basis.columns().forEach(column -> scan(source, column));
+            case Labels labels -> {
+                for (int row = 0; row < labels.text().size(); row++) {
+                    if (labels.isMissing(row)) {
+                        incomplete.set(row);
+                    }
+                }
+            }
+        }
+        return value;
+    }
+
+    /** {@link #read} for an expression that must give numbers. */
+    double[] readNumbers(Expression source) {
+        return evaluator.numbers(read(source), source);
+    }
+
+    /** The sum of some calls of {@code offset()}. Collective. */
+    double[] readOffsets(List<Expression> offsets) {
+        var total = new double[table.localRowCount()];
+        for (Expression offset : offsets) {
+            double[] values = evaluator.numbers(((Expression.Call) offset).first());
+            scan(offset, values);
+            for (int row = 0; row < total.length; row++) {
+                total[row] += values[row];
+            }
+        }
+        return total;
+    }
+
+    private void scan(Expression source, double[] values) {
+        // One sum at memory speed clears the usual column, in which every value is finite.
+        if (Double.isFinite(Kernels.dot(Tile.column(values), Tile.column(values)))) {
+            return;
+        }
+        IntPredicate lacksInput = evaluator.lacksInput(source);
+        var flawed = new BitSet();
+        for (int row = 0; row < values.length; row++) {
+            if (!Double.isFinite(values[row])) {
+                (Double.isNaN(values[row]) && lacksInput.test(row) ? incomplete : flawed).set(row);
+            }
+        }
+        flaws.add(new Flaw(source, Numbers.of(values), flawed));
+    }
+
+    /** The rows to drop, once everything is read. Throws if any other row has a value that is not finite. Collective. */
+    BitSet incompleteRows() {
+        var flawed = new BitSet();
+        flaws.forEach(flaw -> flawed.or(flaw.rows()));
+        flawed.andNot(incomplete);
+        RowCheck.refuse(table, flawed::get, this::describe);
+        return incomplete;
+    }
+
+    private String describe(int row) {
+        Flaw flaw = flaws.stream().filter(f -> f.rows().get(row)).findFirst().orElseThrow();
+        double value = flaw.numbers().values()[row];
+        String inputs = flaw.source() instanceof Name
+                ? ""
+                : flaw.source()
+                        .columns()
+                        .distinct()
+                        .map(column -> ", where " + column + " is "
+                                + table.column(column).text(row))
+                        .collect(Collectors.joining());
+        return flaw.source() + " is " + (Double.isNaN(value) ? "undefined" : Factors.label(ColumnType.NUMBER, value))
+                + " in " + RowCheck.place(table, row) + inputs
+                + ". A model needs finite values: leave out such rows, or change the formula.";
+    }
+}

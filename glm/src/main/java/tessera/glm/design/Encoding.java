@@ -1,0 +1,94 @@
+package tessera.glm.design;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tessera.glm.formula.Builtin;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Terms;
+
+/**
+ * All that was learned from the fitted data about turning rows into design columns, with R's treatment contrasts.
+ *
+ * @param levels the levels of each variable that is a factor, by the variable's name
+ * @param constants those of each call of {@code scale} and {@code poly}
+ * @param textColumns the predictor columns that held text
+ */
+public record Encoding(
+        Terms terms, Map<String, List<String>> levels, Map<String, List<Double>> constants, List<String> textColumns) {
+    public static final String INTERCEPT = "(Intercept)";
+
+    /**
+     * A variable's share in a term.
+     *
+     * @param suffixes what each of its columns adds to its name
+     * @param skipped 1 for a factor whose first level is the baseline, otherwise 0
+     */
+    record Part(int variable, boolean factor, int skipped, List<String> suffixes) {}
+
+    /** The parts of each term. A term's columns are the products of theirs, with the first varying fastest. */
+    List<List<Part>> layout() {
+        var layout = new ArrayList<List<Part>>();
+        boolean constantSpanned = terms.intercept();
+        for (List<Integer> term : terms.terms()) {
+            var parts = new ArrayList<Part>();
+            for (int variable : term) {
+                Expression source = terms.variables().get(variable);
+                List<String> known = levels.get(source.toString());
+                if (known == null) {
+                    parts.add(new Part(variable, false, 0, numericSuffixes(source)));
+                } else {
+                    // Without an intercept, the first factor stands in for it.
+                    int skipped = constantSpanned && marginPrecedes(layout.size(), variable) ? 1 : 0;
+                    constantSpanned = true;
+                    parts.add(new Part(variable, true, skipped, known.subList(skipped, known.size())));
+                }
+            }
+            layout.add(parts);
+        }
+        return layout;
+    }
+
+    /** Whether the term without this factor is already in the model, so that the factor can spare a level. */
+    private boolean marginPrecedes(int term, int factor) {
+        var margin = new ArrayList<>(terms.terms().get(term));
+        margin.remove(Integer.valueOf(factor));
+        return margin.isEmpty() || terms.terms().stream().limit(term).anyMatch(earlier -> earlier.containsAll(margin));
+    }
+
+    private static List<String> numericSuffixes(Expression source) {
+        int degree = source instanceof Call call && call.function() == Builtin.POLY ? Scalings.degree(call) : 1;
+        return degree == 1
+                ? List.of("")
+                : IntStream.rangeClosed(1, degree).mapToObj(Integer::toString).toList();
+    }
+
+    /** How many columns each term has, as doubles since an interaction of identifiers overflows anything else. */
+    public double[] widths() {
+        return layout().stream()
+                .mapToDouble(parts -> parts.stream()
+                        .mapToDouble(part -> part.suffixes().size())
+                        .reduce(1, (a, b) -> a * b))
+                .toArray();
+    }
+
+    /** R's name for each design column. */
+    public List<String> names() {
+        var names = new ArrayList<>(terms.intercept() ? List.of(INTERCEPT) : List.<String>of());
+        for (List<Part> parts : layout()) {
+            List<String> products = List.of("");
+            for (Part part : parts) {
+                String name = terms.variables().get(part.variable()).toString();
+                var longer = new ArrayList<String>();
+                for (String suffix : part.suffixes()) {
+                    products.forEach(start -> longer.add(start + (start.isEmpty() ? "" : ":") + name + suffix));
+                }
+                products = longer;
+            }
+            names.addAll(products);
+        }
+        return List.copyOf(names);
+    }
+}

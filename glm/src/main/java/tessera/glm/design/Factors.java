@@ -1,0 +1,149 @@
+package tessera.glm.design;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.glm.design.Value.Labels;
+import tessera.glm.design.Value.Numbers;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Constant;
+import tessera.table.ColumnType;
+import tessera.table.Excerpt;
+import tessera.table.Levels;
+import tessera.table.NumberColumn;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/** R's {@code factor} and {@code relevel}, and how levels are named and ordered. */
+final class Factors {
+    /** One array holds the square of this, and no more. */
+    static final int MOST_LEVELS = 46_000;
+
+    static final Comparator<String> NUMERIC_ORDER =
+            Comparator.comparingDouble(Factors::parse).thenComparing(TextColumn.ORDER);
+
+    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
+    private static final int MOST_LISTED = 10;
+
+    private Factors() {}
+
+    /** Each distinct number as a level. Collective. */
+    static Labels ofNumbers(Communicator world, Numbers numbers, Expression source) {
+        double[] values = numbers.values();
+        var codes = new int[values.length];
+        var known = new HashMap<Double, Integer>();
+        var labels = new ArrayList<String>();
+        for (int row = 0; row < values.length && labels.size() <= MOST_LEVELS; row++) {
+            Integer code = Double.isNaN(values[row]) ? Integer.valueOf(TextColumn.MISSING) : known.get(values[row]);
+            if (code == null) {
+                code = labels.size();
+                known.put(values[row], code);
+                labels.add(label(numbers.type(), values[row]));
+            }
+            codes[row] = code;
+        }
+        if (world.any(labels.size() > MOST_LEVELS)) {
+            throw tooMany(source);
+        }
+        return new Labels(TextColumn.ofCodes(codes, labels), NUMERIC_ORDER, true);
+    }
+
+    /** A number as a level. Whole numbers are written out, as R does for the integers that it reads from a file. */
+    static String label(ColumnType type, double value) {
+        boolean whole = value == Math.rint(value) && Math.abs(value) <= 0x1p53;
+        return switch (type) {
+            case NUMBER, INTEGER -> whole ? Long.toString((long) value) : Constant.spell(value);
+            default -> NumberColumn.format(type, value);
+        };
+    }
+
+    /** The number that text spells, or NaN. */
+    static double parse(String text) {
+        return NUMBER.matcher(text.strip()).matches() ? Double.parseDouble(text) : Double.NaN;
+    }
+
+    /** {@code factor(x, levels)}: other values than the given levels become missing. */
+    static Labels withLevels(Labels labels, Optional<Expression> levels) {
+        if (levels.isEmpty()) {
+            return new Labels(labels.text(), labels.order(), true);
+        }
+        List<String> wanted = Literals.labels(levels.get());
+        List<@Nullable String> entries = new ArrayList<>();
+        labels.text().dictionary().forEach(value -> entries.add(wanted.contains(value) ? value : null));
+        return new Labels(
+                TextColumn.ofCodes(labels.text().codes().clone(), entries),
+                Comparator.comparingInt(wanted::indexOf),
+                true);
+    }
+
+    /** {@code relevel(x, ref)}. Saved levels already have their order, so it only matters when learning. Collective. */
+    static Labels relevel(Table table, Labels labels, Call call, boolean learning) {
+        if (!learning) {
+            return labels;
+        }
+        List<String> levels = levels(table.communicator(), labels, call);
+        Expression ref = call.required("ref");
+        // R reads a bare number as a position, which is seldom what is meant when the levels are numbers too.
+        String reference = Literals.label(ref);
+        if (ref instanceof Constant(double position, boolean logical, String _, int _)
+                && !logical
+                && position % 1 == 0
+                && position >= 1
+                && position <= levels.size()) {
+            String atPosition = levels.get((int) position - 1);
+            if (levels.contains(reference) && !reference.equals(atPosition)) {
+                throw new TesseraException("In " + call + ", " + ref + " could be the level \"" + reference
+                        + "\" or the position of the level \"" + atPosition + "\". Give the level in quotes.");
+            }
+            reference = atPosition;
+        }
+        if (!levels.contains(reference)) {
+            throw new TesseraException(
+                    "In " + call + ", there is no level '" + reference + "'. The levels are: " + list(levels) + ".");
+        }
+        String first = reference;
+        return new Labels(
+                labels.text(),
+                Comparator.comparing((String level) -> !level.equals(first)).thenComparing(labels.order()),
+                labels.asIs());
+    }
+
+    /** The values that occur on any rank, in order. Collective. */
+    static List<String> levels(Communicator world, Labels labels, Expression source) {
+        return levels(world, labels.text().dictionary(), labels.order(), source);
+    }
+
+    static List<String> levels(Communicator world, List<String> mine, Comparator<String> order, Expression source) {
+        List<String> enough = mine.subList(0, Math.min(mine.size(), MOST_LEVELS + 1));
+        var levels = new ArrayList<>(Levels.first(world, enough, MOST_LEVELS + 1));
+        if (levels.size() > MOST_LEVELS) {
+            throw tooMany(source);
+        }
+        levels.sort(order);
+        return List.copyOf(levels);
+    }
+
+    /** The first few levels, for a message. */
+    static String list(List<String> levels) {
+        String rest = levels.size() > MOST_LISTED ? " and " + (levels.size() - MOST_LISTED) + " more" : "";
+        return levels.stream().limit(MOST_LISTED).map(Excerpt::of).collect(Collectors.joining("', '", "'", "'")) + rest;
+    }
+
+    private static TesseraException tooMany(Expression source) {
+        return new TesseraException(String.format(
+                Locale.ROOT,
+                "%s has more than %,d distinct values, so as a factor it makes a design too large for memory. If it is"
+                        + " an identifier, leave it out of the formula.",
+                source,
+                MOST_LEVELS));
+    }
+}

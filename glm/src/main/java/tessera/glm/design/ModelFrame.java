@@ -1,0 +1,171 @@
+package tessera.glm.design;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.DesignBuilder.Variable;
+import tessera.glm.design.Value.Basis;
+import tessera.glm.design.Value.Labels;
+import tessera.glm.design.Value.Numbers;
+import tessera.glm.family.Family;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Terms;
+import tessera.table.ColumnType;
+import tessera.table.Table;
+
+/**
+ * A table as a model sees it.
+ *
+ * @param trials for a binomial response, each local row's number of trials
+ * @param event for a binary response, the value whose probability is modelled
+ * @param notes what the user should know about how the columns were read
+ */
+@SuppressWarnings("ArrayRecordComponent") // Shared on purpose, and never compared.
+public record ModelFrame(
+        Table table,
+        Encoding encoding,
+        Design design,
+        Response response,
+        double[] trials,
+        Optional<String> event,
+        List<String> notes) {
+    private static final List<String> LOGICAL_LEVELS = List.of("FALSE", "TRUE");
+
+    /** New rows to predict: their design, uncentred, and their offsets. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Predictors(Design design, double[] offset) {}
+
+    /** Evaluates the terms, drops incomplete rows and learns the encoding from the rest. Collective. */
+    public static ModelFrame of(Table table, Terms terms, Family family, @Nullable String weights) {
+        var constants = new LinkedHashMap<String, List<Double>>();
+        var evaluator = new Evaluator(table, constants, true);
+        var completeness = new Completeness(table, evaluator);
+        var responseReader = new ResponseReader(table, completeness, terms, family, weights);
+        List<Value> values = terms.variables().stream().map(completeness::read).toList();
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+        if (rows.completeCount() == 0) {
+            throw noRows(table, terms);
+        }
+
+        var notes = new ArrayList<String>();
+        var factors = new FactorReader(table, rows.incomplete(), notes);
+        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
+        var levels = new LinkedHashMap<String, List<String>>();
+        for (int i = 0; i < values.size(); i++) {
+            Expression source = terms.variables().get(i);
+            levelsOf(source, values.get(i), factors, notes).ifPresent(found -> levels.put(source.toString(), found));
+        }
+        List<String> textColumns = terms.predictorColumns().stream()
+                .filter(column -> table.column(column).type() == ColumnType.TEXT)
+                .toList();
+        var encoding = new Encoding(terms, levels, constants, textColumns);
+        SizeLimit.check(encoding, rows);
+        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors));
+        return new ModelFrame(table, encoding, design, outcome.response(), outcome.trials(), outcome.event(), notes);
+    }
+
+    /**
+     * A frame whose predictors are the columns of a matrix, which is not copied. Collective.
+     *
+     * @param table the response, with any weights and offsets
+     * @param x this rank's rows, with a column for each of the terms' variables
+     */
+    public static ModelFrame of(Table table, Tile x, Terms terms, Family family, @Nullable String weights) {
+        var evaluator = new Evaluator(table, Map.of(), true);
+        var completeness = new Completeness(table, evaluator);
+        var responseReader = new ResponseReader(table, completeness, terms, family, weights);
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+        var variables = new ArrayList<Variable>();
+        var flawed = new BitSet();
+        for (int j = 0; j < x.cols(); j++) {
+            variables.add(Variable.numeric(List.of(x.col(j))));
+            for (int row = 0; row < x.rows(); row++) {
+                if (!Double.isFinite(x.get(row, j))) {
+                    flawed.set(row);
+                }
+            }
+        }
+        RowCheck.refuse(table, flawed::get, row -> "The matrix has NaN or an infinity in " + table.place(row) + ".");
+        var notes = new ArrayList<String>();
+        var factors = new FactorReader(table, rows.incomplete(), notes);
+        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
+        var encoding = new Encoding(terms, Map.of(), Map.of(), List.of());
+        SizeLimit.check(encoding, rows);
+        Design design = DesignBuilder.build(rows, encoding, variables);
+        return new ModelFrame(table, encoding, design, outcome.response(), outcome.trials(), outcome.event(), notes);
+    }
+
+    /** Reads new rows as the fitted ones were read. Collective. */
+    public static Predictors predictors(Table table, Encoding encoding) {
+        var evaluator = new Evaluator(table, encoding.constants(), false);
+        var completeness = new Completeness(table, evaluator);
+        List<Value> values =
+                encoding.terms().variables().stream().map(completeness::read).toList();
+        double[] offset = completeness.readOffsets(encoding.terms().offsets());
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+        var factors = new FactorReader(table, rows.incomplete(), new ArrayList<>());
+        return new Predictors(
+                DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors)), offset);
+    }
+
+    private static Optional<List<String>> levelsOf(
+            Expression source, Value value, FactorReader factors, List<String> notes) {
+        if (value instanceof Labels labels) {
+            List<String> levels = factors.learn(source, labels);
+            if (levels.size() < 2) {
+                throw new TesseraException(source + " has the one value " + Factors.list(levels)
+                        + " in the rows used, so it has no contrasts to estimate. Leave it out of the formula.");
+            }
+            return Optional.of(levels);
+        }
+        ColumnType type = value instanceof Numbers numbers ? numbers.type() : ColumnType.NUMBER;
+        switch (type) {
+            case DATE -> notes.add(source + " is a date, and counts as days since 1970.");
+            case DATE_TIME -> notes.add(source + " is a date and time, and counts as seconds since 1970.");
+            case TIME -> notes.add(source + " is a time, and counts as seconds.");
+            default -> {}
+        }
+        return type == ColumnType.LOGICAL ? Optional.of(LOGICAL_LEVELS) : Optional.empty();
+    }
+
+    private static List<Variable> variables(
+            Encoding encoding, List<Value> values, Evaluator evaluator, FactorReader factors) {
+        var variables = new ArrayList<Variable>();
+        for (int i = 0; i < values.size(); i++) {
+            Expression source = encoding.terms().variables().get(i);
+            Value value = values.get(i);
+            List<String> levels = encoding.levels().get(source.toString());
+            if (levels != null) {
+                variables.add(Variable.factor(factors.codes(source, evaluator.labels(value, source), levels)));
+            } else {
+                List<double[]> columns =
+                        value instanceof Basis basis ? basis.columns() : List.of(evaluator.numbers(value, source));
+                variables.add(
+                        Variable.numeric(columns.stream().map(Tile::column).toList()));
+            }
+        }
+        return variables;
+    }
+
+    private static TesseraException noRows(Table table, Terms terms) {
+        if (table.rowCount() == 0) {
+            return new TesseraException("The data have no rows.");
+        }
+        var empty = new ArrayList<String>();
+        for (String name : terms.mentioned()) {
+            if (table.communicator()
+                    .all(IntStream.range(0, table.localRowCount()).allMatch(table.column(name)::isMissing))) {
+                empty.add(name);
+            }
+        }
+        return new TesseraException("No row has a value in every column that the model uses."
+                + (empty.isEmpty() ? "" : " There is none at all in " + Factors.list(empty) + "."));
+    }
+}

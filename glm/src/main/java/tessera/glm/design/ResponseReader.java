@@ -1,0 +1,137 @@
+package tessera.glm.design;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+import tessera.glm.design.Value.Labels;
+import tessera.glm.design.Value.Numbers;
+import tessera.glm.family.Distribution;
+import tessera.glm.family.Family;
+import tessera.glm.formula.Builtin;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Name;
+import tessera.glm.formula.Terms;
+import tessera.table.ColumnType;
+import tessera.table.Excerpt;
+import tessera.table.Table;
+
+/** Reads the response in any of its forms, with the weights and offsets. Its methods are collective. */
+final class ResponseReader {
+    private final Table table;
+    private final Family family;
+    private final Expression source;
+    private final Value outcome;
+    private final double @Nullable [] failures;
+    private final double @Nullable [] weights;
+    private final double[] offset;
+
+    /**
+     * @param trials what R's binomial likelihood takes as each row's number of trials
+     * @param event for a binary response, the value whose probability is modelled
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Shared on purpose, and never compared.
+    record Result(Response response, double[] trials, Optional<String> event) {}
+
+    ResponseReader(Table table, Completeness rows, Terms terms, Family family, @Nullable String weightColumn) {
+        this.table = table;
+        this.family = family;
+        this.source = terms.response();
+        if (family.isBinomial() && source instanceof Call pair && pair.function() == Builtin.CBIND) {
+            outcome = Numbers.of(rows.readNumbers(pair.first()));
+            failures = rows.readNumbers(pair.required("failures"));
+        } else {
+            outcome = rows.read(source);
+            failures = null;
+        }
+        weights = weightColumn == null ? null : rows.readNumbers(new Name(table.resolve(weightColumn), 0));
+        offset = rows.readOffsets(terms.offsets());
+    }
+
+    Result finish(Evaluator evaluator, FactorReader factors, BitSet incomplete, List<String> notes) {
+        int rows = table.localRowCount();
+        var y = new double[rows];
+        Optional<String> event = Optional.empty();
+        if (outcome instanceof Labels labels && family.isBinomial()) {
+            List<String> levels = factors.learn(source, labels);
+            if (levels.size() != 2) {
+                throw new TesseraException(
+                        levels.size() == 1
+                                ? "The response " + source + " is constant: it is " + Factors.list(levels)
+                                        + " in every row used."
+                                : "A binomial response needs two values, but " + source + " has " + levels.size() + ": "
+                                        + Factors.list(levels) + ". To model one of them, write I(" + source + " == \""
+                                        + Excerpt.of(levels.getLast()) + "\").");
+            }
+            int[] codes = factors.codes(source, labels, levels);
+            Arrays.setAll(y, row -> codes[row]);
+            event = Optional.of(levels.getLast());
+        } else {
+            System.arraycopy(evaluator.numbers(outcome, source), 0, y, 0, rows);
+        }
+        var weight = new double[rows];
+        for (int row = 0; row < rows; row++) {
+            weight[row] = incomplete.get(row) ? 0 : weights == null ? 1 : weights[row];
+        }
+        refuse(row -> weight[row] < 0, "A weight cannot be negative", "the weight", weight);
+        double[] trials = failures == null ? weight : toShares(y, failures, weight, incomplete);
+        Distribution distribution = family.distribution();
+        refuse(row -> weight[row] > 0 && !distribution.allowsResponse(y[row]), distribution.responseRule(), source, y);
+        if (family.isBinomial()
+                && failures == null
+                && event.isEmpty()
+                && !any(weight, row -> y[row] != 0 && y[row] != 1)) {
+            boolean logical = outcome instanceof Numbers numbers && numbers.type() == ColumnType.LOGICAL;
+            event = Optional.of(logical ? "TRUE" : "1");
+        }
+        if (family.isBinomial() && family.hasLikelihood() && any(weight, row -> !isWhole(trials[row] * y[row]))) {
+            notes.add("Some rows have a fractional number of successes, so the binomial standard errors and AIC may"
+                    + " mislead. Give the numbers of trials as weights, or use the quasibinomial family.");
+        }
+        if (family.name().equals("poisson") && any(weight, row -> !isWhole(y[row]))) {
+            notes.add(
+                    "Some counts are not whole numbers, so there is no AIC. The quasipoisson family may suit better.");
+        }
+        incomplete.stream().forEach(row -> offset[row] = y[row] = 0);
+        return new Result(new Response(y, weight, offset), trials, event);
+    }
+
+    /** Turns successes into shares, multiplies the weights by the trials, and returns the trials. */
+    private double[] toShares(double[] y, double[] failed, double[] weight, BitSet incomplete) {
+        var pair = (Call) source;
+        String rule = "A count of successes or failures cannot be negative";
+        refuse(row -> !incomplete.get(row) && y[row] < 0, rule, pair.first(), y);
+        refuse(row -> !incomplete.get(row) && failed[row] < 0, rule, pair.required("failures"), failed);
+        var trials = new double[y.length];
+        for (int row = 0; row < y.length; row++) {
+            trials[row] = incomplete.get(row) ? 0 : y[row] + failed[row];
+            y[row] = trials[row] == 0 ? 0 : y[row] / trials[row];
+            weight[row] *= trials[row];
+        }
+        return any(weight, row -> trials[row] > 1) ? trials : weight;
+    }
+
+    private void refuse(IntPredicate faulty, String rule, Object name, double[] values) {
+        RowCheck.refuse(
+                table,
+                faulty,
+                row -> rule + ", but " + name + " is " + Factors.label(ColumnType.NUMBER, values[row]) + " in "
+                        + RowCheck.place(table, row) + ".");
+    }
+
+    private boolean any(double[] weight, IntPredicate test) {
+        boolean found = false;
+        for (int row = 0; row < weight.length && !found; row++) {
+            found = weight[row] > 0 && test.test(row);
+        }
+        return table.communicator().any(found);
+    }
+
+    private static boolean isWhole(double count) {
+        return Math.abs(count - Math.rint(count)) <= 1e-3;
+    }
+}

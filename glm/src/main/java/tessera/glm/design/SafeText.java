@@ -1,0 +1,73 @@
+package tessera.glm.design;
+
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import tessera.comm.TesseraException;
+import tessera.glm.formula.Expression;
+import tessera.table.Excerpt;
+import tessera.table.StrayText;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/** Refuses text that is probably not meant as the factor that R would silently make of it. */
+final class SafeText {
+    /** A scale with up to this many numbers and a word or two, such as 4, 6, 8 and "rotary", is a plausible factor. */
+    private static final int MOST_NUMBERS = 12;
+
+    private SafeText() {}
+
+    /** Refuses numbers with stray text among them, or returns a note if they are few. Collective. */
+    static Optional<String> checkNumbers(Table table, Expression source, TextColumn text) {
+        // Most text has no digit at all, and one look at that spares thousands of small fits the closer one.
+        if (!table.communicator().any(text.dictionary().stream().anyMatch(SafeText::hasDigit))) {
+            return Optional.empty();
+        }
+        Table alone = Table.builder(table.communicator())
+                .add("text", text)
+                .origins(table.origins())
+                .build();
+        return StrayText.find(alone, "text").map(stray -> {
+            String found = "'" + Excerpt.of(stray.value()) + "' on " + stray.place();
+            if (stray.distinctNumbers() > MOST_NUMBERS) {
+                throw new TesseraException(source + " looks like a column of numbers, but it has " + found
+                        + ". Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or"
+                        + " factor(" + source + ") to make every value a level.");
+            }
+            return source + " is taken as a factor, since beside its " + stray.distinctNumbers()
+                    + " distinct numbers it has text, first " + found + ".";
+        });
+    }
+
+    /** Refuses two levels that are one word spelled in two ways. */
+    static void checkSpellings(Expression source, List<String> levels) {
+        var seen = new HashMap<String, String>();
+        for (String level : levels) {
+            String other = seen.put(fold(level), level);
+            if (other != null) {
+                boolean onlyCase = other.toLowerCase(Locale.ROOT).equals(level.toLowerCase(Locale.ROOT));
+                throw new TesseraException(source + " has the levels '" + Excerpt.of(other) + "' and '"
+                        + Excerpt.of(level)
+                        + "', which look like two spellings of one. "
+                        + (onlyCase ? "Write tolower(" + source + ") to merge them" : "Mend the data to merge them")
+                        + ", or write factor(" + source + ") to keep them apart.");
+            }
+        }
+    }
+
+    private static boolean hasDigit(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isDigit(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String fold(String level) {
+        String folded = Normalizer.normalize(level.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        return folded.endsWith(".") ? folded.substring(0, folded.length() - 1) : folded;
+    }
+}

@@ -1,0 +1,159 @@
+package tessera.glm.design;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.TesseraException;
+import tessera.glm.formula.Expression;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Constant;
+
+/**
+ * {@code scale} and {@code poly}, whose constants come from the fitted data and must be kept for prediction. As in R, they
+ * come from all of a column's values, also those in rows that the fit drops.
+ */
+final class Scalings {
+    private static final int HIGHEST_DEGREE = 25;
+
+    private final Communicator world;
+    private final Map<String, List<Double>> constants;
+    private final boolean learning;
+
+    Scalings(Communicator world, Map<String, List<Double>> constants, boolean learning) {
+        this.world = world;
+        this.constants = constants;
+        this.learning = learning;
+    }
+
+    /** Its constants are the centre and the scale. */
+    double[] scale(double[] x, Call call) {
+        List<Double> known = constants(call, 2, () -> {
+            double count = sum(x, _ -> 1);
+            double centre = choose(call, "center", 0, () -> sum(x, row -> x[row]) / count);
+            double scale = choose(
+                    call, "scale", 1, () -> Math.sqrt(sum(x, row -> Math.pow(x[row] - centre, 2)) / (count - 1)));
+            if (!(Math.abs(scale) > 1e-14 * Math.abs(centre))) {
+                throw new TesseraException(call + " needs values that vary, and " + call.first() + " has none.");
+            }
+            return List.of(centre, scale);
+        });
+        double centre = known.get(0);
+        double scale = known.get(1);
+        return Arrays.stream(x).map(value -> (value - centre) / scale).toArray();
+    }
+
+    /** An argument that is TRUE (the default) to learn a constant, FALSE for none, or the constant itself. */
+    private static double choose(Call call, String parameter, double none, Supplier<Double> learn) {
+        Expression given = call.optional(parameter).orElse(new Constant(1, true, "TRUE", 0));
+        if (given instanceof Constant flag && flag.logical()) {
+            return flag.value() == 1 ? learn.get() : none;
+        }
+        return Literals.number(given);
+    }
+
+    /** Orthonormal polynomials by their three-term recurrence. The constants are its coefficients. */
+    List<double[]> poly(double[] x, Call call) {
+        int degree = degree(call);
+        var columns = new ArrayList<double[]>();
+        if (call.optional("raw").map(Literals::number).orElse(0.0) != 0) {
+            for (int k = 1; k <= degree; k++) {
+                int power = k;
+                columns.add(
+                        Arrays.stream(x).map(value -> Math.pow(value, power)).toArray());
+            }
+            return columns;
+        }
+        List<Double> known = constants(call, 2 * degree + 1, () -> recurrence(x, degree, call));
+        var before = new double[x.length];
+        double[] current = constant(x.length, 1 / known.getFirst());
+        for (int k = 0; k < degree; k++) {
+            double[] next = raise(x, current, known.get(2 * k + 1), before, known.get(2 * k));
+            before = current;
+            current = divide(next, known.get(2 * k + 2));
+            columns.add(current);
+        }
+        return columns;
+    }
+
+    static int degree(Call call) {
+        double given = call.optional("degree").map(Literals::number).orElse(1.0);
+        if (given < 1 || given > HIGHEST_DEGREE || given % 1 != 0) {
+            throw new TesseraException("The degree in " + call + " must be from 1 to " + HIGHEST_DEGREE + ".");
+        }
+        return (int) given;
+    }
+
+    /** Stieltjes' procedure: b₀, a₀, b₁, a₁, …, where bₖ₊₁ qₖ₊₁ = (x − aₖ) qₖ − bₖ qₖ₋₁ and q₀ = 1 / b₀. */
+    private List<Double> recurrence(double[] x, int degree, Call call) {
+        double[] distinct = world.combine(
+                someDistinct(Arrays.stream(x), degree + 1),
+                (a, b) -> someDistinct(DoubleStream.concat(Arrays.stream(a), Arrays.stream(b)), degree + 1));
+        if (distinct.length <= degree) {
+            throw new TesseraException(call + " needs more than " + degree + " distinct values, and " + call.first()
+                    + " has " + distinct.length + ".");
+        }
+        var found = new ArrayList<>(List.of(Math.sqrt(sum(x, _ -> 1))));
+        var before = new double[x.length];
+        double[] current = constant(x.length, 1 / found.getFirst());
+        for (int k = 0; k < degree; k++) {
+            double[] q = current;
+            double shift = distinct[0] + sum(x, row -> (x[row] - distinct[0]) * q[row] * q[row]);
+            double[] next = raise(x, q, shift, before, found.getLast());
+            found.add(shift);
+            found.add(Math.sqrt(sum(x, row -> next[row] * next[row])));
+            before = q;
+            current = divide(next, found.getLast());
+        }
+        return List.copyOf(found);
+    }
+
+    private static double[] someDistinct(DoubleStream values, int limit) {
+        return values.filter(Double::isFinite)
+                .map(value -> value + 0.0)
+                .distinct()
+                .limit(limit)
+                .toArray();
+    }
+
+    private static double[] raise(double[] x, double[] current, double shift, double[] before, double share) {
+        var next = new double[x.length];
+        Arrays.setAll(next, row -> (x[row] - shift) * current[row] - share * before[row]);
+        return next;
+    }
+
+    private static double[] divide(double[] values, double divisor) {
+        return Arrays.stream(values).map(value -> value / divisor).toArray();
+    }
+
+    private static double[] constant(int rows, double value) {
+        var values = new double[rows];
+        Arrays.fill(values, value);
+        return values;
+    }
+
+    /** The sum over all ranks' rows in which x is finite. */
+    private double sum(double[] x, IntToDoubleFunction term) {
+        double sum = 0;
+        for (int row = 0; row < x.length; row++) {
+            sum += Double.isFinite(x[row]) ? term.applyAsDouble(row) : 0;
+        }
+        return world.allreduce(sum, Op.SUM);
+    }
+
+    private List<Double> constants(Call call, int count, Supplier<List<Double>> learn) {
+        if (learning && !constants.containsKey(call.toString())) {
+            constants.put(call.toString(), learn.get());
+        }
+        List<Double> known = constants.getOrDefault(call.toString(), List.of());
+        if (known.size() != count) {
+            throw new TesseraException("The saved model is damaged: it lacks the constants of " + call + ".");
+        }
+        return known;
+    }
+}

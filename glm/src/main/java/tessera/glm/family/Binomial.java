@@ -1,0 +1,68 @@
+package tessera.glm.family;
+
+/** The share of successes in a number of trials, which is the row's weight. */
+record Binomial() implements Distribution {
+    @Override
+    public String name() {
+        return "binomial";
+    }
+
+    @Override
+    public boolean isCanonical(Link link) {
+        return link == Link.LOGIT;
+    }
+
+    @Override
+    public boolean allowsResponse(double y) {
+        return y >= 0 && y <= 1;
+    }
+
+    @Override
+    public String responseRule() {
+        return "A binomial response has to lie between 0 and 1 (for counts use cbind(successes, failures), and for two other values factor(y))";
+    }
+
+    @Override
+    public boolean allows(Mean mean) {
+        return mean.value > 0 && mean.complement > 0;
+    }
+
+    @Override
+    public double variance(Mean mean) {
+        return mean.value * mean.complement;
+    }
+
+    @Override
+    public double varianceSlope(Mean mean) {
+        return mean.complement - mean.value;
+    }
+
+    @Override
+    public double startingMean(double y, double weight) {
+        return (weight * y + 0.5) / (weight + 1);
+    }
+
+    @Override
+    public double residual(double y, Mean mean) {
+        return y * mean.complement - (1 - y) * mean.value;
+    }
+
+    @Override
+    public double deviance(double y, Mean mean) {
+        if (y * (1 - y) == 0) {
+            return -2 * Math.log(y * mean.value + (1 - y) * mean.complement);
+        }
+        return 2 * (Logs.yLogRatio(y, mean.value) + Logs.yLogRatio(1 - y, mean.complement));
+    }
+
+    @Override
+    public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
+        if (trials == 0) {
+            return 0;
+        }
+        double successes = Math.rint(trials * y);
+        double failures = Math.rint(trials) - successes;
+        double ways = Logs.factorial(successes + failures) - Logs.factorial(successes) - Logs.factorial(failures);
+        return weight / trials * (ways + Logs.yLog(successes, mean.value) + Logs.yLog(failures, mean.complement));
+    }
+}

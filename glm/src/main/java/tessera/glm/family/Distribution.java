@@ -1,0 +1,46 @@
+package tessera.glm.family;
+
+/** What a family says about one row with response y and mean μ, whatever the link. */
+public sealed interface Distribution permits Gaussian, Binomial, Poisson, NegativeBinomial, Gamma, InverseGaussian {
+    /** What a likelihood needs from the whole fit, since R's AIC takes the dispersion from the deviance. */
+    record Totals(double deviance, double weight, long rows) {}
+
+    /** R's name for the family. */
+    String name();
+
+    /** The link for which the observed and the expected information agree. */
+    boolean isCanonical(Link link);
+
+    boolean allowsResponse(double y);
+
+    /** What {@link #allowsResponse} asks, as a sentence without its full stop. */
+    String responseRule();
+
+    boolean allows(Mean mean);
+
+    /** A mean near y that the distribution allows. */
+    default double startingMean(double y, double weight) {
+        return y;
+    }
+
+    /** y − μ. */
+    default double residual(double y, Mean mean) {
+        return y - mean.value;
+    }
+
+    /** V(μ). */
+    double variance(Mean mean);
+
+    /** dV/dμ. */
+    double varianceSlope(Mean mean);
+
+    /** The row's deviance at weight 1. */
+    double deviance(double y, Mean mean);
+
+    /**
+     * The row's log-likelihood as R's {@code aic} counts it.
+     *
+     * @param trials for a binomial response, the number of trials, which {@code weight} includes
+     */
+    double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals);
+}

@@ -1,0 +1,55 @@
+package tessera.glm.family;
+
+/** Counts whose variance is their mean. */
+record Poisson() implements Distribution {
+    @Override
+    public String name() {
+        return "poisson";
+    }
+
+    @Override
+    public boolean isCanonical(Link link) {
+        return link == Link.LOG;
+    }
+
+    @Override
+    public boolean allowsResponse(double y) {
+        return y >= 0;
+    }
+
+    @Override
+    public String responseRule() {
+        return "A Poisson response cannot be negative";
+    }
+
+    @Override
+    public boolean allows(Mean mean) {
+        return mean.value > 0 && Double.isFinite(mean.value);
+    }
+
+    @Override
+    public double variance(Mean mean) {
+        return mean.value;
+    }
+
+    @Override
+    public double varianceSlope(Mean mean) {
+        return 1;
+    }
+
+    @Override
+    public double startingMean(double y, double weight) {
+        return y + 0.1;
+    }
+
+    @Override
+    public double deviance(double y, Mean mean) {
+        return 2 * (Logs.yLogRatio(y, mean.value) - (y - mean.value));
+    }
+
+    @Override
+    public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
+        boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
+        return whole ? weight * (Logs.yLog(y, mean.value) - mean.value - Logs.factorial(y)) : Double.NaN;
+    }
+}

@@ -1,0 +1,251 @@
+package tessera.glm.fit;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import tessera.comm.Op;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Design;
+import tessera.glm.design.Response;
+import tessera.glm.family.Distribution.Totals;
+import tessera.glm.family.Family;
+import tessera.glm.family.Mean;
+import tessera.glm.fit.Aliasing.Dependency;
+
+/**
+ * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of the
+ * rows that remain once those fitted perfectly are set aside. Replicated, except where it gives rows.
+ */
+public final class Estimate {
+    /** R drops a column whose independence from the earlier ones is below this. */
+    private static final double NEARLY_DEPENDENT = 1e-7;
+
+    private final Optimum optimum;
+    /** That of the whole data. */
+    private final Aliasing aliasing;
+    /** That of the rows that remain. */
+    private final Aliasing limitAliasing;
+
+    private final double[] coefficients;
+    private final double deviance;
+    private final double[] direction;
+
+    private Estimate(
+            Optimum optimum,
+            Aliasing aliasing,
+            Aliasing limitAliasing,
+            double[] coefficients,
+            double deviance,
+            double[] direction) {
+        this.optimum = optimum;
+        this.aliasing = aliasing;
+        this.limitAliasing = limitAliasing;
+        this.coefficients = coefficients;
+        this.deviance = deviance;
+        this.direction = direction;
+    }
+
+    /** By maximum likelihood. Collective. */
+    public static Estimate of(Design design, Response response, Family family) {
+        boolean seeksTheta = family.estimatesTheta() && Double.isNaN(family.theta());
+        Start start = Start.of(
+                new Likelihood(design, response, seeksTheta ? Family.poisson().withLink(family.link()) : family));
+        Optimum optimum = SafePath.secure(start.irls().run());
+        if (seeksTheta) {
+            optimum = Theta.maximize(optimum, family);
+        }
+        if (optimum.separation().isEmpty()) {
+            return at(optimum, start.aliasing());
+        }
+        Separation separation = optimum.separation().get();
+        Estimate limit = of(design, response.without(separation.rows()), family);
+        return limit.reachedAlong(
+                start.aliasing().spread(separation.direction()), start.aliasing(), optimum.iterations());
+    }
+
+    /** By Firth's penalized likelihood. Collective. */
+    public static Estimate byFirth(Design design, Response response, Family family) {
+        Start start = Start.of(new Likelihood(design, response, family));
+        return at(Firth.maximize(start), start.aliasing());
+    }
+
+    private static Estimate at(Optimum optimum, Aliasing aliasing) {
+        Refinement found = optimum.likelihood().family.isLinear()
+                ? Refinement.of(optimum)
+                : new Refinement(
+                        optimum.likelihood().design.uncentre(optimum.coefficients()),
+                        optimum.point().deviance());
+        double[] coefficients = aliasing.spread(found.coefficients());
+        return new Estimate(
+                optimum, aliasing, aliasing, coefficients, found.deviance(), new double[coefficients.length]);
+    }
+
+    private Estimate reachedAlong(double[] outer, Aliasing whole, int earlierIterations) {
+        double largest = Arrays.stream(outer).map(Math::abs).max().orElse(0);
+        var signs = new double[outer.length];
+        Arrays.setAll(signs, j -> Math.abs(outer[j]) > 1e-12 * largest ? Math.signum(outer[j]) : direction[j]);
+        return new Estimate(optimum.after(earlierIterations), whole, limitAliasing, coefficients, deviance, signs);
+    }
+
+    public boolean isSeparated() {
+        return Arrays.stream(direction).anyMatch(sign -> sign != 0);
+    }
+
+    /** How the search ended; for separated data, the search for the limit. */
+    public Ending ending() {
+        return optimum.ending();
+    }
+
+    public int iterations() {
+        return optimum.iterations();
+    }
+
+    /** With θ filled in. It is Poisson if a negative binomial's θ is infinite. */
+    public Family family() {
+        return optimum.likelihood().family;
+    }
+
+    /** The number of rows that have weight and are not separated. */
+    public long rows() {
+        return optimum.likelihood().rows;
+    }
+
+    /** Whether a local row has weight and is not separated. */
+    public boolean counts(int row) {
+        return optimum.likelihood().response.weight()[row] > 0;
+    }
+
+    /** The columns that are not aliased in the whole data. */
+    public int[] kept() {
+        return aliasing.kept().clone();
+    }
+
+    /** 0 for aliased columns. Those of diverging columns only serve to give the remaining rows their predictor. */
+    public double[] coefficients() {
+        return coefficients.clone();
+    }
+
+    /** The columns that have no finite estimate. */
+    public BitSet diverging() {
+        var diverging = new BitSet();
+        for (Dependency dependency : limitAliasing.dependencies()) {
+            if (Arrays.binarySearch(aliasing.kept(), dependency.column()) >= 0) {
+                Arrays.stream(dependency.involved()).forEach(diverging::set);
+            }
+        }
+        return diverging;
+    }
+
+    /** The sign of a diverging column along the separating direction that was found, or 0 if it can be anything. */
+    public double direction(int column) {
+        return direction[column];
+    }
+
+    /** The kept columns that R would drop for being so nearly combinations of earlier ones. */
+    public int[] nearlyDependent() {
+        Design design = optimum.likelihood().design;
+        Information information = optimum.information();
+        Tile root = uncentred(information.root());
+        return IntStream.range(0, design.cols())
+                .filter(j -> {
+                    double cancelled = 0;
+                    for (int k = 0; k <= j; k++) {
+                        double length = information.length(k) + Math.abs(design.centre(k)) * information.length(0);
+                        cancelled += Math.abs(root.get(limitAliasing.kept()[k], j)) * length;
+                    }
+                    return cancelled * NEARLY_DEPENDENT > 1;
+                })
+                .map(j -> limitAliasing.kept()[j])
+                .toArray();
+    }
+
+    /** Vectors v with X v = 0, one for each aliased column, scaled so that about 1 cancels in a typical row. */
+    public List<double[]> nullVectors() {
+        var vectors = new ArrayList<double[]>();
+        for (Dependency dependency : aliasing.dependencies()) {
+            double size = dependency.size() > 0 ? dependency.size() : 1;
+            vectors.add(Arrays.stream(dependency.vector()).map(v -> v / size).toArray());
+        }
+        return vectors;
+    }
+
+    public double deviance() {
+        return deviance;
+    }
+
+    /** The sum of the squared Pearson residuals. */
+    public double pearson() {
+        return family().isLinear() ? deviance : optimum.point().pearson();
+    }
+
+    /** L, with a row for each column, such that L Lᵀ is the inverse of Xᵀ W X. */
+    public Tile root() {
+        return uncentred(optimum.information().root());
+    }
+
+    /** The same for the sandwich (Xᵀ W X)⁻¹ Xᵀ U² X (Xᵀ W X)⁻¹, where U has each row's score. Collective. */
+    public Tile sandwichRoot() {
+        Likelihood likelihood = optimum.likelihood();
+        var last = new Likelihood(likelihood.design, likelihood.response, likelihood.family);
+        last.at(optimum.coefficients(), false);
+        double[] squares = Arrays.stream(last.pulls).map(u -> u * u).toArray();
+        Tile meat = Information.factor(likelihood.design, squares);
+        Tile bread = optimum.information().root();
+        Tile root = Kernels.product(bread, Kernels.product(meat, bread).t());
+        likelihood.world().broadcast(root.slice(), 0);
+        return uncentred(root);
+    }
+
+    private Tile uncentred(Tile root) {
+        Design design = optimum.likelihood().design;
+        Tile all = Tile.zeros(coefficients.length, root.cols());
+        for (int j = 0; j < root.cols(); j++) {
+            all.col(j)
+                    .copyFrom(Tile.column(
+                            limitAliasing.spread(design.uncentre(root.col(j).toArray()))));
+        }
+        return all;
+    }
+
+    /** The linear predictor of this rank's rows. Not collective. */
+    public double[] linearPredictor() {
+        Likelihood likelihood = optimum.likelihood();
+        double[] eta = likelihood.design.multiply(optimum.coefficients());
+        Arrays.setAll(eta, row -> eta[row] + likelihood.response.offset()[row]);
+        return eta;
+    }
+
+    /** The leverage of this rank's rows. Not collective. */
+    public double[] leverage() {
+        double[] lengths =
+                optimum.likelihood().design.squaredLengths(optimum.information().root());
+        Arrays.setAll(lengths, row -> lengths[row] * optimum.likelihood().weights[row]);
+        return lengths;
+    }
+
+    /** The log-likelihood as R's AIC counts it. Separated rows, which are fitted perfectly, add nothing. Collective. */
+    public double logLikelihood(double[] trials) {
+        Likelihood likelihood = optimum.likelihood();
+        Response response = likelihood.response;
+        Family family = family();
+        var totals = new Totals(deviance, likelihood.totalWeight, likelihood.rows);
+        var mean = new Mean();
+        double sum = 0;
+        for (int row = 0; row < trials.length; row++) {
+            double weight = response.weight()[row];
+            if (weight > 0) {
+                family.link().invert(likelihood.eta[row], mean);
+                sum += family.distribution().logLikelihood(response.y()[row], trials[row], weight, mean, totals);
+            }
+        }
+        return likelihood.world().allreduce(sum, Op.SUM);
+    }
+
+    /** NaN unless θ was estimated. Collective. */
+    public double thetaStandardError() {
+        return Theta.standardError(optimum.likelihood());
+    }
+}

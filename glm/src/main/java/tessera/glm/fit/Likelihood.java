@@ -1,0 +1,164 @@
+package tessera.glm.fit;
+
+import java.util.Arrays;
+import java.util.Optional;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.Design;
+import tessera.glm.design.Response;
+import tessera.glm.design.WeightedCrossproduct;
+import tessera.glm.family.Distribution;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.glm.family.Mean;
+
+/**
+ * A design, a response and a family, and what they give at any coefficients. Each evaluation is one pass: a block of X
+ * stays in cache while it yields its predictor, its weights, its score and its crossproduct. The ranks then add up
+ * O(p²) numbers. Methods are collective, and each overwrites the vectors that the last one left.
+ */
+final class Likelihood {
+    final Design design;
+    final Response response;
+    final Family family;
+    /** The number of rows with any weight. */
+    final long rows;
+
+    final double totalWeight;
+    final double meanResponse;
+
+    /** For each local row: η, the working weight, and the derivative of the log-likelihood by η. */
+    final double[] eta;
+
+    final double[] weights;
+    final double[] pulls;
+
+    private final int escapeAtZero;
+    private final int escapeAtOne;
+
+    Likelihood(Design design, Response response, Family family) {
+        this.design = design;
+        this.response = response;
+        this.family = family;
+        eta = new double[design.localRows()];
+        weights = new double[eta.length];
+        pulls = new double[eta.length];
+        escapeAtZero = family.escapeDirection(0);
+        escapeAtOne = family.escapeDirection(1);
+        var sums = new double[3];
+        for (int row = 0; row < eta.length; row++) {
+            double weight = response.weight()[row];
+            sums[0] += weight > 0 ? 1 : 0;
+            sums[1] += weight;
+            sums[2] += weight * response.y()[row];
+        }
+        world().allreduce(sums, Op.SUM);
+        rows = (long) sums[0];
+        totalWeight = sums[1];
+        meanResponse = sums[2] / totalWeight;
+    }
+
+    Communicator world() {
+        return design.world();
+    }
+
+    /** −1 or 1 if a row is fitted perfectly only as η goes to that infinity; otherwise 0. */
+    int escapeDirection(int row) {
+        double y = response.y()[row];
+        return response.weight()[row] == 0 ? 0 : y == 0 ? escapeAtZero : y == 1 ? escapeAtOne : 0;
+    }
+
+    Point at(double[] coefficients, boolean withCrossproduct) {
+        int p = design.cols();
+        var sums = new double[p + 4];
+        var crossproduct = withCrossproduct ? new WeightedCrossproduct(design) : null;
+        design.sweep(block -> {
+            block.multiply(coefficients, eta);
+            weigh(block.first(), block.end(), sums);
+            block.addTransposedProduct(pulls, sums);
+            if (crossproduct != null) {
+                crossproduct.add(block, weights);
+            }
+        });
+        world().allreduce(sums, Op.SUM);
+        return new Point(
+                coefficients,
+                Arrays.copyOf(sums, p),
+                Math.max(sums[p], 0),
+                sums[p + 1],
+                Math.sqrt(sums[p + 2]),
+                sums[p + 3],
+                Optional.ofNullable(crossproduct).map(WeightedCrossproduct::sum));
+    }
+
+    /** Finishes η, finds the weights and pulls, and adds the four totals of a {@link Point} to the end of the sums. */
+    private void weigh(int from, int to, double[] sums) {
+        Distribution distribution = family.distribution();
+        Link link = family.link();
+        double[] y = response.y();
+        double[] prior = response.weight();
+        double[] offset = response.offset();
+        // A link through exp rounds the mean as a change of ε in η would, even at η = 0.
+        double leastSize = escapeAtZero < 0 ? 1 : 0;
+        var mean = new Mean();
+        double deviance = 0;
+        double pearson = 0;
+        double size = 0;
+        double slackness = 0;
+        for (int row = from; row < to; row++) {
+            eta[row] += offset[row];
+            if (prior[row] > 0) {
+                link.invert(eta[row], mean);
+                double residual = distribution.residual(y[row], mean);
+                double precision = prior[row] / distribution.variance(mean);
+                double squared = precision * residual * residual;
+                pulls[row] = precision * mean.slope() * residual;
+                weights[row] = precision * mean.slope() * mean.slope();
+                deviance += distribution.allows(mean) ? prior[row] * distribution.deviance(y[row], mean) : Double.NaN;
+                pearson += squared;
+                size += weights[row] * (eta[row] * eta[row] + leastSize);
+                slackness += y[row] * (1 - y[row]) == 0 && escapeAtZero != 0 ? 1 / squared : 0;
+            }
+        }
+        int p = design.cols();
+        sums[p] += deviance;
+        sums[p + 1] += pearson;
+        sums[p + 2] += size;
+        sums[p + 3] += slackness;
+    }
+
+    /** Minus the second derivative of the log-likelihood, at the coefficients last evaluated. */
+    Tile observedCrossproduct() {
+        var observed = new double[eta.length];
+        var mean = new Mean();
+        for (int row = 0; row < eta.length; row++) {
+            if (weights[row] > 0) {
+                family.link().invert(eta[row], mean);
+                observed[row] = weights[row] * family.observedOverExpected(response.y()[row], eta[row], mean);
+            }
+        }
+        return WeightedCrossproduct.of(design, observed);
+    }
+
+    /** Xᵀ u on every rank. */
+    double[] transposedProduct(double[] u) {
+        var product = new double[design.cols()];
+        design.sweep(block -> block.addTransposedProduct(u, product));
+        world().allreduce(product, Op.SUM);
+        return product;
+    }
+
+    /** Whether the link has a valid η for this mean. */
+    boolean reaches(double mu) {
+        double predictor = family.link().of(mu);
+        return Double.isFinite(predictor)
+                && family.distribution().allows(family.link().invert(predictor, new Mean()));
+    }
+
+    /** One valid mean for all rows, as near to the data as can be. */
+    double flatMean() {
+        double nudged = family.distribution().startingMean(meanResponse, totalWeight);
+        return reaches(meanResponse) ? meanResponse : reaches(nudged) ? nudged : 0.5;
+    }
+}

@@ -1,0 +1,207 @@
+package tessera.glm.formula;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tessera.glm.formula.Expression.Argument;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Chain;
+import tessera.glm.formula.Expression.Constant;
+import tessera.glm.formula.Expression.Group;
+import tessera.glm.formula.Expression.Name;
+import tessera.glm.formula.Expression.Quoted;
+import tessera.glm.formula.Expression.Unary;
+import tessera.glm.formula.Lexer.Kind;
+import tessera.glm.formula.Lexer.Token;
+
+/** Reads R's expression grammar by precedence climbing. What the operators mean is left to later stages. */
+final class Parser {
+    /** Every later stage recurses over the result, so this limit protects their stacks too. */
+    static final int DEEPEST = 100;
+
+    private static final List<Operator> OPERATORS = List.of(Operator.values());
+
+    private final String text;
+    private final List<Token> tokens;
+    private int next;
+    private int depth;
+
+    Parser(String text) {
+        this.text = text;
+        this.tokens = Lexer.tokens(text);
+    }
+
+    Expression response() {
+        if (peek().is("~") || peek().kind() == Kind.END) {
+            throw error("The formula needs a response before the ~, as in y ~ a + b.", peek().at());
+        }
+        Expression response = expression(0);
+        expect("~", "a ~ between the response and the predictors");
+        return response;
+    }
+
+    Expression predictors() {
+        Expression predictors = expression(0);
+        if (peek().kind() != Kind.END) {
+            throw unexpected("an operator such as +");
+        }
+        return predictors;
+    }
+
+    /** An expression whose operators all bind at least as tightly as {@code least}. */
+    private Expression expression(int least) {
+        if (++depth > DEEPEST) {
+            throw error("The formula is nested more than " + DEEPEST + " deep.", peek().at());
+        }
+        Expression left = operand();
+        for (Operator first = infix(); first != null && first.precedence() >= least; first = infix()) {
+            left = chain(left, first.precedence());
+        }
+        depth--;
+        return left;
+    }
+
+    private Chain chain(Expression first, int precedence) {
+        var operands = new ArrayList<>(List.of(first));
+        var operators = new ArrayList<Operator>();
+        for (Operator operator = infix(); operator != null && operator.precedence() == precedence; operator = infix()) {
+            next++;
+            operators.add(operator);
+            // Only ^ groups from the right.
+            operands.add(expression(operator == Operator.POWER ? precedence : precedence + 1));
+        }
+        return new Chain(List.copyOf(operands), List.copyOf(operators));
+    }
+
+    private @Nullable Operator infix() {
+        for (Operator operator : OPERATORS) {
+            if (operator != Operator.NOT && peek().is(operator.symbol())) {
+                return operator;
+            }
+        }
+        return null;
+    }
+
+    private Expression operand() {
+        Token token = peek();
+        int at = token.at();
+        if (accept("-") || accept("+")) {
+            return new Unary(token.is("-") ? Operator.MINUS : Operator.PLUS, expression(Operator.SIGN), at);
+        }
+        if (accept("!")) {
+            return new Unary(Operator.NOT, expression(Operator.NOT.precedence()), at);
+        }
+        if (accept("(")) {
+            Expression inner = expression(0);
+            expect(")", "a closing )");
+            return new Group(inner, at);
+        }
+        return switch (token.kind()) {
+            case SYMBOL, END -> throw unexpected("a column name");
+            case NUMBER -> Constant.of(Double.parseDouble(take().text()), at);
+            case QUOTED -> new Quoted(take().text(), at);
+            case BACKQUOTED -> new Name(take().text(), at);
+            case WORD -> word(take());
+        };
+    }
+
+    private Expression word(Token word) {
+        if (accept("(")) {
+            return call(word);
+        }
+        return switch (word.text()) {
+            case "TRUE" -> new Constant(1, true, "TRUE", word.at());
+            case "FALSE" -> new Constant(0, true, "FALSE", word.at());
+            default -> new Name(word.text(), word.at());
+        };
+    }
+
+    private Call call(Token name) {
+        Builtin function = Arrays.stream(Builtin.values())
+                .filter(known -> known.toString().equals(name.text()))
+                .findFirst()
+                .orElseThrow(() -> error(
+                        "The formula calls " + name.text() + "(), which is unknown. The functions are: "
+                                + Arrays.stream(Builtin.values())
+                                        .map(Builtin::toString)
+                                        .collect(Collectors.joining(", "))
+                                + ".",
+                        name.at()));
+        var arguments = new ArrayList<Argument>();
+        do {
+            boolean named = peek().kind() == Kind.WORD && tokens.get(next + 1).is("=");
+            String parameter = named ? take().text() : "";
+            next += named ? 1 : 0;
+            arguments.add(new Argument(parameter, named, expression(0)));
+        } while (accept(","));
+        expect(")", "a closing )");
+        return new Call(function, function == Builtin.C ? arguments : match(name, function, arguments), name.at());
+    }
+
+    /** Gives named arguments their parameters first, and deals out the rest in order. */
+    private List<Argument> match(Token name, Builtin function, List<Argument> arguments) {
+        List<String> parameters = function.parameters();
+        String usage = function + "(" + String.join(", ", parameters) + ")";
+        var free = new ArrayList<>(parameters);
+        for (Argument argument : arguments) {
+            if (argument.named() && !free.remove(argument.parameter())) {
+                throw error(
+                        usage + " has no place for '" + argument.parameter() + "'.",
+                        argument.value().at());
+            }
+        }
+        var matched = new ArrayList<Argument>();
+        for (Argument argument : arguments) {
+            if (!argument.named() && free.isEmpty()) {
+                throw error(usage + " has too many arguments.", argument.value().at());
+            }
+            matched.add(argument.named() ? argument : new Argument(free.removeFirst(), false, argument.value()));
+        }
+        Optional<String> missing = parameters.stream()
+                .limit(function.required())
+                .filter(free::contains)
+                .findFirst();
+        if (missing.isPresent()) {
+            throw error(usage + " needs its argument '" + missing.get() + "'.", name.at());
+        }
+        return List.copyOf(matched);
+    }
+
+    private Token peek() {
+        return tokens.get(next);
+    }
+
+    private Token take() {
+        return tokens.get(next++);
+    }
+
+    private boolean accept(String symbol) {
+        boolean found = peek().is(symbol);
+        next += found ? 1 : 0;
+        return found;
+    }
+
+    private void expect(String symbol, String description) {
+        if (!accept(symbol)) {
+            throw unexpected(description);
+        }
+    }
+
+    private FormulaException unexpected(String wanted) {
+        Token found = peek();
+        if (found.kind() == Kind.END) {
+            return error("The formula ends where it needs " + wanted + ".", found.at());
+        }
+        String hint = found.kind() == Kind.SYMBOL
+                ? ""
+                : " A column name with spaces or a leading digit goes in backquotes, as in `2nd dose`.";
+        return error("The formula has '" + found.text() + "' where it needs " + wanted + "." + hint, found.at());
+    }
+
+    private FormulaException error(String problem, int at) {
+        return new FormulaException(problem, text, at);
+    }
+}

@@ -1,0 +1,227 @@
+package tessera.glm.formula;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tessera.comm.TesseraException;
+import tessera.glm.formula.Expression.Argument;
+import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Chain;
+import tessera.glm.formula.Expression.Constant;
+import tessera.glm.formula.Expression.Group;
+import tessera.glm.formula.Expression.Name;
+import tessera.glm.formula.Expression.Quoted;
+import tessera.glm.formula.Expression.Unary;
+import tessera.table.ColumnNames;
+
+/** Wilkinson and Rogers' algebra of model terms, in R's order. A term is a set of variables, held as bits. */
+final class TermAlgebra {
+    static final int MOST_TERMS = 10_000;
+
+    /** Products can repeat terms without adding any, so the work has a limit of its own. */
+    private static final int MOST_WORK = 2_000_000;
+
+    private final String text;
+    private final List<String> columns;
+    private final Set<String> columnSet;
+    private final Set<String> mentioned = new HashSet<>();
+    private final List<Expression> variables = new ArrayList<>();
+    private final Map<String, Integer> indices = new HashMap<>();
+    private boolean intercept = true;
+    private int work;
+
+    TermAlgebra(String text, List<String> columns) {
+        this.text = text;
+        this.columns = columns;
+        this.columnSet = new HashSet<>(columns);
+    }
+
+    Terms expand(Expression left, Expression right) {
+        Expression response = resolve(left);
+        if (response.columns().findAny().isEmpty()) {
+            throw error("The response must come from a column. Names go bare or in backquotes.", left);
+        }
+        BitSet responseTerm = variable(response);
+        Set<BitSet> terms = terms(right, true);
+        terms.remove(responseTerm);
+
+        var offsets = new ArrayList<Expression>();
+        for (int i = 0; i < variables.size(); i++) {
+            if (variables.get(i) instanceof Call call && call.function() == Builtin.OFFSET) {
+                int offset = i;
+                if (!terms.remove(variable(call)) || terms.stream().anyMatch(term -> term.get(offset))) {
+                    throw error("An offset must be added as a term of its own.", call);
+                }
+                offsets.add(call);
+            }
+        }
+        List<Integer> used = union(terms).stream().boxed().toList();
+        var renumbered = new int[variables.size()];
+        for (int i = 0; i < used.size(); i++) {
+            renumbered[used.get(i)] = i;
+        }
+        return new Terms(
+                response,
+                intercept,
+                used.stream().map(variables::get).toList(),
+                terms.stream()
+                        .sorted(Comparator.comparingInt(BitSet::cardinality))
+                        .map(term -> term.stream().mapToObj(i -> renumbered[i]).toList())
+                        .toList(),
+                List.copyOf(offsets),
+                columns.stream().filter(mentioned::contains).toList());
+    }
+
+    /** The terms of an expression that is being added, or else removed, which reverses the meaning of 0 and 1. */
+    private Set<BitSet> terms(Expression expression, boolean added) {
+        var terms = new LinkedHashSet<BitSet>();
+        switch (expression) {
+            case Constant number
+            when number.value() == 0 || number.value() == 1 -> intercept = (number.value() == 1) == added;
+            case Constant _ -> throw error("Only 0 and 1 can be terms. Arithmetic goes inside I().", expression);
+            case Quoted _ -> throw error("A column name goes bare or in backquotes, as in `my column`.", expression);
+            case Name dot
+            when dot.name().equals(".") -> {
+                Set<String> inResponse = variables.getFirst().columns().collect(Collectors.toSet());
+                for (String column : columns) {
+                    if (!inResponse.contains(column)) {
+                        add(terms, variable(resolve(new Name(column, dot.at()))), dot);
+                    }
+                }
+            }
+            case Name _, Call _ -> terms.add(variable(resolve(expression)));
+            case Group group -> terms.addAll(terms(group.inner(), added));
+            case Unary(Operator operator, Expression operand, int _) -> combine(terms, operator, operand, added);
+            case Chain chain -> {
+                terms.addAll(terms(chain.operands().getFirst(), added));
+                for (int i = 0; i < chain.operators().size(); i++) {
+                    combine(terms, chain.operators().get(i), chain.operands().get(i + 1), added);
+                }
+            }
+        }
+        return terms;
+    }
+
+    /** Replaces {@code terms} with {@code terms operator operand}. */
+    private void combine(Set<BitSet> terms, Operator operator, Expression operand, boolean added) {
+        switch (operator) {
+            case PLUS -> addAll(terms, terms(operand, added), operand);
+            case MINUS -> terms.removeAll(terms(operand, !added));
+            case COLON -> replace(terms, products(terms, terms(operand, added), operand));
+            case IN -> replace(terms, products(terms, Set.of(union(terms(operand, added))), operand));
+            case DIVIDE -> addAll(terms, products(Set.of(union(terms)), terms(operand, added), operand), operand);
+            case TIMES -> {
+                Set<BitSet> right = terms(operand, added);
+                Set<BitSet> products = products(terms, right, operand);
+                addAll(terms, right, operand);
+                addAll(terms, products, operand);
+            }
+            case POWER -> {
+                if (!(operand instanceof Constant order) || order.value() < 1 || order.value() % 1 != 0) {
+                    throw error("An order of interaction is a whole number from 1. For a power, use I(x^2).", operand);
+                }
+                var base = new LinkedHashSet<>(terms);
+                for (int i = 1; i < Math.min(order.value(), base.size()); i++) {
+                    replace(terms, products(base, terms, operand));
+                }
+            }
+            case OR -> throw error("Random effects are not supported. For a logical 'or', use I(a | b).", operand);
+            default ->
+                throw error("'" + operator.symbol() + "' has no meaning between terms. Put it inside I().", operand);
+        }
+    }
+
+    private Set<BitSet> products(Set<BitSet> left, Set<BitSet> right, Expression place) {
+        var products = new LinkedHashSet<BitSet>();
+        for (BitSet a : left) {
+            for (BitSet b : right) {
+                var product = (BitSet) a.clone();
+                product.or(b);
+                add(products, product, place);
+            }
+        }
+        return products;
+    }
+
+    private void addAll(Set<BitSet> terms, Set<BitSet> more, Expression place) {
+        more.forEach(term -> add(terms, term, place));
+    }
+
+    private void add(Set<BitSet> terms, BitSet term, Expression place) {
+        terms.add(term);
+        if (terms.size() > MOST_TERMS || ++work > MOST_WORK) {
+            throw error("The formula expands to too many terms; the limit is " + MOST_TERMS + ".", place);
+        }
+    }
+
+    private static void replace(Set<BitSet> terms, Set<BitSet> with) {
+        terms.clear();
+        terms.addAll(with);
+    }
+
+    private static BitSet union(Set<BitSet> terms) {
+        var all = new BitSet();
+        terms.forEach(all::or);
+        return all;
+    }
+
+    /** The term that is this variable alone. */
+    private BitSet variable(Expression expression) {
+        Integer known = indices.putIfAbsent(expression.toString(), variables.size());
+        if (known == null) {
+            variables.add(expression);
+        }
+        var term = new BitSet();
+        term.set(known == null ? variables.size() - 1 : known);
+        return term;
+    }
+
+    /** The expression with each name spelled as its column is. */
+    private Expression resolve(Expression expression) {
+        return switch (expression) {
+            case Name name -> resolveName(name);
+            case Constant _, Quoted _ -> expression;
+            case Group group -> new Group(resolve(group.inner()), group.at());
+            case Unary unary -> new Unary(unary.operator(), resolve(unary.operand()), unary.at());
+            case Chain chain ->
+                new Chain(chain.operands().stream().map(this::resolve).toList(), chain.operators());
+            case Call call ->
+                new Call(
+                        call.function(),
+                        call.arguments().stream()
+                                .map(given -> new Argument(given.parameter(), given.named(), resolve(given.value())))
+                                .toList(),
+                        call.at());
+        };
+    }
+
+    private Expression resolveName(Name name) {
+        String column = name.name();
+        if (!columnSet.contains(column)) {
+            if (column.equals("T") || column.equals("F")) {
+                return new Constant(column.equals("T") ? 1 : 0, true, column, name.at());
+            }
+            if (column.equals("pi")) {
+                return new Constant(Math.PI, false, column, name.at());
+            }
+            try {
+                column = columns.get(ColumnNames.indexOf(columns, column));
+            } catch (TesseraException unknown) {
+                throw error(String.valueOf(unknown.getMessage()), name);
+            }
+        }
+        mentioned.add(column);
+        return new Name(column, name.at());
+    }
+
+    private FormulaException error(String problem, Expression place) {
+        return new FormulaException(problem, text, place.at());
+    }
+}
