@@ -9,6 +9,8 @@ import picocli.CommandLine.ScopeType;
 import tessera.launch.command.ConvertCommand;
 import tessera.launch.command.DescribeCommand;
 import tessera.launch.command.DoctorCommand;
+import tessera.launch.command.GlmCommand;
+import tessera.launch.command.PredictCommand;
 import tessera.launch.command.RunCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
@@ -18,6 +20,8 @@ import tessera.launch.frame.Runner;
         name = "tessera",
         description = "Distributed dense linear algebra and regression.",
         subcommands = {
+            GlmCommand.class,
+            PredictCommand.class,
             RunCommand.class,
             ConvertCommand.class,
             DescribeCommand.class,

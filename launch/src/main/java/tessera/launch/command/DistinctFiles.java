@@ -1,0 +1,39 @@
+package tessera.launch.command;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import tessera.io.Tables;
+import tessera.launch.frame.UsageException;
+
+/** Keeps a command from writing over its own input, or writing two results to one file. */
+final class DistinctFiles {
+    private DistinctFiles() {}
+
+    static void require(List<Path> inputs, List<Path> outputs) {
+        var taken = new ArrayList<>(inputs);
+        taken.removeIf(input -> input.toString().equals(Tables.STANDARD_STREAM));
+        for (Path output : outputs) {
+            if (taken.stream().anyMatch(other -> isSame(output, other))) {
+                throw new UsageException("Writing " + output
+                        + " would replace another file that this command reads or writes. Choose another name.");
+            }
+            taken.add(output);
+        }
+    }
+
+    private static boolean isSame(Path a, Path b) {
+        try {
+            return Files.isRegularFile(a)
+                    ? Files.isSameFile(a, b)
+                    : !Files.exists(a)
+                            && a.toAbsolutePath()
+                                    .normalize()
+                                    .equals(b.toAbsolutePath().normalize());
+        } catch (IOException absent) {
+            return false;
+        }
+    }
+}

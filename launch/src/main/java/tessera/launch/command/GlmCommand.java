@@ -1,0 +1,160 @@
+package tessera.launch.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.glm.BinnedFit;
+import tessera.glm.Glm;
+import tessera.glm.GlmFit;
+import tessera.glm.Status;
+import tessera.glm.Summary;
+import tessera.glm.text.TextTable;
+import tessera.io.OutputFile;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.RankCommand;
+import tessera.launch.frame.Terminal;
+import tessera.launch.frame.UsageException;
+import tessera.launch.report.CoefficientColumns;
+import tessera.launch.report.Findings;
+import tessera.launch.report.Findings.Intervals;
+import tessera.launch.report.FindingsJson;
+import tessera.launch.report.FindingsText;
+import tessera.launch.report.HtmlReport;
+import tessera.table.Table;
+
+/** {@code tessera glm}. */
+@Command(
+        name = "glm",
+        description = "Fit a generalized linear model.",
+        footer = {
+            "",
+            "Example:",
+            "  tessera glm examples/data/penguins.csv --formula 'sex ~ species + body_mass_g' --family binomial"
+        })
+public final class GlmCommand extends RankCommand {
+    enum Format {
+        TEXT,
+        JSON,
+        CSV
+    }
+
+    @Parameters(paramLabel = "DATA", description = "A file, a folder, a quoted glob, or - for standard input.")
+    private Path data = Path.of("");
+
+    @Mixin
+    private ModelOptions model = new ModelOptions();
+
+    @Mixin
+    private InferenceOptions inference = new InferenceOptions();
+
+    @Option(names = "--format", paramLabel = "text|json|csv", description = "How to print the result. Default: text.")
+    private Format format = Format.TEXT;
+
+    @Option(names = "--save", paramLabel = "MODEL.json", description = "Save the model for tessera predict.")
+    private @Nullable Path save;
+
+    @Option(names = "--report", paramLabel = "FILE.html", description = "Write a web page with the summary and plots.")
+    private @Nullable Path report;
+
+    @Option(
+            names = "--diagnostics",
+            paramLabel = "FILE",
+            description = "Write each row's fitted value, residuals, leverage and Cook's distance.")
+    private @Nullable Path diagnostics;
+
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
+
+    @Override
+    protected void prepare() {
+        model.glm();
+        inference.check(model, format == Format.CSV);
+        reading.options();
+        DistinctFiles.require(List.of(data), outputs());
+        if (outputs().contains(Path.of(Tables.STANDARD_STREAM))) {
+            throw new UsageException(
+                    "The summary goes to standard output, so --save, --report and --diagnostics need" + " file names.");
+        }
+    }
+
+    private List<Path> outputs() {
+        return Stream.of(save, report, diagnostics).filter(Objects::nonNull).toList();
+    }
+
+    @Override
+    protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
+        outputs().forEach(path -> OutputFile.check(world, path));
+        if (diagnostics != null) {
+            Tables.checkWritable(world, diagnostics, WriteOptions.DEFAULTS);
+        }
+        Glm glm = model.glm();
+        long start = System.nanoTime();
+        Table table;
+        try (var _ = terminal.progress("reading")) {
+            table = Tables.read(world, data, reading.options().withColumns(glm::columns));
+        }
+        long read = System.nanoTime();
+        GlmFit fit;
+        Findings findings;
+        try (var _ = terminal.progress("fitting")) {
+            fit = glm.fit(table);
+            findings = inference.findings(fit);
+        }
+        long fitted = System.nanoTime();
+
+        switch (format) {
+            case TEXT -> terminal.out().print(FindingsText.of(findings));
+            case JSON -> FindingsJson.write(findings, (read - start) / 1e9, (fitted - read) / 1e9, terminal.out());
+            case CSV -> Tables.write(CoefficientColumns.table(world, findings), terminal.out());
+        }
+        explain(fit.summary(), terminal);
+        try (var _ = terminal.progress("writing")) {
+            writeFiles(world, fit, findings);
+        }
+        return fit.summary().status() == Status.CONVERGED ? ExitStatus.DONE : ExitStatus.NO_TRUSTWORTHY_ESTIMATE;
+    }
+
+    /** Says on standard error what the output does not, or what must be seen even if the output goes to a file. */
+    private void explain(Summary summary, Terminal terminal) {
+        if (format == Format.CSV) {
+            if (summary.droppedRows() > 0) {
+                terminal.note("Rows dropped for missing values: " + summary.droppedRows() + ".");
+            }
+            summary.notes().forEach(note -> terminal.note(TextTable.printable(note)));
+        }
+        summary.diagnosis()
+                .map(words ->
+                        format == Format.TEXT ? "This fit has no trustworthy estimate; its summary says why." : words)
+                .map(words -> words + (save == null ? "" : " No model was saved."))
+                .ifPresent(words -> terminal.note(TextTable.printable(words)));
+    }
+
+    private void writeFiles(Communicator world, GlmFit fit, Findings findings) {
+        if (save != null && fit.summary().status() == Status.CONVERGED) {
+            OutputFile.writeOnRoot(world, save, fit.model()::write);
+        }
+        if (diagnostics != null) {
+            Tables.write(fit.diagnostics(), diagnostics);
+        }
+        if (report != null) {
+            Intervals intervals = findings.intervals().orElseGet(() -> inference.intervals(fit));
+            BinnedFit binned = fit.binned();
+            OutputFile.writeOnRoot(
+                    world,
+                    report,
+                    out -> out.write(HtmlReport.of(findings, intervals, binned).getBytes(UTF_8)));
+        }
+    }
+}

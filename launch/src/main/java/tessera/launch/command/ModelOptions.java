@@ -1,0 +1,78 @@
+package tessera.launch.command;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import tessera.comm.TesseraException;
+import tessera.glm.Covariance;
+import tessera.glm.Glm;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.launch.frame.UsageException;
+
+/** The options that say which model to fit: a picocli mixin. */
+final class ModelOptions {
+    @Option(
+            names = "--formula",
+            required = true,
+            paramLabel = "'y ~ a + b'",
+            description = "The model, in R's notation.")
+    private String formula = "";
+
+    @Option(
+            names = "--family",
+            paramLabel = "NAME",
+            description = "gaussian (the default), binomial, poisson, Gamma, inverse.gaussian, quasibinomial,"
+                    + " quasipoisson or negative.binomial.")
+    private String family = "gaussian";
+
+    @Option(
+            names = "--link",
+            paramLabel = "NAME",
+            description = "identity, log, logit, probit, cauchit, cloglog, sqrt, inverse or 1/mu^2. Default: as in R.")
+    private @Nullable String link;
+
+    @Option(names = "--theta", paramLabel = "X", description = "The negative binomial's theta. Default: estimated.")
+    private @Nullable Double theta;
+
+    @Option(names = "--weights", paramLabel = "COL", description = "Prior weights; for shares, the numbers of trials.")
+    private @Nullable String weights;
+
+    @Option(names = "--offset", paramLabel = "COL", description = "A column to add to the linear predictor as it is.")
+    private @Nullable String offset;
+
+    @Option(
+            names = "--firth",
+            description = "Use Firth's penalty, which gives separated logistic fits finite estimates.")
+    private boolean firth;
+
+    @Option(names = "--robust", paramLabel = "HC0|HC1", description = "Use sandwich standard errors.")
+    private Covariance covariance = Covariance.MODEL;
+
+    /** Throws a {@link UsageException} if the options make no sense. */
+    Glm glm() {
+        try {
+            Glm glm = Glm.of(formula, family()).withCovariance(covariance);
+            glm = weights == null ? glm : glm.withWeights(weights);
+            glm = offset == null ? glm : glm.withOffset(offset);
+            return firth ? glm.withFirth() : glm;
+        } catch (TesseraException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    Family family() {
+        Family named = Family.named(family);
+        if (theta != null) {
+            if (!named.isNegativeBinomial()) {
+                throw new UsageException("--theta goes with --family negative.binomial.");
+            }
+            named = Family.negativeBinomial(theta);
+        }
+        return link == null ? named : named.withLink(Link.named(link));
+    }
+
+    /** Whether deviances can be compared, as likelihood-based tests and intervals do. */
+    boolean isPlainLikelihood() {
+        return !firth && covariance == Covariance.MODEL;
+    }
+}

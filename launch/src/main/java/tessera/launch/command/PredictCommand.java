@@ -1,0 +1,135 @@
+package tessera.launch.command;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.glm.Model;
+import tessera.glm.Predictions;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.RankCommand;
+import tessera.launch.frame.Terminal;
+import tessera.launch.frame.UsageException;
+import tessera.table.Table;
+
+/** {@code tessera predict}. */
+@Command(name = "predict", description = "Predict each row of a table with a model that glm saved.")
+public final class PredictCommand extends RankCommand {
+    private static final String PREDICTION = "prediction";
+    private static final String STD_ERROR = "std_error";
+
+    @Parameters(index = "0", paramLabel = "MODEL.json", description = "A model saved by tessera glm --save.")
+    private Path modelFile = Path.of("");
+
+    @Parameters(
+            index = "1",
+            paramLabel = "DATA",
+            description = "A file, a folder, a quoted glob, or - for standard input.")
+    private Path data = Path.of("");
+
+    @Option(
+            names = "--type",
+            paramLabel = "response|link",
+            description = "Predict the mean (the default) or the linear predictor.")
+    private Predictions.Scale scale = Predictions.Scale.RESPONSE;
+
+    @Option(names = "--se", description = "Add each prediction's standard error.")
+    private boolean standardErrors;
+
+    @Option(names = "--keep", paramLabel = "COL", split = ",", description = "Carry these input columns along.")
+    private List<String> keep = new ArrayList<>();
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "Write a file in the format of its extension. Default: CSV on standard output.")
+    private Path out = Path.of(Tables.STANDARD_STREAM);
+
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
+
+    @Override
+    protected void prepare() {
+        reading.options();
+        DistinctFiles.require(List.of(modelFile, data), List.of(out));
+        if (keep.contains(PREDICTION) || (standardErrors && keep.contains(STD_ERROR))) {
+            throw new UsageException("--keep cannot carry a column that has the name of a result: " + PREDICTION
+                    + " or " + STD_ERROR + ".");
+        }
+    }
+
+    @Override
+    protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
+        Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
+        Model model = readModel(world);
+        Table table;
+        try (var _ = terminal.progress("reading")) {
+            table = Tables.read(world, data, options(model));
+        }
+        Table.Builder result = Table.builder(world);
+        keep.stream().map(table::resolve).distinct().forEach(name -> result.add(name, table.column(name)));
+        Predictions predictions;
+        try (var _ = terminal.progress("predicting")) {
+            predictions = model.predict(table, scale);
+            result.numbers(PREDICTION, predictions.values());
+            if (standardErrors) {
+                result.numbers(STD_ERROR, predictions.standardErrors());
+            }
+        }
+        if (out.toString().equals(Tables.STANDARD_STREAM)) {
+            Tables.write(result.build(), terminal.out());
+        } else {
+            Tables.write(result.build(), out);
+        }
+        if (predictions.undetermined() > 0) {
+            terminal.note(
+                    "Rows left empty although they are complete: " + predictions.undetermined() + ". They need an"
+                            + " aliased coefficient, as an unseen combination of levels does, or lie outside the link's range.");
+        }
+        return ExitStatus.DONE;
+    }
+
+    private ReadOptions options(Model model) {
+        List<String> wanted =
+                Stream.concat(model.columns().stream(), keep.stream()).toList();
+        // A model with no predictor still needs to know how many rows there are.
+        return reading.options()
+                .withColumns(names -> wanted.isEmpty() ? names.subList(0, Math.min(1, names.size())) : wanted)
+                .withText(model.textColumns());
+    }
+
+    /** Rank 0 reads the file, which may be a pipe, and passes the model on. */
+    private Model readModel(Communicator world) throws IOException {
+        byte[] bytes = world.agree(() -> world.rank() == 0 ? checkedModel() : new byte[0]);
+        return Model.read(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
+    }
+
+    private byte[] checkedModel() {
+        try (InputStream in = Files.newInputStream(modelFile)) {
+            var bytes = new ByteArrayOutputStream();
+            Model.read(in).write(bytes);
+            return bytes.toByteArray();
+        } catch (TesseraException e) {
+            throw new TesseraException("Cannot use " + modelFile + " as the model. " + e.getMessage(), e);
+        } catch (NoSuchFileException e) {
+            throw new TesseraException("There is no model file " + modelFile + ".", e);
+        } catch (IOException e) {
+            throw new TesseraException("Cannot read the model file " + modelFile + ": " + e.getMessage() + ".", e);
+        }
+    }
+}

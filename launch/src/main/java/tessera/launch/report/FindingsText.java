@@ -1,0 +1,95 @@
+package tessera.launch.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
+import tessera.glm.Coefficient;
+import tessera.glm.DevianceStep;
+import tessera.glm.Interval;
+import tessera.glm.Summary;
+import tessera.glm.text.Digits;
+import tessera.glm.text.TextTable;
+import tessera.launch.report.Findings.Intervals;
+
+/** Findings for a terminal. */
+public final class FindingsText {
+    record Section(String title, TextTable table) {}
+
+    private FindingsText() {}
+
+    public static String of(Findings findings) {
+        var text = new StringBuilder().append(findings.summary()).append('\n');
+        for (Section section : sections(findings)) {
+            text.append('\n').append(section.title()).append(":\n").append(section.table());
+        }
+        return text.toString();
+    }
+
+    /** The tables that follow the summary. */
+    static List<Section> sections(Findings findings) {
+        Summary summary = findings.summary();
+        var sections = new ArrayList<Section>();
+        findings.intervals().ifPresent(intervals -> sections.add(intervals(summary, intervals)));
+        findings.anova().ifPresent(steps -> sections.add(anova(summary, steps)));
+        findings.covariance().ifPresent(matrix -> sections.add(covariance(summary, matrix)));
+        return sections;
+    }
+
+    private static Section intervals(Summary summary, Intervals intervals) {
+        List<Coefficient> rows = summary.coefficients();
+        List<Interval> limits = intervals.limits();
+        var table = new TextTable(cells(rows, Coefficient::term))
+                .numbers("Estimate", column(rows, Coefficient::estimate))
+                .numbers(intervals.heading(-1), column(limits, Interval::lower))
+                .numbers(intervals.heading(1), column(limits, Interval::upper));
+        if (intervals.ratios()) {
+            table.numbers(summary.family().ratioName().orElseThrow(), cells(rows, row -> ratio(row.estimate())))
+                    .numbers(intervals.heading(-1), cells(limits, limit -> ratio(limit.lower())))
+                    .numbers(intervals.heading(1), cells(limits, limit -> ratio(limit.upper())));
+        }
+        return new Section(intervals.title(), table);
+    }
+
+    private static String ratio(double coefficient) {
+        return Digits.significant(Math.exp(coefficient), 5);
+    }
+
+    private static Section anova(Summary summary, List<DevianceStep> steps) {
+        var table = new TextTable(cells(steps, DevianceStep::term))
+                .numbers("Df", cells(steps, step -> Digits.count(step.df())))
+                .numbers("Deviance", column(steps, DevianceStep::deviance))
+                .numbers("Resid. Df", cells(steps, step -> Digits.count(step.dfResidual())))
+                .numbers("Resid. Dev", column(steps, DevianceStep::residualDeviance));
+        boolean scaled = summary.family().estimatesDispersion();
+        if (scaled) {
+            table.numbers("F", column(steps, DevianceStep::statistic));
+        }
+        table.numbers(scaled ? "Pr(>F)" : "Pr(>Chi)", cells(steps, step -> Digits.pValue(step.pValue())));
+        return new Section("Analysis of deviance, with terms added in turn", table);
+    }
+
+    private static Section covariance(Summary summary, SimpleMatrix matrix) {
+        List<String> terms = cells(summary.coefficients(), Coefficient::term);
+        var table = new TextTable(terms);
+        for (int j = 0; j < terms.size(); j++) {
+            int column = j;
+            table.numbers(
+                    terms.get(j),
+                    Digits.column(IntStream.range(0, terms.size())
+                            .mapToDouble(i -> matrix.get(i, column))
+                            .toArray()));
+        }
+        return new Section("Covariance of the coefficients", table);
+    }
+
+    private static <T> List<String> cells(List<T> rows, Function<T, String> cell) {
+        return rows.stream().map(cell).toList();
+    }
+
+    private static <T> List<String> column(List<T> rows, ToDoubleFunction<T> value) {
+        return Digits.column(rows.stream().mapToDouble(value).toArray());
+    }
+}
