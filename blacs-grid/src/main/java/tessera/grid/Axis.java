@@ -53,6 +53,9 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
     /** The end (exclusive) of the block that holds {@code index}. */
     long blockEnd(long index);
 
+    /** The most indices that any member holds. */
+    long longestPart();
+
     /** The indices from {@code from} (inclusive) to {@code to} (exclusive), renumbered from 0, with the same owners. */
     Axis slice(long from, long to);
 
@@ -74,15 +77,6 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
         long[] indices = new long[localLength()];
         Arrays.setAll(indices, this::global);
         return indices;
-    }
-
-    /** The most indices that any member holds. */
-    default long longestPart() {
-        long longest = 0;
-        for (int member = 0; member < team().size(); member++) {
-            longest = Math.max(longest, countBelow(member, length()));
-        }
-        return longest;
     }
 
     /** Whether every rank holds every index. */

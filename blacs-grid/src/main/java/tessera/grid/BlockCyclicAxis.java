@@ -40,6 +40,12 @@ record BlockCyclicAxis(Team team, long length, int block, long offset) implement
     }
 
     @Override
+    public long longestPart() {
+        // The first block may be cut short, but no later member gets more than the second.
+        return Math.max(countBelow(owner(0), length), countBelow(owner(block), length));
+    }
+
+    @Override
     public Axis slice(long from, long to) {
         Objects.checkFromToIndex(from, to, length);
         return new BlockCyclicAxis(team, to - from, block, offset + from);

@@ -2,6 +2,7 @@ package tessera.grid;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 
@@ -63,6 +64,14 @@ final class ContiguousAxis implements Axis {
     @Override
     public long blockEnd(long index) {
         return starts[owner(index) + 1];
+    }
+
+    @Override
+    public long longestPart() {
+        return IntStream.range(0, team.size())
+                .mapToLong(member -> starts[member + 1] - starts[member])
+                .max()
+                .orElseThrow();
     }
 
     @Override

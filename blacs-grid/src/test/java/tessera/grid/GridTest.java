@@ -96,6 +96,7 @@ class GridTest {
                 .filter(index -> owners[(int) index] == axis.team().member())
                 .toArray();
         assertArrayEquals(mine, axis.globals());
+        assertEquals(axis.team().comm().allreduce(mine.length, Op.MAX), axis.longestPart());
         for (int local = 0; local < mine.length; local++) {
             assertEquals(local, axis.local(mine[local]));
         }

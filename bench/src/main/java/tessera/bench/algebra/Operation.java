@@ -65,6 +65,26 @@ public enum Operation {
                 return () -> error(a.crossprod(a.mult(solution)), a.crossprod(b));
             };
         }
+    },
+    EIGEN("symmetric eigen with vectors", 2000, 2000, 0) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            DdMatrix symmetric = a.plus(a.transpose());
+            return () -> {
+                var eigen = symmetric.eigenSymmetric();
+                return () -> error(
+                        times(eigen.eigenvectors(), eigen.eigenvalues(), eigen.eigenvectors(), x), symmetric.mult(x));
+            };
+        }
+    },
+    SVD("SVD with vectors", 1500, 1500, 0) {
+        @Override
+        Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
+            return () -> {
+                var svd = a.svd();
+                return () -> error(times(svd.u(), svd.singularValues(), svd.v(), x), a.mult(x));
+            };
+        }
     };
 
     private final String title;
@@ -99,6 +119,11 @@ public enum Operation {
     }
 
     abstract Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x);
+
+    /** U diag(values) Vᵀ x. */
+    private static DdMatrix times(DdMatrix u, double[] values, DdMatrix v, DdMatrix x) {
+        return u.mult(v.crossprod(x).elementMult(DdMatrix.of(u.grid(), values.length, 1, (i, _) -> values[(int) i])));
+    }
 
     private static double error(DdMatrix actual, DdMatrix expected) {
         return actual.minus(expected).normF() / expected.normF();
