@@ -40,6 +40,11 @@ record Call(
         AGREE
     }
 
+    /** The sequence number within its run. */
+    long number() {
+        return sequence % (1L << Group.RUN_SHIFT);
+    }
+
     /** A hash that is the same in every process, unlike that of an enum. */
     int fingerprint() {
         int names = (kind.name().hashCode() * 31 + type.name().hashCode()) * 31

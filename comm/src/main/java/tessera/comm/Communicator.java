@@ -28,16 +28,22 @@ public final class Communicator {
     /** As the source of a receive: whichever rank's message comes first. */
     public static final int ANY_SOURCE = -1;
 
+    private record Cached(Object value, int run) {}
+
     private final Group group;
     private final Endpoint endpoint;
     private final Collectives collectives;
-    private final Map<Object, Object> cache = new HashMap<>();
+    private final Map<Object, Cached> cache = new HashMap<>();
     private @Nullable Communicator alone;
 
     Communicator(Group group) {
         this.group = group;
         this.endpoint = group.endpoint;
         this.collectives = endpoint.collectives;
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
     }
 
     /** This rank's number, from 0. */
@@ -122,12 +128,12 @@ public final class Communicator {
      * reused; if {@code make} is collective, all ranks must ask for the same keys in the same order.
      */
     public <T> T cached(Object key, Class<T> type, Supplier<T> make) {
-        Object value = cache.get(key);
-        if (value == null) {
-            value = make.get(); // may itself use the cache, which computeIfAbsent forbids
-            cache.put(key, value);
+        Cached entry = cache.get(key);
+        if (entry == null || endpoint.failedRuns.get(entry.run)) {
+            entry = new Cached(make.get(), endpoint.run); // may itself use the cache, which computeIfAbsent forbids
+            cache.put(key, entry);
         }
-        return type.cast(value);
+        return type.cast(entry.value);
     }
 
     // Point to point

@@ -89,12 +89,18 @@ final class EmbeddedTransport implements Transport {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // the compiler's and the collector's threads need a core too
     public void await(BooleanSupplier done, Envelope message) {
-        for (long start = System.nanoTime(); System.nanoTime() - start < world.spinNanos; ) {
+        long start = System.nanoTime();
+        for (long waited = 0; waited < world.yieldNanos; waited = System.nanoTime() - start) {
             if (done.getAsBoolean()) {
                 return;
             }
-            Thread.onSpinWait();
+            if (waited < world.spinNanos) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
         }
         sleeper = Thread.currentThread();
         awaited = message;

@@ -15,14 +15,16 @@ final class EmbeddedWorld {
     /** After a failure, how long the other ranks may run on: first to meet the same error, then to unwind. */
     private static final long GRACE_MILLIS = 1000;
 
-    /** How long a rank spins before it sleeps: not at all if that would take a core from a working rank. */
+    /** How long a waiting rank spins: not at all if that would take a core from a working rank. */
     final long spinNanos;
+
+    /** Until when it then polls and yields. Waking from sleep takes some 50 µs, which adds up over short waits. */
+    final long yieldNanos;
 
     final Cleanups cleanups;
     final Faults faults;
 
     private final List<EmbeddedTransport> transports;
-    private final List<Endpoint> endpoints;
     private final List<Thread> threads = new ArrayList<>();
     private final CountDownLatch endedOrFailed = new CountDownLatch(1);
     private final CountDownLatch ended;
@@ -37,7 +39,9 @@ final class EmbeddedWorld {
         if (size < 1 || size > MAX_RANKS) {
             throw new TesseraException("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
         }
-        spinNanos = size <= Runtime.getRuntime().availableProcessors() ? 100_000 : 0;
+        boolean coreEach = size <= Runtime.getRuntime().availableProcessors();
+        spinNanos = coreEach ? 100_000 : 0;
+        yieldNanos = coreEach && ownsProcess ? 2_000_000 : spinNanos;
         cleanups = new Cleanups(ownsProcess);
         faults = new Faults(size, ownsProcess);
         ended = new CountDownLatch(size);
@@ -45,23 +49,27 @@ final class EmbeddedWorld {
         transports = IntStream.range(0, size)
                 .mapToObj(rank -> new EmbeddedTransport(this, rank))
                 .toList();
-        var resources = Resources.ofThreads(size);
-        endpoints = transports.stream()
+    }
+
+    List<Communicator> newCommunicators() {
+        var resources = Resources.ofThreads(size());
+        return transports.stream()
                 .map(transport -> new Endpoint(transport, new Collectives(), resources, cleanups))
+                .map(endpoint -> new Communicator(Group.world(endpoint)))
                 .toList();
     }
 
     /** Runs all ranks. If there are {@link #faults} afterwards, the clean-ups have run. */
-    void run(RankThread.Body body) {
-        for (Endpoint endpoint : endpoints) {
-            threads.add(RankThread.create(endpoint.transport.rank(), () -> runRank(endpoint, body)));
+    void run(List<Communicator> worlds, RankThread.Body body) {
+        for (Communicator world : worlds) {
+            threads.add(RankThread.create(world.rank(), () -> runRank(world, body)));
         }
         try {
             threads.forEach(Thread::start);
             endedOrFailed.await();
-            if (!ended.await(GRACE_MILLIS, MILLISECONDS)) {
+            if (!awaitEnd()) {
                 stopRanks();
-                var _ = ended.await(GRACE_MILLIS, MILLISECONDS);
+                var _ = awaitEnd();
             }
         } catch (InterruptedException e) {
             faults.add(Failure.WHOLE_JOB, new TesseraException("The job was interrupted.", e));
@@ -82,12 +90,12 @@ final class EmbeddedWorld {
         }
     }
 
-    private void runRank(Endpoint endpoint, RankThread.Body body) {
+    private void runRank(Communicator world, RankThread.Body body) {
         try {
-            body.run(new Communicator(Group.world(endpoint)));
+            body.run(world);
         } catch (Throwable e) {
             if (!aborted) {
-                faults.add(endpoint.transport.rank(), e);
+                faults.add(world.rank(), e);
             }
         } finally {
             ended.countDown();
@@ -139,8 +147,9 @@ final class EmbeddedWorld {
         return aborted;
     }
 
-    int exitStatus() {
-        return endpoints.stream().mapToInt(e -> e.exitStatus).max().orElseThrow();
+    /** Whether all ranks have ended, or do so shortly. One that computes and ignores interrupts cannot be stopped. */
+    boolean awaitEnd() throws InterruptedException {
+        return ended.await(GRACE_MILLIS, MILLISECONDS);
     }
 
     int size() {

@@ -1,20 +1,26 @@
 package tessera.comm;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
 final class Endpoint {
-    final Transport transport;
     final Collectives collectives;
     final Resources resources;
-    final Cleanups cleanups;
+    Transport transport;
+    Cleanups cleanups;
     int exitStatus;
 
     @Nullable
     Profiler profiler;
+
+    /** The number of this run of a {@link Session}, and the earlier ones that failed part-way on some ranks. */
+    int run;
+
+    final BitSet failedRuns = new BitSet();
 
     private final List<BooleanSupplier> relays = new ArrayList<>();
     private long bytesSent;
@@ -28,6 +34,14 @@ final class Endpoint {
         this.collectives = collectives;
         this.resources = resources;
         this.cleanups = cleanups;
+    }
+
+    /** Moves on to a session's next run. */
+    void restart(Transport fresh, Cleanups freshCleanups, boolean failed) {
+        transport = fresh;
+        cleanups = freshCleanups;
+        failedRuns.set(run++, failed);
+        relays.clear();
     }
 
     Transfer send(Envelope envelope, Slice data) {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The members of a communicator, as one of them sees it. It turns their ranks into the world's. */
 final class Group {
+    static final int RUN_SHIFT = 40;
+
     final Endpoint endpoint;
     final int rank;
     final int size;
@@ -66,6 +68,12 @@ final class Group {
         return z ^ (z >>> 31);
     }
 
+    /** Each run of a session counts from a base of its own, since a failed run leaves the ranks out of step. */
+    private long next() {
+        sequence = Math.max(sequence, (long) endpoint.run << RUN_SHIFT) + 1;
+        return sequence;
+    }
+
     int rankOf(int worldRank) {
         return members.indexOf(worldRank);
     }
@@ -95,17 +103,16 @@ final class Group {
         if (op != null) {
             op.requireDefinedOn(data);
         }
-        return new Round(this, new Call(kind, ++sequence, root, data.type, data.length, 0, op));
+        return new Round(this, new Call(kind, next(), root, data.type, data.length, 0, op));
     }
 
     /** Begins a collective over one block per rank. */
     Round begin(Call.Kind kind, int root, ElementType type, Blocks blocks, @Nullable Op op) {
-        return new Round(
-                this, new Call(kind, ++sequence, root, type, blocks.total(), Arrays.hashCode(blocks.starts), op));
+        return new Round(this, new Call(kind, next(), root, type, blocks.total(), Arrays.hashCode(blocks.starts), op));
     }
 
     /** Begins a collective whose lengths may differ from rank to rank. */
     Round begin(Call.Kind kind, int root, ElementType type) {
-        return new Round(this, new Call(kind, ++sequence, root, type, Call.NONE, 0, null));
+        return new Round(this, new Call(kind, next(), root, type, Call.NONE, 0, null));
     }
 }

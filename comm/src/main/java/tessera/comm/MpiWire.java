@@ -47,14 +47,13 @@ final class MpiWire implements Wire {
     /** Joins the job, or refuses: tasks that ran on alone would each do all the work, and write the same files. */
     static MpiWire join(MpiLauncher launcher) {
         if (!launcher.reachable()) {
-            throw new TesseraException(
+            throw new SharedRefusal(
                     "srun started " + launcher.size().orElse(0) + " tasks with no way to reach each"
                             + " other. Use srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH), or start one task with many cores.");
         }
         var mpi = MpiLibrary.load(launcher.libraries());
         if (mpi.get("MPI_Initialized") != 0) {
-            throw new TesseraException(
-                    "Under MPI, a process can call Spmd.run only once. Do all the work in one call.");
+            throw new SharedRefusal("Under MPI, a process can call Spmd.run only once. Do all the work in one call.");
         }
         if (mpi.get("MPI_Init_thread", 0, 0, THREAD_MULTIPLE) < THREAD_MULTIPLE) {
             throw new TesseraException(mpi.name + " was built without MPI_THREAD_MULTIPLE, which Tessera needs.");
@@ -63,9 +62,8 @@ final class MpiWire implements Wire {
         var wire = new MpiWire(mpi);
         int started = launcher.size().orElse(Math.max(wire.size, launcher.rank() + 1));
         if (wire.size != started) {
-            throw new TesseraException(
-                    "The launcher started " + started + " tasks, but " + mpi.name + " sees " + wire.size
-                            + ". Use the launcher that belongs to this library, or set TESSERA_MPI_LIBRARY to the launcher's.");
+            throw new SharedRefusal("The launcher started " + started + " tasks, but " + mpi.name + " sees " + wire.size
+                    + ". Use the launcher that belongs to this library, or set TESSERA_MPI_LIBRARY to the launcher's.");
         }
         return wire;
     }

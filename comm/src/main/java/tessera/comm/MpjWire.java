@@ -37,7 +37,7 @@ final class MpjWire implements Wire {
     private MpjWire(String[] args) throws ReflectiveOperationException {
         mpi = Class.forName("mpi.MPI");
         if (mpi.getField("COMM_WORLD").get(null) != null) {
-            throw new TesseraException(
+            throw new SharedRefusal(
                     "Under MPJ Express, a rank can call Spmd.run only once, and it calls MPI.Init itself.");
         }
         mpi.getMethod("Init", String[].class).invoke(null, (Object) args);

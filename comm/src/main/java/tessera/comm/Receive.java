@@ -57,7 +57,7 @@ final class Receive implements Transfer {
             return disagreement(otherRank, other, rank, call);
         }
         String detail = call.sequence() != other.sequence()
-                ? " (collectives number %d and %d of their communicator)".formatted(call.sequence(), other.sequence())
+                ? " (collectives number %d and %d of their communicator)".formatted(call.number(), other.number())
                 : call.toString().equals(other.toString()) ? " with other counts or types" : "";
         return new TesseraException(("Ranks disagree: rank %d called %s, but rank %d called %s%s. All ranks must call"
                         + " the same collectives in the same order, with the same root and counts.")

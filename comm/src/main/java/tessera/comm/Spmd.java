@@ -1,8 +1,6 @@
 package tessera.comm;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +55,12 @@ public final class Spmd {
             status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(body) : runJoined(launch, args, body);
         } catch (TesseraException refusal) {
             if (launch.rank() > 0) {
-                Supervisor.sleep(
-                        Duration.ofSeconds(2)); // rank 0 probably says the same, and the launcher then ends the job
+                // Rank 0 probably refuses too, and must get to say why before the launcher ends the job.
+                Supervisor.sleep(Duration.ofSeconds(2));
             }
-            System.err.println(refusal.getMessage());
+            if (launch.rank() == 0 || !(refusal instanceof SharedRefusal)) {
+                System.err.println(refusal.getMessage());
+            }
             status = 1;
         }
         if (status != 0) {
@@ -79,12 +79,16 @@ public final class Spmd {
             }
         });
         Runtime.getRuntime().addShutdownHook(hook);
-        job.run(body);
+        List<Communicator> worlds = job.newCommunicators();
+        job.run(worlds, body);
         if (!Shutdown.withdraw(hook)) {
             Supervisor.sleep(Duration.ofDays(1)); // the process is being stopped, and the job's errors stem from that
         }
         if (job.faults.isEmpty()) {
-            return job.exitStatus();
+            return worlds.stream()
+                    .mapToInt(world -> world.endpoint().exitStatus)
+                    .max()
+                    .orElseThrow();
         }
         System.err.println(Failure.report(job.faults.failures(), job.size()));
         return 1;
@@ -111,12 +115,6 @@ public final class Spmd {
      * and the first cause is thrown here, wrapped only if it is a checked exception.
      */
     public static <T extends @Nullable Object> List<T> local(int ranks, Task<T> task) {
-        var job = new EmbeddedWorld(ranks, false);
-        List<T> values = new ArrayList<>(Collections.nCopies(ranks, null));
-        job.run(world -> values.set(world.rank(), task.run(world)));
-        if (!job.faults.isEmpty()) {
-            throw job.faults.firstUnchecked();
-        }
-        return Collections.unmodifiableList(values);
+        return new Session(ranks).run(task);
     }
 }

@@ -86,4 +86,28 @@ class TransportContractTest {
     void refusesAsATaskOfSrunWithNoWayToTheOthers() throws Exception {
         assertRefuses(Launcher.EMBEDDED, Map.of("SLURM_STEP_NUM_TASKS", "4", "SLURM_PROCID", "0"), "--mpi=pmix");
     }
+
+    /** Calls {@link Spmd#run} twice. */
+    public static final class Twice {
+        public static void main(String[] args) {
+            Spmd.run(args, (world, _) -> world.barrier());
+            Spmd.run(args, (world, _) -> world.println("passed"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MPICH", "MULTICORE"})
+    void refusesASecondRunOnce(Launcher launcher) throws Exception {
+        try (var job = new Job(launcher, 2, folder, Map.of(), Twice.class.getName())) {
+            assertEquals(launcher.reportsStatus() ? 1 : 0, job.status(), job.output());
+            assertEquals(
+                    1,
+                    job.output()
+                            .lines()
+                            .filter(line -> line.contains("only once"))
+                            .count(),
+                    job.output());
+            assertFalse(job.output().contains("passed"), job.output());
+        }
+    }
 }

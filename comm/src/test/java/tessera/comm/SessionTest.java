@@ -1,0 +1,58 @@
+package tessera.comm;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+
+class SessionTest {
+    private static Communicator cached(Communicator world, String key) {
+        return world.cached(key, Communicator.class, () -> world.split(0, 0));
+    }
+
+    @Test
+    void goesOnAfterATaskThatLeftTheRanksOutOfStep() {
+        var session = new Session(3);
+        List<Communicator> kept = session.run(world -> cached(world, "kept"));
+        assertThrows(
+                IllegalStateException.class,
+                () -> session.run(world -> {
+                    if (world.rank() == 1) {
+                        throw new IllegalStateException();
+                    }
+                    if (world.rank() == 0) {
+                        world.cached("half", Communicator.class, world::alone);
+                    }
+                    cached(world, "kept").broadcast(7, 0);
+                    return world.allreduce(1, Op.SUM);
+                }));
+        assertEquals(kept, session.run(world -> cached(world, "kept")));
+        assertEquals(
+                List.of(9, 9, 9), session.run(world -> kept.get(world.rank()).broadcast(9, 0)));
+        assertEquals(
+                List.of(3, 3, 3), session.run(world -> cached(world, "half").allreduce(1, Op.SUM)));
+    }
+
+    @Test
+    void refusesATaskWhileARankOfTheLastOneStillRuns() {
+        var session = new Session(1);
+        var gate = new Semaphore(0);
+        Thread caller = Thread.currentThread();
+        assertThrows(
+                TesseraException.class,
+                () -> session.run(_ -> {
+                    caller.interrupt();
+                    gate.acquireUninterruptibly();
+                    return 0;
+                }));
+        assertTrue(Thread.interrupted());
+        assertTrue(assertThrows(TesseraException.class, () -> session.run(Communicator::rank))
+                .getMessage()
+                .contains("still running"));
+        gate.release();
+        assertEquals(List.of(0), session.run(Communicator::rank));
+    }
+}
