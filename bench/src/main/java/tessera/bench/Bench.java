@@ -11,6 +11,7 @@ import tessera.bench.algebra.AlgebraRace;
 import tessera.bench.algebra.Operation;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
+import tessera.bench.messages.MessageRace;
 import tessera.dmat.Blas;
 
 /** Runs the benchmarks that its arguments name, or all of them. */
@@ -22,6 +23,9 @@ public final class Bench {
         for (Operation operation : Operation.values()) {
             all.put(operation.key(), new AlgebraRace(operation));
         }
+        all.put("messages", new MessageRace("openmpi", List.of("openmpi", "embedded")));
+        all.put("messages-mpich", new MessageRace("mpich", List.of("mpich")));
+        all.put("messages-mpj", new MessageRace("openmpi", List.of("multicore", "niodev")));
         return all;
     }
 
