@@ -12,6 +12,7 @@ import tessera.launch.command.DoctorCommand;
 import tessera.launch.command.GlmCommand;
 import tessera.launch.command.PredictCommand;
 import tessera.launch.command.RunCommand;
+import tessera.launch.command.SolveCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
 
@@ -23,6 +24,7 @@ import tessera.launch.frame.Runner;
             GlmCommand.class,
             PredictCommand.class,
             RunCommand.class,
+            SolveCommand.class,
             ConvertCommand.class,
             DescribeCommand.class,
             DoctorCommand.class,
