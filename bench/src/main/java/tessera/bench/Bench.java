@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import tessera.bench.algebra.AlgebraRace;
 import tessera.bench.algebra.Operation;
+import tessera.bench.algebra.Scaling;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
@@ -26,6 +27,7 @@ public final class Bench {
         all.put("messages", new MessageRace("openmpi", List.of("openmpi", "embedded")));
         all.put("messages-mpich", new MessageRace("mpich", List.of("mpich")));
         all.put("messages-mpj", new MessageRace("openmpi", List.of("multicore", "niodev")));
+        all.put("scaling", new Scaling());
         return all;
     }
 
