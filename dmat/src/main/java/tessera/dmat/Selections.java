@@ -87,7 +87,7 @@ abstract class Selections extends Ranges {
     public DdMatrix select(DdMatrix mask) {
         requireSameShape("select", mask);
         View kept = Masks.select(view, mask.view);
-        return wrap(kept.in(grid.layout(kept.rows(), 1)));
+        return wrap(kept.copy(grid.layout(kept.rows(), 1)));
     }
 
     /** The row and the column of each true entry of this mask, column by column, as a matrix of two columns. */

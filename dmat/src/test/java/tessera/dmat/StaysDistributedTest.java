@@ -53,7 +53,7 @@ class StaysDistributedTest {
                 assertReceivesUnder(2.0 / RANKS, a, DdMatrix::naOmit);
                 assertReceivesUnder(2.0 / RANKS, a, x -> x.selectRows(resample));
                 assertReceivesUnder(2.0 / RANKS, a, x -> x.applyRows(row -> row[0]));
-                assertReceivesUnder(6.0 / RANKS, a, x -> x.select(x.greaterThan(0.5)));
+                assertReceivesUnder(3.0 / RANKS, a, x -> x.select(x.greaterThan(0.5)));
                 DdMatrix firstHalf = a.filterRows(DdMatrix.of(grid, n, 1, (i, _) -> i < n / 2 ? 1 : 0));
                 assertTrue(firstHalf.layout().largestPart() < 1.1 * (double) firstHalf.getNumElements() / RANKS);
             }

@@ -1,17 +1,73 @@
 package tessera.dmat.index;
 
+import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
+import tessera.grid.Axis;
+import tessera.grid.Layout;
+import tessera.grid.Team;
 
-/** Pours the entries of a matrix into another shape. Collective. */
+/**
+ * Pours the entries of a matrix into another shape, by way of one long column. A rank that holds a stretch of whole
+ * columns holds a stretch of that column too, in the same array. All methods are collective.
+ */
 public final class Reshaping {
+    /** With fewer columns for each rank, whole ones would be shared out too unevenly, and they move one at a time. */
+    private static final int FEW_COLUMNS = 4;
+
     private Reshaping() {}
 
     /** Fills {@code target} column by column with the first entries of {@code source}, read column by column. */
     public static View byColumns(View source, View target) {
-        if (source.rows() == target.rows() && source.cols() == target.cols()) {
-            return target.copyFrom(source);
+        if (target.isEmpty()) {
+            return target;
         }
-        long height = target.rows();
-        return Picking.entries(source, (i, j) -> i + j * height, target);
+        View flat = (source.cols() == 1 ? source : strungOut(source)).rows(0, target.rows() * target.cols());
+        if (hasFewColumns(target)) {
+            for (long j = 0; j < target.cols(); j++) {
+                target.cols(j, j + 1).copyFrom(flat.rows(j * target.rows(), (j + 1) * target.rows()));
+            }
+            return target;
+        }
+        View columns = View.zeros(wholeColumns(target));
+        asOneColumn(columns).copyFrom(flat);
+        return target.copyFrom(columns);
+    }
+
+    /** A copy as one column, of which each rank in turn has a stretch. The stretches depend on the shape alone. */
+    static View strungOut(View a) {
+        if (!hasFewColumns(a)) {
+            return asOneColumn(a.copy(wholeColumns(a)));
+        }
+        View flat = View.zeros(column(Axis.balanced(everyone(a), a.rows() * a.cols())));
+        for (long j = 0; j < a.cols(); j++) {
+            flat.rows(j * a.rows(), (j + 1) * a.rows()).copyFrom(a.cols(j, j + 1));
+        }
+        return flat;
+    }
+
+    /** The layout of a column with a stretch on each rank, given the length of this rank's. */
+    static Layout stretches(View like, long mine) {
+        return column(Axis.contiguous(everyone(like), like.world().allgather(mine)));
+    }
+
+    static Layout column(Axis rows) {
+        return new Layout(rows, Axis.balanced(rows.team().alone(), 1));
+    }
+
+    private static View asOneColumn(View columns) {
+        int mine = columns.local().rows() * columns.local().cols();
+        return new View(stretches(columns, mine), Tile.on(columns.local().array(), mine, 1));
+    }
+
+    private static boolean hasFewColumns(View a) {
+        return a.cols() < (long) FEW_COLUMNS * a.world().size();
+    }
+
+    private static Layout wholeColumns(View a) {
+        return new Layout(a.rowAxis().whole(), Axis.balanced(everyone(a), a.cols()));
+    }
+
+    private static Team everyone(View a) {
+        return a.rowAxis().team().alone().across();
     }
 }
