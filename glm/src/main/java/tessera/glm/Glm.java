@@ -3,6 +3,7 @@ package tessera.glm;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.dmat.DdMatrix;
 import tessera.glm.design.ModelFrame;
@@ -82,7 +83,7 @@ public final class Glm {
     /** Fits the table's complete rows. Collective. See {@link Summary#status} before trusting the result. */
     public GlmFit fit(Table table) {
         Terms terms = formula.expand(table.names());
-        return fit(ModelFrame.of(table, terms, family, weights));
+        return fit(table.communicator().measure("glm design", 0, () -> ModelFrame.of(table, terms, family, weights)));
     }
 
     /**
@@ -104,10 +105,14 @@ public final class Glm {
 
     GlmFit fit(ModelFrame frame) {
         var design = frame.design().centred();
-        Estimate estimate = firth
-                ? Estimate.byFirth(design, frame.response(), family)
-                : Estimate.of(design, frame.response(), family);
-        return new GlmFit(this, frame, design, estimate);
+        Communicator world = design.world();
+        Estimate estimate = world.measure(
+                "glm fit",
+                0,
+                () -> firth
+                        ? Estimate.byFirth(design, frame.response(), family)
+                        : Estimate.of(design, frame.response(), family));
+        return world.measure("glm summary", 0, () -> new GlmFit(this, frame, design, estimate));
     }
 
     Formula formula() {

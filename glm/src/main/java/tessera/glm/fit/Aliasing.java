@@ -30,14 +30,11 @@ record Aliasing(int[] kept, List<Dependency> dependencies) {
         return new Aliasing(IntStream.range(0, cols).toArray(), List.of());
     }
 
-    /** Judges the rows that have weight, by TSQR. Collective. */
+    /** Judges the rows that have weight, by TSQR of the uncentred columns, in which a zero is exact. Collective. */
     static Aliasing of(Design design, double[] weights, double totalWeight) {
         Communicator world = design.world();
         int p = design.cols();
-        Tile r = Information.triangle(design, weights);
-        for (int j = 1; j < p; j++) {
-            r.set(0, j, r.get(0, j) + design.centre(j) * r.get(0, 0));
-        }
+        Tile r = Information.triangle(design.uncentred(), weights);
         int[] decided = world.rank() == 0 ? IndependentColumns.of(r, p).kept() : new int[p];
         int[] kept = Arrays.copyOf(decided, world.broadcast(decided.length, 0));
         world.broadcast(Slice.of(kept), 0);

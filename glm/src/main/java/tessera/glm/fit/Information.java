@@ -26,6 +26,8 @@ final class Information {
     /** The weighted length of each column. */
     private final double[] lengths;
 
+    private final double condition;
+
     /**
      * A change of the coefficients.
      *
@@ -45,6 +47,14 @@ final class Information {
     private Information(Tile root, double[] lengths) {
         this.root = root;
         this.lengths = lengths;
+        double sum = 0;
+        for (int j = 0; j < lengths.length; j++) {
+            for (int i = 0; i <= j; i++) {
+                double entry = root.get(i, j) * lengths[i];
+                sum += entry * entry;
+            }
+        }
+        condition = Math.sqrt(sum);
     }
 
     /** By Cholesky if that is accurate, and otherwise by TSQR. Empty if it is singular. Collective. */
@@ -150,14 +160,7 @@ final class Information {
 
     /** The root of the sum of the variance inflation factors: the condition number once the columns have length 1. */
     double condition() {
-        double sum = 0;
-        for (int j = 0; j < lengths.length; j++) {
-            for (int i = 0; i <= j; i++) {
-                double entry = root.get(i, j) * lengths[i];
-                sum += entry * entry;
-            }
-        }
-        return Math.sqrt(sum);
+        return condition;
     }
 
     boolean isWellConditioned() {

@@ -14,6 +14,9 @@ final class Irls {
     /** How often steps may hit a wall before the search is left to {@link SafePath}. */
     private static final int MOST_BUMPS = 3;
 
+    /** If the weights worsen the condition number by this much, some have vanished, and steps are mere noise. */
+    private static final double COLLAPSE = 1e7;
+
     /** Steps that shrink by less than this are slow. */
     private static final double SLOW = 0.25;
 
@@ -68,12 +71,16 @@ final class Irls {
     Optimum run() {
         double previous = Double.NaN;
         double suspicious = 1e-3 * Math.sqrt(here.deviance() / (double) likelihood.rows);
+        double worstCondition = COLLAPSE * information.condition();
         for (; iterations < MOST_ITERATIONS && bumps < MOST_BUMPS; iterations++) {
+            if (information.condition() > worstCondition) {
+                break;
+            }
             Step scoring = information.step(here.score());
             Step step = newton ? newtonStep().orElse(scoring) : scoring;
             double shrinkage = step.size() / previous;
             boolean slow = shrinkage > SLOW;
-            boolean settled = step.size() <= tolerance();
+            boolean settled = step.size() <= tolerance() && scoring.size() <= 1e4 * tolerance();
 
             // Separated data also give small steps, but each is nearly as long as the last.
             if (current && (settled || (slow && step.size() < suspicious))) {
@@ -116,7 +123,7 @@ final class Irls {
                 newton |= halvings > 0 && !likelihood.family.isCanonical();
                 return true;
             }
-            bumps += halvings == 0 && !trial.isValid() && SafePath.hasWalls(likelihood) ? 1 : 0;
+            bumps += halvings == 0 && !trial.isValid() && likelihood.hasWalls ? 1 : 0;
         }
         here = likelihood.at(here.coefficients(), false);
         return false;

@@ -27,6 +27,8 @@ final class Likelihood {
 
     final double totalWeight;
     final double meanResponse;
+    /** Whether some response lies on a limit of the means that the link reaches, as 0 does for an identity Poisson. */
+    final boolean hasWalls;
 
     /** For each local row: η, the working weight, and the derivative of the log-likelihood by η. */
     final double[] eta;
@@ -46,17 +48,22 @@ final class Likelihood {
         pulls = new double[eta.length];
         escapeAtZero = family.escapeDirection(0);
         escapeAtOne = family.escapeDirection(1);
-        var sums = new double[3];
+        boolean wallAtZero = family.isWall(0);
+        boolean wallAtOne = family.isWall(1);
+        var sums = new double[4];
         for (int row = 0; row < eta.length; row++) {
             double weight = response.weight()[row];
             sums[0] += weight > 0 ? 1 : 0;
             sums[1] += weight;
-            sums[2] += weight * response.y()[row];
+            double y = response.y()[row];
+            sums[2] += weight * y;
+            sums[3] += (wallAtZero && y == 0) || (wallAtOne && y == 1) ? weight : 0;
         }
         world().allreduce(sums, Op.SUM);
         rows = (long) sums[0];
         totalWeight = sums[1];
         meanResponse = sums[2] / totalWeight;
+        hasWalls = sums[3] > 0;
     }
 
     Communicator world() {
@@ -70,6 +77,14 @@ final class Likelihood {
     }
 
     Point at(double[] coefficients, boolean withCrossproduct) {
+        double p = design.denseCols();
+        return world().measure(
+                        withCrossproduct ? "glm score and crossprod" : "glm score",
+                        (double) rows * p * (withCrossproduct ? p + 4 : 4),
+                        () -> pass(coefficients, withCrossproduct));
+    }
+
+    private Point pass(double[] coefficients, boolean withCrossproduct) {
         int p = design.cols();
         var sums = new double[p + 4];
         var crossproduct = withCrossproduct ? new WeightedCrossproduct(design) : null;

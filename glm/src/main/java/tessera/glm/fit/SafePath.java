@@ -21,14 +21,10 @@ final class SafePath {
 
     private SafePath() {}
 
-    static boolean hasWalls(Likelihood likelihood) {
-        return likelihood.family.isWall(0) || likelihood.family.isWall(1);
-    }
-
     /** The direct search's result if that is sound, and otherwise the end of the path. */
     static Optimum secure(Optimum direct) {
         Likelihood likelihood = direct.likelihood();
-        if (!hasWalls(likelihood) || direct.ending() == Ending.SEPARATED || isInside(direct)) {
+        if (!likelihood.hasWalls || direct.ending() == Ending.SEPARATED || isInside(direct)) {
             return direct;
         }
         Likelihood first = softened(likelihood, 0.1);
