@@ -38,9 +38,5 @@
       <artifactId>jackson-databind</artifactId>
       <version>2.22.4</version>
     </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-    </dependency>
   </dependencies>
 </project>

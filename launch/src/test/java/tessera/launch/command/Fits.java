@@ -21,9 +21,13 @@ final class Fits {
 
     /** Runs a command, with any lists among its words spread out. */
     static Outcome run(Object... words) {
-        return Cli.run(Stream.of(words)
-                .flatMap(word -> word instanceof List<?> many ? many.stream() : Stream.of(word))
-                .toArray());
+        return Cli.run(spread(words).toArray());
+    }
+
+    static List<Object> spread(Object... words) {
+        return Stream.of(words)
+                .<Object>flatMap(word -> word instanceof List<?> many ? many.stream() : Stream.of(word))
+                .toList();
     }
 
     static JsonNode json(String text) {

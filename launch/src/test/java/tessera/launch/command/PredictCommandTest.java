@@ -1,0 +1,119 @@
+package tessera.launch.command;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.launch.Outcome;
+
+class PredictCommandTest {
+    private static final double NA = Double.NaN;
+
+    /** y = 2 x + 10, 20 or 30 by engine, and no rotary engine is at site b. */
+    private static final String TRAINING = """
+            y,x,engine,site
+            12,1,4,a
+            14,2,4,b
+            18,4,4,a
+            22,1,6,a
+            26,3,6,b
+            34,2,rotary,a
+            40,5,rotary,a
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path model(String formula) throws IOException {
+        Path model = folder.resolve("model.json");
+        Path data = Files.writeString(folder.resolve("training.csv"), TRAINING);
+        Fits.run("glm", data, "--formula", formula, "--save", model).succeeded();
+        return model;
+    }
+
+    private Outcome predict(Path model, String csv, Object... options) throws IOException {
+        return Fits.run("predict", model, Files.writeString(folder.resolve("new.csv"), csv), List.of(options));
+    }
+
+    private static void assertPredicts(Outcome outcome, double... expected) {
+        assertArrayEquals(expected, Fits.column(outcome.succeeded(), "prediction"), 1e-9);
+    }
+
+    @Test
+    void keepsOrderAndChosenColumnsOnAnyRanks() throws IOException {
+        Path model = model("y ~ x + engine");
+        String csv = IntStream.range(0, 500)
+                .mapToObj(i -> "r" + i + "," + (i % 9 == 0 ? "" : i) + "," + (i % 2 == 0 ? 4 : 6) + ",00" + i % 10)
+                .collect(Collectors.joining("\n", "id,x,engine,code\n", "\n"));
+        for (int ranks : new int[] {1, 3, 7}) {
+            Outcome outcome = predict(model, csv, "--keep", "code,id", "-n", ranks);
+            assertPredicts(
+                    outcome,
+                    IntStream.range(0, 500)
+                            .mapToDouble(i -> i % 9 == 0 ? NA : 2 * i + 10 + i % 2 * 10)
+                            .toArray());
+            assertEquals(
+                    List.of("code,id,prediction", "000,r0,"),
+                    outcome.out().lines().limit(2).toList());
+        }
+    }
+
+    @Test
+    void usesTheFittedConstantsAndNotThoseOfTheNewRows() throws IOException {
+        assertPredicts(predict(model("y ~ poly(x, 2) + engine"), "x,engine\n10,rotary\n"), 50);
+        assertPredicts(predict(model("y ~ scale(x) + relevel(engine, 'rotary')"), "x,engine\n10,6\n"), 40);
+    }
+
+    @Test
+    void givesARowForEachRowEvenWithNothingToGoOn() throws IOException {
+        assertPredicts(predict(model("x ~ 1"), "other\na\nb\n"), 18.0 / 7, 18.0 / 7);
+        assertPredicts(predict(model("y ~ x + engine"), "x,engine\nNA,4\nNA,6\n"), NA, NA);
+        assertPredicts(predict(model("y ~ x + engine"), "x,engine\n1,\n2,\n"), NA, NA);
+        assertPredicts(predict(model("y ~ x + engine"), "x,engine\n"));
+    }
+
+    @Test
+    void anUnseenLevelIsNamedWithItsRowAndNothingIsWritten() throws IOException {
+        Path out = Files.writeString(folder.resolve("out.csv"), "old");
+        predict(model("y ~ x + engine"), "x,engine\n1,4\n2,6\n3,12\n4,16\n", "--out", out, "-n", 3)
+                .failed(1, "level '12' in data row 3 (line 4", "'4', '6', 'rotary'");
+        assertEquals("old", Files.readString(out));
+    }
+
+    @Test
+    void anUnseenCombinationOfLevelsIsLeftEmpty() throws IOException {
+        Outcome outcome = predict(model("y ~ x + engine * site"), "x,engine,site\n1,rotary,a\n1,rotary,b\n1,6,b\n");
+        assertPredicts(outcome, 32, NA, 22);
+        outcome.saidOnce("although they are complete: 1");
+    }
+
+    @Test
+    void badDataAndBadModelsAreNamed() throws IOException {
+        Path model = model("y ~ scale(x) + engine");
+        String rows = "x,engine\n1,4\n";
+        predict(model, "x,engin\n1,4\n").failed(1, "no column 'engine'");
+        predict(model, "x,engine\n1,4\nlots,6\n3,4\n").failed(1, "'lots' on line 3");
+        predict(folder.resolve("absent.json"), rows).failed(1, "no model file");
+        predict(folder.resolve("training.csv"), rows).failed(1, "not valid JSON");
+        predict(model, rows, "--out", model).failed(2, "would replace");
+
+        String saved = Files.readString(model);
+        Files.writeString(model, saved.replace("\"version\" : 1", "\"version\" : 2"));
+        predict(model, rows).failed(1, "has version 2");
+        Files.writeString(model, saved.substring(0, saved.length() / 2));
+        predict(model, rows).failed(1, "not valid JSON");
+        Files.writeString(model, saved.replace("\"6\", ", ""));
+        predict(model, rows).failed(1, "damaged", "coefficients");
+        Files.writeString(model, saved.replace("\"levels\"", "\"other\""));
+        predict(model, rows).failed(1, "damaged", "levels");
+        Files.writeString(model, "{\"status\": \"converged\"}");
+        predict(model, rows).failed(1, "not a saved model");
+    }
+}
