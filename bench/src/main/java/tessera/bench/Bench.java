@@ -13,6 +13,8 @@ import tessera.bench.algebra.Scaling;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
+import tessera.bench.regression.FactorRace;
+import tessera.bench.regression.LogisticRace;
 import tessera.dmat.Blas;
 
 /** Runs the benchmarks that its arguments name, or all of them. */
@@ -28,6 +30,8 @@ public final class Bench {
         all.put("messages-mpich", new MessageRace("mpich", List.of("mpich")));
         all.put("messages-mpj", new MessageRace("openmpi", List.of("multicore", "niodev")));
         all.put("scaling", new Scaling());
+        all.put("logistic", new LogisticRace());
+        all.put("factors", new FactorRace());
         return all;
     }
 

@@ -1,0 +1,95 @@
+package tessera.bench.regression;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import tessera.bench.harness.Benchmark;
+import tessera.bench.harness.Program;
+import tessera.bench.harness.Race;
+
+/**
+ * A logistic fit of 1,000,000 x 100, each time in a new process, so that Tessera's times include its JIT compilation. All
+ * contenders must agree on the coefficients to a millionth of the largest.
+ */
+public final class LogisticRace implements Benchmark {
+    private static final int ROWS = 1_000_000;
+    private static final double AGREEMENT = 1e-6;
+
+    /** Debian's, which is the one that python3-sklearn serves. */
+    private static final String PYTHON = "/usr/bin/python3";
+
+    private final Race fits = new Race("Logistic fit, 1,000,000 x 100");
+    private final Race processes = new Race("The same from CSV, whole process");
+    private double[] agreed = {};
+
+    @Override
+    public void run(Path data) {
+        Path csv = LogisticData.file(data, ROWS, "csv");
+        Program glm = Program.tessera("glm", csv, "--formula", "y ~ .", "--family", "binomial", "--format", "json");
+        fromCsv("Tessera, embedded", Race.ROUNDS, () -> tessera(glm.with("-n", 2)));
+        if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
+            fromCsv("Tessera, Open MPI", Race.ROUNDS, () -> tessera(glm.underOpenMpi(2)));
+        }
+        fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1))));
+        if (Program.of(PYTHON, "-c", "import sklearn").finds("scikit-learn (python3-sklearn)")) {
+            Program sklearn = Program.of(PYTHON, Program.peer("logistic.py"), LogisticData.file(data, ROWS, "npy"));
+            // Each has the loosest tolerance, in powers of ten, at which it agrees.
+            fits.add(
+                    "scikit-learn lbfgs, no standard errors",
+                    () -> checked(sklearn.with("lbfgs", "1e-2").numbers()));
+            fits.add(
+                    "scikit-learn newton-cholesky, no standard errors",
+                    () -> checked(sklearn.with("newton-cholesky", "1e-4").numbers()));
+        }
+        if (Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table (r-cran-data.table)")) {
+            fromCsv("R, fread and glm", 1, Program.of("Rscript", Program.peer("glm.R"), csv)::numbers);
+        }
+        fits.run();
+        processes.run();
+    }
+
+    /** Enters both races with the same runs. A result is the fit's seconds and then the coefficients. */
+    private void fromCsv(String name, int rounds, Supplier<double[]> program) {
+        Queue<Double> wholes = new ArrayDeque<>();
+        fits.add(name, rounds, () -> {
+            long start = System.nanoTime();
+            double[] result = program.get();
+            wholes.add((System.nanoTime() - start) / 1e9);
+            return checked(result);
+        });
+        processes.add(name, rounds, wholes::remove);
+    }
+
+    private double checked(double[] result) {
+        double[] coefficients = Arrays.copyOfRange(result, 1, LogisticData.PREDICTORS + 2);
+        agreed = agreed.length == 0 ? coefficients : agreed;
+        double largest = Arrays.stream(agreed).map(Math::abs).max().orElseThrow();
+        for (int j = 0; j < agreed.length; j++) {
+            if (!(Math.abs(coefficients[j] - agreed[j]) <= AGREEMENT * largest)) {
+                throw new IllegalStateException("Coefficient " + j + " is " + coefficients[j] + ", not " + agreed[j]);
+            }
+        }
+        return result[0];
+    }
+
+    private static double[] tessera(Program program) {
+        try {
+            JsonNode fit = new ObjectMapper().readTree(program.output());
+            return DoubleStream.concat(
+                            DoubleStream.of(fit.get("fit_seconds").asDouble()),
+                            fit.get("coefficients")
+                                    .valueStream()
+                                    .mapToDouble(row -> row.get("estimate").asDouble()))
+                    .toArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
