@@ -9,10 +9,15 @@ import java.nio.file.Path;
  * One file to read, as rank 0 found it.
  *
  * @param size its length in bytes, or {@link #STREAM}
+ * @param member the part of an HDF5 file to read, as in {@code FILE.h5:/member}; otherwise empty
  */
-public record Input(Path path, long size) {
+public record Input(Path path, long size, String member) {
     /** The size of standard input or a pipe, which only rank 0 can read, and only once. */
     public static final long STREAM = -1;
+
+    public Input(Path path, long size) {
+        this(path, size, "");
+    }
 
     public boolean isStream() {
         return size == STREAM;
@@ -20,7 +25,7 @@ public record Input(Path path, long size) {
 
     /** What messages call it. */
     public String name() {
-        return isStandardInput() ? "standard input" : path.toString();
+        return isStandardInput() ? "standard input" : path + (member.isEmpty() ? "" : ":" + member);
     }
 
     /** Its bytes from the start. */

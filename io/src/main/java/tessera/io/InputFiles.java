@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
@@ -26,14 +27,20 @@ import tessera.table.TextColumn;
 record InputFiles(Path base, List<Input> files) {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
+    /** {@code FILE.h5:/group/name}. A path drops a slash at its end, so the root group is an empty member. */
+    private static final Pattern WITH_MEMBER = Pattern.compile("(?is)(.*?\\.(?:h5|hdf5|he5|nc|nc4)):(.*)");
+
     /** Hidden files, Spark's markers, a spreadsheet's lock files and notes for people. */
     private static final Pattern NOT_DATA = Pattern.compile("(?is)([._]|~\\$|(readme|licen[cs]e)(\\.|$)).*");
 
     /** Rank 0 looks, so that all ranks work from one list. Collective. */
     static InputFiles find(Communicator world, Path path) {
+        Matcher parts = WITH_MEMBER.matcher(path.toString());
+        boolean hasMember = parts.matches() && world.broadcast(world.rank() == 0 && !Files.exists(path), 0);
+        String member = hasMember ? parts.group(2) : "";
         var listing = new ArrayList<String>();
         world.onRoot(() -> {
-            InputFiles found = find(path);
+            InputFiles found = find(hasMember ? Path.of(parts.group(1)) : path);
             listing.add(found.base.toString());
             found.files.forEach(file -> listing.addAll(List.of(file.path().toString(), Long.toString(file.size()))));
         });
@@ -41,7 +48,8 @@ record InputFiles(Path base, List<Input> files) {
         return new InputFiles(
                 Path.of(shared.getFirst()),
                 IntStream.range(0, shared.size() / 2)
-                        .mapToObj(i -> new Input(Path.of(shared.get(2 * i + 1)), Long.parseLong(shared.get(2 * i + 2))))
+                        .mapToObj(i -> new Input(
+                                Path.of(shared.get(2 * i + 1)), Long.parseLong(shared.get(2 * i + 2)), member))
                         .toList());
     }
 

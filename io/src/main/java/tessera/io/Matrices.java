@@ -2,9 +2,7 @@ package tessera.io;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -14,8 +12,10 @@ import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
+import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.Excerpt;
+import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.StrayText;
 import tessera.table.Table;
@@ -32,12 +32,6 @@ public final class Matrices {
     /** About how many entries a rank moves at a time between a table and a matrix. */
     private static final int PANEL = 1 << 20;
 
-    private static final List<MatrixFormat> FORMATS =
-            ServiceLoader.load(TableFormat.class, Matrices.class.getClassLoader()).stream()
-                    .filter(provider -> MatrixFormat.class.isAssignableFrom(provider.type()))
-                    .map(provider -> (MatrixFormat) provider.get())
-                    .toList();
-
     private Matrices() {}
 
     public static DdMatrix read(Grid grid, Path path) {
@@ -50,10 +44,12 @@ public final class Matrices {
      */
     public static DdMatrix read(Grid grid, Path path, ReadOptions options) {
         List<Input> files = InputFiles.find(grid.world(), path).files();
-        return extension(files.getFirst().path(), options.format())
-                .filter(_ -> files.size() == 1 && options.equals(ReadOptions.DEFAULTS))
-                .flatMap(extension -> named(extension).readMatrix(grid, files.getFirst()))
-                .orElseGet(() -> fromTable(grid, Tables.read(grid.world(), path, options)));
+        Optional<DdMatrix> direct = files.size() == 1
+                        && options.readsAllColumns()
+                        && Tables.formatToRead(files, options) instanceof MatrixFormat format
+                ? grid.world().measure("read matrix", 0, () -> format.readMatrix(grid, files.getFirst()))
+                : Optional.empty();
+        return direct.orElseGet(() -> fromTable(grid, Tables.read(grid.world(), path, options)));
     }
 
     public static void write(DdMatrix matrix, Path path) {
@@ -65,11 +61,9 @@ public final class Matrices {
      * columns have names.
      */
     public static void write(DdMatrix matrix, Path path, WriteOptions options) {
-        Optional<String> extension = extension(path, options.format());
-        if (extension.isPresent() && !path.toString().equals(Tables.STANDARD_STREAM)) {
-            MatrixFormat format = named(extension.get());
-            OutputFile.write(
-                    matrix.grid().world(), path, output -> format.writeMatrix(matrix, output, extension.get()));
+        String extension = Tables.extensionToWrite(path, options);
+        if (Tables.formatToWrite(extension, options) instanceof MatrixFormat format) {
+            Tables.writeTo(matrix.grid().world(), path, output -> format.writeMatrix(matrix, output, extension));
         } else {
             Tables.write(toTable(matrix), path, matrix.colnames().isEmpty() ? options.withoutHeader() : options);
         }
@@ -94,7 +88,9 @@ public final class Matrices {
         for (int left = 0; left < kept.length; left += panelWidth(rows)) {
             View panel = panel(rows, kept.length - left);
             for (int j = 0; j < panel.cols(); j++) {
-                panel.local().col(j).copyFrom(Tile.column(table.numbers(names.get(kept[left + j]))));
+                panel.local()
+                        .col(j)
+                        .copyFrom(Tile.column(numbers(table.columns().get(kept[left + j]))));
             }
             entries(matrix).cols(left, left + panel.cols()).copyFrom(panel);
         }
@@ -127,21 +123,8 @@ public final class Matrices {
         return IntStream.rangeClosed(1, count).mapToObj(j -> "V" + j).toList();
     }
 
-    /** The extension that is given, or that ends a path, if it is that of a matrix format. */
-    private static Optional<String> extension(Path path, Optional<String> given) {
-        String name =
-                given.map(extension -> "." + extension).orElse(path.toString()).toLowerCase(Locale.ROOT);
-        return FORMATS.stream()
-                .flatMap(format -> format.extensions().stream())
-                .filter(extension -> name.endsWith("." + extension))
-                .findFirst();
-    }
-
-    private static MatrixFormat named(String extension) {
-        return FORMATS.stream()
-                .filter(format -> format.extensions().contains(extension))
-                .findFirst()
-                .orElseThrow();
+    private static double[] numbers(Column column) {
+        return (column instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) column).values();
     }
 
     private static View entries(DdMatrix matrix) {

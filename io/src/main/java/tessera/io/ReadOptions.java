@@ -29,7 +29,7 @@ public final class ReadOptions {
         YMD
     }
 
-    private Function<List<String>, ? extends Collection<String>> columns = names -> names;
+    private Optional<Function<List<String>, ? extends Collection<String>>> columns = Optional.empty();
     private List<String> text = List.of();
     private boolean rowNames;
     private Optional<String> format = Optional.empty();
@@ -49,14 +49,14 @@ public final class ReadOptions {
     public ReadOptions withColumns(Collection<String> names) {
         List<String> wanted = List.copyOf(names);
         return with(copy -> {
-            copy.columns = _ -> wanted;
+            copy.columns = Optional.of(_ -> wanted);
             copy.rowNames = true;
         });
     }
 
     /** Reads only the columns that a function picks from the file's names. It runs once on every rank. */
     public ReadOptions withColumns(Function<List<String>, ? extends Collection<String>> pick) {
-        return with(copy -> copy.columns = pick);
+        return with(copy -> copy.columns = Optional.of(pick));
     }
 
     /** Also reads these columns as text, whatever they hold. CSV values stay as they were written. */
@@ -130,7 +130,7 @@ public final class ReadOptions {
 
     /** Of a file's column names, those to read, in the file's order. An unknown wanted name is an error. */
     public List<String> select(List<String> names) {
-        Set<String> wanted = resolve(names, columns.apply(names));
+        Set<String> wanted = resolve(names, columns.isPresent() ? columns.get().apply(names) : names);
         return names.stream().filter(wanted::contains).toList();
     }
 
@@ -153,6 +153,11 @@ public final class ReadOptions {
         return wanted.stream()
                 .map(name -> exact.contains(name) ? name : names.get(ColumnNames.indexOf(names, name)))
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether every column is read, each as the type that the file gives it. */
+    boolean readsAllColumns() {
+        return columns.isEmpty() && text.isEmpty();
     }
 
     boolean rowNames() {

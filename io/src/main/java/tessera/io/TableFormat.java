@@ -19,6 +19,15 @@ public interface TableFormat {
      */
     Table read(Communicator world, List<Input> files, ReadOptions options);
 
+    default boolean isWritable() {
+        return true;
+    }
+
+    /** What {@link WriteOptions#compression} may be. The first is the default. */
+    default List<String> compressions() {
+        return List.of("none");
+    }
+
     /** Writes a table. Collective. */
     void write(Table table, Output output, WriteOptions options);
 }

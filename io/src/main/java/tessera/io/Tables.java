@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -42,8 +43,12 @@ public final class Tables {
      * extension is taken for CSV.
      */
     public static Table read(Communicator world, Path path, ReadOptions options) {
+        return world.measure("read table", 0, () -> readFiles(world, path, options));
+    }
+
+    private static Table readFiles(Communicator world, Path path, ReadOptions options) {
         InputFiles inputs = InputFiles.find(world, path);
-        TableFormat format = options.format().map(Tables::named).orElseGet(() -> sharedFormat(inputs.files()));
+        TableFormat format = formatToRead(inputs.files(), options);
         var partitions = new Partitions(inputs);
         var wanted = new ArrayList<String>();
         Table stored = format.read(world, inputs.files(), options.withColumns(names -> {
@@ -81,11 +86,7 @@ public final class Tables {
     /** Writes a file, which appears whole or not at all, or standard output. Each rank writes its own rows. */
     public static void write(Table table, Path path, WriteOptions options) {
         String extension = extensionToWrite(path, options);
-        if (path.toString().equals(STANDARD_STREAM)) {
-            write(table, new OrderedStream(table.communicator(), System.out, "standard output"), extension, options);
-        } else {
-            OutputFile.write(table.communicator(), path, output -> write(table, output, extension, options));
-        }
+        writeTo(table.communicator(), path, output -> write(table, output, extension, options));
     }
 
     /** Writes all rows as CSV, in order, to rank 0's stream, and leaves it open. */
@@ -101,17 +102,47 @@ public final class Tables {
 
     /** Refuses a path that {@link #write} would refuse, so that a long run can fail at its start. */
     public static void checkWritable(Communicator world, Path path, WriteOptions options) {
-        named(extensionToWrite(path, options));
+        formatToWrite(extensionToWrite(path, options), options);
         if (!path.toString().equals(STANDARD_STREAM)) {
             OutputFile.check(world, path);
         }
     }
 
     private static void write(Table table, Output output, String extension, WriteOptions options) {
-        named(extension).write(table, output, options.withFormat(extension.toLowerCase(Locale.ROOT)));
+        formatToWrite(extension, options).write(table, output, options.withFormat(extension.toLowerCase(Locale.ROOT)));
     }
 
-    private static String extensionToWrite(Path path, WriteOptions options) {
+    /** Runs a writer on a file, which appears whole or not at all, or on standard output. */
+    static void writeTo(Communicator world, Path path, Consumer<Output> writer) {
+        world.measure("write", 0, () -> {
+            if (path.toString().equals(STANDARD_STREAM)) {
+                writer.accept(new OrderedStream(world, System.out, "standard output"));
+            } else {
+                OutputFile.write(world, path, writer);
+            }
+            return path;
+        });
+    }
+
+    static TableFormat formatToRead(List<Input> files, ReadOptions options) {
+        return options.format().map(Tables::named).orElseGet(() -> sharedFormat(files));
+    }
+
+    /** Refuses a format that is only read, or that lacks the compression asked for. */
+    static TableFormat formatToWrite(String extension, WriteOptions options) {
+        TableFormat format = named(extension);
+        if (!format.isWritable()) {
+            throw new TesseraException("'" + extension
+                    + "' files are read, but not written. Write npy for a matrix, or parquet for a table.");
+        }
+        if (!options.compression().map(format.compressions()::contains).orElse(true)) {
+            throw new TesseraException("'" + options.compression().orElseThrow() + "' is no compression of " + extension
+                    + " files. These are: " + String.join(", ", format.compressions()) + ".");
+        }
+        return format;
+    }
+
+    static String extensionToWrite(Path path, WriteOptions options) {
         String name = String.valueOf(path.getFileName());
         int dot = name.lastIndexOf('.');
         return options.format()

@@ -31,7 +31,7 @@ class MatricesTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"npy", "mtx", "mtx.gz", "csv"})
+    @ValueSource(strings = {"npy", "mtx", "mtx.gz", "csv", "parquet", "arrow"})
     void everyFormatGivesTheMatrixBack(String extension) {
         Path file = folder.resolve("a." + extension);
         EntryFunction entries = (i, j) -> (i + j) % 3 == 0 ? AWKWARD[(int) (i + 2 * j) % 7] : Math.sin(i - 7.5 * j);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
@@ -26,13 +27,13 @@ final class Catalog {
     private final List<Schema> schemas = new ArrayList<>();
     private final long[] rows;
 
-    /** Each rank looks into its own run of the files, and tells the others each distinct schema once. Collective. */
-    Catalog(Communicator world, List<Input> files, IntFunction<Entry> look) {
+    /** Each rank looks into the files that fall to it, and tells the others each distinct schema once. Collective. */
+    Catalog(Communicator world, List<Input> files, IntUnaryOperator looker, IntFunction<Entry> look) {
         rows = new long[files.size()];
         var distinct = new LinkedHashMap<List<Field>, Input>();
         world.agree(() -> {
             for (int file = 0; file < rows.length; file++) {
-                if ((long) file * world.size() / rows.length == world.rank()) {
+                if (looker.applyAsInt(file) == world.rank()) {
                     Entry entry = look.apply(file);
                     rows[file] = entry.rows;
                     distinct.putIfAbsent(entry.fields, files.get(file));

@@ -2,6 +2,7 @@ package tessera.io.binary;
 
 import java.text.Normalizer;
 import java.util.Locale;
+import tessera.io.Tables;
 import tessera.table.ColumnType;
 
 /**
@@ -34,8 +35,11 @@ public record Field(String name, Kind kind, String storedAs) {
         }
     }
 
+    /** What pandas calls an index that has no name. */
+    private static final String PANDAS_INDEX = "__index_level_0__";
+
     public Field {
-        name = Normalizer.normalize(name, Normalizer.Form.NFC);
+        name = name.equals(PANDAS_INDEX) ? Tables.ROW_NAMES : Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
     public Field(String name, Kind kind) {

@@ -3,6 +3,7 @@ package tessera.io.binary;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 public final class FileBytes implements Closeable {
     private final FileChannel channel;
     private final long size;
+    private final Arena arena = Arena.ofConfined();
     private ByteBuffer buffer = ByteBuffer.allocate(0);
 
     public FileBytes(Path path) throws IOException {
@@ -19,22 +21,45 @@ public final class FileBytes implements Closeable {
         size = channel.size();
     }
 
+    /** What takes over an open file. */
+    @FunctionalInterface
+    public interface Owner<T> {
+        T of(FileBytes file) throws IOException;
+    }
+
+    /** Opens a file for an owner that will close it, or closes it at once if the owner cannot be made. */
+    public static <T> T open(Path path, Owner<T> owner) throws IOException {
+        var file = new FileBytes(path);
+        try {
+            return owner.of(file);
+        } catch (IOException | RuntimeException | Error e) {
+            file.close();
+            throw e;
+        }
+    }
+
     public long size() {
         return size;
     }
 
-    /** Bytes from a position on, little-endian, in an array from its start. The next read overwrites them. */
+    /** Bytes from a position on, little-endian. They are valid until the next read. */
     public ByteBuffer read(long position, int length) throws IOException {
         require(position, length);
         if (buffer.capacity() < length) {
-            buffer = ByteBuffer.allocate(length);
+            // Native memory spares the copy that the JDK makes on the way to a heap array.
+            long capacity = Math.max(length, Math.min(2L * buffer.capacity(), Limits.MAX_BLOCK_BYTES));
+            buffer = arena.allocate(capacity, Long.BYTES).asByteBuffer();
         }
-        readInto(buffer.clear().limit(length), position);
-        return buffer.flip().order(ByteOrder.LITTLE_ENDIAN);
+        return fill(buffer.slice(0, length), position).flip().order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Fills what remains of a buffer. */
-    public void readInto(ByteBuffer target, long position) throws IOException {
+    /** Bytes from a position on, in a new array. */
+    public byte[] copy(long position, int length) throws IOException {
+        require(position, length);
+        return fill(ByteBuffer.allocate(length), position).array();
+    }
+
+    private ByteBuffer fill(ByteBuffer target, long position) throws IOException {
         for (long at = position; target.hasRemaining(); ) {
             int count = channel.read(target, at);
             if (count < 0) {
@@ -42,6 +67,7 @@ public final class FileBytes implements Closeable {
             }
             at += count;
         }
+        return target;
     }
 
     /** Throws unless the file has these bytes. */
@@ -56,6 +82,7 @@ public final class FileBytes implements Closeable {
 
     @Override
     public void close() throws IOException {
+        arena.close();
         channel.close();
     }
 }

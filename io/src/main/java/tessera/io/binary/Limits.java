@@ -17,6 +17,9 @@ public final class Limits {
     /** The size, decompressed, of what must be read in one piece: a page, a buffer or a chunk. */
     public static final int MAX_BLOCK_BYTES = Integer.MAX_VALUE - 64;
 
+    /** No codec makes more bytes than this of one: zstd's limit, for a run of equal ones. */
+    public static final int MAX_GROWTH = 1 << 15;
+
     private Limits() {}
 
     /** Returns a count that a file states, unless it is negative or above the limit. */

@@ -1,15 +1,20 @@
 package tessera.io.binary;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
+import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.binary.Field.Kind;
-import tessera.io.binary.TableFile.Target;
 import tessera.table.Column;
 import tessera.table.Table;
 
@@ -21,6 +26,9 @@ public final class ParallelReader {
         TableFile open(Input file) throws IOException;
     }
 
+    /** As the rank that reads: each reads its own share. */
+    private static final int EVERY_RANK = -1;
+
     private final FileKind format;
     private final Opener opener;
 
@@ -31,22 +39,97 @@ public final class ParallelReader {
 
     /** Collective. */
     public Table read(Communicator world, List<Input> files, ReadOptions options) {
-        var catalog = new Catalog(world, files, file -> look(files.get(file)));
-        List<String> names = options.select(catalog.names());
-        List<Kind> kinds = names.stream().map(catalog::kind).toList();
-        var share = Share.of(catalog.rows(), world.rank(), world.size());
-        List<Sink> sinks = world.agree(() -> {
-            List<Sink> empty = allocate(world, files.getFirst(), kinds, share.rows());
-            share.runs().forEach(run -> fill(files.get(run.file()), run, names, empty));
-            return empty;
-        });
+        return files.getFirst().isStream()
+                ? readStream(world, files.getFirst(), options)
+                : read(world, files, options, EVERY_RANK);
+    }
 
-        List<Column> columns = Sink.finish(world, sinks);
-        Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(files));
-        for (int j = 0; j < names.size(); j++) {
-            table.add(names.get(j), columns.get(j));
+    /** Reads what only one rank can open. That rank holds one other's share at a time. Collective. */
+    public Table readOn(Communicator world, int reader, Input source, ReadOptions options) {
+        return read(world, List.of(source), options, reader);
+    }
+
+    /** Reads what each rank opens for itself, and leaves the rows there. Collective. */
+    public Table readOwn(Communicator world, String what) {
+        List<Input> sources = IntStream.range(0, world.size())
+                .mapToObj(rank -> new Input(Path.of(what + " of rank " + rank), 0))
+                .toList();
+        var catalog = new Catalog(world, sources, rank -> rank, rank -> look(sources.get(rank)));
+        long rows = catalog.rows()[world.rank()];
+        var share = new Share(List.of(new Share.Run(world.rank(), 0, rows, 0)), rows);
+        var job = Job.of(world, sources, catalog, ReadOptions.DEFAULTS);
+        return job.table(world, share, world.agree(() -> filled(job, share)));
+    }
+
+    /** These formats are read out of order, so rank 0 first puts a stream into a temporary file. */
+    private Table readStream(Communicator world, Input stream, ReadOptions options) {
+        Path copy = world.agree(() -> world.rank() == 0 ? temporaryFile(stream) : stream.path());
+        Cleanup cleanup = world.rank() == 0 ? world.deleteOnFailure(copy) : () -> {};
+        try {
+            world.onRoot(() -> spool(stream, copy));
+            return new ParallelReader(format, _ -> opener.open(new Input(copy, Files.size(copy))))
+                    .readOn(world, 0, stream, options);
+        } finally {
+            if (world.rank() == 0) {
+                delete(copy);
+            }
+            cleanup.close();
         }
-        return table.build();
+    }
+
+    private static Path temporaryFile(Input stream) {
+        try {
+            return Files.createTempFile("tessera-", ".input");
+        } catch (IOException e) {
+            throw FileFailure.writing("a temporary copy of " + stream.name(), e);
+        }
+    }
+
+    private static void spool(Input stream, Path copy) {
+        try (InputStream in = stream.open();
+                OutputStream out = Files.newOutputStream(copy)) {
+            in.transferTo(out);
+        } catch (IOException e) {
+            throw FileFailure.writing("a temporary copy of " + stream.name(), e);
+        }
+    }
+
+    private static void delete(Path copy) {
+        try {
+            Files.deleteIfExists(copy);
+        } catch (IOException _) {
+            // The table, or the failure that led here, matters more than a leftover in the temporary folder.
+        }
+    }
+
+    private Table read(Communicator world, List<Input> files, ReadOptions options, int reader) {
+        var catalog = new Catalog(
+                world,
+                files,
+                file -> reader == EVERY_RANK ? (int) ((long) file * world.size() / files.size()) : reader,
+                file -> look(files.get(file)));
+        var share = Share.of(catalog.rows(), world.rank(), world.size());
+        var job = Job.of(world, files, catalog, options);
+        List<Sink> sinks = world.agree(
+                () -> reader == EVERY_RANK || reader == world.rank() ? filled(job, share) : allocate(job, share));
+        for (int rank = 0; reader != EVERY_RANK && rank < world.size(); rank++) {
+            if (rank != reader) {
+                var theirs = Share.of(catalog.rows(), rank, world.size());
+                handOver(world, reader, rank, world.agree(() -> world.rank() == reader ? filled(job, theirs) : sinks));
+            }
+        }
+        return job.table(world, share, sinks);
+    }
+
+    private static void handOver(Communicator world, int from, int to, List<Sink> sinks) {
+        Communicator channel = Shipping.channel(world);
+        for (Sink sink : sinks) {
+            if (world.rank() == from) {
+                sink.send(channel, to);
+            } else if (world.rank() == to) {
+                sink.receive(channel, from);
+            }
+        }
     }
 
     private Catalog.Entry look(Input input) {
@@ -58,45 +141,62 @@ public final class ParallelReader {
         });
     }
 
-    private List<Sink> allocate(Communicator world, Input input, List<Kind> kinds, long rows) {
-        double bytes = (double) rows
-                * kinds.stream()
-                        .mapToLong(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
+    /** The columns to read, and the memory that there is for them. */
+    private record Job(List<Input> files, List<String> names, List<Kind> kinds, long heap) {
+        static Job of(Communicator world, List<Input> files, Catalog catalog, ReadOptions options) {
+            List<String> names = options.select(catalog.names());
+            return new Job(
+                    files,
+                    names,
+                    names.stream().map(catalog::kind).toList(),
+                    world.resources().heapBytes());
+        }
+
+        Table table(Communicator world, Share share, List<Sink> sinks) {
+            List<Column> columns = Sink.finish(world, sinks);
+            Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(files));
+            for (int j = 0; j < names.size(); j++) {
+                table.add(names.get(j), columns.get(j));
+            }
+            return table.build();
+        }
+    }
+
+    private List<Sink> filled(Job job, Share share) {
+        List<Sink> sinks = allocate(job, share);
+        share.runs().forEach(run -> fill(job.files.get(run.file()), run, job.names, sinks));
+        return sinks;
+    }
+
+    private List<Sink> allocate(Job job, Share share) {
+        String name = job.files.getFirst().name();
+        double bytes = (double) share.rows()
+                * job.kinds.stream()
+                        .mapToInt(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
                         .sum();
-        long heap = world.resources().heapBytes();
-        if (rows > Limits.MAX_ROWS_PER_RANK || bytes > heap) {
+        if (share.rows() > Limits.MAX_ROWS_PER_RANK || bytes > (double) job.heap) {
             throw new TesseraException(String.format(
                     Locale.ROOT,
                     "Cannot read %s: each rank would get %,d rows, which take %,.0f MiB, but has room for at most %,d"
                             + " rows and %,d MiB. Read fewer columns, or use more ranks or more memory (--memory).",
-                    input.name(),
-                    rows,
+                    name,
+                    share.rows(),
                     bytes / 0x1p20,
                     Limits.MAX_ROWS_PER_RANK,
-                    heap >> 20));
+                    job.heap >> 20));
         }
         return format.guard(
-                input.name(),
-                () -> kinds.stream().map(kind -> new Sink(kind, (int) rows)).toList());
+                name,
+                () -> job.kinds.stream()
+                        .map(kind -> new Sink(kind, (int) share.rows()))
+                        .toList());
     }
 
     private void fill(Input input, Share.Run run, List<String> names, List<Sink> sinks) {
-        int at = (int) run.at();
-        int count = (int) run.count();
         format.guard(input.name(), () -> {
             try (TableFile file = opener.open(input)) {
-                int[] positions = Catalog.positions(file.fields(), names);
-                var targets = new ArrayList<Target>();
-                for (int j = 0; j < positions.length; j++) {
-                    if (file.fields().get(positions[j]).kind() == Kind.EMPTY) {
-                        sinks.get(j).setMissing(at, at + count);
-                    } else {
-                        targets.add(new Target(positions[j], sinks.get(j)));
-                    }
-                }
-                if (!targets.isEmpty()) {
-                    file.read(run.first(), count, targets, at);
-                }
+                file.readInto(
+                        sinks, Catalog.positions(file.fields(), names), run.first(), (int) run.count(), (int) run.at());
                 return sinks;
             }
         });

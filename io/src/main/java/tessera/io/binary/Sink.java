@@ -2,6 +2,8 @@ package tessera.io.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
@@ -27,23 +29,46 @@ public final class Sink {
     /** Up to here a double holds every whole number. */
     private static final long EXACT = 1L << 53;
 
+    /** The same for the powers of ten. */
+    private static final int LARGEST_EXACT_POWER = 22;
+
     private static final int LONGEST_CODE = 18;
 
     private final Kind kind;
     private final double[] numbers;
     private final int[] codes;
-    private final List<String> entries = new ArrayList<>();
-    private final Map<String, Integer> known = new HashMap<>();
+    private final List<String> entries;
+    private final Map<String, Integer> known;
 
     /** The bits of the whole numbers that {@link #numbers} rounds, and 0 in other rows. Made when first needed. */
     private long @Nullable [] exact;
 
-    private boolean beyondLong;
-
     public Sink(Kind kind, int rows) {
+        this(kind, rows, new ArrayList<>(), new HashMap<>());
+    }
+
+    private Sink(Kind kind, int rows, List<String> entries, Map<String, Integer> known) {
         this.kind = kind;
+        this.entries = entries;
+        this.known = known;
         numbers = new double[isText() ? 0 : rows];
         codes = new int[isText() ? rows : 0];
+    }
+
+    /** Room for a file's dictionary, from which this sink can {@link #copy} values. */
+    public Sink dictionary(int size) {
+        return new Sink(kind, size, entries, known);
+    }
+
+    public void copy(int row, Sink dictionary, int index) {
+        if (isText()) {
+            codes[row] = dictionary.codes[index];
+        } else {
+            numbers[row] = dictionary.numbers[index];
+            if (dictionary.exact != null) {
+                keep(row, dictionary.exact[index]);
+            }
+        }
     }
 
     public boolean isText() {
@@ -73,7 +98,6 @@ public final class Sink {
         } else {
             numbers[row] = unsigned(bits);
             keep(row, bits);
-            beyondLong = true;
         }
     }
 
@@ -87,15 +111,31 @@ public final class Sink {
             codes[row] = TextColumn.MISSING;
         } else {
             numbers[row] = Double.NaN;
-            if (exact != null) {
-                exact[row] = 0;
-            }
         }
     }
 
     public void setMissing(int from, int to) {
         for (int row = from; row < to; row++) {
             setMissing(row);
+        }
+    }
+
+    /** Sets a row to {@code unscaled} / 10^scale, correctly rounded. */
+    public void setDecimal(int row, long unscaled, int scale) {
+        if (scale == 0) {
+            setInteger(row, unscaled);
+        } else if (scale > 0 && scale <= LARGEST_EXACT_POWER && -EXACT <= unscaled && unscaled <= EXACT) {
+            numbers[row] = (double) unscaled / Math.pow(10, scale);
+        } else {
+            numbers[row] = BigDecimal.valueOf(unscaled, scale).doubleValue();
+        }
+    }
+
+    public void setDecimal(int row, BigInteger unscaled, int scale) {
+        if (unscaled.bitLength() < Long.SIZE) {
+            setDecimal(row, unscaled.longValue(), scale);
+        } else {
+            numbers[row] = new BigDecimal(unscaled, scale).doubleValue();
         }
     }
 
@@ -146,11 +186,17 @@ public final class Sink {
         if (kind == Kind.CODES) {
             return entries.stream().mapToInt(Sink::needOfCode).max().orElse(1);
         }
-        return kind != Kind.INTEGER || exact == null ? 0 : beyondLong ? Integer.MAX_VALUE : 1;
+        int need = 0;
+        for (int row = 0; kind == Kind.INTEGER && exact != null && row < exact.length; row++) {
+            if (exact[row] != 0 && !Double.isNaN(numbers[row])) {
+                need = Math.max(need, exact[row] < 0 && numbers[row] > 0 ? Integer.MAX_VALUE : 1);
+            }
+        }
+        return need;
     }
 
     private static int needOfCode(String text) {
-        if (!text.matches("0*[0-9]{1," + LONGEST_CODE + "}")) {
+        if (!text.matches("-?[0-9]{1," + LONGEST_CODE + "}")) {
             return Integer.MAX_VALUE;
         }
         return text.length() > 1 && text.startsWith("0") ? 1 + text.length() : 1;
@@ -192,6 +238,27 @@ public final class Sink {
                         ? TextColumn.MISSING
                         : code(numbers[row] < 0 ? Long.toString(values[row]) : Long.toUnsignedString(values[row])));
         return TextColumn.ofCodes(rows, entries);
+    }
+
+    /** Gives this sink's content to an empty one of the same kind and size on another rank. */
+    void send(Communicator channel, int to) {
+        channel.send(isText() ? Slice.of(codes) : Slice.of(numbers), to, 0);
+        channel.send(Slice.of(new int[] {exact == null ? 0 : 1}), to, 0);
+        if (exact != null) {
+            channel.send(Slice.of(exact), to, 0);
+        }
+        Shipping.send(channel, entries, to);
+    }
+
+    void receive(Communicator channel, int from) {
+        channel.receive(isText() ? Slice.of(codes) : Slice.of(numbers), from, 0);
+        int[] hasExact = {0};
+        channel.receive(Slice.of(hasExact), from, 0);
+        if (hasExact[0] == 1) {
+            exact = new long[numbers.length];
+            channel.receive(Slice.of(exact), from, 0);
+        }
+        entries.addAll(Shipping.receive(channel, from));
     }
 
     private void keep(int row, long bits) {

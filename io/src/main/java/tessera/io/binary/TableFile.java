@@ -2,6 +2,7 @@ package tessera.io.binary;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,4 +19,19 @@ public interface TableFile extends Closeable {
 
     /** Reads {@code count} rows, from row {@code first} of the file on, into the sinks from their row {@code at} on. */
     void read(long first, int count, List<Target> targets, int at) throws IOException;
+
+    /** The same for the fields at {@code positions}, of which those without a type need no reading. */
+    default void readInto(List<Sink> sinks, int[] positions, long first, int count, int at) throws IOException {
+        var targets = new ArrayList<Target>();
+        for (int j = 0; j < positions.length; j++) {
+            if (fields().get(positions[j]).kind() == Field.Kind.EMPTY) {
+                sinks.get(j).setMissing(at, at + count);
+            } else {
+                targets.add(new Target(positions[j], sinks.get(j)));
+            }
+        }
+        if (count > 0 && !targets.isEmpty()) {
+            read(first, count, targets, at);
+        }
+    }
 }

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -48,7 +50,12 @@ public final class MarketFormat implements MatrixFormat {
         Table all = Matrices.toTable(stack(grid, parts));
         var share = Share.of(parts.stream().mapToLong(DdMatrix::getNumRows).toArray(), world.rank(), world.size());
         Table.Builder table = Table.builder(world).rows(all.localRowCount()).origins(share.origins(files));
-        options.select(all.names()).forEach(name -> table.add(name, all.column(name)));
+        Set<String> wanted = Set.copyOf(options.select(all.names()));
+        for (int j = 0; j < all.names().size(); j++) {
+            if (wanted.contains(all.names().get(j))) {
+                table.add(all.names().get(j), all.columns().get(j));
+            }
+        }
         return table.build();
     }
 
@@ -81,7 +88,7 @@ public final class MarketFormat implements MatrixFormat {
 
     @Override
     public void writeMatrix(DdMatrix matrix, Output output, String extension) {
-        boolean gzip = extension.endsWith(".gz");
+        boolean gzip = extension.toLowerCase(Locale.ROOT).endsWith(".gz");
         String header =
                 "%%MatrixMarket matrix array real general\n" + matrix.getNumRows() + " " + matrix.getNumCols() + "\n";
         append(output, matrix.grid().world().rank() == 0 ? header : "", gzip);

@@ -79,7 +79,7 @@ final class MarketText implements Closeable {
         }
         // One byte earlier shows whether a line starts at the first.
         int end = (int) Math.min(file.size() - from + 1, length + 2L + MAX_LINE_BYTES);
-        byte[] bytes = file.read(from - 1, end).array();
+        byte[] bytes = file.copy(from - 1, end);
         int last = afterLineEnd(bytes, Math.min(length, end - 1), end);
         if (last == end && from - 1 + end < file.size()) {
             throw tooLong();

@@ -4,17 +4,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import tessera.io.Input;
 import tessera.io.binary.FileBytes;
+import tessera.io.binary.Scalar;
 
 /** The array in an open {@code .npy} file. */
 record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {
     static NpyArray open(Input input) throws IOException {
-        var file = new FileBytes(input.path());
-        try {
-            return new NpyArray(file, NpyHeader.read(file));
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
+        return FileBytes.open(input.path(), file -> new NpyArray(file, NpyHeader.read(file)));
     }
 
     @Override
@@ -40,7 +35,7 @@ record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {
     @Override
     public ByteBuffer read(long line, int lines, long offset, int length) throws IOException {
         long first = line * (byRows() ? cols() : rows()) + offset;
-        return file.read(header.start() + first * type().bytes, lines * length * type().bytes)
+        return file.read(header.start() + first * type().bytes(), lines * length * type().bytes())
                 .order(header.order());
     }
 

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
+import tessera.io.binary.Scalar;
 import tessera.table.Excerpt;
 
 /**
@@ -100,7 +101,7 @@ record NpyHeader(Scalar type, ByteOrder order, boolean byRows, long rows, long c
     }
 
     private void checkLength(long size) throws Fault {
-        double needed = (double) rows * (double) cols * type.bytes;
+        double needed = (double) rows * (double) cols * type.bytes();
         if (needed != (double) (size - start)) {
             throw new Fault(String.format(
                     Locale.ROOT,
@@ -124,6 +125,6 @@ record NpyHeader(Scalar type, ByteOrder order, boolean byRows, long rows, long c
     }
 
     private static String text(FileBytes file, long position, int length) throws IOException {
-        return new String(file.read(position, length).array(), 0, length, ISO_8859_1);
+        return new String(file.copy(position, length), ISO_8859_1);
     }
 }

@@ -39,6 +39,12 @@ public final class ConvertCommand extends RankCommand {
     @Option(names = "--omit-header", description = "Write CSV without the column names.")
     private boolean omitHeader;
 
+    @Option(
+            names = "--compression",
+            paramLabel = "CODEC",
+            description = "For Parquet: snappy (default), zstd, gzip, lz4, none. For Arrow: none (default), lz4, zstd.")
+    private @Nullable String compression;
+
     @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
@@ -49,7 +55,7 @@ public final class ConvertCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        var writing = new WriteOptions(Optional.ofNullable(format), !omitHeader);
+        var writing = new WriteOptions(Optional.ofNullable(format), !omitHeader, Optional.ofNullable(compression));
         Tables.checkWritable(world, out, writing);
         ReadOptions options = reading.options().withRowNames();
         Table table;

@@ -1,13 +1,12 @@
-package tessera.io.matrix;
+package tessera.io.binary;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import tessera.io.binary.Field.Kind;
-import tessera.io.binary.Sink;
 
 /** The machine types in which arrays store their entries, known by NumPy's codes. */
-enum Scalar {
+public enum Scalar {
     FLOAT64('f', 8),
     FLOAT32('f', 4),
     FLOAT16('f', 2),
@@ -22,25 +21,29 @@ enum Scalar {
     BOOLEAN('b', 1);
 
     private final char letter;
-    final int bytes;
+    private final int bytes;
 
     Scalar(char letter, int bytes) {
         this.letter = letter;
         this.bytes = bytes;
     }
 
-    static Optional<Scalar> of(char letter, int bytes) {
+    public static Optional<Scalar> of(char letter, int bytes) {
         return Arrays.stream(values())
                 .filter(type -> type.letter == letter && type.bytes == bytes)
                 .findFirst();
     }
 
-    Kind kind() {
+    public int bytes() {
+        return bytes;
+    }
+
+    public Kind kind() {
         return letter == 'f' ? Kind.NUMBER : letter == 'b' ? Kind.LOGICAL : Kind.INTEGER;
     }
 
     /** Converts {@code count} entries, from the buffer's entry {@code first} on and {@code step} entries apart. */
-    void decode(ByteBuffer from, int first, int step, double[] into, int at, int count) {
+    public void decode(ByteBuffer from, int first, int step, double[] into, int at, int count) {
         if (this == FLOAT64 && step == 1) {
             from.asDoubleBuffer().get(first, into, at, count);
         } else {
@@ -51,7 +54,7 @@ enum Scalar {
     }
 
     /** The same into a table's column, which keeps every digit of a 64-bit integer. */
-    void decode(ByteBuffer from, int first, int step, Sink into, int at, int count) {
+    public void decode(ByteBuffer from, int first, int step, Sink into, int at, int count) {
         if (this != INT64 && this != UINT64) {
             decode(from, first, step, into.numbers(), at, count);
             return;
@@ -66,7 +69,8 @@ enum Scalar {
         }
     }
 
-    private double get(ByteBuffer from, int position) {
+    /** The entry at a position in bytes. */
+    public double get(ByteBuffer from, int position) {
         return switch (this) {
             case FLOAT64 -> from.getDouble(position);
             case FLOAT32 -> from.getFloat(position);

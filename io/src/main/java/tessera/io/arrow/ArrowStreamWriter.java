@@ -1,0 +1,101 @@
+package tessera.io.arrow;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tessera.io.arrow.Metadata.Extent;
+import tessera.io.binary.StoredColumn;
+import tessera.table.Column;
+
+/**
+ * Writes an Arrow IPC stream on one rank, as to a child process: {@link #start}, any batches, and {@link #finish}. It
+ * never communicates, and neither flushes nor closes its stream.
+ */
+public final class ArrowStreamWriter {
+    private final OutputStream out;
+    private final List<StoredColumn> schema;
+    private final Optional<Codec> codec;
+    private long written;
+
+    /** The schema is {@link StoredColumn#of} the table, or of the columns, that the batches come from. */
+    public ArrowStreamWriter(OutputStream out, List<StoredColumn> schema) {
+        this(out, schema, Optional.empty());
+    }
+
+    ArrowStreamWriter(OutputStream out, List<StoredColumn> schema, Optional<Codec> codec) {
+        this.out = out;
+        this.schema = schema;
+        this.codec = codec;
+    }
+
+    /** Writes the schema. */
+    public void start() throws IOException {
+        message(Metadata.schema(schema));
+    }
+
+    /** Writes all the rows of some columns as one batch. */
+    public void write(List<Column> columns) throws IOException {
+        write(columns, 0, columns.isEmpty() ? 0 : columns.getFirst().size());
+    }
+
+    /** Writes the mark of the stream's end. */
+    public void finish() throws IOException {
+        message(new byte[0]);
+    }
+
+    /** Returns where the batch is among all that this writer wrote. */
+    Extent write(List<Column> columns, int from, int to) throws IOException {
+        var buffers = new ArrayList<byte[]>();
+        var encoder = new ArrayEncoder(from, to, length -> {
+            buffers.add(new byte[length]);
+            return ByteBuffer.wrap(buffers.getLast());
+        });
+        var nullCounts = new int[columns.size()];
+        for (int j = 0; j < nullCounts.length; j++) {
+            nullCounts[j] = encoder.encode(schema.get(j), columns.get(j));
+        }
+        for (int k = 0; codec.isPresent() && k < buffers.size(); k++) {
+            buffers.set(k, compress(buffers.get(k), codec.get()));
+        }
+        long start = written;
+        message(Metadata.batch(to - from, nullCounts, buffers, codec));
+        var extent = new Extent(start, written - start, Metadata.bodyLength(buffers));
+        for (byte[] buffer : buffers) {
+            writePadded(buffer);
+        }
+        return extent;
+    }
+
+    private static byte[] compress(byte[] plain, Codec codec) throws IOException {
+        if (plain.length == 0) {
+            return plain;
+        }
+        byte[] packed = codec.compress(plain);
+        return littleEndian(Long.BYTES + packed.length)
+                .putLong(plain.length)
+                .put(packed)
+                .array();
+    }
+
+    private void message(byte[] metadata) throws IOException {
+        writePadded(littleEndian(Long.BYTES)
+                .putInt(Messages.CONTINUATION)
+                .putInt((int) Metadata.padded(metadata.length))
+                .array());
+        writePadded(metadata);
+    }
+
+    private void writePadded(byte[] bytes) throws IOException {
+        out.write(bytes);
+        out.write(new byte[(int) (Metadata.padded(bytes.length) - bytes.length)]);
+        written += Metadata.padded(bytes.length);
+    }
+
+    static ByteBuffer littleEndian(int length) {
+        return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+    }
+}

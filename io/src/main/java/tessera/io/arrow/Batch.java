@@ -1,0 +1,27 @@
+package tessera.io.arrow;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** A record batch, wherever its bytes are: for each array of the flattened schema a node, and some buffers. */
+interface Batch {
+    long rows();
+
+    /** The length of an array. */
+    long length(int node);
+
+    long nullCount(int node);
+
+    /** How many buffers of text the array of views with this index has. */
+    int textBuffers(int view);
+
+    /** Part of a buffer, little-endian. It is valid until the next call. */
+    ByteBuffer bytes(int buffer, long from, long length) throws IOException;
+
+    /** Whether {@link #bytes} decompresses the whole buffer, so that it should be asked only once. */
+    boolean isCompressed();
+
+    /** The batches whose one array each, end to end, is a dictionary. The same dictionary is the same object. */
+    List<Batch> dictionary(long id) throws IOException;
+}

@@ -1,0 +1,66 @@
+package tessera.io.arrow;
+
+import com.github.luben.zstd.Zstd;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4FrameOutputStream;
+import net.jpountz.xxhash.XXHashFactory;
+import org.apache.arrow.flatbuf.CompressionType;
+import tessera.io.binary.Limits;
+
+/** The ways in which Arrow compresses a buffer. */
+enum Codec {
+    LZ4(CompressionType.LZ4_FRAME, 255),
+    ZSTD(CompressionType.ZSTD, Limits.MAX_GROWTH);
+
+    final byte id;
+
+    /** No input grows by more than this factor, so a length that claims more is refused before it is allocated. */
+    private final int greatestRatio;
+
+    Codec(byte id, int greatestRatio) {
+        this.id = id;
+        this.greatestRatio = greatestRatio;
+    }
+
+    static Codec of(byte id) throws IOException {
+        return switch (id) {
+            case CompressionType.LZ4_FRAME -> LZ4;
+            case CompressionType.ZSTD -> ZSTD;
+            default -> throw new IOException("its compression is unknown");
+        };
+    }
+
+    byte[] decompress(ByteBuffer stored, int length) throws IOException {
+        if (length > (long) stored.remaining() * greatestRatio) {
+            throw new IOException("a buffer claims an impossible size");
+        }
+        var packed = new byte[stored.remaining()];
+        stored.get(packed);
+        var plain = new byte[length];
+        long count = this == LZ4 ? new Lz4Frames(packed, plain).decode() : Zstd.decompress(plain, packed);
+        if (count != length) {
+            throw new IOException("a buffer is shorter than it claims");
+        }
+        return plain;
+    }
+
+    byte[] compress(byte[] plain) throws IOException {
+        if (this == ZSTD) {
+            return Zstd.compress(plain, 1);
+        }
+        var packed = new ByteArrayOutputStream();
+        try (var frame = new LZ4FrameOutputStream(
+                packed,
+                LZ4FrameOutputStream.BLOCKSIZE.SIZE_64KB,
+                -1,
+                LZ4Factory.safeInstance().fastCompressor(),
+                XXHashFactory.safeInstance().hash32(),
+                LZ4FrameOutputStream.FLG.Bits.BLOCK_INDEPENDENCE)) {
+            frame.write(plain);
+        }
+        return packed.toByteArray();
+    }
+}

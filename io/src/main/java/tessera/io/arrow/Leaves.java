@@ -1,0 +1,168 @@
+package tessera.io.arrow;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.flatbuf.Date;
+import org.apache.arrow.flatbuf.DateUnit;
+import org.apache.arrow.flatbuf.Decimal;
+import org.apache.arrow.flatbuf.DictionaryEncoding;
+import org.apache.arrow.flatbuf.Duration;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.FloatingPoint;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.Schema;
+import org.apache.arrow.flatbuf.Time;
+import org.apache.arrow.flatbuf.TimeUnit;
+import org.apache.arrow.flatbuf.Timestamp;
+import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.flatbuf.Union;
+import org.apache.arrow.flatbuf.UnionMode;
+import tessera.io.arrow.Leaf.Encoding;
+import tessera.io.arrow.Leaf.Place;
+import tessera.io.binary.Field;
+import tessera.io.binary.Field.Kind;
+import tessera.io.binary.FileKind.Fault;
+import tessera.io.binary.Limits;
+import tessera.io.binary.Scalar;
+import tessera.io.binary.StoredColumn;
+import tessera.io.binary.Ticks;
+
+/** Flattens an Arrow schema into a table's columns. The members of a struct are named {@code struct.member}. */
+final class Leaves {
+    private static final int MAX_ARRAYS = 4 * Limits.MAX_COLUMNS;
+    private static final int MAX_DEPTH = 64;
+    private static final int MAX_SCALE = 400;
+    private static final double MILLIS_PER_DAY = 1000.0 * Ticks.SECONDS_PER_DAY;
+
+    private record Meaning(Kind kind, Values values) {}
+
+    private final List<Leaf> leaves = new ArrayList<>();
+    private Place next = Place.FIRST;
+
+    private Leaves() {}
+
+    static List<Leaf> of(Schema schema) throws IOException {
+        if (schema.endianness() != Endianness.Little) {
+            throw new Fault("its numbers are big-endian. Write it again on a little-endian machine");
+        }
+        var walk = new Leaves();
+        for (int j = 0; j < schema.fieldsLength(); j++) {
+            walk.add(schema.fields(j), "", List.of());
+        }
+        return List.copyOf(walk.leaves);
+    }
+
+    static Ticks ticks(short unit) throws IOException {
+        return switch (unit) {
+            case TimeUnit.SECOND -> Ticks.SECONDS;
+            case TimeUnit.MILLISECOND -> Ticks.MILLIS;
+            case TimeUnit.MICROSECOND -> Ticks.MICROS;
+            case TimeUnit.NANOSECOND -> Ticks.NANOS;
+            default -> throw new IOException("a unit of time is unknown");
+        };
+    }
+
+    private void add(org.apache.arrow.flatbuf.Field field, String prefix, List<Place> parents) throws IOException {
+        String name = prefix + Objects.requireNonNullElse(field.name(), "");
+        List<Place> path = Stream.concat(parents.stream(), Stream.of(next)).toList();
+        DictionaryEncoding dictionary = field.dictionary();
+        if (field.typeType() == Type.Struct_ && dictionary == null) {
+            advance(field, path.size());
+            for (int j = 0; j < field.childrenLength(); j++) {
+                add(field.children(j), name + ".", path);
+            }
+            return;
+        }
+        Meaning meaning = meaning(field, dictionary == null ? next.views() : 0);
+        Optional<Encoding> encoding = dictionary == null
+                ? Optional.empty()
+                : Optional.of(new Encoding(
+                        dictionary.id(),
+                        dictionary.indexType() == null ? Scalar.INT32 : scalar(dictionary.indexType())));
+        String storedAs = "Arrow's " + Type.name(field.typeType()).toLowerCase(Locale.ROOT) + " type";
+        leaves.add(new Leaf(new Field(name, meaning.kind, storedAs), path, meaning.values, encoding));
+        skip(field, path.size());
+    }
+
+    private void skip(org.apache.arrow.flatbuf.Field field, int depth) throws IOException {
+        advance(field, depth);
+        for (int j = 0; field.dictionary() == null && j < field.childrenLength(); j++) {
+            skip(field.children(j), depth + 1);
+        }
+    }
+
+    private void advance(org.apache.arrow.flatbuf.Field field, int depth) throws IOException {
+        Limits.check(depth, MAX_DEPTH, "levels of nesting");
+        byte type = field.dictionary() != null ? Type.Int : field.typeType();
+        int buffers = switch (type) {
+            case Type.Null, Type.RunEndEncoded -> 0;
+            case Type.Struct_, Type.FixedSizeList -> 1;
+            case Type.Union -> ((Union) field.type(new Union())).mode() == UnionMode.Dense ? 2 : 1;
+            case Type.Utf8, Type.Binary, Type.LargeUtf8, Type.LargeBinary, Type.ListView, Type.LargeListView -> 3;
+            default -> 2;
+        };
+        next = new Place(
+                Limits.check(next.node() + 1L, MAX_ARRAYS, "arrays"),
+                next.buffers() + buffers,
+                next.views() + (type == Type.Utf8View || type == Type.BinaryView ? 1 : 0));
+    }
+
+    private static Meaning meaning(org.apache.arrow.flatbuf.Field field, int views) throws IOException {
+        return switch (field.typeType()) {
+            case Type.Null -> new Meaning(Kind.EMPTY, new Values.None());
+            case Type.Bool -> new Meaning(Kind.LOGICAL, new Values.Booleans());
+            case Type.Int -> new Meaning(Kind.INTEGER, new Values.Numbers(scalar((Int) field.type(new Int()))));
+            case Type.FloatingPoint -> {
+                int bytes = Short.BYTES << ((FloatingPoint) field.type(new FloatingPoint())).precision();
+                yield new Meaning(
+                        Kind.NUMBER, new Values.Numbers(Scalar.of('f', bytes).orElseThrow()));
+            }
+            case Type.Decimal -> decimal((Decimal) field.type(new Decimal()));
+            case Type.Utf8 -> new Meaning(textKind(field), new Values.Strings(Integer.BYTES));
+            case Type.LargeUtf8 -> new Meaning(textKind(field), new Values.Strings(Long.BYTES));
+            case Type.Utf8View -> new Meaning(textKind(field), new Values.Views(views));
+            case Type.Date ->
+                new Meaning(
+                        Kind.DATE,
+                        ((Date) field.type(new Date())).unit() == DateUnit.DAY
+                                ? new Values.Times(Integer.BYTES, days -> (double) days)
+                                : new Values.Times(Long.BYTES, millis -> Math.floor((double) millis / MILLIS_PER_DAY)));
+            case Type.Time -> {
+                var time = (Time) field.type(new Time());
+                yield times(Kind.TIME, time.bitWidth() == Long.SIZE ? Long.BYTES : Integer.BYTES, time.unit());
+            }
+            case Type.Duration -> times(Kind.TIME, Long.BYTES, ((Duration) field.type(new Duration())).unit());
+            case Type.Timestamp -> times(Kind.DATE_TIME, Long.BYTES, ((Timestamp) field.type(new Timestamp())).unit());
+            default -> new Meaning(Kind.UNSUPPORTED, new Values.None());
+        };
+    }
+
+    private static Scalar scalar(Int type) {
+        return Scalar.of(type.isSigned() ? 'i' : 'u', type.bitWidth() / Byte.SIZE)
+                .orElseThrow();
+    }
+
+    private static Meaning decimal(Decimal type) throws IOException {
+        Limits.check(Math.abs((long) type.scale()), MAX_SCALE, "decimal places");
+        int width = Limits.check(type.bitWidth(), 256, "bits in a decimal") / Byte.SIZE;
+        return new Meaning(type.scale() == 0 ? Kind.INTEGER : Kind.NUMBER, new Values.Decimals(width, type.scale()));
+    }
+
+    private static Meaning times(Kind kind, int width, short unit) throws IOException {
+        return new Meaning(kind, new Values.Times(width, ticks(unit)::toSeconds));
+    }
+
+    private static Kind textKind(org.apache.arrow.flatbuf.Field field) {
+        return IntStream.range(0, field.customMetadataLength())
+                        .anyMatch(k -> StoredColumn.CODES_KEY.equals(
+                                field.customMetadata(k).key()))
+                ? Kind.CODES
+                : Kind.TEXT;
+    }
+}

@@ -1,0 +1,143 @@
+package tessera.io.matrix;
+
+import io.jhdf.api.Dataset;
+import io.jhdf.object.datatype.CompoundDataType;
+import io.jhdf.object.datatype.DataType;
+import io.jhdf.object.datatype.EnumDataType;
+import io.jhdf.object.datatype.StringData;
+import io.jhdf.object.datatype.VariableLength;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.MalformedInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tessera.io.binary.Field;
+import tessera.io.binary.Field.Kind;
+import tessera.io.binary.Sink;
+import tessera.io.binary.TableFile;
+import tessera.table.TextColumn;
+
+/**
+ * Data sets with one dimension and one length as a table, as NetCDF stores observations. Each is a column; one of records
+ * gives a column for each member. Empty text is missing, since HDF5 has no other way to say so.
+ */
+final class Hdf5Columns implements TableFile {
+    private static final int BAND_BYTES = 1 << 20;
+
+    /** A column: what is at {@code offset} in each entry of a data set. */
+    private record Member(Hdf5Slabs slabs, int stride, int offset, DataType type, Optional<Hdf5Numbers> numbers) {}
+
+    private final Hdf5File file;
+    private final List<Field> fields = new ArrayList<>();
+    private final List<Member> members = new ArrayList<>();
+
+    Hdf5Columns(Hdf5File file, List<Dataset> datasets) throws IOException {
+        this.file = file;
+        for (Dataset dataset : datasets) {
+            var slabs = new Hdf5Slabs(file.bytes(), dataset);
+            DataType type = dataset.getDataType();
+            if (type instanceof CompoundDataType compound) {
+                for (var part : compound.getMembers()) {
+                    add(
+                            (datasets.size() == 1 ? "" : dataset.getName() + ".") + part.getName(),
+                            new Member(
+                                    slabs,
+                                    type.getSize(),
+                                    part.getOffset(),
+                                    part.getDataType(),
+                                    Hdf5Numbers.of(part.getDataType())));
+                }
+            } else {
+                add(dataset.getName(), new Member(slabs, type.getSize(), 0, type, Hdf5Numbers.of(dataset, slabs)));
+            }
+        }
+    }
+
+    private void add(String name, Member member) {
+        boolean text = member.type instanceof StringData
+                || member.type instanceof EnumDataType
+                || (member.type instanceof VariableLength variable && variable.isVariableLengthString());
+        Kind kind = member.numbers.map(Hdf5Numbers::kind).orElse(text ? Kind.TEXT : Kind.UNSUPPORTED);
+        fields.add(
+                kind == Kind.UNSUPPORTED
+                        ? new Field(name, kind, "neither plain numbers nor text")
+                        : new Field(name, kind));
+        members.add(member);
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public long rows() {
+        return members.getFirst().slabs.rows;
+    }
+
+    @Override
+    public void read(long first, int count, List<Target> targets, int at) throws IOException {
+        // The members of one data set are next to each other, and share each band of it.
+        for (int from = 0, to = 0; from < targets.size(); from = to) {
+            Member lead = members.get(targets.get(from).field());
+            while (to < targets.size()
+                    && members.get(targets.get(to).field()).slabs.equals(lead.slabs)) {
+                to++;
+            }
+            long chunk = lead.slabs.grain.lines();
+            long band = chunk * Math.max(1, BAND_BYTES / lead.stride / chunk);
+            for (int done = 0, rows; done < count; done += rows) {
+                rows = (int) Math.min(band - (first + done) % band, count - done);
+                ByteBuffer entries = lead.slabs.read(first + done, rows, 0, 1);
+                for (Target target : targets.subList(from, to)) {
+                    convert(members.get(target.field()), entries, rows, target.sink(), at + done);
+                }
+            }
+        }
+    }
+
+    private void convert(Member member, ByteBuffer entries, int rows, Sink sink, int at) throws IOException {
+        int size = member.type.getSize();
+        var packed = new byte[rows * size];
+        for (int k = 0; k < rows; k++) {
+            entries.get(k * member.stride + member.offset, packed, k * size, size);
+        }
+        if (member.numbers.isPresent()) {
+            Hdf5Numbers numbers = member.numbers.get();
+            numbers.type.decode(ByteBuffer.wrap(packed).order(numbers.order), 0, 1, sink, at, rows);
+            numbers.unpack(sink.numbers(), at, at + rows);
+        } else if (member.type instanceof StringData fixed) {
+            putPadded(packed, size, fixed.getPaddingType() == StringData.PaddingType.SPACE_PADDED, sink, at);
+        } else {
+            var values = (String[]) member.type.fillData(
+                    ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN), new int[] {rows}, file.storage());
+            for (int k = 0; k < rows; k++) {
+                if (values[k] != null && values[k].indexOf('\uFFFD') >= 0) {
+                    throw new MalformedInputException(1); // jHDF replaces what it cannot decode.
+                }
+                sink.codes()[at + k] =
+                        values[k] == null || values[k].isEmpty() ? TextColumn.MISSING : sink.code(values[k]);
+            }
+        }
+    }
+
+    private static void putPadded(byte[] packed, int size, boolean spaces, Sink sink, int at) throws IOException {
+        for (int k = 0; k < packed.length / size; k++) {
+            int length = 0;
+            while (length < size && packed[k * size + length] != 0) {
+                length++;
+            }
+            while (spaces && length > 0 && packed[k * size + length - 1] == ' ') {
+                length--;
+            }
+            sink.codes()[at + k] = length == 0 ? TextColumn.MISSING : sink.code(packed, k * size, length);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,117 @@
+package tessera.io.matrix;
+
+import io.jhdf.api.Dataset;
+import io.jhdf.api.dataset.ChunkedDataset;
+import io.jhdf.api.dataset.ContiguousDataset;
+import io.jhdf.dataset.DatasetBase;
+import io.jhdf.object.message.FillValueMessage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tessera.io.binary.FileBytes;
+import tessera.io.binary.Limits;
+import tessera.io.matrix.StoredArray.Grain;
+
+/**
+ * The raw bytes of hyperslabs of a data set with one or two dimensions. jHDF's own slices give zeros for chunks that were
+ * never written, where HDF5 gives the fill value, and read contiguous data one row at a time.
+ */
+final class Hdf5Slabs {
+    private final FileBytes file;
+    private final Dataset dataset;
+    private final @Nullable Hdf5Chunks chunks;
+    private final int size;
+    private final Optional<byte[]> fillValue;
+    final long rows;
+    final long cols;
+    final Grain grain;
+
+    Hdf5Slabs(FileBytes file, Dataset dataset) throws IOException {
+        this.file = file;
+        this.dataset = dataset;
+        long[] shape = dataset.getDimensionsAsLong();
+        size = Limits.check(dataset.getDataType().getSize(), Limits.MAX_METADATA_BYTES, "bytes in an entry");
+        rows = Limits.check(shape[0], Limits.MAX_ROWS_PER_RANK, "rows");
+        cols = shape.length == 1 ? 1 : Limits.check(shape[1], Limits.MAX_ROWS_PER_RANK, "columns");
+        fillValue = fillValue((DatasetBase) dataset, size);
+        if (dataset instanceof ChunkedDataset chunked) {
+            chunks = new Hdf5Chunks(chunked);
+            grain = chunks.grain;
+            Limits.check(
+                    Math.multiplyExact(grain.lines() * grain.length(), size),
+                    Limits.MAX_BLOCK_BYTES,
+                    "bytes in a chunk");
+        } else {
+            chunks = null;
+            grain = Grain.NONE;
+            if (dataset instanceof ContiguousDataset && !dataset.isEmpty()) {
+                file.require(start(), Math.multiplyExact(rows * cols, size));
+            }
+        }
+    }
+
+    /** The bytes of the entry that stands where nothing was written, if the file names one. */
+    Optional<ByteBuffer> fillValue() {
+        return fillValue.map(ByteBuffer::wrap);
+    }
+
+    /** A rectangle by rows, valid until the next call. Without a grain it must be whole rows, or part of one. */
+    ByteBuffer read(long top, int height, long left, int width) throws IOException {
+        int length = Limits.check((long) height * width * size, Limits.MAX_BLOCK_BYTES, "bytes in a chunk");
+        long offset = (top * cols + left) * size;
+        if (chunks != null) {
+            return fromChunks(chunks, top, height, left, width);
+        }
+        if (dataset.isEmpty()) {
+            return ByteBuffer.wrap(unwritten(length));
+        }
+        return dataset instanceof ContiguousDataset
+                ? file.read(start() + offset, length)
+                : ((DatasetBase) dataset).getDataBuffer().slice().slice(Math.toIntExact(offset), length);
+    }
+
+    private ByteBuffer fromChunks(Hdf5Chunks chunks, long top, int height, long left, int width) {
+        var slab = new byte[height * width * size];
+        for (long row = top - top % grain.lines(); row < top + height; row += grain.lines()) {
+            for (long col = left - left % grain.length(); col < left + width; col += grain.length()) {
+                byte[] chunk =
+                        chunks.read(row, col).orElseGet(() -> unwritten((int) (grain.lines() * grain.length() * size)));
+                long first = Math.max(left, col);
+                long run = Math.min(left + width, col + grain.length()) - first;
+                long end = Math.min(top + height, row + grain.lines());
+                for (long i = Math.max(top, row); i < end; i++) {
+                    int from = (int) ((i - row) * grain.length() + first - col);
+                    int to = (int) ((i - top) * width + first - left);
+                    System.arraycopy(chunk, from * size, slab, to * size, (int) run * size);
+                }
+            }
+        }
+        return ByteBuffer.wrap(slab);
+    }
+
+    private byte[] unwritten(int length) {
+        var bytes = new byte[length];
+        for (int at = 0; fillValue.isPresent() && at < length; at += size) {
+            System.arraycopy(fillValue.get(), 0, bytes, at, size);
+        }
+        return bytes;
+    }
+
+    private long start() {
+        return dataset.getHdfFile().getUserBlockSize() + ((ContiguousDataset) dataset).getDataAddress();
+    }
+
+    private static Optional<byte[]> fillValue(DatasetBase dataset, int size) {
+        return dataset.getHeader().getMessagesOfType(FillValueMessage.class).stream()
+                .filter(FillValueMessage::isFillValueDefined)
+                .map(FillValueMessage::getFillValue)
+                .filter(value -> value != null && value.remaining() == size)
+                .findFirst()
+                .map(value -> {
+                    var bytes = new byte[size];
+                    value.duplicate().get(bytes);
+                    return bytes;
+                });
+    }
+}

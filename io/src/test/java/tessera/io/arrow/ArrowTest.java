@@ -1,0 +1,207 @@
+package tessera.io.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tessera.io.binary.Formats.assertRefused;
+import static tessera.io.binary.Formats.content;
+import static tessera.io.binary.Formats.fixture;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ViewVarCharVector;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.comm.TesseraException;
+import tessera.io.Tables;
+import tessera.io.binary.Samples;
+import tessera.io.binary.StoredColumn;
+import tessera.table.Column;
+import tessera.table.Table;
+
+class ArrowTest {
+    private final BufferAllocator allocator = new RootAllocator();
+
+    @TempDir
+    Path folder;
+
+    /** Closing throws if a buffer has leaked. */
+    @AfterEach
+    void closeAllocator() {
+        allocator.close();
+    }
+
+    @Test
+    void followsDictionariesThatGrowOrAreReplaced() {
+        assertEquals(
+                Samples.columns("site | text | a | b | c | <NA> | a | z | <NA>"),
+                content(fixture("pyarrow/deltas.arrows")));
+    }
+
+    @Test
+    void namesOldFeatherAndJoinedStreams() throws IOException {
+        Path old = Files.writeString(folder.resolve("old.feather"), "FEA1 and so on");
+        assertRefused(world -> Tables.read(world, old), "version 1");
+        byte[] stream = Files.readAllBytes(fixture("pyarrow/deltas.arrows"));
+        Path two = Files.write(
+                folder.resolve("two.arrows"),
+                ByteBuffer.allocate(2 * stream.length).put(stream).put(stream).array());
+        assertRefused(world -> Tables.read(world, two), "goes on after the end");
+    }
+
+    @Test
+    void arrowsOwnReaderUnderstandsOurFiles() throws IOException {
+        Path file = folder.resolve("t.arrow");
+        Spmd.local(1, world -> {
+            Tables.write(Samples.everyType(world), file);
+            return true;
+        });
+        try (var reader = new ArrowFileReader(Files.newByteChannel(file), allocator)) {
+            assertTrue(reader.loadNextBatch());
+            VectorSchemaRoot batch = reader.getVectorSchemaRoot();
+            assertEquals("[-0.0, 1, 12345, true, =1+1, -719162, -1500000, 1000000000, 0, null]", row(batch, 0));
+            assertEquals("[4.9E-324, null, null, null, , null, null, null, null, null]", row(batch, 2));
+            assertEquals("00501", batch.getVector("zip").getObject(3).toString());
+            assertEquals(
+                    content(Samples::everyType), content(world -> ArrowTables.distribute(world, 0, List.of(batch))));
+        }
+    }
+
+    @Test
+    void batchesGoToATableAndBack() {
+        var expected = content(Samples::everyType);
+        assertEquals(expected, content(world -> {
+            int root = world.size() - 1;
+            try (VectorSchemaRoot all = ArrowTables.collect(Samples.everyType(world), root, allocator)) {
+                assertEquals(world.rank() == root ? 5 : 0, all.getRowCount());
+                return ArrowTables.distribute(world, root, world.rank() == root ? List.of(all) : List.of());
+            }
+        }));
+        assertEquals(expected, content(world -> {
+            try (VectorSchemaRoot mine = ArrowTables.toLocal(Samples.everyType(world), allocator)) {
+                return ArrowTables.fromLocal(world, List.of(mine));
+            }
+        }));
+    }
+
+    @Test
+    void takesDictionariesViewsAndSeveralBatches() throws IOException {
+        try (var text = new ViewVarCharVector("t", allocator);
+                var numbers = new Float8Vector("x", allocator)) {
+            text.setSafe(0, "longer than twelve bytes".getBytes(UTF_8));
+            numbers.setSafe(1, 2.5);
+            VectorSchemaRoot batch = VectorSchemaRoot.of(text, numbers);
+            batch.setRowCount(2);
+            assertEquals(
+                    Samples.columns("t | text | longer than twelve bytes | <NA> | longer than twelve bytes | <NA>\n"
+                            + "x | number | <NA> | 2.5 | <NA> | 2.5"),
+                    content(world -> ArrowTables.distribute(world, 0, List.of(batch, batch))));
+            assertRefused(
+                    world -> ArrowTables.distribute(world, 0, List.of(batch, VectorSchemaRoot.of(text))),
+                    "different schemas");
+            assertRefused(world -> ArrowTables.distribute(world, 3, List.of(batch)), "no rank 3");
+            assertRefused(
+                    world -> ArrowTables.fromLocal(world, world.rank() == 1 ? List.of() : List.of(batch)), "of rank 1");
+        }
+        try (var in = Files.newInputStream(fixture("pyarrow/deltas.arrows"));
+                var reader = new org.apache.arrow.vector.ipc.ArrowStreamReader(in, allocator)) {
+            assertTrue(reader.loadNextBatch());
+            List<VectorSchemaRoot> batches = List.of(reader.getVectorSchemaRoot());
+            assertEquals(
+                    Samples.columns("site | text | a | b"),
+                    content(world -> ArrowTables.distribute(world, 0, batches, reader)));
+            assertRefused(world -> ArrowTables.distribute(world, 0, batches), "dictionary is missing");
+        }
+    }
+
+    @Test
+    void aFullAllocatorIsAnErrorOnAllRanks() {
+        try (BufferAllocator small = allocator.newChildAllocator("small", 0, 100)) {
+            assertRefused(world -> ArrowTables.collect(Samples.everyType(world), 1, small), "no room");
+        }
+    }
+
+    @Test
+    void streamsABatchAtATime() throws IOException {
+        Table table = Spmd.local(1, Samples::everyType).getFirst();
+        var out = new ByteArrayOutputStream();
+        var writer = new ArrowStreamWriter(out, StoredColumn.of(table.names(), table.columns()));
+        writer.start();
+        writer.write(table.columns());
+        writer.write(
+                table.columns().stream().map(column -> column.take(new int[0])).toList());
+        byte[] unfinished = out.toByteArray();
+        writer.finish();
+
+        var reader = new ArrowStreamReader(new ByteArrayInputStream(out.toByteArray()), "the pipe");
+        assertEquals(table.names(), reader.names());
+        assertEquals(
+                content(Samples::everyType),
+                content(tableOf(reader.names(), reader.next().orElseThrow())));
+        assertEquals(0, reader.next().orElseThrow().getFirst().size());
+        assertEquals(Optional.empty(), reader.next());
+
+        var cut = new ArrowStreamReader(new ByteArrayInputStream(unfinished), "the pipe");
+        assertEquals(5, cut.next().orElseThrow().getFirst().size());
+        assertTrue(cut.next().isPresent());
+        assertTrue(assertThrows(TesseraException.class, cut::next).getMessage().contains("the pipe: it ends early"));
+    }
+
+    @Test
+    void lz4GivesBackWhatWasPackedAndNeverOverruns() throws IOException {
+        var random = new Random(7);
+        int refused = 0;
+        for (int trial = 0; trial < 300; trial++) {
+            var plain = new byte[1 + random.nextInt(trial % 30 == 0 ? 200_000 : 2000)];
+            int period = 1 + random.nextInt(300);
+            for (int i = 0; i < plain.length; i++) {
+                plain[i] = i < period || trial % 7 == 0 || random.nextInt(400) == 0
+                        ? (byte) random.nextInt()
+                        : plain[i - period];
+            }
+            byte[] packed = Codec.LZ4.compress(plain);
+            assertArrayEquals(plain, Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length));
+            packed[random.nextInt(Math.min(packed.length, 20))] = (byte) random.nextInt();
+            try {
+                assertEquals(plain.length, Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length).length);
+            } catch (IOException | IndexOutOfBoundsException | ArithmeticException _) {
+                refused++;
+            }
+        }
+        assertTrue(refused > 100, refused + " refused");
+        assertThrows(IOException.class, () -> Codec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64));
+    }
+
+    private static String row(VectorSchemaRoot batch, int row) {
+        return batch.getFieldVectors().stream()
+                .map(vector -> String.valueOf(vector.getObject(row)))
+                .toList()
+                .toString();
+    }
+
+    private static Function<Communicator, Table> tableOf(List<String> names, List<Column> columns) {
+        return world -> {
+            Table.Builder table = Table.builder(world);
+            names.forEach(name -> table.add(name, columns.get(names.indexOf(name))));
+            return table.deal();
+        };
+    }
+}

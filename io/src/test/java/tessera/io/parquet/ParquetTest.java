@@ -1,0 +1,70 @@
+package tessera.io.parquet;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static tessera.io.binary.Formats.assertRefused;
+import static tessera.io.binary.Formats.content;
+import static tessera.io.binary.Formats.fixture;
+
+import dev.hardwood.metadata.FileMetaData;
+import dev.hardwood.metadata.RowGroup;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.io.Tables;
+import tessera.io.binary.Samples;
+
+class ParquetTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsSparksFolders() {
+        assertEquals(Samples.typed(), content(fixture("spark/typed")));
+        assertEquals(Samples.columns("""
+                        y | number | 2 | 0 | 1 | 3
+                        year | number | 2023 | 2023 | 2024 | 2024
+                        site | text | <NA> | a/b=c | a/b=c | a/b=c
+                        """), content(fixture("spark/partitioned")));
+    }
+
+    @Test
+    void readsIdentifiersAndAFileWithNoRows() {
+        assertEquals(
+                Samples.columns("key | text | 00000000-0000-0000-0000-0000000000ff"),
+                content(fixture("pyarrow/uuid.parquet")));
+        assertEquals(List.of("date"), content(fixture("pyarrow/empty.parquet")).get("day"));
+    }
+
+    @Test
+    void namesACodecThatItLacks() {
+        assertRefused(world -> Tables.read(world, fixture("pyarrow/brotli.parquet")), "BROTLI", "snappy");
+    }
+
+    @Test
+    void refusesAFooterThatClaimsTooMuch() throws IOException {
+        Path vast = withRows(1L << 39);
+        assertRefused(world -> Tables.read(world, vast), "each rank would get 183,251,937,963 rows");
+        Path impossible = withRows(Long.MAX_VALUE);
+        assertRefused(world -> Tables.read(world, impossible), "the limit is");
+        Path wrong = withRows(4);
+        assertRefused(world -> Tables.read(world, wrong), "damaged", "does not fit its row group");
+    }
+
+    private Path withRows(long rows) throws IOException {
+        byte[] bytes = Files.readAllBytes(fixture("pyarrow/typed-none.parquet"));
+        FileMetaData metadata = Footers.of(ByteBuffer.wrap(bytes));
+        RowGroup group = metadata.rowGroups().getFirst();
+        Path file = Files.write(folder.resolve("t.parquet"), bytes);
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+            var claim = new RowGroup(group.columns(), group.totalByteSize(), rows);
+            Footers.write(Footers.encode(Footers.withRowGroups(metadata, List.of(claim))), out);
+        }
+        return file;
+    }
+}
