@@ -10,6 +10,7 @@ import java.util.Objects;
 import tessera.bench.algebra.AlgebraRace;
 import tessera.bench.algebra.Operation;
 import tessera.bench.algebra.Scaling;
+import tessera.bench.csv.CsvRace;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
@@ -32,6 +33,8 @@ public final class Bench {
         all.put("scaling", new Scaling());
         all.put("logistic", new LogisticRace());
         all.put("factors", new FactorRace());
+        all.put("csv", CsvRace.FOUR_DECIMALS);
+        all.put("csv-all-digits", CsvRace.ALL_DIGITS);
         return all;
     }
 

@@ -55,7 +55,7 @@ public final class OutputFile implements Output {
         List<String> paths =
                 world.broadcastStrings(world.agree(() -> world.rank() == 0 ? prepare(target) : List.<String>of()), 0);
         var file = new OutputFile(world, target, Path.of(paths.get(1)));
-        Cleanup cleanup = world.onFailure(file::discard);
+        Cleanup cleanup = world.deleteOnFailure(file.draft);
         try {
             body.accept(file);
             world.agree(file::force);

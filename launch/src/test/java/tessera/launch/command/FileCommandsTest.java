@@ -1,0 +1,120 @@
+package tessera.launch.command;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.launch.Cli;
+import tessera.launch.Command;
+import tessera.launch.Outcome;
+
+/** {@code convert}, {@code describe} and the reading options. */
+class FileCommandsTest {
+    private static final String SALES = """
+            zip;amount;town;day;paid;dose
+            00501;1.234,5;Zürich;31.01.2024;true;1
+            10115;-2,25;"Rome, IT";01.02.2024;false;<5
+            75001;;=Oslo;;;2
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path file(String text) throws IOException {
+        return Files.writeString(folder.resolve("in.csv"), text);
+    }
+
+    @Test
+    void describeShowsShapeTypesMissingRangesAndLevels() throws IOException {
+        for (int ranks : new int[] {1, 7}) {
+            Outcome outcome = Cli.run("describe", file(SALES), "--levels", 2, "-n", ranks);
+            assertEquals("""
+                    3 rows, 6 columns
+
+                    column  type     missing  values
+                    zip     integer        0  00501 to 75001
+                    amount  number         1  -2.25 to 1234.5
+                    town    text           0  3 levels: =Oslo, "Rome, IT", ...
+                    day     date           1  2024-01-31 to 2024-02-01
+                    paid    logical        1  FALSE to TRUE
+                    dose    text           0  3 levels: 1, 2, ...
+                    """, outcome.succeeded());
+            outcome.saidOnce("'<5' on line 3");
+        }
+    }
+
+    @Test
+    void everyReadingOptionTakesEffect() throws IOException {
+        Path file = Files.write(folder.resolve("in.dat"), """
+                skip:me:too:please
+                n:größe:day:note
+                1.50:1,234:01/02/2024:"a\\""
+                x
+                2:-999:03/04/2024:Total
+                """.getBytes(ISO_8859_1));
+        assertEquals(
+                "n\tgröße\tday\tnote\n1.50\t1.234\t2024-02-01\t\"a\"\"\"\n2\t\t2024-04-03\tTotal\n",
+                Cli.run(
+                                "convert",
+                                file,
+                                "-",
+                                "--output-format",
+                                "tsv",
+                                "--input-format",
+                                "csv",
+                                "--encoding",
+                                "latin1",
+                                "--separator",
+                                ":",
+                                "--decimal",
+                                "comma",
+                                "--date-order",
+                                "dmy",
+                                "--header-line",
+                                2,
+                                "--skip-lines",
+                                4,
+                                "--missing=-999",
+                                "--text",
+                                "n",
+                                "--backslash-escapes",
+                                "--keep-odd-rows")
+                        .succeeded());
+        assertEquals(
+                "1234.5\n-2.25\n\"\"\n",
+                Cli.run("convert", file(SALES), "-", "--columns", "AMOUNT", "--omit-header")
+                        .succeeded());
+    }
+
+    @Test
+    void malformedOptionsAreWrongUsage() throws IOException {
+        Path file = file(SALES);
+        Cli.run("describe", file, "--encoding", "klingon").failed(2, "no encoding 'klingon'");
+        Cli.run("describe", file, "--skip-lines", "3-1").failed(2, "no list of lines");
+        Cli.run("describe", file, "--separator", "ab").failed(2, "one character");
+        Cli.run("describe", file, "--decimal", ";").failed(2, "a point or a comma");
+    }
+
+    @Test
+    void aFailedConversionLeavesTheOldFile() throws IOException {
+        Path out = Files.writeString(folder.resolve("out.csv"), "old");
+        Cli.run("convert", file(SALES + "1;2\n"), out, "-n", 3).failed(1, "Line 5");
+        assertEquals("old", Files.readString(out));
+    }
+
+    @Test
+    void whatConvertWritesIsReadByR() throws IOException {
+        Command.require("Rscript");
+        Path out = folder.resolve("out.csv.gz");
+        Cli.run("convert", file(SALES), out, "-n", 3).succeeded();
+        String script =
+                "d <- read.csv(commandArgs(TRUE)); cat(d$amount, d$town[2], as.integer(as.Date(d$day[1])), d$paid)";
+        assertEquals(
+                "1234.5 -2.25 NA Rome, IT 19753 TRUE FALSE NA",
+                Command.of("Rscript", "-e", script, out).run().succeeded());
+    }
+}
