@@ -1,7 +1,7 @@
 package tessera.io.csv;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tessera.io.FileFailure;
@@ -28,8 +28,8 @@ record Piece(int source, Input file, @Nullable Span spooled, Layout layout, Run 
         if (spooled != null) {
             return action.apply(spooled);
         }
-        try (FileChannel channel = FileChannel.open(file.path())) {
-            return action.apply(new Span(file.name(), channel, 0, file.size()));
+        try (var bytes = FileBytes.open(file.path(), file.size())) {
+            return action.apply(new Span(file.name(), bytes, 0, file.size()));
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
 /**
@@ -15,13 +17,12 @@ final class PlainNumber {
     /** Any whole number of this many digits is exact as a double. */
     static final int EXACT_DIGITS = 15;
 
-    private static final int LONG_DIGITS = 18;
+    private static final int LONG_DIGITS = 19;
     private static final int LONGEST_EXPONENT = 4;
     private static final long ZEROS = 0x3030_3030_3030_3030L;
     private static final long[] SCALES = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
     private static final double[] EXACT_POWERS = {
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
-        1e20, 1e21, 1e22
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
 
     private final char mark;
@@ -42,16 +43,15 @@ final class PlainNumber {
      * @return the index after it, or {@link #FAILED}
      */
     int parse(byte[] bytes, int from) {
-        // Signs come at random, so a branch on them would be mispredicted half the time.
-        int negative = (((bytes[from] & 0xff) ^ '-') - 1) >>> 31;
-        int first = from + negative;
+        int first = from + minus(bytes[from]);
         int at = first;
         long digits = 0;
         for (int digit = bytes[at] - '0'; digit >= 0 && digit <= 9; digit = bytes[++at] - '0') {
             digits = 10 * digits + digit;
         }
         int whole = at - first;
-        int decimals = 0;
+        int significantWhole = whole == 1 && digits == 0 ? 0 : whole;
+int decimals = 0;
         if (bytes[at] == mark) {
             int count;
             do {
@@ -68,16 +68,15 @@ final class PlainNumber {
             return FAILED;
         }
         if ((bytes[at] | 0x20) == 'e' || whole + decimals > EXACT_DIGITS) {
-            return parseRest(bytes, from, at, whole + decimals > LONG_DIGITS ? Long.MAX_VALUE : digits, decimals);
+            return parseRest(bytes, from, at, digits, decimals, significantWhole + decimals <= LONG_DIGITS);
         }
         // Both operands are exact, so the one rounding of the division is the right one (Clinger, 1990).
-        double magnitude = (double) digits / EXACT_POWERS[decimals];
-        value = Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (long) negative << 63);
+        value = signed((double) digits / EXACT_POWERS[decimals], bytes[from]);
         return at;
     }
 
     /** Goes on from the end of the digits, for a number with an exponent or with many digits. */
-    private int parseRest(byte[] bytes, int from, int digitsEnd, long digits, int decimals) {
+    private int parseRest(byte[] bytes, int from, int digitsEnd, long digits, int decimals, boolean areAllDigits) {
         int at = digitsEnd;
         int power = -decimals;
         if ((bytes[at] | 0x20) == 'e') {
@@ -93,18 +92,26 @@ final class PlainNumber {
             }
             power += sign * exponent;
         }
-        if (digits <= 1L << 53 && Math.abs(power) < EXACT_POWERS.length) {
-            double magnitude =
-                    power < 0 ? (double) digits / EXACT_POWERS[-power] : (double) digits * EXACT_POWERS[power];
-            value = bytes[from] == '-' ? -magnitude : magnitude;
-        } else if (decimals > 0 && mark != '.') {
-            bytes[digitsEnd - decimals - 1] = '.';
-            value = JavaDoubleParser.parseDouble(bytes, from, at - from);
-            bytes[digitsEnd - decimals - 1] = (byte) mark;
-        } else {
-            value = JavaDoubleParser.parseDouble(bytes, from, at - from);
+        double magnitude = areAllDigits ? DecimalRounding.nearest(digits, power) : Double.NaN;
+        if (Double.isNaN(magnitude)) {
+            return parseSlowly(bytes, from, at);
         }
-        return Double.isInfinite(value) ? FAILED : at;
+        value = signed(magnitude, bytes[from]);
+        return at;
+    }
+
+    private int parseSlowly(byte[] bytes, int from, int to) {
+        value = JavaDoubleParser.parseDouble(new String(bytes, from, to - from, US_ASCII).replace(',', '.'));
+        return Double.isInfinite(value) ? FAILED : to;
+    }
+
+    /** 1 for a minus and 0 for anything else. Signs come at random, so a branch would be mispredicted half the time. */
+    private static int minus(byte first) {
+        return (((first & 0xff) ^ '-') - 1) >>> 31;
+    }
+
+    private static double signed(double magnitude, byte first) {
+        return Double.longBitsToDouble(Double.doubleToRawLongBits(magnitude) | (long) minus(first) << 63);
     }
 
     /** How many of a word's bytes, from the lowest, are 0 to 9. */

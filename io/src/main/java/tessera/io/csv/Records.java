@@ -17,7 +17,7 @@ final class Records {
     /** Small enough to stay in a core's own cache between being read and being parsed. */
     static final int READ_BYTES = 1 << 17;
 
-    private static final int SLACK = 16;
+    private static final int SLACK = 40;
     private static final byte DOS_END_OF_FILE = 0x1a;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -159,13 +159,22 @@ final class Records {
     /** Looks at eight bytes a step. The line break that {@link #refill} puts after the text stops it. */
     private int nextQuoteOrBreak(int from) {
         byte[] text = bytes;
-        for (int at = from; ; at += Long.BYTES) {
-            long word = word(text, at);
+        int at = from;
+        // All three sort below the digits, so numbers can be passed over with a cheaper test.
+        while (((belowHash(word(text, at)) | belowHash(word(text, at + 8)) | belowHash(word(text, at + 16)) | belowHash(word(text, at + 24))) & (ONES << 7)) == 0) {
+            at += 4 * Long.BYTES;
+        }
+        for (; ; at += Long.BYTES) { long word = word(text, at);
             long hits = (firstMatch(word, '\n') | firstMatch(word, '\r') | firstMatch(word, '"')) & (ONES << 7);
             if (hits != 0) {
                 return at + (Long.numberOfTrailingZeros(hits) >>> 3);
             }
         }
+    }
+
+    /** Sets the top bit of some byte if any is below '#'. */
+    private static long belowHash(long word) {
+        return (word - ONES * '#') & ~word;
     }
 
     /** Sets the top bit of the lowest byte that equals {@code wanted}, and of none below it. */

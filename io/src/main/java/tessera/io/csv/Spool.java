@@ -73,7 +73,7 @@ final class Spool implements AutoCloseable {
 
     /** What was added since the spool had the given length. */
     Span since(long start, String name) throws IOException {
-        return new Span(name, channel(), start, length);
+        return new Span(name, new FileBytes(channel(), false), start, length);
     }
 
     /** Adds whatever is written to it, and stops an endless input early. */

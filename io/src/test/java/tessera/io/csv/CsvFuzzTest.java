@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import java.util.Arrays;
+import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -68,7 +73,7 @@ class CsvFuzzTest extends CsvFixture {
         for (int trial = 0; trial < 100 * FACTOR; trial++) {
             var document = Document.random(random, 8);
             try (FileChannel channel = FileChannel.open(file(document.rows))) {
-                var text = new Span("text", channel, 0, channel.size());
+                var text = new Span("text", new FileBytes(channel, false), 0, channel.size());
                 for (int cut = 0; cut <= text.end(); cut++) {
                     Run left = Run.scan(text, dialect, 0, cut);
                     Run right = Run.scan(text, dialect, left.end(), text.end());
@@ -85,7 +90,7 @@ class CsvFuzzTest extends CsvFixture {
         for (int inBuffer = 0; inBuffer < document.rows.length(); inBuffer++) {
             String padding = " ".repeat(Records.READ_BYTES - inBuffer - 1) + "\n";
             try (FileChannel channel = FileChannel.open(file(padding + document.rows))) {
-                var records = new Records(new Span("text", channel, 0, channel.size()), new Dialect(',', false), 0);
+                var records = new Records(new Span("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', false), 0);
                 var table = new StringBuilder();
                 while (records.next()) {
                     table.append(
@@ -98,6 +103,20 @@ class CsvFuzzTest extends CsvFixture {
                 assertEquals(document.table, table.toString());
                 assertEquals(1 + document.rows.lines().count(), records.nextLine());
             }
+        }
+    }
+
+    @Test
+    void aMappedFileIsReadAcrossWindowsAndKnowsItsEnd() throws IOException {
+        var content = new byte[FileBytes.WINDOW_BYTES + 1000];
+        new Random(8).nextBytes(content);
+        try (var bytes = new FileBytes(FileChannel.open(file("large", content)), true)) {
+            var part = new byte[700];
+            for (int at : new int[] {0, FileBytes.WINDOW_BYTES - 300, 5, content.length - part.length}) {
+                bytes.read(at, part, 0, part.length);
+                assertArrayEquals(Arrays.copyOfRange(content, at, at + part.length), part);
+            }
+            assertThrows(EOFException.class, () -> bytes.read(content.length - 1, part, 0, 2));
         }
     }
 
@@ -170,6 +189,10 @@ class CsvFuzzTest extends CsvFixture {
         for (int trial = 0; trial < 20_000 * FACTOR; trial++) {
             double value = random.nextGaussian() * Math.pow(10, random.nextInt(-30, 30));
             texts.add(Double.toString(value));
+            for (int digits : new int[] {17, 19}) {
+                var halfway = new BigDecimal(value).add(new BigDecimal(Math.ulp(value) / 2));
+                texts.add(String.format(Locale.ROOT, "%." + (digits - 1) + "e", halfway));
+            }
             // Halfway between two doubles, where only the last digit decides.
             texts.add(new BigDecimal(value)
                             .add(new BigDecimal(Math.ulp(value) / 2))
