@@ -136,14 +136,19 @@ final class ColumnTyper {
         if (point.isEmpty() || comma.isEmpty() || world.all(Arrays.equals(point.get(), comma.get()))) {
             return point.or(() -> comma).map(values -> column(ColumnType.NUMBER, values));
         }
-        Optional<Character> mark = marks.settle(any(text -> text.contains(".")), any(text -> text.contains(",")));
+        Optional<Character> mark = marks.settle(any(text -> groups(text, '.')), any(text -> groups(text, ',')));
         if (mark.isEmpty()) {
             throw refusal(
-                    text -> text.contains(".") || text.contains(","),
+                    text -> NumberText.parse(text, '.') != NumberText.parse(text, ','),
                     text -> "could have a decimal mark or a thousands separator. " + "Pass --decimal point if it means "
                             + meaning(text, '.') + ", or --decimal comma if it means " + meaning(text, ','));
         }
         return Optional.of(column(ColumnType.NUMBER, mark.get() == '.' ? point.get() : comma.get()));
+    }
+
+    /** Of text that reads both ways: whether it holds this mark, and so is larger if that groups thousands. */
+    private static boolean groups(String text, char mark) {
+        return Math.abs(NumberText.parse(text, NumberText.otherMark(mark))) > Math.abs(NumberText.parse(text, mark));
     }
 
     private static String meaning(String text, char mark) {

@@ -18,7 +18,10 @@ final class DecimalRounding {
     static {
         int scale = 8 * MOST_POWER;
         for (int power = -MOST_POWER; power <= MOST_POWER; power++) {
-            BigInteger scaled = BigInteger.TEN.pow(Math.max(power, 0)).shiftLeft(scale).divide(BigInteger.TEN.pow(Math.max(-power, 0)));
+            BigInteger scaled = BigInteger.TEN
+                    .pow(Math.max(power, 0))
+                    .shiftLeft(scale)
+                    .divide(BigInteger.TEN.pow(Math.max(-power, 0)));
             int dropped = scaled.bitLength() - Long.SIZE;
             LEADING_BITS[power + MOST_POWER] = scaled.shiftRight(dropped).longValue();
             EXPONENTS[power + MOST_POWER] = dropped - scale;

@@ -64,7 +64,11 @@ final class FileBytes implements AutoCloseable {
             arena = Arena.ofConfined();
             window = MemorySegment.NULL;
             windowStart = position;
-            window = channel.map(FileChannel.MapMode.READ_ONLY, position, Math.clamp(channel.size() - position, 0, WINDOW_BYTES), arena);
+            window = channel.map(
+                    FileChannel.MapMode.READ_ONLY,
+                    position,
+                    Math.clamp(channel.size() - position, 0, WINDOW_BYTES),
+                    arena);
         }
         int count = (int) Math.min(most, windowStart + window.byteSize() - position);
         try {

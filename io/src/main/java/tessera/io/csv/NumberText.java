@@ -3,7 +3,7 @@ package tessera.io.csv;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.regex.Pattern;
 
-/** Numbers as people and spreadsheets write them: with either decimal mark, grouped thousands or a typographic minus. */
+/** Numbers as people and spreadsheets write them: with either decimal mark, grouped thousands, a typographic minus or wide digits. */
 final class NumberText {
     /** Spaces (plain, no-break, thin, narrow) and apostrophes. */
     private static final String NEUTRAL_GROUPERS = " \u00a0\u2009\u202f'’";
@@ -37,7 +37,8 @@ final class NumberText {
     }
 
     /** The nearest double, or NaN if the text is no number with this decimal mark, or too large for a double. */
-    static double parse(String text, char mark) {
+    static double parse(String spelling, char mark) {
+        String text = narrowed(spelling);
         var plain = new StringBuilder();
         int start = copySign(text, 0, plain);
         if (start < text.length() && (text.charAt(start) | 0x20) == 'i') {
@@ -68,6 +69,16 @@ final class NumberText {
         }
         double value = at == text.length() ? JavaDoubleParser.parseDouble(plain) : Double.NaN;
         return Double.isInfinite(value) ? Double.NaN : value;
+    }
+
+    /** East Asian input methods type digits and signs in full width, which Unicode keeps at a fixed distance from ASCII. */
+    private static String narrowed(String text) {
+        if (text.isEmpty() || text.charAt(0) < '！') {
+            return text;
+        }
+        var narrow = new StringBuilder();
+        text.chars().forEach(wide -> narrow.append((char) (wide >= '！' && wide <= '～' ? wide - '！' + '!' : wide)));
+        return narrow.toString();
     }
 
     private static int copySign(String text, int at, StringBuilder plain) {

@@ -1,7 +1,6 @@
 package tessera.io.csv;
 
 import java.io.IOException;
-
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tessera.io.FileFailure;

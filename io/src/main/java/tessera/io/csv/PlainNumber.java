@@ -51,7 +51,7 @@ final class PlainNumber {
         }
         int whole = at - first;
         int significantWhole = whole == 1 && digits == 0 ? 0 : whole;
-int decimals = 0;
+        int decimals = 0;
         if (bytes[at] == mark) {
             int count;
             do {

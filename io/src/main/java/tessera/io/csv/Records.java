@@ -161,10 +161,16 @@ final class Records {
         byte[] text = bytes;
         int at = from;
         // All three sort below the digits, so numbers can be passed over with a cheaper test.
-        while (((belowHash(word(text, at)) | belowHash(word(text, at + 8)) | belowHash(word(text, at + 16)) | belowHash(word(text, at + 24))) & (ONES << 7)) == 0) {
+        while (((belowHash(word(text, at))
+                                | belowHash(word(text, at + 8))
+                                | belowHash(word(text, at + 16))
+                                | belowHash(word(text, at + 24)))
+                        & (ONES << 7))
+                == 0) {
             at += 4 * Long.BYTES;
         }
-        for (; ; at += Long.BYTES) { long word = word(text, at);
+        for (; ; at += Long.BYTES) {
+            long word = word(text, at);
             long hits = (firstMatch(word, '\n') | firstMatch(word, '\r') | firstMatch(word, '"')) & (ONES << 7);
             if (hits != 0) {
                 return at + (Long.numberOfTrailingZeros(hits) >>> 3);

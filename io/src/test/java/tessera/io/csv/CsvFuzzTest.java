@@ -1,18 +1,18 @@
 package tessera.io.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.util.Arrays;
 import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -90,7 +90,8 @@ class CsvFuzzTest extends CsvFixture {
         for (int inBuffer = 0; inBuffer < document.rows.length(); inBuffer++) {
             String padding = " ".repeat(Records.READ_BYTES - inBuffer - 1) + "\n";
             try (FileChannel channel = FileChannel.open(file(padding + document.rows))) {
-                var records = new Records(new Span("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', false), 0);
+                var records = new Records(
+                        new Span("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', false), 0);
                 var table = new StringBuilder();
                 while (records.next()) {
                     table.append(
