@@ -1,11 +1,15 @@
 package tessera.table;
 
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Slice;
 
 /**
  * What a column holds over all ranks. Replicated.
@@ -17,39 +21,52 @@ import tessera.comm.Op;
 public record ColumnSummary(
         String name, ColumnType type, long missing, List<String> range, long levelCount, List<String> firstLevels) {
 
-    /** Summarises a column, with up to {@code shownLevels} of its levels. Collective. */
-    public static ColumnSummary of(Table table, String name, int shownLevels) {
+    /** Summarises every column, with up to {@code shownLevels} levels of each. Collective. */
+    public static List<ColumnSummary> of(Table table, int shownLevels) {
         Communicator world = table.communicator();
-        Column column = table.column(name);
-        long missing = world.allreduce(
-                IntStream.range(0, column.size()).filter(column::isMissing).count(), Op.SUM);
-        List<String> range = List.of();
-        long levelCount = 0;
-        List<String> levels = List.of();
-        if (missing < table.rowCount()) {
-            switch (column) {
-                case NumberColumn numbers -> range = range(world, numbers);
-                case IntegerColumn integers -> range = range(world, integers);
-                case TextColumn text -> {
-                    levelCount = Levels.count(world, text.dictionary());
-                    levels = Levels.first(world, text.dictionary(), shownLevels);
+        List<Column> columns = table.columns();
+        long[] missing = columns.stream()
+                .mapToLong(column -> IntStream.range(0, column.size())
+                        .filter(column::isMissing)
+                        .count())
+                .toArray();
+        List<DoubleSummaryStatistics> local = columns.stream()
+                .map(column -> column instanceof NumberColumn numbers
+                        ? DoubleStream.of(numbers.values())
+                                .filter(value -> !Double.isNaN(value))
+                                .summaryStatistics()
+                        : new DoubleSummaryStatistics())
+                .toList();
+        double[] least =
+                local.stream().mapToDouble(DoubleSummaryStatistics::getMin).toArray();
+        double[] greatest =
+                local.stream().mapToDouble(DoubleSummaryStatistics::getMax).toArray();
+        world.allreduce(Slice.of(missing), Op.SUM);
+        world.allreduce(least, Op.MIN);
+        world.allreduce(greatest, Op.MAX);
+
+        var summaries = new ArrayList<ColumnSummary>();
+        for (int j = 0; j < columns.size(); j++) {
+            Column column = columns.get(j);
+            List<String> range = List.of();
+            long levelCount = 0;
+            List<String> levels = List.of();
+            if (missing[j] < table.rowCount()) {
+                switch (column) {
+                    case NumberColumn _ ->
+                        range = ends(NumberColumn.of(column.type(), new double[] {least[j], greatest[j]}));
+                    case IntegerColumn integers -> range = range(world, integers);
+                    case TextColumn text -> {
+                        levels = Levels.first(world, text.dictionary(), shownLevels);
+                        levelCount =
+                                levels.size() < shownLevels ? levels.size() : Levels.count(world, text.dictionary());
+                    }
                 }
             }
+            summaries.add(
+                    new ColumnSummary(table.names().get(j), column.type(), missing[j], range, levelCount, levels));
         }
-        return new ColumnSummary(table.resolve(name), column.type(), missing, range, levelCount, levels);
-    }
-
-    private static List<String> range(Communicator world, NumberColumn column) {
-        double least = Double.POSITIVE_INFINITY;
-        double greatest = Double.NEGATIVE_INFINITY;
-        for (double value : column.values()) {
-            if (!Double.isNaN(value)) {
-                least = Math.min(least, value);
-                greatest = Math.max(greatest, value);
-            }
-        }
-        return ends(NumberColumn.of(
-                column.type(), new double[] {world.allreduce(least, Op.MIN), world.allreduce(greatest, Op.MAX)}));
+        return summaries;
     }
 
     private static List<String> range(Communicator world, IntegerColumn column) {

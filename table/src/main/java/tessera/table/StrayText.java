@@ -40,6 +40,9 @@ public record StrayText(String value, String place, int distinctNumbers) {
         }
         Communicator world = table.communicator();
         List<String> dictionary = column.dictionary();
+        if (!world.any(dictionary.stream().anyMatch(StrayText::startsLikeNumber))) {
+            return Optional.empty();
+        }
         Predicate<String> isNumber = commonestSpelling(world, column);
         List<String> numbers = dictionary.stream()
                 .filter(isNumber.or(WITH_UNIT))
@@ -66,6 +69,11 @@ public record StrayText(String value, String place, int distinctNumbers) {
         }
         found = world.broadcastStrings(found, finder);
         return Optional.of(new StrayText(found.get(0), found.get(1), distinctNumbers));
+    }
+
+    /** A quick test that spares ordinary text the patterns. */
+    private static boolean startsLikeNumber(String text) {
+        return !text.isEmpty() && !Character.isLetter(text.charAt(0));
     }
 
     private static Predicate<String> commonestSpelling(Communicator world, TextColumn column) {

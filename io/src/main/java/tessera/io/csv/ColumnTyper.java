@@ -27,7 +27,7 @@ import tessera.table.TextColumn;
 
 /**
  * Gives a column the first type that all its values on all ranks have. It looks at each distinct spelling, not at each
- * row. Every method is collective, and takes the same branch on every rank.
+ * row. Its instance methods are collective, and take the same branch on every rank.
  */
 final class ColumnTyper {
     /** More digits than any finite double has before the point. */
@@ -47,6 +47,17 @@ final class ColumnTyper {
         this.spellings = cells.spellings();
         this.origins = origins;
         this.options = options;
+    }
+
+    /** Whether this rank's first value rules out every type but text. Not collective. */
+    static boolean startsWithText(Spellings spellings, ReadOptions options) {
+        String first = spellings.size() == 0 ? "" : spellings.text(0);
+        return !CellText.isMissingNumber(first, options.missing())
+                && !NumberText.isNumber(first)
+                && !NumberText.isWhole(first)
+                && Double.isNaN(truth(first))
+                && Double.isNaN(DateText.parseTime(first))
+                && DateText.parse(first) == null;
     }
 
     Column typed(DecimalMarks marks) {

@@ -95,15 +95,7 @@ final class CsvReader {
             parsed.cells.putAll(world.agree(() -> parse(misjudged, _ -> true)).cells);
         }
 
-        Table.Builder builder = Table.builder(world).rows(parsed.rows).origins(parsed.origins);
-        for (String name : names) {
-            if (parsed.cells.remove(name) instanceof Cells.Words words) {
-                var typer = new ColumnTyper(world, name, words, parsed.origins, options);
-                columns.put(name, text.contains(name) ? typer.text() : typer.typed(marks));
-            }
-            builder.add(name, withoutMissingCodes(Objects.requireNonNull(columns.get(name))));
-        }
-        Table table = builder.build();
+        Table table = assemble(names, text, parsed, columns);
         if (!options.keepOddRows() && files.size() == 1) {
             OddRows.checkSums(
                     table,
@@ -113,6 +105,29 @@ final class CsvReader {
                     firstFile);
         }
         return table;
+    }
+
+    /** Types the columns that are not yet settled, and lets go of the cells of each as soon as it is. Collective. */
+    private Table assemble(List<String> names, Set<String> text, Parsed parsed, Map<String, Column> columns) {
+        Table.Builder builder = Table.builder(world).rows(parsed.rows).origins(parsed.origins);
+        // One message settles most text columns, which matters when there are thousands.
+        int[] isText = names.stream()
+                .mapToInt(name -> text.contains(name)
+                                || (parsed.cells.get(name) instanceof Cells.Words words
+                                        && ColumnTyper.startsWithText(words.spellings(), options))
+                        ? 1
+                        : 0)
+                .toArray();
+        world.allreduce(Slice.of(isText), Op.OR);
+        for (int j = 0; j < names.size(); j++) {
+            String name = names.get(j);
+            if (parsed.cells.remove(name) instanceof Cells.Words words) {
+                var typer = new ColumnTyper(world, name, words, parsed.origins, options);
+                columns.put(name, isText[j] == 1 ? typer.text() : typer.typed(marks));
+            }
+            builder.add(name, withoutMissingCodes(Objects.requireNonNull(columns.get(name))));
+        }
+        return builder.build();
     }
 
     /** Files may order their columns differently, and differ in those that are not read. */

@@ -29,6 +29,9 @@ record DateText(
     /** As in R and POSIX, 69 is 1969 and 68 is 2068. */
     private static final int FIRST_SHORT_YEAR = 69;
 
+    /** With the greatest digit that each place may hold. */
+    private static final String PLAIN_TIMESTAMP = "9999-19-39 29:59:59";
+
     private static final String THEN_TIME = "(?:(?:T|,? +)(?<time>\\d.*))?";
     private static final Pattern NUMBERS =
             Pattern.compile("(?<a>\\d{4}|\\d\\d?)(?<gap>[-/.])(?<b>\\d\\d?)\\k<gap>(?<c>\\d{4}|\\d\\d?)" + THEN_TIME);
@@ -43,6 +46,18 @@ record DateText(
     static @Nullable DateText parse(String text) {
         if (text.length() > LONGEST) {
             return null;
+        }
+        if (isPlainTimestamp(text)) {
+            int seconds = 3600 * Integer.parseInt(text, 11, 13, 10)
+                    + 60 * Integer.parseInt(text, 14, 16, 10)
+                    + Integer.parseInt(text, 17, 19, 10);
+            return new DateText(
+                    Integer.parseInt(text, 0, 4, 10),
+                    Integer.parseInt(text, 5, 7, 10),
+                    Integer.parseInt(text, 8, 10, 10),
+                    DateOrder.YMD,
+                    false,
+                    BigDecimal.valueOf(seconds));
         }
         Matcher date = NUMBERS.matcher(text);
         if (date.matches()) {
@@ -94,6 +109,18 @@ record DateText(
         }
         var midnight = BigDecimal.valueOf(LocalDate.of(year, month, day).toEpochDay() * SECONDS_PER_DAY);
         return (seconds == null ? midnight : midnight.add(seconds)).doubleValue();
+    }
+
+    /** The form that programs write, often with every row distinct, deserves better than the patterns' speed. */
+    private static boolean isPlainTimestamp(String text) {
+        boolean fits = text.length() == PLAIN_TIMESTAMP.length()
+                || (text.length() == PLAIN_TIMESTAMP.length() + 1 && text.endsWith("Z"));
+        for (int i = 0; fits && i < PLAIN_TIMESTAMP.length(); i++) {
+            char most = PLAIN_TIMESTAMP.charAt(i);
+            char found = text.charAt(i);
+            fits = found == most || (most <= '9' && found >= '0' && found < most) || (most == ' ' && found == 'T');
+        }
+        return fits && Integer.parseInt(text, 11, 13, 10) < 24;
     }
 
     private static @Nullable DateText ofNumbers(Matcher date) {

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open file, read at any position by one thread. A large local file is copied out of a moving window of mapped memory,
@@ -23,7 +24,7 @@ final class FileBytes implements AutoCloseable {
 
     private final FileChannel channel;
     private final boolean mapped;
-    private Arena arena = Arena.ofConfined();
+    private @Nullable Arena arena;
     private MemorySegment window = MemorySegment.NULL;
     private long windowStart;
 
@@ -58,11 +59,11 @@ final class FileBytes implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // Each arena is closed when the window moves on, and the last by close().
     private int copy(long position, byte[] into, int offset, int most) throws IOException {
         if (position < windowStart || position >= windowStart + window.byteSize()) {
-            arena.close();
+            unmap();
             arena = Arena.ofConfined();
-            window = MemorySegment.NULL;
             windowStart = position;
             window = channel.map(
                     FileChannel.MapMode.READ_ONLY,
@@ -81,7 +82,15 @@ final class FileBytes implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        arena.close();
+        unmap();
         channel.close();
+    }
+
+    private void unmap() {
+        if (arena != null) {
+            arena.close();
+            arena = null;
+            window = MemorySegment.NULL;
+        }
     }
 }

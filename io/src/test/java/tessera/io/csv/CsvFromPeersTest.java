@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Files that R 4.2, data.table, pandas 1.5 and NumPy wrote, by the scripts that lie beside them. */
+/** Files that R 4.2, data.table, pandas 1.5 and NumPy wrote by the scripts beside them, and one from Spark 4.3. */
 class CsvFromPeersTest extends CsvFixture {
     private static String read(String name) throws URISyntaxException {
         return outcome(Path.of(CsvFromPeersTest.class.getResource(name).toURI()), DEFAULTS);
@@ -21,6 +21,7 @@ class CsvFromPeersTest extends CsvFixture {
                 "r-write-csv2.csv",
                 "r-write-table.csv",
                 "r-fwrite.csv",
+                "spark-default.csv",
                 "pandas-default.csv",
                 "pandas-semicolons.csv.gz"
             })

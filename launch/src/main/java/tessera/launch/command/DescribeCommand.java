@@ -55,8 +55,8 @@ public final class DescribeCommand extends RankCommand {
         Table table;
         try (var _ = terminal.progress("reading")) {
             table = Tables.read(world, file, columns.isEmpty() ? options : options.withColumns(columns));
-            for (String name : table.names()) {
-                var column = ColumnSummary.of(table, name, shownLevels);
+            for (ColumnSummary column : ColumnSummary.of(table, shownLevels)) {
+                String name = column.name();
                 lines.add(List.of(
                         Excerpt.of(name), column.type().toString(), Long.toString(column.missing()), values(column)));
                 StrayText.find(table, name)
