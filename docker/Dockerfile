@@ -16,8 +16,8 @@ RUN /src/build --quiet -Dquick -DskipTests -DskipCache -pl launch -am package \
 
 FROM ${BASE_IMAGE}
 # Debian's mpjrun starts only once its libraries are beside it.
-RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends libmpj-java openmpi-bin \
+RUN apt-get -qq update \
+    && DEBIAN_FRONTEND=noninteractive apt-get -qq install --yes --no-install-recommends libmpj-java openmpi-bin \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/* /etc/ssh/ssh_host_* \
     && for jar in log4j-1.2 commons-cli commons-codec commons-io; do ln -s "/usr/share/java/$jar.jar" /usr/share/mpj/lib/; done
 COPY --from=build /opt/runtime /opt/java

@@ -1,7 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Lays out the installed form of Tessera in target/tessera: bin/ and lib/, which run from any place. -->
-<project name="dist" default="dist">
+<!-- Lays out the installed form of Tessera in target/tessera: bin/ and lib/, which run from any place.
+     Its archive adds the manual, the licences and the examples. -->
+<project name="dist" default="dist" xmlns:unless="ant:unless">
   <property name="dist" location="${project.build.directory}/tessera"/>
+  <property name="scripts" value="bin/tessera lib/make-cache"/>
   <property name="stamp" location="${project.build.directory}/built"/>
 
   <restrict id="openblas">
@@ -23,7 +25,7 @@
     <copy todir="${dist}">
       <fileset dir="src/dist"/>
     </copy>
-    <chmod dir="${dist}" includes="bin/tessera lib/make-cache" perm="755"/>
+    <chmod dir="${dist}" includes="${scripts}" perm="755"/>
     <copy todir="${dist}/lib" flatten="true">
       <resources refid="jars"/>
     </copy>
@@ -37,16 +39,40 @@
     <pathconvert property="class-path" refid="jars" pathsep=" ">
       <flattenmapper/>
     </pathconvert>
+    <!-- The last entry is the folder native/. The JVM refuses an ahead-of-time cache when it sees a folder on the class
+         path, though this one holds no class; only the class loader reads the entry as the URL that it is. -->
     <jar destfile="${dist}/lib/tessera.jar" basedir="${project.build.outputDirectory}">
       <manifest>
         <attribute name="Main-Class" value="tessera.launch.Main"/>
-        <attribute name="Class-Path" value="${class-path} native/"/>
+        <attribute name="Class-Path" value="${class-path} %6Eative/"/>
         <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
         <attribute name="Implementation-Version" value="${project.version}"/>
       </manifest>
     </jar>
 
+    <!-- Tessera also runs without the cache, so a JDK that cannot make one does not fail the build. -->
+    <exec executable="${dist}/lib/make-cache" unless:set="skipCache">
+      <env key="JAVA_HOME" value="${java.home}"/>
+    </exec>
+
     <!-- ./tessera builds again when a source is newer than this. -->
     <touch file="${stamp}"/>
+  </target>
+
+  <target name="archive">
+    <java classname="tessera.launch.Manual" classpath="${dist}/lib/tessera.jar" fork="true" failonerror="true">
+      <arg file="${dist}/share"/>
+    </java>
+    <copy todir="${dist}">
+      <fileset dir=".." includes="README.md LICENSE docs/** examples/**" excludes="**/target/**"/>
+    </copy>
+    <copy todir="${dist}/licenses" includeemptydirs="false">
+      <fileset dir="${project.build.directory}/licenses"/>
+    </copy>
+    <!-- The cache is valid only while the jars keep their times, which tar sees to. -->
+    <tar destfile="${project.build.directory}/tessera-${project.version}.tar.gz" compression="gzip" longfile="posix">
+      <tarfileset dir="${dist}" prefix="tessera-${project.version}" includes="${scripts}" filemode="755"/>
+      <tarfileset dir="${dist}" prefix="tessera-${project.version}" excludes="${scripts}"/>
+    </tar>
   </target>
 </project>

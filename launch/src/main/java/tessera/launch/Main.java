@@ -12,6 +12,7 @@ import tessera.launch.command.DoctorCommand;
 import tessera.launch.command.GlmCommand;
 import tessera.launch.command.PredictCommand;
 import tessera.launch.command.RunCommand;
+import tessera.launch.command.ShellCommand;
 import tessera.launch.command.SolveCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
@@ -27,6 +28,7 @@ import tessera.launch.frame.Runner;
             SolveCommand.class,
             ConvertCommand.class,
             DescribeCommand.class,
+            ShellCommand.class,
             DoctorCommand.class,
             HelpCommand.class,
         },

@@ -16,7 +16,7 @@ public final class ReadmeExample {
             "glm",
             Cli.ROOT.resolve("examples/data/penguins.csv"),
             "--formula",
-            "sex ~ species + body_mass_g",
+            "sex ~ species + bill_depth_mm + body_mass_g",
             "--family",
             "binomial",
             "--format",
@@ -28,7 +28,7 @@ public final class ReadmeExample {
     public static void assertFitted(String output) {
         double[] expected = results(Cli.run(words()).succeeded());
         double[] actual = results(output);
-        assertEquals(9, actual.length, output);
+        assertEquals(11, actual.length, output);
         for (int i = 0; i < expected.length; i++) {
             assertEquals(expected[i], actual[i], 1e-10 * Math.abs(expected[i]), output);
         }

@@ -153,6 +153,7 @@ final class CommonOptions {
         set("tessera.blas", blas);
         set("tessera.profile", profile ? true : null);
         set("tessera.trace", trace);
+        set("tessera.verbose", verbose ? true : null);
         set("tessera.check", check ? true : null);
     }
 

@@ -16,7 +16,6 @@ public abstract class RankCommand extends Subcommand {
 
     @Override
     protected final ExitStatus execute(Ranks ranks) {
-        System.setProperty("tessera.brief", Boolean.toString(!common.verbose));
         return ranks.run(world -> {
             ExitStatus status = runAndExplain(world);
             if (world.rank() == 0) {

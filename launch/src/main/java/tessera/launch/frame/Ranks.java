@@ -21,6 +21,7 @@ public final class Ranks {
 
     /** Runs {@code body} on every rank, as {@link Spmd#run} does. The highest status is the command's. */
     public ExitStatus run(Spmd.Task<ExitStatus> body) {
+        System.setProperty("tessera.brief", Boolean.toString(!Boolean.getBoolean("tessera.verbose")));
         return runner.run(arguments, body);
     }
 
@@ -57,7 +58,6 @@ public final class Ranks {
         if (areEmbedded()) {
             throw failure;
         }
-        System.setProperty("tessera.brief", "true");
         return run(_ -> {
             throw failure;
         });

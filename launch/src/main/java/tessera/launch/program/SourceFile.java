@@ -24,12 +24,10 @@ import tessera.comm.TesseraException;
  * Compiles a source file, and those beside it that it uses, in memory: many ranks can do so at once, in a read-only
  * place.
  */
-final class SourceFile extends ClassLoader {
+final class SourceFile {
     private final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
 
-    private SourceFile() {
-        super(SourceFile.class.getClassLoader());
-    }
+    private SourceFile() {}
 
     /** The class that is named after the file, or else the file's first. */
     static Class<?> compile(Path file) throws IOException, ClassNotFoundException {
@@ -38,7 +36,7 @@ final class SourceFile extends ClassLoader {
             throw new TesseraException(
                     "Cannot compile " + file + ": this Java has no compiler. Use a whole JDK, or run a jar.");
         }
-        var loader = new SourceFile();
+        var compiled = new SourceFile();
         var messages = new StringWriter();
         var options = List.of(
                 "-g",
@@ -49,22 +47,15 @@ final class SourceFile extends ClassLoader {
                 file.toAbsolutePath().resolveSibling("").toString());
         try (var files = compiler.getStandardFileManager(null, null, UTF_8)) {
             var sources = files.getJavaFileObjects(file);
-            if (!compiler.getTask(messages, loader.collecting(files), null, options, null, sources)
+            if (!compiler.getTask(messages, compiled.collecting(files), null, options, null, sources)
                     .call()) {
                 throw new TesseraException(
                         file + " does not compile:\n" + messages.toString().stripTrailing());
             }
         }
-        return loader.loadClass(loader.mainClassName(file));
-    }
-
-    @Override
-    protected Class<?> findClass(String name) throws ClassNotFoundException {
-        ByteArrayOutputStream code = classes.get(name);
-        if (code == null) {
-            throw new ClassNotFoundException(name);
-        }
-        return defineClass(name, code.toByteArray(), 0, code.size());
+        var loader = new CompiledClasses();
+        compiled.classes.forEach((name, classFile) -> loader.add(name, classFile.toByteArray()));
+        return loader.loadClass(compiled.mainClassName(file));
     }
 
     private String mainClassName(Path file) {

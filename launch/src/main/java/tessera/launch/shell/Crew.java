@@ -1,0 +1,22 @@
+package tessera.launch.shell;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+
+/** The ranks of a shell, as its one interpreter sees them. */
+sealed interface Crew permits ThreadCrew, ProcessCrew {
+    int size();
+
+    /**
+     * Has every rank carry out an order, and returns their answers in rank order.
+     *
+     * @throws TesseraException if it failed on any rank; the crew is then ready for the next order
+     */
+    List<String> perform(Order order);
+
+    /** For a failure that not all ranks met. */
+    static TesseraException failureOf(int rank, @Nullable String message) {
+        return new TesseraException("Rank " + rank + " failed: " + message);
+    }
+}

@@ -1,0 +1,109 @@
+package tessera.launch.shell;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jline.reader.Candidate;
+import org.jline.reader.CompletingParsedLine;
+import org.jline.reader.EOFError;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.Parser.ParseContext;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal.Signal;
+import org.jline.terminal.TerminalBuilder;
+
+/** The prompt on a terminal, with history, completion and the editing of a statement over several lines. */
+final class LineEditor {
+    private final Interpreter interpreter;
+
+    LineEditor(Interpreter interpreter) {
+        this.interpreter = interpreter;
+    }
+
+    void run() throws IOException {
+        try (var terminal = TerminalBuilder.builder().system(true).build()) {
+            Thread typist = Thread.currentThread();
+            terminal.handle(Signal.INT, _ -> typist.interrupt());
+            LineReader reader = LineReaderBuilder.builder()
+                    .terminal(terminal)
+                    .parser(this::parse)
+                    .completer((_, line, candidates) -> candidates.addAll(complete(line)))
+                    .variable(LineReader.HISTORY_FILE, historyFile())
+                    .variable(LineReader.SECONDARY_PROMPT_PATTERN, Shell.MORE)
+                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                    .build();
+            for (boolean more = true; more; ) {
+                try {
+                    // A Ctrl-C that came too late for the last line is not meant for this one.
+                    var _ = Thread.interrupted();
+                    more = interpreter.accept(reader.readLine(Shell.PROMPT));
+                } catch (UserInterruptException abandoned) {
+                    // Ctrl-C drops what was typed.
+                } catch (EndOfFileException e) {
+                    more = false;
+                }
+            }
+        }
+    }
+
+    private ParsedLine parse(String line, int cursor, ParseContext context) {
+        if (context == ParseContext.ACCEPT_LINE && interpreter.isUnfinished(line)) {
+            throw new EOFError(-1, cursor, "unfinished");
+        }
+        int start = cursor;
+        while (start > 0 && Character.isJavaIdentifierPart(line.charAt(start - 1))) {
+            start--;
+        }
+        return new Typed(line, cursor, line.substring(start, cursor));
+    }
+
+    private List<Candidate> complete(ParsedLine typed) {
+        return interpreter.analysis().completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
+                .map(suggestion -> suggestion.continuation())
+                .distinct()
+                .map(word -> new Candidate(word, word, null, null, null, null, false))
+                .toList();
+    }
+
+    private static Path historyFile() {
+        String state =
+                System.getenv().getOrDefault("XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state");
+        return Path.of(state, "tessera", "history");
+    }
+
+    /** What has been typed, where the one word that matters is the name before the cursor. */
+    private record Typed(String line, int cursor, String word) implements CompletingParsedLine {
+        @Override
+        public List<String> words() {
+            return List.of(word);
+        }
+
+        @Override
+        public int wordIndex() {
+            return 0;
+        }
+
+        @Override
+        public int wordCursor() {
+            return word.length();
+        }
+
+        @Override
+        public int rawWordCursor() {
+            return word.length();
+        }
+
+        @Override
+        public int rawWordLength() {
+            return word.length();
+        }
+
+        @Override
+        public CharSequence escape(CharSequence candidate, boolean complete) {
+            return candidate;
+        }
+    }
+}

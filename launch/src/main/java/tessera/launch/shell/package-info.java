@@ -1,0 +1,5 @@
+/** The interactive shell: JShell compiles each line on rank 0, and every rank runs it. Uses comm, dmat and program. */
+@NullMarked
+package tessera.launch.shell;
+
+import org.jspecify.annotations.NullMarked;
