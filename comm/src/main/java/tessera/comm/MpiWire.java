@@ -155,15 +155,16 @@ final class MpiWire implements Wire {
         mpi.function("MPI_Finalize").call();
     }
 
+    /**
+     * After Ctrl-C, MPICH's launcher often exits with 0 whatever its ranks do, unless one aborts. Open MPI's goes by their
+     * exit status, and its notice of an abort often comes out as an internal error.
+     */
     @Override
-    public void abort() {
-        if (mpi.openMpi) {
-            // Its launcher ends the job all the same, while the notice of MPI_Abort often comes out as an internal
-            // error.
-            System.exit(1);
+    public void notifyLauncher() {
+        if (!mpi.openMpi) {
+            Supervisor.sleep(Duration.ofMillis(300)); // for output to be forwarded, and for other ranks to clean up
+            mpi.function("MPI_Abort").call(mpi.world, 1);
         }
-        Supervisor.sleep(Duration.ofMillis(100)); // a launcher drops the output that it has not yet forwarded
-        mpi.function("MPI_Abort").call(mpi.world, 1);
     }
 
     /** Buffers of one size. They last as long as the process, since MPI may have registered them with the network. */

@@ -176,10 +176,9 @@ final class MpjWire implements Wire {
         var _ = callStatic("Finalize");
     }
 
+    /** MPJ's starter cannot be told. */
     @Override
-    public void abort() {
-        System.exit(1);
-    }
+    public void notifyLauncher() {}
 
     private @Nullable Object callStatic(String name) {
         try {

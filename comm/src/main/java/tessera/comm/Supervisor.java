@@ -70,11 +70,13 @@ final class Supervisor {
         if (verdict.orderly()) {
             fuse.set(verdict.status() == 1 ? ANSWER_TIME : Settings.silence(), null);
             wire.close();
-        } else if (Shutdown.withdraw(hook)) {
-            wire.abort();
+        } else {
+            wire.notifyLauncher();
         }
         if (!Shutdown.withdraw(hook) && shutdown != null) {
             Shutdown.halt(Math.max(1, verdict.status()));
+        } else if (!verdict.orderly()) {
+            System.exit(verdict.status()); // while the fuse still burns, should a library's shutdown hook hang
         }
         return verdict.status();
     }
@@ -102,9 +104,13 @@ final class Supervisor {
     /** Holds the process until the supervisor ends it, unless the launcher will see to the other ranks. */
     private void onShutdown() {
         Optional<String> exitCall = Shutdown.exitCall();
-        if (ending || (exitCall.isEmpty() && liveness == null)) {
-            ending = true;
+        if (ending) {
             cleanups.run();
+            return;
+        }
+        if (exitCall.isEmpty() && liveness == null) {
+            cleanups.run();
+            wire.notifyLauncher();
             return;
         }
         shutdown = Failure.of(exitCall.orElse("Rank " + wire.rank() + " was stopped by a signal."));

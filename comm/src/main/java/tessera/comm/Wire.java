@@ -60,6 +60,6 @@ interface Wire {
     /** Leaves the job together with all other ranks. */
     void close();
 
-    /** Ends this process with status 1, and the rest of the job too if the library can. */
-    void abort();
+    /** Before this process ends without {@link #close}: makes sure that the launcher takes the job for failed. */
+    void notifyLauncher();
 }

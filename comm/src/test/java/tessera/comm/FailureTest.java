@@ -18,15 +18,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tessera.comm.Job.Launcher;
 
 /** Every way in which a job can go wrong, with real processes. They mostly wait, so several run at once. */
-@Execution(ExecutionMode.CONCURRENT)
 class FailureTest {
     private static final Duration PROMISED = Duration.ofSeconds(10);
 

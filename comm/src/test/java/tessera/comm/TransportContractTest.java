@@ -8,11 +8,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tessera.comm.Job.Launcher;
 
 /** The {@link Contract} under each outside launcher, and the refusal to run where the tasks cannot be joined. */
+@Execution(ExecutionMode.SAME_THREAD)
 class TransportContractTest {
     private static final String CONTRACT = Contract.class.getName();
 
