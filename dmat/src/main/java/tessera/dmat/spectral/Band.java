@@ -1,6 +1,7 @@
 package tessera.dmat.spectral;
 
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import tessera.comm.Communicator;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.View;
@@ -19,8 +20,8 @@ record Band(double[] diagonal, double[] offDiagonal) {
 
     /** What a kernel makes of the two diagonals, computed once so that all ranks get the same bits. Collective. */
     double[] values(Communicator world, BinaryOperator<double[]> kernel) {
-        double[] values =
-                world.agree(() -> world.rank() == 0 ? kernel.apply(diagonal, offDiagonal) : new double[order()]);
+        Supplier<double[]> onRoot = () -> world.rank() == 0 ? kernel.apply(diagonal, offDiagonal) : new double[order()];
+        double[] values = world.measure("condensed values", 0, () -> world.agree(onRoot));
         world.broadcast(values, 0);
         return values;
     }

@@ -31,17 +31,21 @@ final class BidiagonalSvd {
         return b.values(world, SpectralKernels::bidiagonalSingularValues);
     }
 
-    /**
-     * Collective. The merges get a singular value only to within rounding of the largest, so theirs serve just to put the
-     * vectors in order, and those of {@link #values} take their place.
-     */
+    /** Collective. */
     static SingularTriplets of(Grid grid, Band b) {
-        var problem = new BidiagonalSvd(grid, b);
-        problem.solve(0, b.order());
-        int[] order = Merge.descending(problem.values);
-        problem.left.permute(order);
-        problem.right.permute(order);
-        return new SingularTriplets(problem.left.vectors(), values(grid.world(), b), problem.right.vectors());
+        return grid.world().measure("divide and conquer", 0, () -> new BidiagonalSvd(grid, b).solve());
+    }
+
+    /**
+     * The merges get a singular value only to within rounding of the largest, so theirs serve just to put the vectors in
+     * order, and those of {@link #values} take their place.
+     */
+    private SingularTriplets solve() {
+        solve(0, values.length);
+        int[] order = Merge.descending(values);
+        left.permute(order);
+        right.permute(order);
+        return new SingularTriplets(left.vectors(), values(world, b), right.vectors());
     }
 
     /**

@@ -20,7 +20,12 @@ final class Bidiagonalization {
     private final Mover move = new Mover();
 
     /** Overwrites a {@link Deferred#workingCopy}. Collective. */
-    Bidiagonalization(View a) {
+    static Bidiagonalization of(View a) {
+        double flops = 4.0 * a.cols() * a.cols() * (a.rows() - a.cols() / 3.0);
+        return a.world().measure("bidiagonalize", flops, () -> new Bidiagonalization(a));
+    }
+
+    private Bidiagonalization(View a) {
         this.a = a;
         int n = (int) a.cols();
         columnTau = new double[n];
@@ -49,16 +54,15 @@ final class Bidiagonalization {
         return Band.lower(a.t());
     }
 
-    /** C ← Q C. Collective. */
-    void applyQ(View c) {
-        new Reflectors(a, columnTau).apply(c);
-    }
-
-    /** C ← P C. Collective. */
-    void applyP(View c) {
-        if (rowTau.length > 0) {
-            new Reflectors(a.t().rowsFrom(1), rowTau).apply(c.rowsFrom(1));
-        }
+    /** Turns the vectors of B, with U padded to A's rows, into those of A in place. Collective. */
+    SingularTriplets transformBack(SingularTriplets triplets) {
+        return a.world().measure("back-transform", 4.0 * a.rows() * a.cols() * a.cols(), () -> {
+            new Reflectors(a, columnTau).apply(triplets.u());
+            if (rowTau.length > 0) {
+                new Reflectors(a.t().rowsFrom(1), rowTau).apply(triplets.v().rowsFrom(1));
+            }
+            return triplets;
+        });
     }
 
     /** Reflecting from the left takes A to A − v yᵀ, where y = τ Aᵀ v. To reduce a row, pass the transpose. */

@@ -10,9 +10,8 @@ public record Eigenpairs(double[] values, View vectors) {
     /** Reduces A to tridiagonal form, solves that, and transforms the vectors back. Collective. */
     public static Eigenpairs of(Grid grid, View a) {
         Scaling scaling = Scaling.of(a);
-        var reduced = new Tridiagonalization(scaling.apply(Deferred.workingCopy(grid, a)));
-        Eigenpairs pairs = TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid);
-        reduced.applyQ(pairs.vectors);
+        var reduced = Tridiagonalization.of(scaling.apply(Deferred.workingCopy(grid, a)));
+        Eigenpairs pairs = reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid));
         Signs.apply(Signs.of(pairs.vectors), pairs.vectors);
         return new Eigenpairs(scaling.undo(pairs.values), pairs.vectors);
     }
@@ -20,7 +19,7 @@ public record Eigenpairs(double[] values, View vectors) {
     /** The eigenvalues alone. Collective. */
     public static double[] valuesOf(Grid grid, View a) {
         Scaling scaling = Scaling.of(a);
-        var reduced = new Tridiagonalization(scaling.apply(Deferred.workingCopy(grid, a)));
+        var reduced = Tridiagonalization.of(scaling.apply(Deferred.workingCopy(grid, a)));
         return scaling.undo(reduced.band().values(grid.world(), SpectralKernels::tridiagonalEigenvalues));
     }
 

@@ -43,7 +43,7 @@ public record SingularTriplets(View u, double[] values, View v) {
     }
 
     private static double[] valuesOfCopy(Grid grid, View copy) {
-        return BidiagonalSvd.values(grid.world(), new Bidiagonalization(copy).band());
+        return BidiagonalSvd.values(grid.world(), Bidiagonalization.of(copy).band());
     }
 
     /** For at least as many rows as columns. */
@@ -67,16 +67,14 @@ public record SingularTriplets(View u, double[] values, View v) {
 
     /** Reduces a working copy to bidiagonal form, solves that, and transforms the vectors back. */
     private static SingularTriplets ofCopy(Grid grid, View a) {
-        var reduced = new Bidiagonalization(a);
+        var reduced = Bidiagonalization.of(a);
         SingularTriplets triplets = BidiagonalSvd.of(grid, reduced.band());
         // One side at a time, so that its first copy is freed before the other's second is made.
         triplets = triplets.withU(padded(triplets.u, grid.layout(a.rows(), a.cols())));
         triplets = triplets.t()
                 .withU(triplets.v.in(grid.layout(a.cols(), a.cols())))
                 .t();
-        reduced.applyQ(triplets.u);
-        reduced.applyP(triplets.v);
-        return triplets;
+        return reduced.transformBack(triplets);
     }
 
     /** The layout in which to factor A by QR: by whole rows if it is tall. */

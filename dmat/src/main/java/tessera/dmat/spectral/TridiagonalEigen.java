@@ -25,12 +25,14 @@ final class TridiagonalEigen {
 
     /** Collective. */
     static Eigenpairs of(Grid grid, Band t) {
-        var problem = new TridiagonalEigen(grid, t);
-        problem.solve(0, t.order());
-        int[] order = Merge.descending(problem.values);
-        problem.basis.permute(order);
-        return new Eigenpairs(
-                Arrays.stream(order).mapToDouble(j -> problem.values[j]).toArray(), problem.basis.vectors());
+        return grid.world().measure("divide and conquer", 0, () -> new TridiagonalEigen(grid, t).solve());
+    }
+
+    private Eigenpairs solve() {
+        solve(0, values.length);
+        int[] order = Merge.descending(values);
+        basis.permute(order);
+        return new Eigenpairs(Arrays.stream(order).mapToDouble(j -> values[j]).toArray(), basis.vectors());
     }
 
     /** T = diag(T₁, T₂) + |e| w wᵀ, where w is 1 and ±1 in the two rows that the off-diagonal entry e couples. */

@@ -5,6 +5,7 @@ import tessera.dmat.factor.Reflectors;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.SpectralKernels;
 import tessera.dmat.local.Tile;
+import tessera.dmat.local.TwoWayProduct;
 import tessera.dmat.product.LowerUpdate;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -17,11 +18,17 @@ import tessera.dmat.view.View;
 final class Tridiagonalization {
     private final View a;
     private final double[] tau;
+    private final TwoWayProduct product;
     private final Mover move = new Mover();
 
-    /** Overwrites the lower triangle of a {@link Deferred#workingCopy}, and reads no more of it. Collective. */
-    Tridiagonalization(View a) {
+    /** Overwrites the lower triangle of a {@link Deferred#workingCopy}, on which alone the result depends. Collective. */
+    static Tridiagonalization of(View a) {
+        return a.world().measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, () -> new Tridiagonalization(a));
+    }
+
+    private Tridiagonalization(View a) {
         this.a = a;
+        product = TwoWayProduct.fastest(a.world().resources().threads());
         tau = new double[(int) Math.max(0, a.cols() - 1)];
         Deferred whole = Deferred.of(a);
         for (Step step : Step.over(tau.length, Deferred.width(a))) {
@@ -41,11 +48,14 @@ final class Tridiagonalization {
         return Band.lower(a);
     }
 
-    /** C ← Q C. Collective. */
-    void applyQ(View c) {
-        if (tau.length > 0) {
-            new Reflectors(a.rowsFrom(1), tau).apply(c.rowsFrom(1));
-        }
+    /** Turns the vectors of T into those of A in place. Collective. */
+    Eigenpairs transformBack(Eigenpairs pairs) {
+        return a.world().measure("back-transform", 2 * Math.pow((double) a.cols(), 3), () -> {
+            if (tau.length > 0) {
+                new Reflectors(a.rowsFrom(1), tau).apply(pairs.vectors().rowsFrom(1));
+            }
+            return pairs;
+        });
     }
 
     /** Reflecting from both sides takes A to A − v wᵀ − w vᵀ, where y = τ A v and w = y − (τ yᵀv / 2) v. */
@@ -66,7 +76,7 @@ final class Tridiagonalization {
         return scalar;
     }
 
-    /** y ← (A − L Rᵀ) v. Each strip of A's lower triangle also serves as its mirror image, while it is still in cache. */
+    /** y ← (A − L Rᵀ) v. Each strip of A's lower triangle also serves as its mirror image. */
     private void multiply(Deferred rest, int terms, Tile v, Tile vByColumns, Tile y) {
         Tile local = rest.a().local();
         Tile mirrored = move.scratch(local.cols(), 1).fill(0);
@@ -77,8 +87,7 @@ final class Tridiagonalization {
                 SpectralKernels.addSymmetricProduct(local.part(top, below, left, right), x, y.rows(top, below));
             }
             Tile strip = local.part(below, local.rows(), left, right);
-            Kernels.multiply(1, strip.t(), v.rows(below, local.rows()), 1, mirrored.rows(left, right));
-            Kernels.multiply(1, strip, x, 1, y.rows(below, local.rows()));
+            product.add(strip, x, y.rows(below, local.rows()), v.rows(below, local.rows()), mirrored.rows(left, right));
         });
         rest.subtractTerms(terms, v, mirrored, move);
         a.down().allreduce(mirrored.slice(), Op.SUM);

@@ -1,0 +1,72 @@
+package tessera.dmat.local;
+
+/**
+ * y ← y + A x and z ← z + Aᵀ w at once, which is how a strip of a symmetric matrix's triangle acts on a vector. The
+ * vectors are columns, and no tile may be transposed.
+ */
+public enum TwoWayProduct {
+    /** Two calls to BLAS, of which the second finds a narrow A in cache. */
+    TWO_PASSES {
+        @Override
+        public void add(Tile a, Tile x, Tile y, Tile w, Tile z) {
+            Kernels.multiply(1, a.t(), w, 1, z);
+            Kernels.multiply(1, a, x, 1, y);
+        }
+    },
+
+    /** A Java loop that loads each entry once. */
+    ONE_PASS {
+        @Override
+        public void add(Tile a, Tile x, Tile y, Tile w, Tile z) {
+            int whole = a.width / 4 * 4;
+            for (int j = 0; j < whole; j += 4) {
+                addFourColumns(a, j, x, y, w, z);
+            }
+            if (whole < a.width) {
+                TWO_PASSES.add(a.cols(whole, a.width), x.rows(whole, a.width), y, w, z.rows(whole, a.width));
+            }
+        }
+    };
+
+    /**
+     * On aarch64, one pass takes 0.6 of the time of OpenBLAS's two on one thread. Elsewhere BLAS has wider vectors, and a
+     * processor without fused multiply-add would make {@link Math#fma} hundreds of times slower.
+     */
+    public static TwoWayProduct fastest(int threads) {
+        return threads == 1 && "aarch64".equals(System.getProperty("os.arch")) ? ONE_PASS : TWO_PASSES;
+    }
+
+    public abstract void add(Tile a, Tile x, Tile y, Tile w, Tile z);
+
+    private static void addFourColumns(Tile a, int j, Tile x, Tile y, Tile w, Tile z) {
+        int column0 = a.offset + j * a.stride;
+        int column1 = column0 + a.stride;
+        int column2 = column1 + a.stride;
+        int column3 = column2 + a.stride;
+        double x0 = x.data[x.offset + j];
+        double x1 = x.data[x.offset + j + 1];
+        double x2 = x.data[x.offset + j + 2];
+        double x3 = x.data[x.offset + j + 3];
+        double z0 = 0;
+        double z1 = 0;
+        double z2 = 0;
+        double z3 = 0;
+        for (int i = 0; i < a.height; i++) {
+            double a0 = a.data[column0 + i];
+            double a1 = a.data[column1 + i];
+            double a2 = a.data[column2 + i];
+            double a3 = a.data[column3 + i];
+            double wi = w.data[w.offset + i];
+            double yi = y.data[y.offset + i];
+            y.data[y.offset + i] = Math.fma(a3, x3, Math.fma(a2, x2, Math.fma(a1, x1, Math.fma(a0, x0, yi))));
+            z0 = Math.fma(a0, wi, z0);
+            z1 = Math.fma(a1, wi, z1);
+            z2 = Math.fma(a2, wi, z2);
+            z3 = Math.fma(a3, wi, z3);
+        }
+        z.data[z.offset + j] += z0;
+        z.data[z.offset + j + 1] += z1;
+        z.data[z.offset + j + 2] += z2;
+        z.data[z.offset + j + 3] += z3;
+    }
+}
