@@ -40,6 +40,21 @@ public final class SpectralKernels {
     }
 
     /**
+     * The eigenvectors of a small symmetric tridiagonal matrix, not empty, by QR iteration: the array of a tile that has
+     * them as its columns, and their eigenvalues as one more.
+     */
+    public static double[] tridiagonalEigenpairs(double[] diagonal, double[] offDiagonal) {
+        int n = diagonal.length;
+        double[] values = diagonal.clone();
+        Tile pairs = Tile.zeros(n, n + 1);
+        var info = new intW(0);
+        lapack.dsteqr("I", n, values, Arrays.copyOf(offDiagonal, n), pairs.data, n, new double[2 * n], info);
+        requireConverged(info, "eigenvalues");
+        pairs.col(n).copyFrom(Tile.column(values));
+        return pairs.data;
+    }
+
+    /**
      * The singular values of a bidiagonal matrix, descending, with even the least to full precision. Where entries span
      * hundreds of digits, LAPACK's dqds can return NaN and report success; its slower QR iteration then takes over.
      */

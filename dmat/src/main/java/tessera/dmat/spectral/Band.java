@@ -1,7 +1,6 @@
 package tessera.dmat.spectral;
 
 import java.util.function.BinaryOperator;
-import java.util.function.Supplier;
 import tessera.comm.Communicator;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.View;
@@ -18,10 +17,15 @@ record Band(double[] diagonal, double[] offDiagonal) {
         return diagonal.length;
     }
 
-    /** What a kernel makes of the two diagonals, computed once so that all ranks get the same bits. Collective. */
+    /** The n values that a kernel makes of the two diagonals. Collective. */
     double[] values(Communicator world, BinaryOperator<double[]> kernel) {
-        Supplier<double[]> onRoot = () -> world.rank() == 0 ? kernel.apply(diagonal, offDiagonal) : new double[order()];
-        double[] values = world.measure("condensed values", 0, () -> world.agree(onRoot));
+        return world.measure("values", 0, () -> computeOnce(world, order(), kernel));
+    }
+
+    /** Runs a kernel on one rank, so that all get the same bits. Collective. */
+    double[] computeOnce(Communicator world, int length, BinaryOperator<double[]> kernel) {
+        double[] values =
+                world.agree(() -> world.rank() == 0 ? kernel.apply(diagonal, offDiagonal) : new double[length]);
         world.broadcast(values, 0);
         return values;
     }

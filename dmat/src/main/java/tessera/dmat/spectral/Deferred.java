@@ -16,7 +16,8 @@ import tessera.grid.Layout;
  * its columns. Each reflector adds terms, which are columns of L and R; methods take the number of terms so far.
  */
 record Deferred(View a, View left, View right) {
-    private static final int WIDEST_PANEL = 32;
+    /** Wider panels speed up the large product, but by less than their terms slow down each column. */
+    private static final int WIDEST_PANEL = 16;
 
     /** The number of columns to reduce between updates. Each adds two terms. */
     static int width(View a) {

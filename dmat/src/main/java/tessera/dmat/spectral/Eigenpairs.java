@@ -11,7 +11,8 @@ public record Eigenpairs(double[] values, View vectors) {
     public static Eigenpairs of(Grid grid, View a) {
         Scaling scaling = Scaling.of(a);
         var reduced = Tridiagonalization.of(scaling.apply(Deferred.workingCopy(grid, a)));
-        Eigenpairs pairs = reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid));
+        Eigenpairs pairs =
+                reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid));
         Signs.apply(Signs.of(pairs.vectors), pairs.vectors);
         return new Eigenpairs(scaling.undo(pairs.values), pairs.vectors);
     }

@@ -3,7 +3,10 @@ package tessera.dmat.spectral;
 import java.util.Arrays;
 import java.util.List;
 import tessera.comm.Communicator;
+import tessera.dmat.local.SpectralKernels;
+import tessera.dmat.local.Tile;
 import tessera.dmat.spectral.SecularEquation.Poles;
+import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
 /**
@@ -11,6 +14,9 @@ import tessera.grid.Grid;
  * most 4n³/3 operations, in matrix products; a rank holds about 2.5 n²/P entries and receives O(n log n).
  */
 final class TridiagonalEigen {
+    /** Up to this order, QR iteration on one rank is faster than dividing further. */
+    private static final int LEAF = 24;
+
     private final Communicator world;
     private final double[] values;
     private final double[] offDiagonal;
@@ -37,7 +43,8 @@ final class TridiagonalEigen {
 
     /** T = diag(T₁, T₂) + |e| w wᵀ, where w is 1 and ±1 in the two rows that the off-diagonal entry e couples. */
     private void solve(int from, int to) {
-        if (to - from < 2) {
+        if (to - from <= LEAF) {
+            solveLeaf(from, to);
             return;
         }
         int middle = (from + to) >>> 1;
@@ -50,6 +57,18 @@ final class TridiagonalEigen {
             double[] merged =
                     merge(Arrays.copyOfRange(values, from, to), basis.block(from, to), middle - from, coupling);
             System.arraycopy(merged, 0, values, from, merged.length);
+        }
+    }
+
+    private void solveLeaf(int from, int to) {
+        int n = to - from;
+        if (n > 0) {
+            var leaf = new Band(Arrays.copyOfRange(values, from, to), Arrays.copyOfRange(offDiagonal, from, to - 1));
+            int length = (int) Tile.capacity(n, n + 1L);
+            Tile pairs = Tile.on(leaf.computeOnce(world, length, SpectralKernels::tridiagonalEigenpairs), n, n + 1);
+            View block = basis.block(from, to).vectors();
+            block.copyFrom(View.replicated(pairs.cols(0, n), block));
+            System.arraycopy(pairs.col(n).toArray(), 0, values, from, n);
         }
     }
 

@@ -23,7 +23,8 @@ final class Tridiagonalization {
 
     /** Overwrites the lower triangle of a {@link Deferred#workingCopy}, on which alone the result depends. Collective. */
     static Tridiagonalization of(View a) {
-        return a.world().measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, () -> new Tridiagonalization(a));
+        return a.world()
+                .measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, () -> new Tridiagonalization(a));
     }
 
     private Tridiagonalization(View a) {

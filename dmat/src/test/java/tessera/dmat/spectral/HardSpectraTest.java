@@ -105,8 +105,8 @@ class HardSpectraTest {
     void randomBandsOfWildlyMixedSizesFactor() {
         Sweep.on(1, 1, 64, grid -> {
             var random = new Random(5);
-            for (int trial = 0; trial < 400; trial++) {
-                int n = 2 + random.nextInt(30);
+            for (int trial = 0; trial < 200; trial++) {
+                int n = 2 + random.nextInt(trial % 2 == 0 ? 12 : 70);
                 double digits = new double[] {0, 3, 17, 40, 320}[trial % 5];
                 double shift = random.nextInt(2);
                 IntToDoubleFunction entry = _ -> (random.nextInt(5) - 2) * Math.pow(10, -digits * random.nextDouble());
