@@ -14,6 +14,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Holds one rank to a limit on the entries in its live arrays of doubles. Embedded ranks share a heap, so the JVM cannot
@@ -23,6 +24,8 @@ import java.util.Set;
 public final class ArrayMeter {
     private static final ScopedValue<ArrayMeter> CURRENT = ScopedValue.newInstance();
     private static final Set<String> COPYING_METHODS = Set.of("clone", "copyOf", "copyOfRange", "toArray");
+
+    private static final int ATTEMPTS = 5;
 
     private record Held(WeakReference<double[]> array, int length) {}
 
@@ -70,10 +73,14 @@ public final class ArrayMeter {
     private void add(double[] array) {
         held.add(new Held(new WeakReference<>(array), array.length));
         total += array.length;
-        if (total > limit && stillTooMany()) {
-            System.gc();
-            if (stillTooMany()) {
+        for (int attempt = 0; total > limit && stillTooMany(); attempt++) {
+            if (attempt == ATTEMPTS) {
                 throw new AssertionError("A rank holds " + total + " entries, above the limit of " + limit);
+            }
+            // A peer that has yet to leave the last exchange still points to the buffers that this rank has dropped.
+            LockSupport.parkNanos(25_000_000L * attempt * attempt);
+            if (stillTooMany()) {
+                System.gc();
             }
         }
     }
