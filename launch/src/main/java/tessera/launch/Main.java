@@ -10,6 +10,7 @@ import tessera.launch.command.ConvertCommand;
 import tessera.launch.command.DescribeCommand;
 import tessera.launch.command.DoctorCommand;
 import tessera.launch.command.GlmCommand;
+import tessera.launch.command.PcaCommand;
 import tessera.launch.command.PredictCommand;
 import tessera.launch.command.RunCommand;
 import tessera.launch.command.ShellCommand;
@@ -24,6 +25,7 @@ import tessera.launch.frame.Runner;
         subcommands = {
             GlmCommand.class,
             PredictCommand.class,
+            PcaCommand.class,
             RunCommand.class,
             SolveCommand.class,
             ConvertCommand.class,

@@ -1,4 +1,4 @@
-/** A fitted model as text, JSON, a table or a web page. Uses glm and table. */
+/** Fitted models and principal components as text, JSON, tables, plots or a web page. Uses glm, dmat, io and table. */
 @NullMarked
 package tessera.launch.report;
 

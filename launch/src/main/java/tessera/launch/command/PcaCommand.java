@@ -1,0 +1,200 @@
+package tessera.launch.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.dmat.DdMatrix;
+import tessera.dmat.Pca;
+import tessera.grid.Grid;
+import tessera.io.OutputFile;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.RankCommand;
+import tessera.launch.frame.Terminal;
+import tessera.launch.frame.UsageException;
+import tessera.launch.report.Components;
+import tessera.launch.report.ScreePlot;
+import tessera.table.Table;
+
+/** {@code tessera pca}. */
+@Command(name = "pca", description = "Find the principal components of the numeric columns of a table or a matrix.")
+public final class PcaCommand extends RankCommand {
+    @Parameters(paramLabel = "DATA", description = "A file, a folder, a quoted glob, or - for standard input.")
+    private Path data = Path.of("");
+
+    @Option(names = "--columns", paramLabel = "COL", split = ",", description = "Analyse these. Default: all numeric.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "COL", split = ",", description = "Leave these columns out.")
+    private List<String> exclude = new ArrayList<>();
+
+    @Option(names = "--scale", description = "Give each column unit variance first, as suits mixed units.")
+    private boolean scale;
+
+    @Option(names = "--components", paramLabel = "K", description = "Give loadings and scores for the first K only.")
+    private @Nullable Integer components;
+
+    @Option(names = "--format", paramLabel = "text|json|csv", description = "How to print the result. Default: text.")
+    private GlmCommand.Format format = GlmCommand.Format.TEXT;
+
+    @Option(names = "--loadings", paramLabel = "FILE", description = "Write the loadings, a row for each variable.")
+    private @Nullable Path loadings;
+
+    @Option(
+            names = {"--scores", "--out"},
+            paramLabel = "FILE",
+            description = "Write the scores, a row for each input row.")
+    private @Nullable Path scores;
+
+    @Option(names = "--keep", paramLabel = "COL", split = ",", description = "Carry these into the scores, unanalysed.")
+    private List<String> keep = new ArrayList<>();
+
+    @Option(names = "--project", paramLabel = "NEW", description = "Write the scores of these rows, not of DATA's.")
+    private @Nullable Path project;
+
+    @Option(names = "--scree", paramLabel = "FILE.svg", description = "Draw each component's share of the variance.")
+    private @Nullable Path scree;
+
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
+
+    @Override
+    protected void prepare() {
+        reading.options();
+        List<Path> outputs = given(loadings, scores, scree);
+        DistinctFiles.require(given(data, project), outputs);
+        if (outputs.contains(Path.of(Tables.STANDARD_STREAM))) {
+            throw new UsageException(
+                    "--loadings, --scores and --scree need file names; the summary takes standard output.");
+        }
+        if (!columns.isEmpty() && !exclude.isEmpty()) {
+            throw new UsageException("Give --columns or --exclude, not both.");
+        }
+        if (components != null && components < 1) {
+            throw new UsageException("--components must be at least 1.");
+        }
+        if (scores == null && (project != null || !keep.isEmpty())) {
+            throw new UsageException("--keep and --project shape the scores, so they need --scores FILE.");
+        }
+        if (keep.stream().anyMatch(name -> name.matches("PC[0-9]+"))) {
+            throw new UsageException("--keep cannot carry a column that is named like a component, such as PC1.");
+        }
+        if (scree != null && !scree.toString().toLowerCase(Locale.ROOT).endsWith(".svg")) {
+            throw new UsageException("The scree plot is an SVG image, so its name must end in .svg.");
+        }
+    }
+
+    @Override
+    protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
+        given(loadings, scores).forEach(path -> Tables.checkWritable(world, path, WriteOptions.DEFAULTS));
+        given(scree).forEach(path -> OutputFile.check(world, path));
+        Grid grid = Grid.of(world);
+        Variables variables;
+        try (var _ = terminal.progress("reading")) {
+            variables = read(grid, terminal);
+        }
+        DdMatrix x = variables.matrix();
+        Pca pca;
+        try (var _ = terminal.progress("decomposing")) {
+            pca = x.pca(scale, componentCount(x));
+        }
+        if (pca.standardDeviations()[0] == 0) {
+            throw new TesseraException("Every column is constant, so there are no components.");
+        }
+        var found = new Components(pca, x.colnames(), x.getNumRows(), variables.droppedRows(), scale);
+        try (var _ = terminal.progress("writing")) {
+            writeFiles(found, variables, terminal);
+        }
+        switch (format) {
+            case TEXT -> terminal.out().print(found.text(components == null ? Components.SHOWN : components));
+            case JSON -> found.writeJson(terminal.out());
+            case CSV -> Tables.write(found.variances(), terminal.out());
+        }
+        return ExitStatus.DONE;
+    }
+
+    private Variables read(Grid grid, Terminal terminal) {
+        List<String> carried = project == null ? keep : List.of();
+        Table table = Tables.read(grid.world(), data, options(columns, carried));
+        Set<String> apart = Stream.concat(exclude.stream(), keep.stream().filter(table::has))
+                .map(table::resolve)
+                .collect(Collectors.toSet());
+        List<String> names = columns.isEmpty()
+                ? Variables.numericColumns(table, apart, terminal)
+                : columns.stream().map(table::resolve).distinct().toList();
+        var variables = new Variables(grid, table, names);
+        String dropped = variables.droppedRows() > 0 ? variables.describeDropped() : "";
+        if (variables.matrix().getNumRows() < 2) {
+            throw new TesseraException(("Principal components need at least two complete rows. " + dropped).strip());
+        }
+        if (!dropped.isEmpty()) {
+            terminal.note(dropped);
+        }
+        return variables;
+    }
+
+    /** Reads the wanted and the carried columns, or all if none is wanted in particular. Carried ones stay as written. */
+    private ReadOptions options(List<String> wanted, List<String> carried) {
+        List<String> onlyCarried =
+                carried.stream().filter(name -> !wanted.contains(name)).toList();
+        ReadOptions options = reading.options().withRowNames().withText(onlyCarried);
+        return wanted.isEmpty()
+                ? options
+                : options.withColumns(
+                        Stream.concat(wanted.stream(), onlyCarried.stream()).toList());
+    }
+
+    /** Only as many as will be shown or written, since the scores are as long as the data. */
+    private int componentCount(DdMatrix x) {
+        int all = (int) Math.min(x.getNumRows(), x.getNumCols());
+        if (components != null && components > all) {
+            throw new TesseraException("--components is " + components + ", but " + x.getNumRows()
+                    + " complete rows of " + x.getNumCols() + " variables have only " + all + ".");
+        }
+        boolean needsAll = format == GlmCommand.Format.JSON || loadings != null || scores != null;
+        return components != null ? components : needsAll ? all : Math.min(all, Components.SHOWN);
+    }
+
+    /** The scores go first, since a fault in the new rows should leave every old file in place. */
+    private void writeFiles(Components found, Variables variables, Terminal terminal) {
+        Grid grid = variables.matrix().grid();
+        if (scores != null && project != null) {
+            Table table = Tables.read(grid.world(), project, options(found.variables(), keep));
+            var fresh = new Variables(grid, table, found.variables());
+            Tables.write(fresh.beside(keep, found.pca().project(fresh.matrix())), scores);
+            if (fresh.droppedRows() > 0) {
+                terminal.note("New rows left without scores for missing values: " + fresh.droppedRows() + ".");
+            }
+        } else if (scores != null) {
+            Tables.write(variables.beside(keep, found.pca().scores()), scores);
+        }
+        if (loadings != null) {
+            Tables.write(found.loadings(), loadings);
+        }
+        if (scree != null) {
+            OutputFile.writeOnRoot(
+                    grid.world(), scree, out -> out.write(ScreePlot.of(found).getBytes(UTF_8)));
+        }
+    }
+
+    private static List<Path> given(@Nullable Path... paths) {
+        return Stream.of(paths).filter(Objects::nonNull).toList();
+    }
+}
