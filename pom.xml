@@ -157,6 +157,13 @@
   </build>
 
   <profiles>
+    <!-- Spark as a peer in the benchmarks. It is a large download. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>bench/spark</module>
+      </modules>
+    </profile>
     <!-- The formatter check and the linters. -Dquick leaves them out. -->
     <profile>
       <id>lint</id>
