@@ -145,6 +145,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <include>examples/**/*.java</include>
+                <include>spark/src/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

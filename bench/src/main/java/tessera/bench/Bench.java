@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import tessera.bench.algebra.AlgebraRace;
+import tessera.bench.algebra.KernelRates;
 import tessera.bench.algebra.Operation;
 import tessera.bench.algebra.Scaling;
 import tessera.bench.csv.CsvRace;
@@ -15,6 +16,7 @@ import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
 import tessera.bench.regression.FactorRace;
+import tessera.bench.regression.Footprint;
 import tessera.bench.regression.LogisticRace;
 import tessera.dmat.Blas;
 
@@ -30,8 +32,10 @@ public final class Bench {
         all.put("messages", new MessageRace("openmpi", List.of("openmpi", "embedded")));
         all.put("messages-mpich", new MessageRace("mpich", List.of("mpich")));
         all.put("messages-mpj", new MessageRace("openmpi", List.of("multicore", "niodev")));
+        all.put("kernels", KernelRates::run);
         all.put("scaling", new Scaling());
         all.put("logistic", new LogisticRace());
+        all.put("footprint", new Footprint());
         all.put("factors", new FactorRace());
         all.put("csv", CsvRace.FOUR_DECIMALS);
         all.put("csv-all-digits", CsvRace.ALL_DIGITS);

@@ -25,6 +25,9 @@ public record AlgebraRace(Operation operation) implements Benchmark {
             Scalapack.Setting best = scalapack.best(operation, AlgebraRace::seconds);
             race.add("ScaLAPACK, " + best, () -> seconds(scalapack.program(operation, best, 1)));
         });
+        if (operation == Operation.MULTIPLY) {
+            race.add("Tessera, one rank, one thread", 2, () -> seconds(Program.java(Trial.class, operation.name(), 1)));
+        }
         if (operation.flops() > 0) {
             race.add("limit: twice one core's dgemm", () -> operation.flops() / (2 * dgemmRate()));
         }

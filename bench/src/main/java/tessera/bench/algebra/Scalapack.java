@@ -30,11 +30,9 @@ final class Scalapack {
 
     static Optional<Scalapack> build(Path data) throws IOException {
         Path folder = Files.createDirectories(data.resolve("scalapack"));
-        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x86_64";
-        Path bundled = Program.ROOT.resolve("launch/target/tessera/lib/native/org/bytedeco/openblas/" + platform);
         for (String name : List.of("libblas.so.3", "liblapack.so.3")) {
             Files.deleteIfExists(folder.resolve(name));
-            Files.createSymbolicLink(folder.resolve(name), bundled.resolve("libopenblas.so.0"));
+            Files.createSymbolicLink(folder.resolve(name), Program.openBlas());
         }
         Path driver = folder.resolve("driver");
         var compile = Program.of(

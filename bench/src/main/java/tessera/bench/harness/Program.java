@@ -27,6 +27,12 @@ public record Program(List<String> command, Map<String, String> environment) {
         return of(ROOT.resolve("tessera")).with(arguments);
     }
 
+    /** The bundled OpenBLAS, so that a peer can have the same kernels. */
+    public static Path openBlas() {
+        String platform = System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x86_64";
+        return ROOT.resolve("launch/target/tessera/lib/native/org/bytedeco/openblas/" + platform + "/libopenblas.so.0");
+    }
+
     /** A class of the benchmarks in a JVM like this one. */
     public static Program java(Class<?> main, Object... arguments) {
         return of(Path.of(System.getProperty("java.home"), "bin", "java"))

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -30,7 +32,7 @@ public final class LogisticRace implements Benchmark {
     private double[] agreed = {};
 
     @Override
-    public void run(Path data) {
+    public void run(Path data) throws IOException {
         Path csv = LogisticData.file(data, ROWS, "csv");
         Program glm = Program.tessera("glm", csv, "--formula", "y ~ .", "--family", "binomial", "--format", "json");
         fromCsv("Tessera, embedded", Race.ROUNDS, () -> tessera(glm.with("-n", 2)));
@@ -51,8 +53,26 @@ public final class LogisticRace implements Benchmark {
         if (Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table (r-cran-data.table)")) {
             fromCsv("R, fread and glm", 1, Program.of("Rscript", Program.peer("glm.R"), csv)::numbers);
         }
+        spark(csv).ifPresent(spark -> fromCsv("Spark, local[2]", 2, spark::numbers));
         fits.run();
         processes.run();
+    }
+
+    private static Optional<Program> spark(Path csv) throws IOException {
+        Path built = Program.ROOT.resolve("bench/spark/target");
+        if (!Program.of("test", "-f", built.resolve("classpath"))
+                .finds("Spark (./build -Pspark -pl bench/spark package)")) {
+            return Optional.empty();
+        }
+        return Optional.of(Program.of(Path.of(System.getProperty("java.home"), "bin", "java"), "-Xmx8g", "-XX:+UseG1GC")
+                .with("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
+                .with("--add-opens=java.base/sun.nio.ch=ALL-UNNAMED", "--add-opens=java.base/java.nio=ALL-UNNAMED")
+                .with("-Ddev.ludovic.netlib.blas.nativeLibPath=" + Program.openBlas())
+                .with("-Ddev.ludovic.netlib.lapack.nativeLibPath=" + Program.openBlas())
+                .with("-cp", built.resolve("classes") + ":" + Files.readString(built.resolve("classpath")))
+                .with("tessera.bench.spark.SparkLogistic", csv, LogisticData.PREDICTORS)
+                .withEnvironment("OPENBLAS_NUM_THREADS", 1)
+                .withEnvironment("SPARK_LOCAL_IP", "127.0.0.1"));
     }
 
     /** Enters both races with the same runs. A result is the fit's seconds and then the coefficients. */
