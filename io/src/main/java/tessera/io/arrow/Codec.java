@@ -33,18 +33,28 @@ enum Codec {
         };
     }
 
-    byte[] decompress(ByteBuffer stored, int length) throws IOException {
-        if (length > (long) stored.remaining() * greatestRatio) {
+    /** Room that the buffers of one file are decompressed in, one after another. */
+    static final class Scratch {
+        private byte[] packed = {};
+        private byte[] plain = {};
+    }
+
+    /** The result is valid until the scratch space is used again. */
+    ByteBuffer decompress(ByteBuffer stored, int length, Scratch room) throws IOException {
+        int size = stored.remaining();
+        if (length > (long) size * greatestRatio) {
             throw new IOException("a buffer claims an impossible size");
         }
-        var packed = new byte[stored.remaining()];
-        stored.get(packed);
-        var plain = new byte[length];
-        long count = this == LZ4 ? new Lz4Frames(packed, plain).decode() : Zstd.decompress(plain, packed);
+        room.packed = room.packed.length >= size ? room.packed : new byte[size];
+        room.plain = room.plain.length >= length ? room.plain : new byte[length];
+        stored.get(room.packed, 0, size);
+        long count = this == LZ4
+                ? new Lz4Frames(room.packed, size, room.plain).decode(length)
+                : Zstd.decompressByteArray(room.plain, 0, length, room.packed, 0, size);
         if (count != length) {
-            throw new IOException("a buffer is shorter than it claims");
+            throw new IOException("a buffer is not as long as it claims");
         }
-        return plain;
+        return ByteBuffer.wrap(room.plain, 0, length);
     }
 
     byte[] compress(byte[] plain) throws IOException {

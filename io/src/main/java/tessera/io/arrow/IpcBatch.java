@@ -16,7 +16,9 @@ import tessera.io.binary.Limits;
  *
  * @param dictionaries those in force when the message came
  */
-record IpcBatch(RecordBatch header, Body body, long bodyLength, Map<Long, List<Batch>> dictionaries) implements Batch {
+record IpcBatch(
+        RecordBatch header, Body body, long bodyLength, Map<Long, List<Batch>> dictionaries, Codec.Scratch scratch)
+        implements Batch {
     /** The bytes that follow a message's metadata. */
     interface Body {
         /** Little-endian, and valid until the next call. */
@@ -66,11 +68,12 @@ record IpcBatch(RecordBatch header, Body body, long bodyLength, Map<Long, List<B
             stored -= Long.BYTES;
             if (plain != NOT_COMPRESSED) {
                 require(from, count, plain);
-                byte[] bytes = Codec.of(header.compression().codec())
+                ByteBuffer bytes = Codec.of(header.compression().codec())
                         .decompress(
                                 body.read(start, Limits.check(stored, Limits.MAX_BLOCK_BYTES, "bytes in a buffer")),
-                                Limits.check(plain, Limits.MAX_BLOCK_BYTES, "bytes in a decompressed buffer"));
-                return ByteBuffer.wrap(bytes).slice((int) from, count).order(ByteOrder.LITTLE_ENDIAN);
+                                Limits.check(plain, Limits.MAX_BLOCK_BYTES, "bytes in a decompressed buffer"),
+                                scratch);
+                return bytes.slice((int) from, count).order(ByteOrder.LITTLE_ENDIAN);
             }
         }
         if (count == 0) {

@@ -25,15 +25,15 @@ final class Lz4Frames {
     private int read;
     private int written;
 
-    Lz4Frames(byte[] in, byte[] out) {
+    Lz4Frames(byte[] in, int size, byte[] out) {
         this.in = in;
-        this.words = ByteBuffer.wrap(in).order(ByteOrder.LITTLE_ENDIAN);
+        this.words = ByteBuffer.wrap(in, 0, size).order(ByteOrder.LITTLE_ENDIAN);
         this.out = out;
     }
 
-    /** Returns the number of bytes decoded. */
-    int decode() throws IOException {
-        while (written < out.length && read < in.length) {
+    /** Decodes frames until there are {@code length} bytes or no more input, and returns how many there are. */
+    int decode(int length) throws IOException {
+        while (written < length && read < words.limit()) {
             frame();
         }
         return written;

@@ -33,6 +33,7 @@ final class Messages {
     }
 
     private final Source source;
+    private final Codec.Scratch scratch = new Codec.Scratch();
     private Map<Long, List<Batch>> dictionaries = Map.of();
 
     Messages(Source source) {
@@ -94,7 +95,7 @@ final class Messages {
         if (header.nodesLength() > 0 && header.nodes(0).length() != header.length()) {
             throw new IOException("a batch and its first column differ in length");
         }
-        return new IpcBatch(header, source.body(message.bodyLength()), message.bodyLength(), dictionaries);
+        return new IpcBatch(header, source.body(message.bodyLength()), message.bodyLength(), dictionaries, scratch);
     }
 
     private ByteBuffer exactly(int length) throws IOException {

@@ -1,7 +1,6 @@
 package tessera.io.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -168,6 +167,7 @@ class ArrowTest {
     @Test
     void lz4GivesBackWhatWasPackedAndNeverOverruns() throws IOException {
         var random = new Random(7);
+        var room = new Codec.Scratch();
         int refused = 0;
         for (int trial = 0; trial < 300; trial++) {
             var plain = new byte[1 + random.nextInt(trial % 30 == 0 ? 200_000 : 2000)];
@@ -178,16 +178,21 @@ class ArrowTest {
                         : plain[i - period];
             }
             byte[] packed = Codec.LZ4.compress(plain);
-            assertArrayEquals(plain, Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length));
+            assertEquals(ByteBuffer.wrap(plain), Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length, room));
             packed[random.nextInt(Math.min(packed.length, 20))] = (byte) random.nextInt();
             try {
-                assertEquals(plain.length, Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length).length);
+                assertEquals(
+                        plain.length,
+                        Codec.LZ4
+                                .decompress(ByteBuffer.wrap(packed), plain.length, room)
+                                .remaining());
             } catch (IOException | IndexOutOfBoundsException | ArithmeticException _) {
                 refused++;
             }
         }
         assertTrue(refused > 100, refused + " refused");
-        assertThrows(IOException.class, () -> Codec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64));
+        assertThrows(
+                IOException.class, () -> Codec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64, room));
     }
 
     private static String row(VectorSchemaRoot batch, int row) {

@@ -1,5 +1,6 @@
 package tessera.io.parquet;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static tessera.io.binary.Formats.assertRefused;
 import static tessera.io.binary.Formats.content;
@@ -13,11 +14,15 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tessera.comm.Spmd;
 import tessera.io.Tables;
 import tessera.io.binary.Samples;
+import tessera.table.Table;
 
 class ParquetTest {
     @TempDir
@@ -39,6 +44,23 @@ class ParquetTest {
                 Samples.columns("key | text | 00000000-0000-0000-0000-0000000000ff"),
                 content(fixture("pyarrow/uuid.parquet")));
         assertEquals(List.of("date"), content(fixture("pyarrow/empty.parquet")).get("day"));
+    }
+
+    @Test
+    void plainDoublesComeBackFromAnyPageAndTheirChecksumsCount() throws IOException {
+        double[] values = new Random(3).doubles(50_001).toArray();
+        Path file = folder.resolve("t.parquet");
+        Spmd.local(1, world -> {
+            Tables.write(Table.builder(world).numbers("x", values).build(), file);
+            return true;
+        });
+        List<double[]> parts = Spmd.local(3, world -> Tables.read(world, file).numbers("x"));
+        assertArrayEquals(values, parts.stream().flatMapToDouble(Arrays::stream).toArray());
+
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length / 2] ^= 1;
+        Files.write(file, bytes);
+        assertRefused(world -> Tables.read(world, file), "checksum is wrong");
     }
 
     @Test
