@@ -12,6 +12,8 @@ import tessera.bench.algebra.KernelRates;
 import tessera.bench.algebra.Operation;
 import tessera.bench.algebra.Scaling;
 import tessera.bench.csv.CsvRace;
+import tessera.bench.formats.BinaryRace;
+import tessera.bench.formats.VectorRace;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
@@ -39,6 +41,9 @@ public final class Bench {
         all.put("factors", new FactorRace());
         all.put("csv", CsvRace.FOUR_DECIMALS);
         all.put("csv-all-digits", CsvRace.ALL_DIGITS);
+        all.put("parquet", new BinaryRace("parquet", List.of("snappy")));
+        all.put("arrow", new BinaryRace("arrow", List.of("none", "lz4")));
+        all.put("arrow-vectors", new VectorRace());
         return all;
     }
 
