@@ -2,7 +2,6 @@ package tessera.dmat.local;
 
 import dev.ludovic.netlib.blas.BLAS;
 import dev.ludovic.netlib.lapack.LAPACK;
-import org.netlib.util.doubleW;
 import org.netlib.util.intW;
 
 /**
@@ -177,29 +176,6 @@ public final class Kernels {
             pivots[i]--;
         }
         return pivots;
-    }
-
-    /** An estimate of 1 / (‖T‖₁ ‖T⁻¹‖₁), which is 0 if T is singular. */
-    public static double reciprocalCondition(Triangle part, Tile t) {
-        var estimate = new doubleW(1);
-        int n = t.height;
-        if (n > 0) {
-            lapack.dtrcon(
-                    t.transposed ? "I" : "1",
-                    uplo(part, t),
-                    diag(part),
-                    n,
-                    t.data,
-                    t.offset,
-                    t.stride,
-                    estimate,
-                    new double[3 * n],
-                    0,
-                    new int[n],
-                    0,
-                    new intW(0));
-        }
-        return estimate.val;
     }
 
     private static void rescale(double beta, Tile c) {

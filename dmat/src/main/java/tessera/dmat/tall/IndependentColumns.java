@@ -20,12 +20,10 @@ public final class IndependentColumns {
     public static final double TOLERANCE = 1e-12;
 
     private final int[] kept;
-    private final double[] independence;
     private final Tile reduced;
 
-    private IndependentColumns(int[] kept, double[] independence, Tile reduced) {
+    private IndependentColumns(int[] kept, Tile reduced) {
         this.kept = kept;
-        this.independence = independence;
         this.reduced = reduced;
     }
 
@@ -48,7 +46,6 @@ public final class IndependentColumns {
         Tile work = r.copy();
         Tile keptTerms = terms.copy();
         int[] kept = new int[cols];
-        double[] independence = new double[cols];
         int rank = 0;
         for (int j = 0; j < cols; j++) {
             Tile c = work.part(0, rank, j, j + 1).copy();
@@ -60,8 +57,8 @@ public final class IndependentColumns {
                 sizes += Math.abs(c.get(k, 0)) * norms[kept[k]];
             }
             Tile remainder = work.part(rank, j + 1, j, work.cols());
-            independence[j] = sizes == 0 ? 0 : Kernels.norm(remainder.col(0)) / sizes;
-            if (independence[j] > TOLERANCE) {
+            double independence = sizes == 0 ? 0 : Kernels.norm(remainder.col(0)) / sizes;
+            if (independence > TOLERANCE) {
                 rotateUp(remainder);
                 work.col(rank).copyFrom(work.col(j));
                 keptTerms.col(rank).copyFrom(terms.col(j));
@@ -71,7 +68,7 @@ public final class IndependentColumns {
         Tile reduced = Tile.zeros(rank, rank + r.cols() - cols);
         reduced.cols(0, rank).copyFrom(work.part(0, rank, 0, rank));
         reduced.cols(rank, reduced.cols()).copyFrom(work.part(0, rank, cols, r.cols()));
-        return new IndependentColumns(Arrays.copyOf(kept, rank), independence, reduced);
+        return new IndependentColumns(Arrays.copyOf(kept, rank), reduced);
     }
 
     /** Rotates the rows that dropped columns left behind, so that the first column is zero below its top. */
@@ -94,11 +91,6 @@ public final class IndependentColumns {
     /** The columns that are not aliased, in order. */
     public int[] kept() {
         return kept.clone();
-    }
-
-    /** The independence of a column, from 0 to 1. */
-    public double independence(int col) {
-        return independence[col];
     }
 
     /** The R factor of the kept columns. */

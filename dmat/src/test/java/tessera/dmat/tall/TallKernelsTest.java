@@ -1,7 +1,6 @@
 package tessera.dmat.tall;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static tessera.dmat.Residuals.assertFactors;
 import static tessera.dmat.Residuals.times;
 
@@ -45,7 +44,6 @@ class TallKernelsTest {
             var columns = IndependentColumns.of(Tsqr.factor(rows(grid, a)), 6);
             assertArrayEquals(new int[] {1, 3, 5}, columns.kept());
             assertArrayEquals(new double[] {2, -1, 5}, columns.coefficients().toArray(), 1e-13);
-            assertEquals(1, columns.independence(1), 1e-15);
         });
     }
 }
