@@ -14,6 +14,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,7 +57,7 @@ public final class Backend {
         String asked = System.getProperty(SETTING, "java");
         if (!LOADED.isNative() && !asked.equals("java")) {
             throw new TesseraException("Cannot use " + asked + " as the BLAS: " + LOADED.origin
-                    + ". Name a shared library with the Fortran interface and 32-bit integers, such as"
+                    + ". Give the path of a shared library with the Fortran interface and 32-bit integers, such as"
                     + " libopenblas.so.0, or leave the setting out to use the bundled one.");
         }
         return LOADED;
@@ -71,12 +72,12 @@ public final class Backend {
         if (!isNative()) {
             return "netlib's Java code, about a tenth of native speed (" + origin + ")";
         }
-        return text("openblas_get_config").map(config -> config + ", ").orElse("") + origin;
+        return text(symbols, "openblas_get_config").map(config -> config + ", ").orElse("") + origin;
     }
 
     /** The processor for which OpenBLAS chose its kernels; empty for any other library. */
     public Optional<String> kernel() {
-        return text("openblas_get_corename");
+        return text(symbols, "openblas_get_corename");
     }
 
     /** Sets the number of threads in each BLAS call. The count holds for the whole process. */
@@ -119,9 +120,15 @@ public final class Backend {
     }
 
     private static Backend from(Path library, String origin) {
+        if (!Files.isRegularFile(library)) {
+            throw new IllegalArgumentException("there is no such file");
+        }
         var symbols = SymbolLookup.libraryLookup(library, Arena.global());
         if (symbols.find("dgemm_").isEmpty()) {
             throw new IllegalArgumentException("it has no dgemm_");
+        }
+        if (text(symbols, "openblas_get_config").orElse("").contains("USE64BITINT")) {
+            throw new IllegalArgumentException("it takes 64-bit integers");
         }
         // Ranks with a class loader each (MPJ Express's multicore device) share the properties that netlib reads.
         synchronized (System.getProperties()) {
@@ -137,7 +144,7 @@ public final class Backend {
         return new Backend(JavaBLAS.getInstance(), JavaLAPACK.getInstance(), NO_SYMBOLS, reason);
     }
 
-    private Optional<String> text(String name) {
+    private static Optional<String> text(SymbolLookup symbols, String name) {
         return symbols.find(name)
                 .flatMap(function -> call(function, FunctionDescriptor.of(ADDRESS)))
                 .map(text -> ((MemorySegment) text)

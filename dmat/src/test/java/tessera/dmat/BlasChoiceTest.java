@@ -1,0 +1,154 @@
+package tessera.dmat;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static tessera.dmat.Residuals.assertFactors;
+import static tessera.dmat.Residuals.assertLeastSquares;
+import static tessera.dmat.Residuals.assertProduct;
+import static tessera.dmat.Residuals.assertSolves;
+import static tessera.dmat.Sweep.random;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.ejml.simple.SimpleMatrix;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.comm.Spmd;
+import tessera.grid.Grid;
+
+/** A process loads one BLAS for good, so each choice runs in a JVM of its own. */
+@EnabledOnOs(OS.LINUX)
+class BlasChoiceTest {
+    @TempDir
+    Path folder;
+
+    /** Checks each family of kernels at the order in its argument, then names the BLAS. */
+    static final class Program {
+        public static void main(String[] args) {
+            Spmd.run(args, (world, words) -> {
+                int n = Integer.parseInt(words[0]);
+                Grid grid = Grid.of(world, world.size(), 1, 8);
+                SimpleMatrix a = random(n, n, 1);
+                SimpleMatrix b = random(n, 2, 2);
+                SimpleMatrix tall = random(9 * n, 5, 3);
+                SimpleMatrix y = random(9 * n, 1, 4);
+                DdMatrix x = DdMatrix.of(grid, a);
+                DdMatrix gram = x.crossprod();
+                assertProduct(a, b, x.mult(b));
+                assertProduct(a.transpose(), a, gram);
+                assertSolves(a, x.solve(b), b);
+                assertSolves(a, x.qr().solve(b), b);
+                assertSolves(gram.toEjml(), gram.cholesky().solve(b), b);
+                assertLeastSquares(tall, DdMatrix.of(grid, tall).solve(y), y);
+                Svd svd = x.svd();
+                assertFactors(a, svd.u().toEjml(), svd.u().crossprod(x).toEjml());
+                assertEquals(1, x.singularValues()[0] / svd.singularValues()[0], 1e-12);
+                assertEquals(1, gram.eigenvaluesSymmetric()[0] / Math.pow(svd.singularValues()[0], 2), 1e-12);
+                assertEquals(1, gram.eigenSymmetric().eigenvalues()[0] / gram.norm2(), 1e-12);
+
+                // Some libraries pass over a zero factor, and lose the NaN beside it.
+                x.set(0, 0, Double.NaN);
+                for (int cols : new int[] {1, 3}) {
+                    DdMatrix zeros = DdMatrix.zeros(grid, n, cols);
+                    assertTrue(x.mult(zeros).anyNaN() && zeros.crossprod(x).anyNaN());
+                }
+                assertTrue(Double.isNaN(x.norm1()));
+                world.println(Blas.description());
+            });
+        }
+    }
+
+    private record Outcome(int status, String out, String err) {
+        void assertRanQuietlyOn(String phrase) {
+            assertTrue(status == 0 && out.contains(phrase) && err.isEmpty(), this::toString);
+        }
+    }
+
+    private Outcome run(int order, String... options) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseG1GC",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dtessera.ranks=3",
+                "-Dtessera.brief=true",
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(List.of(options));
+        command.addAll(List.of(Program.class.getName(), Integer.toString(order)));
+        Path out = folder.resolve("out");
+        Path err = folder.resolve("err");
+        Process process = new ProcessBuilder(command)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+        try {
+            assertTrue(process.waitFor(3, TimeUnit.MINUTES));
+        } finally {
+            process.destroyForcibly();
+        }
+        return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
+    }
+
+    @Test
+    void theBundledLibraryLeavesNoFilesBehind() throws Exception {
+        Path scratch = Files.createDirectory(folder.resolve("scratch"));
+        run(37, "-Djava.io.tmpdir=" + scratch).assertRanQuietlyOn("bundled");
+        try (Stream<Path> left = Files.list(scratch)) {
+            assertEquals(List.of(), left.toList());
+        }
+    }
+
+    /** From this order on OpenBLAS's LU runs on threads, and needs more than a default stack. */
+    @Test
+    void severalThreadsOnOneRank() throws Exception {
+        run(300, "-Dtessera.ranks=1", "-Dtessera.threads=2", "-XX:TieredStopAtLevel=4")
+                .assertRanQuietlyOn("OpenBLAS");
+    }
+
+    @Test
+    void javaCodeOnRequest() throws Exception {
+        run(37, "-Dtessera.blas=java").assertRanQuietlyOn("Java code");
+    }
+
+    @Test
+    void javaCodeWhereNothingLoadsSaysSoOnce() throws Exception {
+        Outcome outcome = run(37, "-Djava.io.tmpdir=" + Files.createFile(folder.resolve("not-a-folder")));
+        assertTrue(outcome.status() == 0 && outcome.out().contains("Java code"), outcome::toString);
+        assertEquals(1, outcome.err().split("running on netlib's Java code", -1).length - 1, outcome::toString);
+    }
+
+    @Test
+    void aSitesLibrary() throws Exception {
+        String machine = System.getProperty("os.arch").replace("amd64", "x86_64");
+        Path library = Path.of("/usr/lib", machine + "-linux-gnu", "libopenblas.so.0");
+        assumeTrue(Files.exists(library) || Boolean.parseBoolean(System.getenv("CI")), "No " + library);
+        run(37, "-Dtessera.blas=" + library).assertRanQuietlyOn(library.toString());
+    }
+
+    @Test
+    void aLibraryThatWillNotDoIsAnErrorAndNoFallback() throws Exception {
+        assertRefused(folder.resolve("absent.so"), "there is no such file");
+        assertRefused(Path.of(System.getProperty("java.home"), "lib", "libzip.so"), "no dgemm_");
+    }
+
+    private void assertRefused(Path library, String cause) throws IOException, InterruptedException {
+        Outcome outcome = run(37, "-Dtessera.blas=" + library);
+        assertEquals(1, outcome.status(), outcome::toString);
+        assertEquals(1, outcome.err().lines().count(), outcome::toString);
+        assertTrue(
+                outcome.err().contains(library + " as the BLAS")
+                        && outcome.err().contains(cause),
+                outcome::toString);
+        assertFalse(outcome.out().contains("Java code"), outcome::toString);
+    }
+}
