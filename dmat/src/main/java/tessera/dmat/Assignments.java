@@ -1,6 +1,5 @@
 package tessera.dmat;
 
-import java.util.List;
 import tessera.dmat.entry.Pairwise;
 import tessera.dmat.entry.Truth;
 import tessera.dmat.index.Diagonals;
@@ -23,17 +22,17 @@ abstract class Assignments extends Selections {
     /** Sets one entry, on its owner. Nothing is sent. */
     public void set(long row, long col, double value) {
         requireIndex(row, col);
-        view.set(row, col, value);
+        view().set(row, col, value);
     }
 
     /** The same at an index that counts row by row, as in EJML. */
     public void set(long index, double value) {
         requireIndex(index);
-        view.set(index / getNumCols(), index % getNumCols(), value);
+        view().set(index / getNumCols(), index % getNumCols(), value);
     }
 
     public void fill(double value) {
-        view.local().fill(value);
+        view().local().fill(value);
     }
 
     /** Sets a rectangle to one value. */
@@ -49,9 +48,9 @@ abstract class Assignments extends Selections {
     public void setTo(DdMatrix other) {
         requireSameRanks("setTo", other);
         if (getNumRows() == other.getNumRows() && getNumCols() == other.getNumCols()) {
-            view.copyFrom(other.view);
+            view().copyFrom(other.view());
         } else {
-            become(other.view.copy());
+            become(other.view().copy());
         }
     }
 
@@ -60,9 +59,9 @@ abstract class Assignments extends Selections {
      * if there is no room for them. A larger shape is all zeros.
      */
     public void reshape(long rows, long cols) {
-        View result = DdMatrix.zeros(grid, rows, cols).view;
+        View result = DdMatrix.zeros(grid, rows, cols).view();
         if (rows * cols <= getNumElements()) {
-            Reshaping.byColumns(view.t(), result.t());
+            Reshaping.byColumns(view().t(), result.t());
         }
         become(result);
     }
@@ -70,18 +69,18 @@ abstract class Assignments extends Selections {
     /** Overwrites the rectangle whose top left corner is at (row, col). */
     public void insertIntoThis(long row, long col, DdMatrix values) {
         requireSameRanks("insertIntoThis", values);
-        part(row, row + values.getNumRows(), col, col + values.getNumCols()).copyFrom(values.view);
+        part(row, row + values.getNumRows(), col, col + values.getNumCols()).copyFrom(values.view());
     }
 
     /** Overwrites a row with a vector, which may be a row or a column. */
     public void setRow(long row, DdMatrix values) {
         requireRow(row);
-        view.rows(row, row + 1).t().copyFrom(column("setRow", values, getNumCols()));
+        view().rows(row, row + 1).t().copyFrom(column("setRow", values, getNumCols()));
     }
 
     public void setColumn(long col, DdMatrix values) {
         requireColumn(col);
-        view.cols(col, col + 1).copyFrom(column("setColumn", values, getNumRows()));
+        view().cols(col, col + 1).copyFrom(column("setColumn", values, getNumRows()));
     }
 
     /** Overwrites part of a row, from column {@code start} on. */
@@ -99,57 +98,54 @@ abstract class Assignments extends Selections {
     /** Overwrites the listed rows with those of {@code values}. */
     public void setRows(long[] rows, DdMatrix values) {
         View source = source("setRows", values, rows.length, getNumCols());
-        Picking.put(source, rowTargets(rows), Targets.all(view.colAxis()), view);
+        Picking.put(source, rowTargets(rows), Targets.all(view().colAxis()), view());
     }
 
     public void setRows(long[] rows, double value) {
-        Picking.put(value, rowTargets(rows), Targets.all(view.colAxis()), view);
+        Picking.put(value, rowTargets(rows), Targets.all(view().colAxis()), view());
     }
 
     public void setCols(long[] cols, DdMatrix values) {
         View source = source("setCols", values, getNumRows(), cols.length);
-        Picking.put(source, Targets.all(view.rowAxis()), colTargets(cols), view);
+        Picking.put(source, Targets.all(view().rowAxis()), colTargets(cols), view());
     }
 
     public void setCols(long[] cols, double value) {
-        Picking.put(value, Targets.all(view.rowAxis()), colTargets(cols), view);
+        Picking.put(value, Targets.all(view().rowAxis()), colTargets(cols), view());
     }
 
     /** Overwrites the crossings of the listed rows and columns. */
     public void set(long[] rows, long[] cols, DdMatrix values) {
-        Picking.put(source("set", values, rows.length, cols.length), rowTargets(rows), colTargets(cols), view);
+        Picking.put(source("set", values, rows.length, cols.length), rowTargets(rows), colTargets(cols), view());
     }
 
     public void set(long[] rows, long[] cols, double value) {
-        Picking.put(value, rowTargets(rows), colTargets(cols), view);
+        Picking.put(value, rowTargets(rows), colTargets(cols), view());
     }
 
     /** Sets the entries where a mask is true. A mask that is a column marks whole rows, and a row whole columns. */
     public void setWhere(DdMatrix mask, double value) {
-        require(Pairwise.fits(view, mask.view), "setWhere", mask, "a mask of the matrix's shape, or one row or column");
-        Pairwise.update(view, mask.view, (x, test) -> Truth.isTrue(test) ? value : x);
+        require(
+                Pairwise.fits(view(), mask.view()),
+                "setWhere",
+                mask,
+                "a mask of the matrix's shape, or one row or column");
+        Pairwise.update(view(), mask.view(), (x, test) -> Truth.isTrue(test) ? value : x);
     }
 
     /** R's {@code a[mask] <- values}: a vector has a value for each true entry of the mask, column by column. */
     public void setWhere(DdMatrix mask, DdMatrix values) {
         requireSameShape("setWhere", mask);
-        Masks.assign(view, mask.view, column("setWhere", values, Masks.count(mask.view)));
+        Masks.assign(view(), mask.view(), column("setWhere", values, Masks.count(mask.view())));
     }
 
     public void setDiagonal(double value) {
-        view.fillDiagonal(value);
+        view().fillDiagonal(value);
     }
 
     /** Overwrites the diagonal with a vector, which may be a row or a column. */
     public void setDiagonal(DdMatrix values) {
-        Diagonals.update(view, column("setDiagonal", values, Math.min(getNumRows(), getNumCols())), (_, y) -> y);
-    }
-
-    private void become(View entries) {
-        if (entries.cols() != getNumCols()) {
-            setColnames(List.of());
-        }
-        view = entries;
+        Diagonals.update(view(), column("setDiagonal", values, Math.min(getNumRows(), getNumCols())), (_, y) -> y);
     }
 
     /** The values to write, copied if they are the entries about to be overwritten. */
@@ -159,16 +155,16 @@ abstract class Assignments extends Selections {
             throw new ShapeException(operation + " needs " + rows + " x " + cols + " values for these indices, not "
                     + values.shape() + ".");
         }
-        return equals(values) ? view.copy() : values.view;
+        return equals(values) ? view().copy() : values.view();
     }
 
     private Targets rowTargets(long[] rows) {
         requireRows(rows);
-        return Targets.of(view.rowAxis(), rows);
+        return Targets.of(view().rowAxis(), rows);
     }
 
     private Targets colTargets(long[] cols) {
         requireColumns(cols);
-        return Targets.of(view.colAxis(), cols);
+        return Targets.of(view().colAxis(), cols);
     }
 }

@@ -16,33 +16,44 @@ import tessera.dmat.view.View;
 public final class Cholesky {
     private static final double EPSILON = Math.ulp(1.0);
 
+    /** A pivot below this share of its scale is worth a condition estimate. */
+    private static final double SUSPECT = 1e-2;
+
     private final DdMatrix l;
     private final double[] pivots;
 
     /** The square roots of A's diagonal: dividing rows and columns by them gives A's best-conditioned form. */
     private final double[] scales;
 
-    private OptionalDouble scaledInverseNorm = OptionalDouble.empty();
+    private OptionalDouble scaledCondition = OptionalDouble.empty();
 
-    /** Overwrites {@code a}. */
+    /** Overwrites {@code a}, which has passed {@link #requireSymmetric}. */
     Cholesky(DdMatrix a) {
-        a.requireFinite("cholesky");
-        if (!Symmetry.holds(a.view, Symmetry.TOLERANCE)) {
-            throw new NotPositiveDefiniteException("cholesky needs a symmetric matrix, but this one differs from its"
-                    + " transpose. Use lu(), or average the two if they differ by rounding alone.");
-        }
-        scales = Arrays.stream(Margins.diagonal(a.view)).map(Math::sqrt).toArray();
-        BlockedCholesky.factor(a.grid, a.view);
+        scales = Arrays.stream(Margins.diagonal(a.view())).map(Math::sqrt).toArray();
+        BlockedCholesky.factor(a.grid, a.view());
         l = a;
-        pivots = Margins.diagonal(l.view);
+        pivots = Margins.diagonal(l.view());
+        int weakest = 0;
         for (int j = 0; j < pivots.length; j++) {
             // A pivot within its own rounding error of 0 would come out negative on another layout.
             boolean positive = pivots[j] > scales[j] * Math.sqrt(4 * Math.sqrt(j) * EPSILON);
             if (!positive) {
-                throw new NotPositiveDefiniteException(
-                        "The " + a.shape() + " matrix is not positive definite: its leading" + " minor of order "
-                                + (j + 1) + " is negative, or zero to working precision.");
+                throw notPositive(j);
             }
+            weakest = pivots[j] / scales[j] < pivots[weakest] / scales[weakest] ? j : weakest;
+        }
+        // Small pivots magnify the rounding errors of later ones, so that a zero can come out well above that bound.
+        if (pivots.length > 0 && pivots[weakest] < SUSPECT * scales[weakest] && isSingular()) {
+            throw notPositive(weakest);
+        }
+    }
+
+    static void requireSymmetric(Stored a) {
+        a.requireSquare("cholesky");
+        a.requireFinite("cholesky");
+        if (!Symmetry.holdsBesideDiagonal(a.view())) {
+            throw new NotPositiveDefiniteException("cholesky needs a symmetric matrix, but this one differs from its"
+                    + " transpose. Use lu(), or average the two if they differ by rounding alone.");
         }
     }
 
@@ -68,9 +79,9 @@ public final class Cholesky {
     public DdMatrix solve(DdMatrix b) {
         l.requireSystem("solve", b);
         requireInvertible();
-        View x = b.view.copy();
+        View x = b.view().copy();
         substitute(x);
-        return l.solution(x);
+        return l.solution(x).namedAs(b);
     }
 
     public DdMatrix solve(SimpleMatrix b) {
@@ -84,22 +95,33 @@ public final class Cholesky {
     }
 
     private void substitute(View x) {
-        TriangularSolve.solve(Triangle.LOWER, l.view, x);
-        TriangularSolve.solve(Triangle.UPPER, l.view.t(), x);
+        TriangularSolve.solve(Triangle.LOWER, l.view(), x);
+        TriangularSolve.solve(Triangle.UPPER, l.view().t(), x);
     }
 
-    /** With a unit diagonal, A has a norm of at least 1, so the norm of its inverse bounds its condition number. */
-    private void requireInvertible() {
-        if (scaledInverseNorm.isEmpty()) {
-            scaledInverseNorm = OptionalDouble.of(NormEstimate.scaled(
-                    scales, scales, l.grid.layout(l.getNumRows(), 1), this::substitute, this::substitute));
+    /** With a unit diagonal and an eigenvalue near 0, A has a 1-norm of at least 2, by Gershgorin's theorem. */
+    private boolean isSingular() {
+        if (scaledCondition.isEmpty()) {
+            scaledCondition = OptionalDouble.of(2
+                    * NormEstimate.scaled(
+                            scales, scales, l.grid.layout(l.getNumRows(), 1), this::substitute, this::substitute));
         }
-        if (scaledInverseNorm.getAsDouble() * EPSILON > 1) {
+        return scaledCondition.getAsDouble() * EPSILON > 1;
+    }
+
+    private NotPositiveDefiniteException notPositive(int column) {
+        return new NotPositiveDefiniteException(
+                "The " + l.shape() + " matrix is not positive definite: its leading minor" + " of order " + (column + 1)
+                        + " is negative, or zero to working precision.");
+    }
+
+    private void requireInvertible() {
+        if (isSingular()) {
             throw new SingularMatrixException(String.format(
                     Locale.ROOT,
                     "The %s matrix is singular to working precision: its condition number is at least %.1e.",
                     l.shape(),
-                    scaledInverseNorm.getAsDouble()));
+                    scaledCondition.orElseThrow()));
         }
     }
 }

@@ -77,7 +77,7 @@ public final class DdMatrix extends Spectra {
     /** The matrix with the given entries. Each rank computes only its own. */
     public static DdMatrix of(Grid grid, long rows, long cols, EntryFunction entries) {
         DdMatrix a = zeros(grid, rows, cols);
-        a.view.fill(entries);
+        a.view().fill(entries);
         return a;
     }
 
@@ -124,7 +124,7 @@ public final class DdMatrix extends Spectra {
     /** Standard normal draws. The seed fixes the matrix on any layout. */
     public static DdMatrix normal(Grid grid, long rows, long cols, long seed) {
         DdMatrix a = zeros(grid, rows, cols);
-        Draws.normal(a.view, seed);
+        Draws.normal(a.view(), seed);
         return a;
     }
 
@@ -139,7 +139,7 @@ public final class DdMatrix extends Spectra {
     /** Uniform draws strictly between 0 and 1. The seed fixes the matrix on any layout. */
     public static DdMatrix uniform(Grid grid, long rows, long cols, long seed) {
         DdMatrix a = zeros(grid, rows, cols);
-        Draws.uniform(a.view, seed, "uniform");
+        Draws.uniform(a.view(), seed, "uniform");
         return a;
     }
 
@@ -154,14 +154,14 @@ public final class DdMatrix extends Spectra {
     /** Exponential draws with the mean 1 / rate. The seed fixes the matrix on any layout. */
     public static DdMatrix exponential(Grid grid, long rows, long cols, double rate, long seed) {
         requireParameter(rate > 0, "exponential", "a rate above 0", rate);
-        return new DdMatrix(grid, Draws.exponential(zeros(grid, rows, cols).view, rate, seed));
+        return new DdMatrix(grid, Draws.exponential(zeros(grid, rows, cols).view(), rate, seed));
     }
 
     /** Draws that exceed x with the probability exp(−(x / scale)^shape). The seed fixes the matrix on any layout. */
     public static DdMatrix weibull(Grid grid, long rows, long cols, double shape, double scale, long seed) {
         requireParameter(shape > 0, "weibull", "a shape above 0", shape);
         requireParameter(scale > 0, "weibull", "a scale above 0", scale);
-        return new DdMatrix(grid, Draws.weibull(zeros(grid, rows, cols).view, shape, scale, seed));
+        return new DdMatrix(grid, Draws.weibull(zeros(grid, rows, cols).view(), shape, scale, seed));
     }
 
     /** For each probability, the successes in so many trials; NaN for NaN. The seed fixes the matrix on any layout. */
@@ -170,7 +170,7 @@ public final class DdMatrix extends Spectra {
         double most = probabilities.aggregate(Statistic.MAX, Missing.SKIP);
         requireParameter(trials >= 0, "binomial", "0 or more trials", trials);
         requireParameter(least >= 0 && most <= 1, "binomial", "probabilities from 0 to 1", least < 0 ? least : most);
-        return probabilities.named(Draws.binomial(trials, probabilities.view, seed));
+        return probabilities.named(Draws.binomial(trials, probabilities.view(), seed));
     }
 
     /** The diagonal matrix with a vector on its diagonal. It takes only the vector's memory. */
@@ -181,7 +181,8 @@ public final class DdMatrix extends Spectra {
     /** This matrix's rows as a source for the tall kernels, dealt along {@code rows}. It is copied only if they are not. */
     public RowBlocks rowBlocks(Axis rows) {
         return RowBlocks.of(
-                grid.world(), view.in(new Layout(rows, view.colAxis().whole())).local());
+                grid.world(),
+                view().in(new Layout(rows, view().colAxis().whole())).local());
     }
 
     private static void requireParameter(boolean valid, String distribution, String needs, Number given) {

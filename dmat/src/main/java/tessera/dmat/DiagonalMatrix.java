@@ -33,7 +33,7 @@ public final class DiagonalMatrix {
     /** D B, which scales the rows of B. Collective. */
     public DdMatrix mult(DdMatrix b) {
         requireOrder(b.getNumRows(), "mult", b);
-        View result = b.view.copy();
+        View result = b.view().copy();
         scaleRows(result);
         return b.named(result);
     }
@@ -51,7 +51,7 @@ public final class DiagonalMatrix {
         requireOrder(b.getNumRows(), "solve", b);
         b.requireFinite("solve");
         requireInvertible();
-        return b.named(b.solution(b.sweepRows(diagonal, (x, d) -> x / d).view).view);
+        return b.solution(b.sweepRows(diagonal, (x, d) -> x / d).view()).namedAs(b);
     }
 
     public DdMatrix solve(SimpleMatrix b) {
@@ -76,7 +76,7 @@ public final class DiagonalMatrix {
     /** The same matrix with its zeros stored. Collective. */
     public DdMatrix toDense() {
         View dense = View.zeros(diagonal.grid.layout(getNumRows(), getNumRows()));
-        return diagonal.wrap(Diagonals.update(dense, diagonal.view, (_, d) -> d));
+        return diagonal.wrap(Diagonals.update(dense, diagonal.view(), (_, d) -> d));
     }
 
     @Override
@@ -107,8 +107,8 @@ public final class DiagonalMatrix {
 
     /** The diagonal entries for this rank's rows of a matrix. */
     private double[] beside(View a) {
-        return diagonal.view
-                .in(new Layout(a.rowAxis(), diagonal.view.colAxis().whole()))
+        return diagonal.view()
+                .in(new Layout(a.rowAxis(), diagonal.view().colAxis().whole()))
                 .local()
                 .toArray();
     }

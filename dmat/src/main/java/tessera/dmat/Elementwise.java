@@ -22,7 +22,7 @@ abstract class Elementwise extends Placement {
 
     /** f of each entry. */
     public DdMatrix map(DoubleUnaryOperator f) {
-        View result = view.copy();
+        View result = view().copy();
         result.local().update(f);
         return named(result);
     }
@@ -34,30 +34,30 @@ abstract class Elementwise extends Placement {
 
     /** f of each entry's row, column and value. */
     public DdMatrix elementOp(EntryOperator f) {
-        return named(Pairwise.updateWithIndices(view.copy(), f));
+        return named(Pairwise.updateWithIndices(view().copy(), f));
     }
 
     /** Overwrites each entry x with f(x). */
     public void mapInPlace(DoubleUnaryOperator f) {
-        view.local().update(f);
+        view().local().update(f);
     }
 
     /** Overwrites each entry x with f(x, y), where y is its partner in a matrix of this shape, a row or a column. */
     public void mapInPlace(DdMatrix other, DoubleBinaryOperator f) {
-        require(Pairwise.fits(view, other.view), "mapInPlace", other, FITTING_SHAPES);
-        Pairwise.update(view, other.view, f);
+        require(Pairwise.fits(view(), other.view()), "mapInPlace", other, FITTING_SHAPES);
+        Pairwise.update(view(), other.view(), f);
     }
 
     /** f of each entry and the value for its row. {@code values} is a row or a column. */
     public DdMatrix sweepRows(DdMatrix values, DoubleBinaryOperator f) {
         View column = column("sweepRows", values, getNumRows());
-        return named(Pairwise.update(view.copy(), column, f));
+        return named(Pairwise.update(view().copy(), column, f));
     }
 
     /** f of each entry and the value for its column. {@code values} is a row or a column. */
     public DdMatrix sweepCols(DdMatrix values, DoubleBinaryOperator f) {
         View row = column("sweepCols", values, getNumCols()).t();
-        return named(Pairwise.update(view.copy(), row, f));
+        return named(Pairwise.update(view().copy(), row, f));
     }
 
     public DdMatrix plus(DdMatrix other) {
@@ -77,7 +77,7 @@ abstract class Elementwise extends Placement {
     public DdMatrix plus(DiagonalMatrix d) {
         requireSquare("plus with a diagonal matrix");
         d.requireOrder(getNumRows(), "plus", this);
-        return named(Diagonals.update(view.copy(), d.diag().view, Double::sum));
+        return named(Diagonals.update(view().copy(), d.diag().view(), Double::sum));
     }
 
     public DdMatrix minus(DdMatrix other) {
@@ -149,11 +149,11 @@ abstract class Elementwise extends Placement {
     }
 
     final DdMatrix zip(String operation, DdMatrix other, DoubleBinaryOperator f) {
-        boolean otherFits = Pairwise.fits(view, other.view);
-        require(otherFits || Pairwise.fits(other.view, view), operation, other, FITTING_SHAPES);
+        boolean otherFits = Pairwise.fits(view(), other.view());
+        require(otherFits || Pairwise.fits(other.view(), view()), operation, other, FITTING_SHAPES);
         View entries = otherFits
-                ? Pairwise.update(view.copy(), other.view, f)
-                : Pairwise.update(other.view.copy(), view, (y, x) -> f.applyAsDouble(x, y));
+                ? Pairwise.update(view().copy(), other.view(), f)
+                : Pairwise.update(other.view().copy(), view(), (y, x) -> f.applyAsDouble(x, y));
         if (colnames().size() == entries.cols()) {
             return named(entries);
         }

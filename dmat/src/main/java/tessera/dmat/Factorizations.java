@@ -24,34 +24,38 @@ abstract class Factorizations extends Products {
      * @throws NotPositiveDefiniteException if A is not symmetric, or not positive definite to working precision
      */
     public Cholesky cholesky() {
-        requireSquare("cholesky");
-        return new Cholesky(wrap(view.copy(BlockedCholesky.layoutFor(grid, view))));
+        Cholesky.requireSymmetric(this);
+        return new Cholesky(wrap(view().copy(BlockedCholesky.layoutFor(grid, view()))));
     }
 
-    /** {@link #cholesky} in this matrix's own memory where its layout allows. Do not use this matrix afterwards. */
+    /** {@link #cholesky} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Cholesky choleskyInPlace() {
-        requireSquare("cholesky");
-        return new Cholesky(given(BlockedCholesky.layoutFor(grid, view)));
+        Cholesky.requireSymmetric(this);
+        return new Cholesky(given(BlockedCholesky.layoutFor(grid, view())));
     }
 
     /** P A = L U with partial pivoting, at 2n³/3 operations and one copy of A, which may be singular or rectangular. */
     public Lu lu() {
-        return new Lu(wrap(view.copy(BlockedLu.layoutFor(grid, view))));
+        requireFinite("lu");
+        return Lu.of(wrap(view()));
     }
 
-    /** {@link #lu} in this matrix's own memory where its layout allows. Do not use this matrix afterwards. */
+    /** {@link #lu} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Lu luInPlace() {
-        return new Lu(given(BlockedLu.layoutFor(grid, view)));
+        requireFinite("lu");
+        return Lu.overwriting(given(BlockedLu.layoutFor(grid, view())));
     }
 
     /** A = Q R by Householder reflections, at 2mn² − 2n³/3 operations and one copy of A, which may have any shape. */
     public Qr qr() {
-        return new Qr(wrap(view.copy(BlockedQr.layoutFor(grid, view))));
+        requireFinite("qr");
+        return new Qr(wrap(view().copy(BlockedQr.layoutFor(grid, view()))));
     }
 
-    /** {@link #qr} in this matrix's own memory where its layout allows. Do not use this matrix afterwards. */
+    /** {@link #qr} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Qr qrInPlace() {
-        return new Qr(given(BlockedQr.layoutFor(grid, view)));
+        requireFinite("qr");
+        return new Qr(given(BlockedQr.layoutFor(grid, view())));
     }
 
     /** A = L Q, at the cost of {@link #qr} of the transpose. */
@@ -71,8 +75,8 @@ abstract class Factorizations extends Products {
             return lu().solve(b);
         }
         return getNumRows() > getNumCols()
-                ? LeastSquares.overdetermined(wrap(view), b)
-                : LeastSquares.underdetermined(wrap(view), b);
+                ? LeastSquares.overdetermined(wrap(view()), b)
+                : LeastSquares.underdetermined(wrap(view()), b);
     }
 
     /**
@@ -81,7 +85,7 @@ abstract class Factorizations extends Products {
      */
     public LinearFit lmFit(DdMatrix b) {
         requireSystem("lmFit", b);
-        return LeastSquares.droppingColumns(wrap(view), b);
+        return LeastSquares.droppingColumns(wrap(view()), b);
     }
 
     public LinearFit lmFit(SimpleMatrix b) {
@@ -122,15 +126,16 @@ abstract class Factorizations extends Products {
     public DdMatrix chol2inv() {
         requireSquare("chol2inv");
         DdMatrix identity = wrap(View.zeros(layout()).fillDiagonal(1));
-        return solution(
-                substitute("chol2inv", Triangle.UPPER, Transpose.NO, identity).tcrossprod().view);
+        return solution(substitute("chol2inv", Triangle.UPPER, Transpose.NO, identity)
+                .tcrossprod()
+                .view());
     }
 
     /** The matrix exponential, at about 15n³ operations and 2n³ more for each doubling of the norm beyond 4. */
     public DdMatrix expm() {
         requireSquare("expm");
         requireFinite("expm");
-        return MatrixExponential.of(wrap(view));
+        return MatrixExponential.of(wrap(view()));
     }
 
     /** The determinant, which is 0 if A is singular. It soon overflows or underflows; {@link Lu} has its logarithm. */
@@ -166,19 +171,21 @@ abstract class Factorizations extends Products {
     private DdMatrix substitute(String operation, Triangle part, Transpose op, DdMatrix b) {
         requireSquare(operation);
         requireSystem(operation, b);
-        double[] diagonal = Margins.diagonal(view);
+        double[] diagonal = Margins.diagonal(view());
         for (int i = 0; i < diagonal.length; i++) {
             if (diagonal[i] == 0 || !Double.isFinite(diagonal[i])) {
                 throw new SingularMatrixException("The triangular matrix has no inverse: its diagonal entry " + i
                         + " (from 0) is " + diagonal[i] + ".");
             }
         }
-        View x = b.view.copy();
-        TriangularSolve.solve(op == Transpose.YES ? part.t() : part, op.of(view), x);
-        return solution(x);
+        View x = b.view().copy();
+        TriangularSolve.solve(op == Transpose.YES ? part.t() : part, op.of(view()), x);
+        return solution(x).namedAs(b);
     }
 
     private DdMatrix given(Layout needed) {
-        return wrap(view.in(needed));
+        DdMatrix given = wrap(view().in(needed));
+        useUp();
+        return given;
     }
 }

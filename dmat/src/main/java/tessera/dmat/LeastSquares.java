@@ -19,6 +19,8 @@ import tessera.grid.Layout;
 
 /** Solves rectangular systems: by TSQR if they are tall, and otherwise by QR on the grid. */
 final class LeastSquares {
+    static final String WAYS_OUT = "lmFit drops dependent columns, and solveMinimumNorm gives the shortest solution.";
+
     /** The coefficients of the columns that were kept, which are in order. */
     private static final class Solution {
         final View x;
@@ -51,7 +53,8 @@ final class LeastSquares {
                     a.shape(),
                     " (column " + aliased.getFirst() + ", from 0, is a combination of earlier ones)");
         }
-        return a.solution(solution.x.copy(a.grid.layout(a.getNumCols(), b.getNumCols())));
+        return a.solution(solution.x.copy(a.grid.layout(a.getNumCols(), b.getNumCols())))
+                .namedAs(b);
     }
 
     static DdMatrix underdetermined(DdMatrix a, DdMatrix b) {
@@ -67,17 +70,15 @@ final class LeastSquares {
         Solution solution = suitsTsqr(a, b) ? byTsqr(a, b) : onGrid(a, b);
         DdMatrix x = a.solution(atKeptRows(solution, a.grid.layout(a.getNumCols(), b.getNumCols())));
         DdMatrix residuals = b.copy();
-        Summa.add(-1, a.view, x.view, residuals.view);
+        Summa.add(-1, a.view(), x.view(), residuals.view());
         List<Integer> aliased = solution.aliased(a.getNumCols());
-        aliased.forEach(j -> x.view.rows(j, j + 1).local().fill(Double.NaN));
-        return new LinearFit(x, residuals, aliased);
+        aliased.forEach(j -> x.view().rows(j, j + 1).local().fill(Double.NaN));
+        return new LinearFit(x.namedAs(b), residuals, aliased);
     }
 
     static SingularMatrixException dependent(String lines, String shape, String detail) {
-        return new SingularMatrixException(
-                "The " + lines + " of the " + shape + " matrix are linearly dependent" + detail
-                        + ", so the system has no unique solution. lmFit drops dependent columns, and solveMinimumNorm gives the"
-                        + " shortest solution.");
+        return new SingularMatrixException("The " + lines + " of the " + shape + " matrix are linearly dependent"
+                + detail + ", so the system has no unique solution. " + WAYS_OUT);
     }
 
     /** TSQR treats the right-hand sides as further columns, which is wasteful if they are many. */
@@ -88,8 +89,8 @@ final class LeastSquares {
     private static Solution byTsqr(DdMatrix a, DdMatrix b) {
         Communicator world = a.grid.world();
         int cols = (int) a.getNumCols();
-        View rows = a.view.colAxis().isWhole() ? a.view : a.view.in(a.grid.byRows(a.getNumRows(), cols));
-        View sides = b.view.in(new Layout(rows.rowAxis(), b.view.colAxis().whole()));
+        View rows = a.view().colAxis().isWhole() ? a.view() : a.view().in(a.grid.byRows(a.getNumRows(), cols));
+        View sides = b.view().in(new Layout(rows.rowAxis(), b.view().colAxis().whole()));
         Tile r = Tsqr.factor(RowBlocks.of(world, rows.local(), sides.local()));
         if (!Norms.isFinite(View.replicated(r, rows))) {
             a.requireFinite("Least squares");
@@ -105,8 +106,8 @@ final class LeastSquares {
 
     private static Solution onGrid(DdMatrix a, DdMatrix b) {
         a.requireFinite("Least squares");
-        View both = a.cbind(b).view;
-        int[] kept = LimitedPivotingQr.factor(a.grid, both, Norms.ofColumns(a.view));
+        View both = a.cbind(b).view();
+        int[] kept = LimitedPivotingQr.factor(a.grid, both, Norms.ofColumns(a.view()));
         View x = both.rows(0, kept.length).colsFrom(a.getNumCols());
         TriangularSolve.solve(Triangle.UPPER, both.part(0, kept.length, 0, kept.length), x);
         return new Solution(x, kept);

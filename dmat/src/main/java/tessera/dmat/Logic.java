@@ -112,12 +112,12 @@ abstract class Logic extends Functions {
     }
 
     public boolean anyNaN() {
-        return grid.world().any(Double.isNaN(view.local().fold(0, Math::max)));
+        return grid.world().any(Double.isNaN(view().local().fold(0, Math::max)));
     }
 
     /** Whether an entry is NaN or infinite. */
     public boolean hasUncountable() {
-        return !Norms.isFinite(view);
+        return !Norms.isFinite(view());
     }
 
     /** Whether the shapes are equal, and each pair of entries is equal, both NaN, or at most {@code tolerance} apart. */
@@ -125,10 +125,10 @@ abstract class Logic extends Functions {
         requireSameRanks("isIdentical", other);
         return getNumRows() == other.getNumRows()
                 && getNumCols() == other.getNumCols()
-                && agrees(other.view, (x, y) -> Double.compare(x, y) == 0 || Math.abs(x - y) <= tolerance ? 0 : 1);
+                && agrees(other.view(), (x, y) -> Double.compare(x, y) == 0 || Math.abs(x - y) <= tolerance ? 0 : 1);
     }
 
-    /** Whether this matrix is square and, but for rounding, its own transpose: the test that {@code cholesky} makes. */
+    /** Whether this matrix is square and, but for rounding, its own transpose: the test of {@code eigenSymmetric}. */
     public boolean isSymmetric() {
         return isSymmetric(Symmetry.TOLERANCE);
     }
@@ -142,17 +142,17 @@ abstract class Logic extends Functions {
             return false;
         }
         if (!hasUncountable()) {
-            return Symmetry.holds(view, tolerance);
+            return Symmetry.holds(view(), tolerance);
         }
         return agrees(
-                        view.t(),
+                        view().t(),
                         (x, y) -> Double.compare(x, y) == 0 || (Double.isFinite(x) && Double.isFinite(y)) ? 0 : 1)
-                && Symmetry.holds(map(x -> Double.isFinite(x) ? x : 0).view, tolerance);
+                && Symmetry.holds(map(x -> Double.isFinite(x) ? x : 0).view(), tolerance);
     }
 
     /** Whether {@code mismatch} is 0 for every pair of entries, which it gets in either order. */
     private boolean agrees(View other, DoubleBinaryOperator mismatch) {
-        Tile mismatches = other.copy(layout()).local().update(view.local(), mismatch);
+        Tile mismatches = other.copy(layout()).local().update(view().local(), mismatch);
         return grid.world().all(mismatches.fold(0, Math::max) == 0);
     }
 }

@@ -3,9 +3,11 @@ package tessera.dmat;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalDouble;
-import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
 import tessera.dmat.entry.Norms;
+import tessera.dmat.entry.Pairwise;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
 import tessera.dmat.local.Triangle;
@@ -14,44 +16,85 @@ import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.View;
+import tessera.grid.Layout;
 
-/** The factorization P A = L U with partial pivoting. All methods are collective. */
+/**
+ * The factorization P A = L U with partial pivoting. If the rows of a square A differ in size by more than about 10⁶,
+ * pivots are chosen as if they were all of one size. All methods are collective.
+ */
 public final class Lu {
     private static final double EPSILON = Math.ulp(1.0);
 
-    private final DdMatrix factors;
-    private final RowSwaps swaps;
-    private final double[] pivots;
-    private final double[] columnSizes;
-    private OptionalDouble scaledCondition = OptionalDouble.empty();
+    private final RowScales rowScales;
 
-    /** Overwrites {@code a}. */
-    Lu(DdMatrix a) {
-        columnSizes = Norms.absoluteColumnSums(a.view);
-        if (!Arrays.stream(columnSizes).allMatch(Double::isFinite)) {
-            a.requireFinite("lu");
-        }
-        swaps = BlockedLu.factor(a.grid, a.view);
+    /** Of the matrix with its rows scaled, as are the column sizes and the pivots. */
+    private final DdMatrix factors;
+
+    private final RowSwaps swaps;
+    private final double[] columnSizes;
+    private final double norm;
+    private final LuErrors errors;
+    private final boolean grown;
+
+    /** Takes over solutions and determinants from factors that have grown too much to give them. */
+    private final @Nullable Qr standIn;
+
+    private final double[] pivots;
+    private OptionalDouble scaledCondition = OptionalDouble.empty();
+    private OptionalDouble bestCondition = OptionalDouble.empty();
+
+    /** Overwrites {@code a}, which is finite. It is a copy of {@code original}, if there is one. */
+    private Lu(DdMatrix a, @Nullable DdMatrix original, RowScales rowScales) {
+        this.rowScales = rowScales;
+        double[] sizes = Norms.absoluteColumnSums(a.view());
+        norm = Arrays.stream(sizes).max().orElse(0);
+        columnSizes = rowScales.isNone() ? sizes : Norms.absoluteColumnSums(rowScales.apply(a.view()));
+        swaps = BlockedLu.factor(a.grid, a.view());
         factors = a;
-        pivots = Margins.diagonal(a.view);
+        errors = new LuErrors(a, columnSizes);
+        grown = a.getNumRows() == a.getNumCols() && errors.hasGrown();
+        standIn = grown && original != null
+                ? a.wrap(rowScales.apply(original.view().copy(a.layout()))).qrInPlace()
+                : null;
+        pivots = standIn == null ? Margins.diagonal(a.view()) : standIn.pivots();
     }
 
-    /** L: ones on the diagonal, and no entry larger than 1 in magnitude. */
+    /** Factors a copy of a finite matrix. */
+    static Lu of(DdMatrix a) {
+        Layout layout = BlockedLu.layoutFor(a.grid, a.view());
+        var lu = new Lu(a.redistribute(layout), a, RowScales.of(a.view()));
+        if (lu.rowScales.isNone() || !lu.isSingular()) {
+            return lu;
+        }
+        // Rows also differ in size if only some have an entry in a large column. Scaling those misleads the pivoting.
+        var unscaled = new Lu(a.redistribute(layout), a, RowScales.NONE);
+        return unscaled.isSingular() ? lu : unscaled;
+    }
+
+    /** Overwrites a finite matrix in the layout that {@link BlockedLu} needs. */
+    static Lu overwriting(DdMatrix a) {
+        return new Lu(a, null, RowScales.of(a.view()));
+    }
+
+    /** L: ones on the diagonal and, unless the rows of A differ widely in size, no entry larger than 1 in magnitude. */
     public DdMatrix lower() {
-        View stored = factors.view.cols(0, pivots.length);
-        return factors.wrap(stored.copy().keep(Triangle.UNIT_LOWER));
+        RowScales scales = rowScales.after(swaps, factors.view());
+        View l = factors.view().cols(0, pivots.length).copy().keep(Triangle.UNIT_LOWER);
+        return factors.wrap(
+                Pairwise.updateWithIndices(l, (i, j, x) -> Math.scalb(x, scales.power(j) - scales.power(i))));
     }
 
     public DdMatrix upper() {
-        View stored = factors.view.rows(0, pivots.length);
-        return factors.wrap(stored.copy().keep(Triangle.UPPER));
+        RowScales scales = rowScales.after(swaps, factors.view());
+        View u = factors.view().rows(0, pivots.length).copy().keep(Triangle.UPPER);
+        return factors.wrap(Pairwise.updateWithIndices(u, (i, _, x) -> Math.scalb(x, -scales.power(i))));
     }
 
     /** P B: the rows of B in pivot order. */
     public DdMatrix permute(DdMatrix b) {
         factors.require(factors.getNumRows() == b.getNumRows(), "permute", b, "matrices with the same number of rows");
         DdMatrix permuted = b.copy();
-        swaps.apply(permuted.view, new Mover());
+        swaps.apply(permuted.view(), new Mover());
         return permuted;
     }
 
@@ -62,7 +105,7 @@ public final class Lu {
      */
     public DdMatrix solve(DdMatrix b) {
         factors.requireSystem("solve", b);
-        return solveInPlace(b.view.copy());
+        return solveInPlace(b.view().copy()).namedAs(b);
     }
 
     public DdMatrix solve(SimpleMatrix b) {
@@ -75,54 +118,65 @@ public final class Lu {
     }
 
     /**
-     * Whether A is singular to working precision: its condition number, with the columns scaled to one size, exceeds
-     * 1/ε = 4.5 · 10¹⁵, so that no digit of a solution could be trusted.
+     * Whether A is singular to working precision: its condition number exceeds 1/ε = 4.5 · 10¹⁵, so that no digit of a
+     * solution could be trusted, and the scale of its rows and columns is not the cause.
      */
     public boolean isSingular() {
-        if (scaledCondition.isEmpty()) {
-            scaledCondition = OptionalDouble.of(inverseNorm(columnSizes));
+        if (hasZeroPivot()) {
+            return true;
         }
-        return scaledCondition.getAsDouble() * EPSILON > 1;
+        return scaledCondition() * EPSILON > 1 && (rowScales.isNone() || bestCondition() > LuErrors.SAFE_CONDITION);
     }
 
     /** An estimate of 1 / (‖A‖₁ ‖A⁻¹‖₁), at O(n²) operations. */
     public double rcond() {
-        double[] norm = new double[columnSizes.length];
-        Arrays.fill(norm, Arrays.stream(columnSizes).max().orElse(0));
-        return Math.min(1, 1 / inverseNorm(norm));
+        if (hasZeroPivot()) {
+            return 0;
+        }
+        double condition = NormEstimate.scaled(
+                constant(norm), constant(1), factors.grid.layout(pivots.length, 1), this::substitute, x -> {
+                    substituteScaledTransposed(x);
+                    rowScales.apply(x);
+                });
+        return Math.min(1, 1 / condition);
     }
 
     /** 1 or -1; or 0 if the determinant cannot be told from the rounding error in it. */
     public int determinantSign() {
-        if (hasZeroPivot() || (isSingular() && hasCancelledPivot())) {
+        if (hasZeroPivot() || (isSingular() && !hasAccurateDeterminant())) {
             return 0;
         }
-        return Arrays.stream(pivots).filter(pivot -> pivot < 0).count() % 2 == 0 ? swaps.sign() : -swaps.sign();
+        int sign = standIn == null ? swaps.sign() : standIn.reflectionSign();
+        return Arrays.stream(pivots).filter(pivot -> pivot < 0).count() % 2 == 0 ? sign : -sign;
     }
 
     /** The natural logarithm of the determinant's magnitude: −∞ if its sign is 0. */
     public double logAbsDeterminant() {
-        return determinantSign() == 0
-                ? Double.NEGATIVE_INFINITY
-                : Arrays.stream(pivots)
-                        .map(pivot -> StrictMath.log(Math.abs(pivot)))
-                        .sum();
+        if (determinantSign() == 0) {
+            return Double.NEGATIVE_INFINITY;
+        }
+        Magnitude magnitude = magnitude();
+        return StrictMath.log(magnitude.fraction()) + (double) magnitude.power() * StrictMath.log(2);
     }
 
     /** The determinant, which overflows or underflows only if its true value does. */
     public double determinant() {
         int sign = determinantSign();
-        if (sign == 0) {
-            return 0;
-        }
+        Magnitude magnitude = magnitude();
+        return sign == 0 ? 0 : sign * Math.scalb(magnitude.fraction(), Math.clamp(magnitude.power(), -4096, 4096));
+    }
+
+    private record Magnitude(double fraction, long power) {}
+
+    private Magnitude magnitude() {
         double fraction = 1;
-        long exponent = 0;
+        long power = -rowScales.totalPower();
         for (double pivot : pivots) {
             fraction *= Math.scalb(Math.abs(pivot), -Math.getExponent(pivot));
-            exponent += Math.getExponent(pivot) + Math.getExponent(fraction);
+            power += Math.getExponent(pivot) + Math.getExponent(fraction);
             fraction = Math.scalb(fraction, -Math.getExponent(fraction));
         }
-        return sign * Math.scalb(fraction, Math.clamp(exponent, -4096, 4096));
+        return new Magnitude(fraction, power);
     }
 
     private DdMatrix solveInPlace(View x) {
@@ -132,10 +186,9 @@ public final class Lu {
                     : String.format(
                             Locale.ROOT,
                             "singular to working precision (condition number about %.1e)",
-                            scaledCondition.orElseThrow());
-            throw new SingularMatrixException(
-                    "The " + factors.shape() + " matrix is " + why
-                            + ", so the system has no unique solution. lmFit drops dependent columns, and solveMinimumNorm gives the shortest solution.");
+                            scaledCondition());
+            throw new SingularMatrixException("The " + factors.shape() + " matrix is " + why
+                    + ", so the system has no unique solution. " + LeastSquares.WAYS_OUT);
         }
         substitute(x);
         return factors.solution(x);
@@ -143,41 +196,75 @@ public final class Lu {
 
     /** Overwrites B with the solution, with no check. */
     void substitute(View x) {
-        swaps.apply(x, new Mover());
-        TriangularSolve.solve(Triangle.UNIT_LOWER, factors.view, x);
-        TriangularSolve.solve(Triangle.UPPER, factors.view, x);
+        substituteScaled(rowScales.apply(x));
     }
 
-    private void substituteTransposed(View x) {
-        TriangularSolve.solve(Triangle.LOWER, factors.view.t(), x);
-        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.view.t(), x);
+    private void substituteScaled(View x) {
+        if (standIn != null) {
+            standIn.substitute(x);
+            return;
+        }
+        swaps.apply(x, new Mover());
+        TriangularSolve.solve(Triangle.UNIT_LOWER, factors.view(), x);
+        TriangularSolve.solve(Triangle.UPPER, factors.view(), x);
+    }
+
+    private void substituteScaledTransposed(View x) {
+        if (standIn != null) {
+            standIn.substituteTransposed(x);
+            return;
+        }
+        TriangularSolve.solve(Triangle.LOWER, factors.view().t(), x);
+        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.view().t(), x);
         swaps.undo(x, new Mover());
     }
 
-    /** ‖diag(scales) A⁻¹‖₁, estimated. */
-    private double inverseNorm(double[] scales) {
-        if (hasZeroPivot()) {
-            return Double.POSITIVE_INFINITY;
+    /** The condition number with the rows scaled, and then the columns brought to one size. */
+    private double scaledCondition() {
+        if (scaledCondition.isEmpty()) {
+            scaledCondition = OptionalDouble.of(NormEstimate.scaled(
+                    columnSizes,
+                    constant(1),
+                    factors.grid.layout(pivots.length, 1),
+                    this::substituteScaled,
+                    this::substituteScaledTransposed));
         }
-        double[] ones = new double[scales.length];
-        Arrays.fill(ones, 1);
-        return NormEstimate.scaled(
-                scales, ones, factors.grid.layout(ones.length, 1), this::substitute, this::substituteTransposed);
+        return scaledCondition.getAsDouble();
     }
 
-    private boolean hasZeroPivot() {
-        factors.requireSquare("A solution, determinant or condition number from lu");
-        return Arrays.stream(pivots).anyMatch(pivot -> pivot == 0);
+    private double bestCondition() {
+        if (bestCondition.isEmpty()) {
+            bestCondition = OptionalDouble.of(errors.bestCondition());
+        }
+        return bestCondition.getAsDouble();
     }
 
     /**
-     * Whether a pivot is what was left when far larger terms cancelled. If none is, a huge condition number comes from
-     * scale or from triangular structure, and the determinant is still accurate.
+     * No scaling changes a determinant's relative error, so that of a triangular matrix is accurate whatever its
+     * condition number. The inverse of a large one overflows, and then only the pivots can tell.
      */
-    private boolean hasCancelledPivot() {
-        View products = factors.view.t().copy(factors.layout()).keep(Triangle.UNIT_UPPER);
-        products.local().update(factors.view.local(), (l, u) -> l * u);
-        double[] terms = Norms.absoluteColumnSums(products);
-        return IntStream.range(0, pivots.length).anyMatch(j -> Math.abs(pivots[j]) < Math.sqrt(EPSILON) * terms[j]);
+    private boolean hasAccurateDeterminant() {
+        if (grown) {
+            return false;
+        }
+        return Double.isFinite(bestCondition())
+                ? bestCondition() <= LuErrors.SAFE_CONDITION
+                : !errors.hasCancelledPivot();
+    }
+
+    /** The first question of every verdict, so it also refuses factors that can give none. */
+    private boolean hasZeroPivot() {
+        factors.requireSquare("A solution, determinant or condition number from lu");
+        if (grown && standIn == null) {
+            throw new TesseraException("Elimination is unstable for this " + factors.shape()
+                    + " matrix, and luInPlace has overwritten it. lu() keeps the matrix, and turns to QR.");
+        }
+        return Arrays.stream(pivots).anyMatch(pivot -> pivot == 0);
+    }
+
+    private double[] constant(double value) {
+        double[] vector = new double[pivots.length];
+        Arrays.fill(vector, value);
+        return vector;
     }
 }

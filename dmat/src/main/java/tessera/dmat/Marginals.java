@@ -23,12 +23,12 @@ abstract class Marginals extends Reductions {
     /** A row with a statistic of each column, with a choice of what NaN does. */
     public DdMatrix colAggregate(Statistic statistic, Missing missing) {
         return perColumn(
-                Tile.column(statistic.of(missing.in(Lanes.ofColumns(view)))).t());
+                Tile.column(statistic.of(missing.in(Lanes.ofColumns(view())))).t());
     }
 
     /** A column with a statistic of each row. */
     public DdMatrix rowAggregate(Statistic statistic, Missing missing) {
-        return perRow(Tile.column(statistic.of(missing.in(Lanes.ofColumns(view.t())))));
+        return perRow(Tile.column(statistic.of(missing.in(Lanes.ofColumns(view().t())))));
     }
 
     public DdMatrix colSums() {
@@ -117,7 +117,7 @@ abstract class Marginals extends Reductions {
     }
 
     public DdMatrix colQuantiles(Missing missing, double... probabilities) {
-        return perColumn(quantiles(missing.in(Lanes.ofColumns(view)), probabilities));
+        return perColumn(quantiles(missing.in(Lanes.ofColumns(view())), probabilities));
     }
 
     /** Each row's exact quantiles, with a column for each probability. */
@@ -126,26 +126,26 @@ abstract class Marginals extends Reductions {
     }
 
     public DdMatrix rowQuantiles(Missing missing, double... probabilities) {
-        return perRow(
-                quantiles(missing.in(Lanes.ofColumns(view.t())), probabilities).t());
+        return perRow(quantiles(missing.in(Lanes.ofColumns(view().t())), probabilities)
+                .t());
     }
 
     /** The row of each column's first smallest entry, passing over NaN; NaN if the column has nothing else. */
     public DdMatrix colWhichMin() {
-        return perColumn(Tile.column(Extremes.SMALLEST.rowsIn(view)).t());
+        return perColumn(Tile.column(Extremes.SMALLEST.rowsIn(view())).t());
     }
 
     public DdMatrix colWhichMax() {
-        return perColumn(Tile.column(Extremes.LARGEST.rowsIn(view)).t());
+        return perColumn(Tile.column(Extremes.LARGEST.rowsIn(view())).t());
     }
 
     /** The column of each row's first smallest entry, by the same rules. */
     public DdMatrix rowWhichMin() {
-        return perRow(Tile.column(Extremes.SMALLEST.rowsIn(view.t())));
+        return perRow(Tile.column(Extremes.SMALLEST.rowsIn(view().t())));
     }
 
     public DdMatrix rowWhichMax() {
-        return perRow(Tile.column(Extremes.LARGEST.rowsIn(view.t())));
+        return perRow(Tile.column(Extremes.LARGEST.rowsIn(view().t())));
     }
 
     /**
@@ -153,7 +153,7 @@ abstract class Marginals extends Reductions {
      * between ranks are first shared out whole, in one copy of the matrix.
      */
     public DdMatrix applyRows(ToDoubleFunction<double[]> f) {
-        return wrap(RowMapping.map(view, row -> new double[] {f.applyAsDouble(row)}, 1));
+        return wrap(RowMapping.map(view(), row -> new double[] {f.applyAsDouble(row)}, 1));
     }
 
     /** A row with f of each column. A rank must have room for a whole column. */
@@ -163,7 +163,7 @@ abstract class Marginals extends Reductions {
 
     /** The matrix whose rows are f of each row, all of one length. Unlike R's {@code apply}, it is not transposed. */
     public DdMatrix mapRows(UnaryOperator<double[]> f) {
-        View rows = RowMapping.map(view, f, 0);
+        View rows = RowMapping.map(view(), f, 0);
         return wrap(rows.in(grid.layout(rows.rows(), rows.cols())));
     }
 
@@ -173,18 +173,18 @@ abstract class Marginals extends Reductions {
     }
 
     private View ofColumns(UnaryOperator<double[]> f, int heightIfEmpty) {
-        View columns = RowMapping.map(view.t(), f, heightIfEmpty).t();
+        View columns = RowMapping.map(view().t(), f, heightIfEmpty).t();
         return zeros(columns.rows(), columns.cols()).copyFrom(columns);
     }
 
     /** The matrix of which each rank has the columns that it has of this one, whole. */
     private DdMatrix perColumn(Tile mine) {
-        var layout = new Layout(Axis.balanced(grid.everyone().alone(), mine.rows()), view.colAxis());
+        var layout = new Layout(Axis.balanced(grid.everyone().alone(), mine.rows()), view().colAxis());
         return named(zeros(mine.rows(), getNumCols()).copyFrom(new View(layout, mine)));
     }
 
     private DdMatrix perRow(Tile mine) {
-        var layout = new Layout(view.rowAxis(), Axis.balanced(grid.everyone().alone(), mine.cols()));
+        var layout = new Layout(view().rowAxis(), Axis.balanced(grid.everyone().alone(), mine.cols()));
         return wrap(zeros(getNumRows(), mine.cols()).copyFrom(new View(layout, mine)));
     }
 }

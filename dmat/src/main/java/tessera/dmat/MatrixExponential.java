@@ -33,21 +33,21 @@ final class MatrixExponential {
         halvings += againstCancellation(a, halvings);
 
         DdMatrix[] powers = {a2, a4, a6};
-        a.view.local().scale(Math.scalb(1.0, -halvings));
+        a.view().local().scale(Math.scalb(1.0, -halvings));
         for (int k = 0; k < powers.length; k++) {
-            powers[k].view.local().scale(Math.scalb(1.0, -2 * (k + 1) * halvings));
+            powers[k].view().local().scale(Math.scalb(1.0, -2 * (k + 1) * halvings));
         }
         double[] c = coefficients();
         DdMatrix even = a6.mult(combination(0, c, 8, powers)).plus(combination(c[0], c, 2, powers));
         DdMatrix odd = a.mult(a6.mult(combination(0, c, 9, powers)).plus(combination(c[1], c, 3, powers)));
         DdMatrix result = even.plus(odd);
         // The denominator's eigenvalues are far from 0, however badly A is scaled.
-        even.minus(odd).luInPlace().substitute(result.view);
+        even.minus(odd).lu().substitute(result.view());
 
         for (int k = 0; k < early + halvings; k++) {
             result = result.mult(result);
         }
-        if (!Norms.isFinite(result.view)) {
+        if (!Norms.isFinite(result.view())) {
             throw new TesseraException("The exponential of the " + a.shape() + " matrix overflows.");
         }
         return result;
@@ -89,7 +89,7 @@ final class MatrixExponential {
         View sum = View.zeros(powers[0].layout()).fillDiagonal(diagonal);
         for (int k = 0; k < powers.length; k++) {
             double weight = c[first + 2 * k];
-            sum.local().update(powers[k].view.in(sum.layout()).local(), (total, x) -> total + weight * x);
+            sum.local().update(powers[k].view().in(sum.layout()).local(), (total, x) -> total + weight * x);
         }
         return powers[0].wrap(sum);
     }

@@ -28,7 +28,7 @@ public final class Pca {
 
     Pca(DdMatrix data, boolean scaled, int components) {
         Grid grid = data.grid;
-        View x = data.view.in(Standardization.layout(grid, data.view));
+        View x = data.view().in(Standardization.layout(grid, data.view()));
         variables = data.colnames();
         standardization = new Standardization(grid, x, scaled);
         center = standardization.means();
@@ -39,7 +39,7 @@ public final class Pca {
                 .map(value -> value / Math.sqrt(x.rows() - 1.0))
                 .toArray();
         loadings = withComponentNames(grid, svd.v().cols(0, components).copy(grid.layout(x.cols(), components)));
-        scores = withComponentNames(grid, standardization.multiply(x, loadings.view));
+        scores = withComponentNames(grid, standardization.multiply(x, loadings.view()));
     }
 
     /** The standard deviation of each of the min(n, p) components, descending, with the divisor n − 1. */
@@ -87,7 +87,7 @@ public final class Pca {
             throw new ShapeException("project needs rows with the " + center.length
                     + " columns of the data, but the matrix is " + rows.shape() + ".");
         }
-        return withComponentNames(loadings.grid, standardization.multiply(matched.view, loadings.view));
+        return withComponentNames(loadings.grid, standardization.multiply(matched.view(), loadings.view()));
     }
 
     /** The same for rows that every rank holds. */

@@ -20,7 +20,7 @@ abstract class Placement extends Stored {
             throw new ShapeException("A " + shape() + " matrix does not fit a layout of "
                     + target.rows().length() + " x " + target.cols().length() + ".");
         }
-        return named(view.copy(target));
+        return named(view().copy(target));
     }
 
     /** A copy in the layout that suits this shape, however unevenly the entries lie now. */
@@ -31,7 +31,7 @@ abstract class Placement extends Stored {
     /** A copy in square blocks dealt over another grid of the same ranks, to which the copy then belongs. */
     public DdMatrix regrid(Grid target) {
         var result =
-                new DdMatrix(target, view.copy(target.blockCyclic(getNumRows(), getNumCols(), target.blockSize())));
+                new DdMatrix(target, view().copy(target.blockCyclic(getNumRows(), getNumCols(), target.blockSize())));
         result.setColnames(colnames());
         return result;
     }
@@ -75,7 +75,7 @@ abstract class Placement extends Stored {
 
     /** The whole matrix on every rank, which must have room for it. */
     public SimpleMatrix toEjml() {
-        return fromRowMajor(view.t().gather().array());
+        return fromRowMajor(view().t().gather().array());
     }
 
     /** The whole matrix on one rank, and nothing on the others. */
@@ -83,7 +83,7 @@ abstract class Placement extends Stored {
         Intake.requireRank(grid.world(), root);
         long[] counts = new long[grid.world().size()];
         counts[root] = getNumRows();
-        View gathered = view.t().copy(new Layout(view.colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
+        View gathered = view().t().copy(new Layout(view().colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
         return grid.world().rank() == root
                 ? Optional.of(fromRowMajor(gathered.local().array()))
                 : Optional.empty();
@@ -100,11 +100,11 @@ abstract class Placement extends Stored {
     }
 
     private DdMatrix byRows(Axis rows) {
-        return redistribute(new Layout(rows, view.colAxis().whole()));
+        return redistribute(new Layout(rows, view().colAxis().whole()));
     }
 
     private DdMatrix byCols(Axis cols) {
-        return redistribute(new Layout(view.rowAxis().whole(), cols));
+        return redistribute(new Layout(view().rowAxis().whole(), cols));
     }
 
     private SimpleMatrix fromRowMajor(double[] entries) {

@@ -25,7 +25,7 @@ final class Printout {
         long[] cols = shown(a.getNumCols(), 10, 4);
         Tile corners = Tile.zeros(rows.length, cols.length);
         Picking.entries(
-                a.view, (i, j) -> rows[(int) i] + cols[(int) j] * a.getNumRows(), View.replicated(corners, a.view));
+                a.view(), (i, j) -> rows[(int) i] + cols[(int) j] * a.getNumRows(), View.replicated(corners, a.view()));
 
         List<List<String>> lines = new ArrayList<>();
         lines.add(line("", cols, j -> label(a, cols[j])));

@@ -23,12 +23,13 @@ public final class Qr {
     /** The signs that take the reflectors' Q and R to ours. */
     private final double[] signs;
 
-    /** Overwrites {@code a}. */
+    /** Overwrites {@code a}, which is finite. */
     Qr(DdMatrix a) {
-        a.requireFinite("qr");
-        reflectors = BlockedQr.factor(a.grid, a.view);
+        reflectors = BlockedQr.factor(a.grid, a.view());
         factors = a;
-        signs = Arrays.stream(Margins.diagonal(a.view)).map(d -> d < 0 ? -1 : 1).toArray();
+        signs = Arrays.stream(Margins.diagonal(a.view()))
+                .map(d -> d < 0 ? -1 : 1)
+                .toArray();
     }
 
     /** The m x k Q, with orthonormal columns. */
@@ -43,7 +44,7 @@ public final class Qr {
 
     /** The k x n upper triangular R. */
     public DdMatrix r() {
-        View r = factors.view.rows(0, signs.length).copy(factors.grid.layout(signs.length, factors.getNumCols()));
+        View r = factors.view().rows(0, signs.length).copy(factors.grid.layout(signs.length, factors.getNumCols()));
         return factors.wrap(applySigns(r).keep(Triangle.UPPER));
     }
 
@@ -79,11 +80,11 @@ public final class Qr {
         if (!hasIndependentColumns()) {
             throw LeastSquares.dependent("columns", factors.shape(), "");
         }
-        View rotated = b.view.copy();
+        View rotated = b.view().copy();
         reflectors.applyTransposed(rotated);
         View x = rotated.rows(0, signs.length).copy(factors.grid.layout(signs.length, b.getNumCols()));
         TriangularSolve.solve(Triangle.UPPER, triangle(), x);
-        return factors.solution(x);
+        return factors.solution(x).namedAs(b);
     }
 
     public DdMatrix solve(SimpleMatrix b) {
@@ -93,10 +94,30 @@ public final class Qr {
     /** The X of least norm with Aᵀ X = B, given independent columns. */
     DdMatrix solveTransposed(DdMatrix b) {
         View x = factors.zeros(factors.getNumRows(), b.getNumCols());
-        TriangularSolve.solve(
-                Triangle.LOWER, triangle().t(), x.rows(0, signs.length).copyFrom(b.view));
+        x.rows(0, signs.length).copyFrom(b.view());
+        substituteTransposed(x);
+        return factors.solution(x).namedAs(b);
+    }
+
+    /** Overwrites B with A⁻¹ B, for a square A and with no check. */
+    void substitute(View x) {
+        reflectors.applyTransposed(x);
+        TriangularSolve.solve(Triangle.UPPER, triangle(), x);
+    }
+
+    /** Overwrites B, padded with zeros to the height of A, with the X of least norm with Aᵀ X = B. */
+    void substituteTransposed(View x) {
+        TriangularSolve.solve(Triangle.LOWER, triangle().t(), x.rows(0, signs.length));
         reflectors.apply(x);
-        return factors.solution(x);
+    }
+
+    /** The numbers whose product, times {@link #reflectionSign}, is the determinant of a square A. */
+    double[] pivots() {
+        return Margins.diagonal(factors.view());
+    }
+
+    int reflectionSign() {
+        return reflectors.sign();
     }
 
     /**
@@ -107,7 +128,7 @@ public final class Qr {
         if (signs.length < factors.getNumCols()) {
             return false;
         }
-        View r = r().view;
+        View r = r().view();
         if (Arrays.stream(Margins.diagonal(r)).anyMatch(d -> d == 0)) {
             return false;
         }
@@ -123,7 +144,7 @@ public final class Qr {
     }
 
     private View triangle() {
-        return factors.view.rows(0, signs.length);
+        return factors.view().rows(0, signs.length);
     }
 
     private DdMatrix formQ(long cols) {
@@ -134,7 +155,7 @@ public final class Qr {
 
     private View copyOf(String operation, DdMatrix b) {
         factors.require(factors.getNumRows() == b.getNumRows(), operation, b, "matrices with the same number of rows");
-        return b.view.copy();
+        return b.view().copy();
     }
 
     private View applySigns(View a) {

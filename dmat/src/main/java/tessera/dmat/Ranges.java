@@ -16,13 +16,13 @@ abstract class Ranges extends Statistics {
     /** The entry at a global row and column, both from 0, on every rank. */
     public double get(long row, long col) {
         requireIndex(row, col);
-        return view.get(row, col);
+        return view().get(row, col);
     }
 
     /** The entry at an index that counts row by row, as in EJML. */
     public double get(long index) {
         requireIndex(index);
-        return view.get(index / getNumCols(), index % getNumCols());
+        return view().get(index / getNumCols(), index % getNumCols());
     }
 
     public DdMatrix extractMatrix(long rowFrom, long rowTo, long colFrom, long colTo) {
@@ -95,7 +95,7 @@ abstract class Ranges extends Statistics {
         long right = resolve(colTo, getNumCols());
         requireRange("rows", top, bottom, getNumRows());
         requireRange("columns", left, right, getNumCols());
-        return view.part(top, bottom, left, right);
+        return view().part(top, bottom, left, right);
     }
 
     final void requireIndex(long index) {

@@ -20,7 +20,7 @@ abstract class Reductions extends Logic {
 
     /** A statistic of all entries, with a choice of what NaN does. */
     public double aggregate(Statistic statistic, Missing missing) {
-        return statistic.of(missing.in(Lanes.ofAll(view)))[0];
+        return statistic.of(missing.in(Lanes.ofAll(view())))[0];
     }
 
     public double elementSum() {
@@ -62,7 +62,7 @@ abstract class Reductions extends Logic {
     }
 
     public double[] quantile(Missing missing, double... probabilities) {
-        return quantiles(missing.in(Lanes.ofAll(view)), probabilities).toArray();
+        return quantiles(missing.in(Lanes.ofAll(view())), probabilities).toArray();
     }
 
     /** The first smallest entry, column by column, passing over NaN as R does; empty if there is nothing else. */
@@ -102,26 +102,26 @@ abstract class Reductions extends Logic {
 
     /** The Frobenius norm, free of overflow and underflow. */
     public double normF() {
-        return Norms.frobenius(view);
+        return Norms.frobenius(view());
     }
 
     /** The largest sum of magnitudes in a column. */
     public double norm1() {
-        return Norms.one(view);
+        return Norms.one(view());
     }
 
     /** The largest sum of magnitudes in a row. */
     public double normInf() {
-        return Norms.one(view.t());
+        return Norms.one(view().t());
     }
 
     /** The largest magnitude of an entry: the max norm. */
     public double elementMaxAbs() {
-        return Norms.max(view);
+        return Norms.max(view());
     }
 
     public double elementMinAbs() {
-        return Lanes.ofAll(view).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
+        return Lanes.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
     }
 
     static Tile quantiles(Lanes lanes, double[] probabilities) {
@@ -134,7 +134,7 @@ abstract class Reductions extends Logic {
     }
 
     private Optional<Position> position(Extremes extreme) {
-        return extreme.placeIn(view).stream()
+        return extreme.placeIn(view()).stream()
                 .mapToObj(place -> new Position(place % getNumRows(), place / getNumRows()))
                 .findFirst();
     }

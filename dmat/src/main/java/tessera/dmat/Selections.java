@@ -75,7 +75,7 @@ abstract class Selections extends Ranges {
 
     /** A column that is 1 for each row without NaN, and 0 for the others. */
     public DdMatrix completeCases() {
-        return wrap(zeros(getNumRows(), 1).copyFrom(Masks.completeRows(view)));
+        return wrap(zeros(getNumRows(), 1).copyFrom(Masks.completeRows(view())));
     }
 
     /** The rows without NaN. */
@@ -86,13 +86,13 @@ abstract class Selections extends Ranges {
     /** R's {@code a[mask]}: a column of the entries where the mask is true, column by column, and NaN where it is NaN. */
     public DdMatrix select(DdMatrix mask) {
         requireSameShape("select", mask);
-        View kept = Masks.select(view, mask.view);
+        View kept = Masks.select(view(), mask.view());
         return wrap(kept.copy(grid.layout(kept.rows(), 1)));
     }
 
     /** The row and the column of each true entry of this mask, column by column, as a matrix of two columns. */
     public DdMatrix which() {
-        View places = Masks.which(view);
+        View places = Masks.which(view());
         long height = getNumRows();
         View result = View.zeros(grid.layout(places.rows(), 2)).fill((_, j) -> (double) j);
         return wrap(Pairwise.update(
@@ -100,12 +100,12 @@ abstract class Selections extends Ranges {
     }
 
     final DdMatrix pickRows(IndexList rows) {
-        return named(Picking.rows(view, rows, zeros(rows.length(), getNumCols())));
+        return named(Picking.rows(view(), rows, zeros(rows.length(), getNumCols())));
     }
 
     final DdMatrix pickCols(IndexList cols) {
         View entries = zeros(getNumRows(), cols.length());
-        Picking.rows(view.t(), cols, entries.t());
+        Picking.rows(view().t(), cols, entries.t());
         DdMatrix result = wrap(entries);
         if (!colnames().isEmpty()) {
             result.setColnames(Arrays.stream(cols.partOn(entries.colAxis().whole()))

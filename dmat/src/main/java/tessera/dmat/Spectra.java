@@ -30,13 +30,13 @@ abstract class Spectra extends LocalOperands {
      */
     public SymmetricEigen eigenSymmetric() {
         requireSymmetric("eigenSymmetric");
-        return new SymmetricEigen(grid, Eigenpairs.of(grid, view));
+        return new SymmetricEigen(grid, Eigenpairs.of(grid, view()));
     }
 
     /** The eigenvalues of a symmetric matrix alone, descending, at 4n³/3 operations and one copy. */
     public double[] eigenvaluesSymmetric() {
         requireSymmetric("eigenvaluesSymmetric");
-        return Eigenpairs.valuesOf(grid, view);
+        return Eigenpairs.valuesOf(grid, view());
     }
 
     /**
@@ -45,7 +45,7 @@ abstract class Spectra extends LocalOperands {
      */
     public Svd svd() {
         requireFinite("svd");
-        return new Svd(grid, SingularTriplets.of(grid, view));
+        return new Svd(grid, SingularTriplets.of(grid, view()));
     }
 
     /**
@@ -74,13 +74,13 @@ abstract class Spectra extends LocalOperands {
         }
         requireFinite("randomizedSvd");
         int samples = (int) Math.min((long) count + oversampling, shorterSide());
-        return new Svd(grid, RandomizedSvd.of(grid, view, count, samples, iterations, seed));
+        return new Svd(grid, RandomizedSvd.of(grid, view(), count, samples, iterations, seed));
     }
 
     /** The largest singular value. Like the other norms it is NaN if an entry is, and otherwise infinite if an entry is. */
     public double norm2() {
-        double largest = Norms.max(view);
-        return largest > 0 && Double.isFinite(largest) ? SingularTriplets.valuesOf(grid, view)[0] : largest;
+        double largest = Norms.max(view());
+        return largest > 0 && Double.isFinite(largest) ? SingularTriplets.valuesOf(grid, view())[0] : largest;
     }
 
     /**
@@ -113,7 +113,7 @@ abstract class Spectra extends LocalOperands {
     public DdMatrix pseudoInverse(double tolerance) {
         Svd.requireTolerance(tolerance);
         requireFinite("pseudoInverse");
-        return new Svd(grid, SingularTriplets.of(grid, view)).pseudoInverse(tolerance);
+        return new Svd(grid, SingularTriplets.of(grid, view())).pseudoInverse(tolerance);
     }
 
     public DdMatrix solveMinimumNorm(SimpleMatrix b) {
@@ -134,10 +134,10 @@ abstract class Spectra extends LocalOperands {
         requireFinite("solveMinimumNorm");
         long n = getNumCols();
         if (b.getNumCols() > n || !grid.isTall(getNumRows(), n + b.getNumCols())) {
-            return new Svd(grid, SingularTriplets.of(grid, view)).solve(b, tolerance);
+            return new Svd(grid, SingularTriplets.of(grid, view())).solve(b, tolerance);
         }
-        View r = TallRows.of(grid, view).triangleBeside(b.view).rows(0, n);
-        DdMatrix rotated = wrap(r.colsFrom(n).copy(grid.layout(n, b.getNumCols())));
+        View r = TallRows.of(grid, view()).triangleBeside(b.view()).rows(0, n);
+        DdMatrix rotated = b.named(r.colsFrom(n).copy(grid.layout(n, b.getNumCols())));
         return new Svd(grid, SingularTriplets.of(grid, r.cols(0, n).copy(grid.layout(n, n)))).solve(rotated, tolerance);
     }
 
@@ -161,12 +161,12 @@ abstract class Spectra extends LocalOperands {
         }
         requireCount("pca", components, "components");
         requireFinite("pca");
-        return new Pca(named(view), scale, components);
+        return new Pca(named(view()), scale, components);
     }
 
     private double[] singularValues(String operation) {
         requireFinite(operation);
-        return SingularTriplets.valuesOf(grid, view);
+        return SingularTriplets.valuesOf(grid, view());
     }
 
     private double defaultTolerance() {
@@ -187,7 +187,7 @@ abstract class Spectra extends LocalOperands {
     private void requireSymmetric(String operation) {
         requireSquare(operation);
         requireFinite(operation);
-        if (!Symmetry.holds(view, Symmetry.TOLERANCE)) {
+        if (!Symmetry.holds(view(), Symmetry.TOLERANCE)) {
             throw new TesseraException(operation + " needs a symmetric matrix, but this one differs from its transpose."
                     + " Use svd(), or average the two if they differ by rounding alone.");
         }

@@ -14,7 +14,7 @@ abstract class Statistics extends Marginals {
 
     /** The covariances of the columns, with the divisor n − 1: exactly symmetric, at about the cost of {@code crossprod}. */
     public DdMatrix cov() {
-        return named(Covariance.among(grid, view).intoCovariances());
+        return named(Covariance.among(grid, view()).intoCovariances());
     }
 
     /** The covariance of each of these columns (down) with each of the other's (across). */
@@ -24,7 +24,7 @@ abstract class Statistics extends Marginals {
 
     /** Pearson's correlations of the columns. Those with a constant column are NaN. */
     public DdMatrix cor() {
-        return named(Covariance.among(grid, view).intoCorrelations());
+        return named(Covariance.among(grid, view()).intoCorrelations());
     }
 
     public DdMatrix cor(DdMatrix other) {
@@ -41,8 +41,8 @@ abstract class Statistics extends Marginals {
      * √(Σx² / (n − 1)). Both pass over NaN, which stays where it is.
      */
     public DdMatrix scale(boolean center, boolean scale) {
-        View result = view.copy();
-        Lanes columns = Lanes.ofColumns(view).withoutNaN();
+        View result = view().copy();
+        Lanes columns = Lanes.ofColumns(view()).withoutNaN();
         if (scale) {
             (center ? Moments.aboutMeans(columns) : Moments.aboutZero(columns)).standardize(result.local());
         } else if (center) {
@@ -53,11 +53,11 @@ abstract class Statistics extends Marginals {
 
     /** Each column's quartiles, mean and count of NaN, on every rank. */
     public Summary summary() {
-        return Summary.of(named(view));
+        return Summary.of(named(view()));
     }
 
     private Covariance with(String operation, DdMatrix other) {
         require(getNumRows() == other.getNumRows(), operation, other, "matrices with the same number of rows");
-        return Covariance.between(grid, view, other.view);
+        return Covariance.between(grid, view(), other.view());
     }
 }

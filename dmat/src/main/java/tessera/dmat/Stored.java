@@ -2,6 +2,7 @@ package tessera.dmat;
 
 import java.util.List;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Backend;
@@ -16,8 +17,8 @@ import tessera.grid.Layout;
 abstract class Stored {
     final Grid grid;
 
-    /** Only {@code reshape} replaces it. */
-    View view;
+    /** Null once an in-place factorization has taken the entries. */
+    private @Nullable View view;
 
     private List<String> colnames = List.of();
 
@@ -30,20 +31,41 @@ abstract class Stored {
         Backend.get().useThreads(grid.world().resources().threads());
     }
 
+    final View view() {
+        if (view == null) {
+            throw new TesseraException("This matrix was used up by an in-place factorization. To keep a matrix, call"
+                    + " cholesky(), lu() or qr(), which work on a copy.");
+        }
+        return view;
+    }
+
+    /** Takes other entries, of any shape. */
+    final void become(View entries) {
+        if (entries.cols() != getNumCols()) {
+            colnames = List.of();
+        }
+        view = entries;
+    }
+
+    /** Gives up the entries, so that any later use throws whether or not the layout let them be overwritten. */
+    final void useUp() {
+        view = null;
+    }
+
     public Grid grid() {
         return grid;
     }
 
     public Layout layout() {
-        return view.layout();
+        return view().layout();
     }
 
     public long getNumRows() {
-        return view.rows();
+        return view().rows();
     }
 
     public long getNumCols() {
-        return view.cols();
+        return view().cols();
     }
 
     public long getNumElements() {
@@ -61,7 +83,7 @@ abstract class Stored {
 
     /** The entries that this rank holds, to read or write. Not collective. */
     public LocalPart local() {
-        return new LocalPart(view);
+        return new LocalPart(view());
     }
 
     /** A name for each column, or the empty list if they have none. Not collective. */
@@ -78,7 +100,7 @@ abstract class Stored {
     }
 
     public DdMatrix copy() {
-        return named(view.copy());
+        return named(view().copy());
     }
 
     /** Zeros of this shape and layout. */
@@ -89,7 +111,7 @@ abstract class Stored {
     /** The shape and the grid; never communicates. */
     @Override
     public String toString() {
-        return shape() + " DdMatrix on a " + grid;
+        return (view == null ? "used-up" : shape()) + " DdMatrix on a " + grid;
     }
 
     final DdMatrix wrap(View entries) {
@@ -103,6 +125,11 @@ abstract class Stored {
         return result;
     }
 
+    /** These entries under the column names of another matrix. */
+    final DdMatrix namedAs(Stored other) {
+        return other.named(view());
+    }
+
     /** A distributed copy of a matrix that every rank holds, lined up with this one where the shapes allow. */
     final DdMatrix operand(SimpleMatrix local) {
         boolean alike = local.getNumRows() == getNumRows() && local.getNumCols() == getNumCols();
@@ -113,11 +140,11 @@ abstract class Stored {
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */
     final View zeros(long rows, long cols) {
         Layout usual = grid.layout(rows, cols);
-        if (rows == getNumRows() && usual.cols().isWhole() && view.colAxis().isWhole()) {
-            return View.zeros(new Layout(view.rowAxis(), usual.cols()));
+        if (rows == getNumRows() && usual.cols().isWhole() && view().colAxis().isWhole()) {
+            return View.zeros(new Layout(view().rowAxis(), usual.cols()));
         }
-        if (cols == getNumCols() && usual.rows().isWhole() && view.rowAxis().isWhole()) {
-            return View.zeros(new Layout(usual.rows(), view.colAxis()));
+        if (cols == getNumCols() && usual.rows().isWhole() && view().rowAxis().isWhole()) {
+            return View.zeros(new Layout(usual.rows(), view().colAxis()));
         }
         return View.zeros(usual);
     }
@@ -150,9 +177,9 @@ abstract class Stored {
                     + " entries, not a " + vector.shape() + " matrix.");
         }
         if (vector.getNumCols() == 1) {
-            return vector.view;
+            return vector.view();
         }
-        return vector.getNumRows() == 1 ? vector.view.t() : View.zeros(grid.layout(0, 1));
+        return vector.getNumRows() == 1 ? vector.view().t() : View.zeros(grid.layout(0, 1));
     }
 
     /** The same for a vector of any length. */
@@ -184,7 +211,7 @@ abstract class Stored {
     }
 
     final void requireFinite(String operation) {
-        if (!Norms.isFinite(view)) {
+        if (!Norms.isFinite(view())) {
             throw new TesseraException(operation + " needs finite numbers, but the " + shape()
                     + " matrix has a NaN or an infinite entry.");
         }

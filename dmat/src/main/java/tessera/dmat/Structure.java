@@ -20,9 +20,10 @@ abstract class Structure extends Assignments {
 
     /** The transpose. Nothing moves if this matrix is tall or wide. Products can do without it: see {@code crossprod}. */
     public DdMatrix transpose() {
-        boolean oneDimensional = view.rowAxis().isWhole() || view.colAxis().isWhole();
+        boolean oneDimensional = view().rowAxis().isWhole() || view().colAxis().isWhole();
         boolean lopsided = grid.isTall(Math.max(getNumRows(), getNumCols()), Math.min(getNumRows(), getNumCols()));
-        return wrap(view.t().copy(oneDimensional && lopsided ? layout().t() : grid.layout(getNumCols(), getNumRows())));
+        return wrap(
+                view().t().copy(oneDimensional && lopsided ? layout().t() : grid.layout(getNumCols(), getNumRows())));
     }
 
     /** This matrix with the columns of others after its own. If only some have column names, the rest are empty. */
@@ -85,7 +86,7 @@ abstract class Structure extends Assignments {
         long left = resolve(col, getNumCols());
         DdMatrix result = wrap(zeros(
                 Math.max(getNumRows(), top + other.getNumRows()), Math.max(getNumCols(), left + other.getNumCols())));
-        result.insertIntoThis(0, 0, wrap(view));
+        result.insertIntoThis(0, 0, wrap(view()));
         result.insertIntoThis(top, left, other);
         return result;
     }
@@ -98,7 +99,7 @@ abstract class Structure extends Assignments {
         long rows = getNumRows() * height;
         long cols = getNumCols() * width;
         DdMatrix result =
-                wrap(view).pickRows(IndexList.of(rows, i -> i / height)).pickCols(IndexList.of(cols, j -> j / width));
+                wrap(view()).pickRows(IndexList.of(rows, i -> i / height)).pickCols(IndexList.of(cols, j -> j / width));
         result.mapInPlace(
                 b.pickRows(IndexList.of(rows, i -> i % height)).pickCols(IndexList.of(cols, j -> j % width)),
                 (x, y) -> x * y);
@@ -116,7 +117,7 @@ abstract class Structure extends Assignments {
             throw new ShapeException(
                     "The entries of a " + shape() + " matrix do not make one of " + rows + " x " + cols + ".");
         }
-        return wrap(Reshaping.byColumns(view, zeros(rows, cols)));
+        return wrap(Reshaping.byColumns(view(), zeros(rows, cols)));
     }
 
     /**
@@ -124,12 +125,12 @@ abstract class Structure extends Assignments {
      * #diagonal}. {@link DdMatrix#diag(DdMatrix)} makes the square without storing its zeros.
      */
     public DdMatrix diag() {
-        return isVector() ? new DiagonalMatrix(wrap(view)).toDense() : diagonal();
+        return isVector() ? new DiagonalMatrix(wrap(view())).toDense() : diagonal();
     }
 
     /** The diagonal of a matrix of any shape, as a column. */
     public DdMatrix diagonal() {
-        return wrap(Diagonals.read(view, zeros(Math.min(getNumRows(), getNumCols()), 1)));
+        return wrap(Diagonals.read(view(), zeros(Math.min(getNumRows(), getNumCols()), 1)));
     }
 
     public double trace() {
@@ -143,7 +144,7 @@ abstract class Structure extends Assignments {
 
     /** A copy with zeros above the diagonal that lies {@code offset} places to the right of the main one. */
     public DdMatrix lowerTriangle(long offset) {
-        return named(Diagonals.keepBand(view.copy(), Long.MIN_VALUE, offset));
+        return named(Diagonals.keepBand(view().copy(), Long.MIN_VALUE, offset));
     }
 
     /** A copy with zeros below the diagonal. */
@@ -153,7 +154,7 @@ abstract class Structure extends Assignments {
 
     /** A copy with zeros below the diagonal that lies {@code offset} places to the right of the main one. */
     public DdMatrix upperTriangle(long offset) {
-        return named(Diagonals.keepBand(view.copy(), offset, Long.MAX_VALUE));
+        return named(Diagonals.keepBand(view().copy(), offset, Long.MAX_VALUE));
     }
 
     /** The matrix as text, on every rank; of a large one, only the corners. */
@@ -175,6 +176,6 @@ abstract class Structure extends Assignments {
         for (DdMatrix other : others) {
             requireSameRanks(operation, other);
         }
-        return Stream.concat(Stream.of(named(view)), Arrays.stream(others)).toList();
+        return Stream.concat(Stream.of(named(view())), Arrays.stream(others)).toList();
     }
 }

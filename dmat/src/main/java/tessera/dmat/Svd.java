@@ -73,9 +73,9 @@ public final class Svd {
         }
         b.requireFinite("solve");
         int rank = rank(tolerance);
-        View weights = Summa.product(u.view.cols(0, rank).t(), b.view, u.grid.layout(rank, b.getNumCols()));
+        View weights = Summa.product(u.view().cols(0, rank).t(), b.view(), u.grid.layout(rank, b.getNumCols()));
         divideColumnsByValues(weights.t());
-        return finiteProduct(v.view.cols(0, rank), weights);
+        return finiteProduct(v.view().cols(0, rank), weights).namedAs(b);
     }
 
     public DdMatrix pseudoInverse() {
@@ -85,9 +85,9 @@ public final class Svd {
     /** The Moore-Penrose inverse V diag(1/σ) Uᵀ. Collective. */
     public DdMatrix pseudoInverse(double tolerance) {
         int rank = rank(tolerance);
-        View scaled = v.view.cols(0, rank).copy();
+        View scaled = v.view().cols(0, rank).copy();
         divideColumnsByValues(scaled);
-        return finiteProduct(scaled, u.view.cols(0, rank).t());
+        return finiteProduct(scaled, u.view().cols(0, rank).t());
     }
 
     static double defaultTolerance(long rows, long cols) {

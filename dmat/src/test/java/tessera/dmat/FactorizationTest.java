@@ -16,6 +16,7 @@ import static tessera.dmat.Sweep.SIZES;
 import static tessera.dmat.Sweep.distribute;
 import static tessera.dmat.Sweep.random;
 
+import java.util.List;
 import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
 import tessera.grid.Grid;
@@ -167,6 +168,29 @@ class FactorizationTest {
             DdMatrix x = distribute(grid, a, kind).solve(DdMatrix.of(grid, b));
             assertSolves(a, x, b);
             assertBelow(30, norm(x.toEjml().minus(shortest)), a.getNumCols() * norm(shortest) * EPSILON, "least norm");
+        });
+    }
+
+    @Test
+    void aSolutionHasTheColumnNamesOfItsRightHandSide() {
+        Sweep.on(2, 1, 2, grid -> {
+            DdMatrix a = DdMatrix.hilbert(grid, 40);
+            DdMatrix square = a.extractMatrix(0, 3, 0, 3);
+            DdMatrix y = DdMatrix.ones(grid, 40, 1);
+            y.setColnames(List.of("y"));
+            DdMatrix b = y.head(3);
+            for (DdMatrix x : List.of(
+                    square.solve(b),
+                    square.cholesky().solve(b),
+                    square.qr().solve(b),
+                    square.backsolve(b),
+                    a.head(3).solve(b),
+                    a.cols(0, 3).solve(y),
+                    a.solveMinimumNorm(y),
+                    a.cols(0, 3).solveMinimumNorm(y),
+                    a.lmFit(y).coefficients())) {
+                assertEquals(List.of("y"), x.colnames());
+            }
         });
     }
 

@@ -32,6 +32,19 @@ public final class Norms {
         return Margins.gather(a.colAxis(), localAbsoluteSums(a));
     }
 
+    /** The largest magnitude in each row, on every rank. */
+    public static double[] largestInRows(View a) {
+        Tile local = a.local();
+        double[] largest = new double[local.rows()];
+        for (int j = 0; j < local.cols(); j++) {
+            for (int i = 0; i < largest.length; i++) {
+                largest[i] = Math.max(largest[i], Math.abs(local.get(i, j)));
+            }
+        }
+        a.across().allreduce(largest, Op.MAX);
+        return Margins.gather(a.rowAxis(), largest);
+    }
+
     /** The Euclidean norm of each column, on every rank. */
     public static double[] ofColumns(View a) {
         return Margins.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));

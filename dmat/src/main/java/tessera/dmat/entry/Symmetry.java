@@ -29,7 +29,22 @@ public final class Symmetry {
      */
     public static boolean holds(View a, double tolerance) {
         double[] diagonal = Margins.diagonal(a);
-        return (tolerance >= TOLERANCE && passesProbe(a, diagonal, tolerance)) || compare(a, diagonal, tolerance);
+        if (tolerance >= TOLERANCE && passesProbe(a, diagonal, tolerance)) {
+            return true;
+        }
+        double[] sums = Norms.absoluteColumnSums(a);
+        double[] scales = new double[diagonal.length];
+        Arrays.setAll(scales, j -> Math.max(Math.abs(diagonal[j]), 1e-4 * Math.min(sums[j], Double.MAX_VALUE)));
+        return compare(a, scales, tolerance);
+    }
+
+    /**
+     * The same at the default tolerance but without the sums, so that no large column hides a difference between small
+     * entries. Cholesky resolves each entry to the scale of its diagonal, and would solve another system. Collective.
+     */
+    public static boolean holdsBesideDiagonal(View a) {
+        double[] diagonal = Margins.diagonal(a);
+        return passesProbe(a, diagonal, TOLERANCE) || compare(a, diagonal, TOLERANCE);
     }
 
     /**
@@ -51,10 +66,9 @@ public final class Symmetry {
         return Margins.gather(a.rowAxis(), share.array());
     }
 
-    private static boolean compare(View a, double[] diagonal, double tolerance) {
-        double[] sums = Norms.absoluteColumnSums(a);
-        double[] scales = new double[diagonal.length];
-        Arrays.setAll(scales, j -> Math.sqrt(Math.max(Math.abs(diagonal[j]), 1e-4 * sums[j])));
+    private static boolean compare(View a, double[] sizes, double tolerance) {
+        double[] scales =
+                Arrays.stream(sizes).map(size -> Math.sqrt(Math.abs(size))).toArray();
         double[] rowScales = Margins.localPart(a.rowAxis(), scales);
         double[] colScales = Margins.localPart(a.colAxis(), scales);
         var move = new Mover();

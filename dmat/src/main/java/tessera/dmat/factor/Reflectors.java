@@ -1,5 +1,6 @@
 package tessera.dmat.factor;
 
+import java.util.Arrays;
 import java.util.List;
 import tessera.dmat.local.Reflector;
 import tessera.dmat.local.Tile;
@@ -22,6 +23,11 @@ public final class Reflectors {
     public Reflectors(View vectors, double[] tau) {
         this.vectors = vectors;
         this.tau = tau;
+    }
+
+    /** The determinant of Q: 1 or -1. A reflector with τ = 0 is the identity. */
+    public int sign() {
+        return Arrays.stream(tau).filter(t -> t != 0).count() % 2 == 0 ? 1 : -1;
     }
 
     /** C ← Q C. Collective. */

@@ -108,10 +108,10 @@ public final class SolveCommand extends RankCommand {
         return a;
     }
 
-    /** May overwrite A. */
+    
     private DdMatrix solve(DdMatrix a, DdMatrix b, Terminal terminal) {
         if (!minimumNorm && a.getNumRows() == a.getNumCols()) {
-            Lu lu = a.luInPlace();
+            Lu lu = a.lu();
             DdMatrix x = lu.solve(b);
             double condition = 1 / lu.rcond();
             if (condition >= ILL_CONDITIONED) {
