@@ -255,6 +255,10 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
             <executions>

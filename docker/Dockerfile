@@ -7,9 +7,10 @@ ARG BUILD_IMAGE=docker.io/library/maven:3-eclipse-temurin-25
 ARG BASE_IMAGE=docker.io/library/debian:12-slim
 
 FROM ${BUILD_IMAGE} AS build
-# The compiler stays, for "tessera run" and "tessera shell".
+# The compiler stays, for "tessera run" and "tessera shell", without its tables of older releases.
 RUN jlink --output /opt/runtime --compress zip-6 --no-header-files --no-man-pages --add-modules \
-    java.se,jdk.charsets,jdk.compiler,jdk.jfr,jdk.jshell,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs
+    java.se,jdk.charsets,jdk.compiler,jdk.jfr,jdk.jshell,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs \
+    && rm /opt/runtime/lib/ct.sym
 COPY . /src
 RUN /src/build --quiet -Dquick -DskipTests -DskipCache -pl launch -am package \
     && cd /src/launch/target/tessera \

@@ -4,8 +4,6 @@ import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +11,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.dmat.Blas;
+import tessera.launch.start.Host;
 
 /**
  * What one rank runs on.
@@ -41,7 +40,7 @@ record Seat(
     static List<Seat> ofAll(Communicator world, double gflops) {
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         var mine = Stream.of(
-                hostName(),
+                Host.name(),
                 System.getProperty("java.vendor") + " " + System.getProperty("java.version") + " in "
                         + System.getProperty("java.home"),
                 collectorName(),
@@ -74,15 +73,6 @@ record Seat(
                 word.next(),
                 Integer.parseInt(word.next()),
                 Double.parseDouble(word.next()));
-    }
-
-    private static String hostName() {
-        try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
-            // The message begins with the name that did not resolve.
-            return String.valueOf(e.getMessage()).replaceFirst(":.*", "");
-        }
     }
 
     private static String allowedCpus() {

@@ -24,6 +24,9 @@ final class MpjCluster {
     static int run(Job job, Path hostFile) throws IOException, InterruptedException {
         var home = MpjHome.require();
         List<String> hosts = hosts(hostFile);
+        String here = Host.resolvedName()
+                .orElseThrow(() -> new TesseraException("The ranks must find this host by its name, " + Host.name()
+                        + ", which does not resolve. Add it to /etc/hosts on every host."));
         int ranks = job.ranksOn(hosts.size());
         Path machines = Files.write(Files.createTempFile("tessera", ".hosts"), hosts);
         machines.toFile().deleteOnExit();
@@ -53,7 +56,7 @@ final class MpjCluster {
                     "-cp",
                     classPath,
                     Relay.class.getName(),
-                    MpjMulticore.hostName(),
+                    here,
                     Integer.toString(server.getLocalPort()),
                     secret);
             var starter = new Child(home.starter(command).redirectErrorStream(true));

@@ -1,11 +1,10 @@
 package tessera.launch.start;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import tessera.comm.TesseraException;
 
 /**
  * Starts a job on MPJ Express's multicore device. All that mpjrun does for it is to start a JVM with MPJ's multicore
@@ -16,9 +15,15 @@ final class MpjMulticore {
 
     static int run(Job job) throws IOException, InterruptedException {
         var home = MpjHome.require();
-        hostName();
         List<String> command = new ArrayList<>(List.of(Installation.java()));
         command.addAll(Installation.jvmOptions(1));
+        if (Host.resolvedName().isEmpty()) {
+            // The starter looks the name up, though it uses no network.
+            Path names = Files.createTempFile("tessera", ".hosts");
+            names.toFile().deleteOnExit();
+            command.add(
+                    "-Djdk.net.hosts.file=" + Files.writeString(names, "127.0.0.1 localhost " + Host.name() + "\n"));
+        }
         command.addAll(List.of(
                 "-cp",
                 home.classPath("smpdev.jar", "xdev.jar", "mpjbuf.jar", "loader2.jar", "starter.jar", "mpiExp.jar"),
@@ -37,15 +42,5 @@ final class MpjMulticore {
             System.err.println(Child.obituary("The process that held the ranks", status));
         }
         return status;
-    }
-
-    /** This host's name, which MPJ Express cannot run without. */
-    static String hostName() {
-        try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
-            throw new TesseraException(
-                    "MPJ Express needs this host's name to resolve (" + e.getMessage() + "). Add it to /etc/hosts.", e);
-        }
     }
 }

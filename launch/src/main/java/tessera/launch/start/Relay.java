@@ -25,7 +25,7 @@ public final class Relay {
         Path words = Files.createTempFile("tessera", ".args");
         words.toFile().deleteOnExit();
         try (var link = new Link(new Socket(args[3], Integer.parseInt(args[4])))) {
-            link.send(Kind.HELLO, List.of(args[5], fromMpj.getFirst(), MpjMulticore.hostName()));
+            link.send(Kind.HELLO, List.of(args[5], fromMpj.getFirst(), Host.name()));
             var builder = new ProcessBuilder(Installation.java(), "@" + words);
             List<String> variables = link.receive().words();
             for (int i = 0; i < variables.size(); i += 2) {

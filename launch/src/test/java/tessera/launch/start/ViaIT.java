@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +78,16 @@ class ViaIT {
         assertEquals(1, outcome.status());
         outcome.saidOnce("Rank 1", "the puppet broke");
         assertTrue(!outcome.err().contains("-----"), outcome::toString);
+    }
+
+    @Test
+    void mpjRunsOnAHostWhoseNameDoesNotResolve() {
+        List.of("unshare", "mpjrun").forEach(Command::require);
+        String report = Command.of("unshare", "--map-root-user", "--uts", "--net", "sh", "-c")
+                .with("hostname nameless && ./tessera doctor -n 1 --via mpj")
+                .run()
+                .succeeded();
+        assertTrue(report.contains("nameless: "), report);
     }
 
     @Test
