@@ -18,11 +18,12 @@ import tessera.bench.harness.Race;
 
 /**
  * A logistic fit of 1,000,000 x 100, each time in a new process, so that Tessera's times include its JIT compilation. All
- * contenders must agree on the coefficients to a millionth of the largest.
+ * contenders but lbfgs must agree on the coefficients to a millionth of the largest.
  */
 public final class LogisticRace implements Benchmark {
     private static final int ROWS = 1_000_000;
     private static final double AGREEMENT = 1e-6;
+    private static final double ROUGH_AGREEMENT = 1e-4;
 
     /** Debian's, which is the one that python3-sklearn serves. */
     private static final String PYTHON = "/usr/bin/python3";
@@ -39,16 +40,16 @@ public final class LogisticRace implements Benchmark {
         if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
             fromCsv("Tessera, Open MPI", Race.ROUNDS, () -> tessera(glm.underOpenMpi(2)));
         }
-        fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1))));
+        fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1)), AGREEMENT));
         if (Program.of(PYTHON, "-c", "import sklearn").finds("scikit-learn (python3-sklearn)")) {
             Program sklearn = Program.of(PYTHON, Program.peer("logistic.py"), LogisticData.file(data, ROWS, "npy"));
-            // Each has the loosest tolerance, in powers of ten, at which it agrees.
+            // At any tolerance, lbfgs stops by a rule of its own before it has the accuracy of the others.
             fits.add(
-                    "scikit-learn lbfgs, no standard errors",
-                    () -> checked(sklearn.with("lbfgs", "1e-2").numbers()));
+                    "scikit-learn lbfgs, four digits, no standard errors",
+                    () -> checked(sklearn.with("lbfgs", "1e-4").numbers(), ROUGH_AGREEMENT));
             fits.add(
                     "scikit-learn newton-cholesky, no standard errors",
-                    () -> checked(sklearn.with("newton-cholesky", "1e-4").numbers()));
+                    () -> checked(sklearn.with("newton-cholesky", "1e-6").numbers(), AGREEMENT));
         }
         if (Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table (r-cran-data.table)")) {
             fromCsv("R, fread and glm", 1, Program.of("Rscript", Program.peer("glm.R"), csv)::numbers);
@@ -82,17 +83,17 @@ public final class LogisticRace implements Benchmark {
             long start = System.nanoTime();
             double[] result = program.get();
             wholes.add((System.nanoTime() - start) / 1e9);
-            return checked(result);
+            return checked(result, AGREEMENT);
         });
         processes.add(name, rounds, wholes::remove);
     }
 
-    private double checked(double[] result) {
+    private double checked(double[] result, double agreement) {
         double[] coefficients = Arrays.copyOfRange(result, 1, LogisticData.PREDICTORS + 2);
         agreed = agreed.length == 0 ? coefficients : agreed;
         double largest = Arrays.stream(agreed).map(Math::abs).max().orElseThrow();
         for (int j = 0; j < agreed.length; j++) {
-            if (!(Math.abs(coefficients[j] - agreed[j]) <= AGREEMENT * largest)) {
+            if (!(Math.abs(coefficients[j] - agreed[j]) <= agreement * largest)) {
                 throw new IllegalStateException("Coefficient " + j + " is " + coefficients[j] + ", not " + agreed[j]);
             }
         }

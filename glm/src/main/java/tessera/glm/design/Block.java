@@ -1,15 +1,20 @@
 package tessera.glm.design;
 
+import org.jspecify.annotations.Nullable;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 
 /** Some consecutive rows of a design, while they are in cache. Vectors over rows are indexed by the rank's own rows. */
 public final class Block {
     final Design design;
-    final Tile dense;
     private final int first;
+    private final Tile dense;
+    private final @Nullable StoredColumns stored;
+    private boolean filled;
 
-    Block(Design design, int first, Tile dense) {
+    /** With {@code stored}, the tile is filled only if a product with a matrix needs it. */
+    Block(Design design, int first, Tile dense, @Nullable StoredColumns stored) {
+        this.stored = stored;
         this.design = design;
         this.first = first;
         this.dense = dense;
@@ -24,9 +29,22 @@ public final class Block {
         return first + dense.rows();
     }
 
+    /** These rows of the dense columns. */
+    Tile dense() {
+        if (!filled) {
+            design.fillDense(first, dense);
+            filled = true;
+        }
+        return dense;
+    }
+
     /** Writes these rows of X v into {@code product}. */
     public void multiply(double[] v, double[] product) {
-        Kernels.multiply(1, dense, Tile.column(Response.take(v, design.places)), 0, part(product));
+        if (stored != null) {
+            stored.multiply(v, first, end(), product);
+        } else {
+            Kernels.multiply(1, dense(), Tile.column(Response.take(v, design.places)), 0, part(product));
+        }
         for (CodedColumns codes : design.coded) {
             for (int row = first, end = end(); row < end; row++) {
                 if (codes.columns[row] != CodedColumns.NONE) {
@@ -38,9 +56,13 @@ public final class Block {
 
     /** Adds these rows' share of Xᵀ u to {@code sum}. */
     public void addTransposedProduct(double[] u, double[] sum) {
-        Tile product = Kernels.product(dense.t(), part(u));
-        for (int k = 0; k < product.rows(); k++) {
-            sum[design.places[k]] += product.get(k, 0);
+        if (stored != null) {
+            stored.addTransposedProduct(u, first, end(), sum);
+        } else {
+            Tile product = Kernels.product(dense().t(), part(u));
+            for (int k = 0; k < product.rows(); k++) {
+                sum[design.places[k]] += product.get(k, 0);
+            }
         }
         for (CodedColumns codes : design.coded) {
             for (int row = first, end = end(); row < end; row++) {

@@ -24,6 +24,13 @@ final class DenseColumn {
         return cells == null && !factors.isEmpty();
     }
 
+    /** The array that is this column, if it is one that needs no working out. */
+    double @Nullable [] stored() {
+        boolean plain =
+                cells == null && factors.size() == 1 && factors.getFirst().index(0, 0) == 0;
+        return plain ? factors.getFirst().array() : null;
+    }
+
     /** Writes the rows from {@code first} on into a column. */
     void fill(int first, Tile column) {
         int count = column.rows();

@@ -22,9 +22,9 @@ final class RowImages {
 
     /** Writes ‖xᵀ M‖² for each of the block's rows x. */
     void squaredLengths(Block block, double[] lengths) {
-        for (int top = 0; top < block.dense.rows(); top += ROWS_AT_ONCE) {
-            int count = Math.min(ROWS_AT_ONCE, block.dense.rows() - top);
-            Kernels.multiply(1, densePart, block.dense.rows(top, top + count).t(), 0, images.cols(0, count));
+        for (int top = 0; top < block.dense().rows(); top += ROWS_AT_ONCE) {
+            int count = Math.min(ROWS_AT_ONCE, block.dense().rows() - top);
+            Kernels.multiply(1, densePart, block.dense().rows(top, top + count).t(), 0, images.cols(0, count));
             for (int i = 0; i < count; i++) {
                 int row = block.first() + top + i;
                 for (CodedColumns codes : block.design.coded) {

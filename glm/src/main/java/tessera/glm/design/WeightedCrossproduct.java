@@ -33,13 +33,18 @@ public final class WeightedCrossproduct {
         for (int c = 0; c < design.coded.size(); c++) {
             addCoded(c, block, weights);
         }
-        dense.add(block.dense, weights, block.first());
+        dense.add(block.dense(), weights, block.first());
     }
 
     private void addCoded(int index, Block block, double[] weights) {
         CodedColumns codes = design.coded.get(index);
         double[] sums = counts.array();
         int order = counts.rows();
+        int[] places = design.places;
+        Tile rows = block.dense();
+        double[] values = rows.array();
+        int stride = rows.index(0, 1);
+        CodedColumns[] earlier = design.coded.subList(0, index).toArray(CodedColumns[]::new);
         for (int row = block.first(), end = block.end(); row < end; row++) {
             int column = codes.columns[row];
             if (column == CodedColumns.NONE) {
@@ -48,11 +53,10 @@ public final class WeightedCrossproduct {
             int start = column * order;
             double weighted = weights[row] * codes.value(row);
             sums[start + column] += weighted * codes.value(row) / 2;
-            for (int k = 0; k < design.places.length; k++) {
-                sums[start + design.places[k]] += weighted * block.dense.get(row - block.first(), k);
+            for (int k = 0, at = row - block.first(); k < places.length; k++, at += stride) {
+                sums[start + places[k]] += weighted * values[at];
             }
-            for (int earlier = 0; earlier < index; earlier++) {
-                CodedColumns other = design.coded.get(earlier);
+            for (CodedColumns other : earlier) {
                 if (other.columns[row] != CodedColumns.NONE) {
                     sums[start + other.columns[row]] += weighted * other.value(row);
                 }

@@ -50,15 +50,19 @@ final class Likelihood {
         escapeAtOne = family.escapeDirection(1);
         boolean wallAtZero = family.isWall(0);
         boolean wallAtOne = family.isWall(1);
-        var sums = new double[4];
+        double count = 0;
+        double total = 0;
+        double weighted = 0;
+        double atWalls = 0;
         for (int row = 0; row < eta.length; row++) {
             double weight = response.weight()[row];
-            sums[0] += weight > 0 ? 1 : 0;
-            sums[1] += weight;
+            count += weight > 0 ? 1 : 0;
+            total += weight;
             double y = response.y()[row];
-            sums[2] += weight * y;
-            sums[3] += (wallAtZero && y == 0) || (wallAtOne && y == 1) ? weight : 0;
+            weighted += weight * y;
+            atWalls += (wallAtZero && y == 0) || (wallAtOne && y == 1) ? weight : 0;
         }
+        double[] sums = {count, total, weighted, atWalls};
         world().allreduce(sums, Op.SUM);
         rows = (long) sums[0];
         totalWeight = sums[1];
