@@ -108,7 +108,6 @@ public final class SolveCommand extends RankCommand {
         return a;
     }
 
-    
     private DdMatrix solve(DdMatrix a, DdMatrix b, Terminal terminal) {
         if (!minimumNorm && a.getNumRows() == a.getNumCols()) {
             Lu lu = a.lu();
