@@ -23,6 +23,8 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import tessera.comm.Spmd;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.local.Tile;
 import tessera.grid.Grid;
 
 /** A process loads one BLAS for good, so each choice runs in a JVM of its own. */
@@ -35,6 +37,8 @@ class BlasChoiceTest {
     static final class Program {
         public static void main(String[] args) {
             Spmd.run(args, (world, words) -> {
+                // A kernel before any matrix, as in a regression on a table.
+                assertEquals(5, Kernels.norm(Tile.column(new double[] {3, 4})));
                 int n = Integer.parseInt(words[0]);
                 Grid grid = Grid.of(world, world.size(), 1, 8);
                 SimpleMatrix a = random(n, n, 1);

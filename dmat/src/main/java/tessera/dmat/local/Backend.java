@@ -54,11 +54,11 @@ public final class Backend {
 
     /** The backend; throws if the site's library was asked for and did not load. */
     public static Backend get() {
-        String asked = System.getProperty(SETTING, "java");
-        if (!LOADED.isNative() && !asked.equals("java")) {
+        String asked = LOADED.isNative() ? null : System.getProperty(SETTING);
+        if (asked != null && !asked.equals("java")) {
             throw new TesseraException("Cannot use " + asked + " as the BLAS: " + LOADED.origin
                     + ". Give the path of a shared library with the Fortran interface and 32-bit integers, such as"
-                    + " libopenblas.so.0, or leave the setting out to use the bundled one.");
+                    + " /usr/lib64/libopenblas.so.0, or leave the setting out to use the bundled one.");
         }
         return LOADED;
     }
@@ -89,12 +89,13 @@ public final class Backend {
         }
     }
 
-    BLAS blas() {
-        return blas;
+    /** Ask at each call. In a static field, a library that did not load would become an error of the class loader. */
+    static BLAS blas() {
+        return get().blas;
     }
 
-    LAPACK lapack() {
-        return lapack;
+    static LAPACK lapack() {
+        return get().lapack;
     }
 
     private static Backend load() {
@@ -111,10 +112,11 @@ public final class Backend {
                 return from(bundled.library(), "bundled");
             }
         } catch (IOException | RuntimeException | LinkageError e) {
-            Backend fallback = java("the native library did not load: " + e.getMessage());
-            if (asked == null) {
-                System.err.println("Note: Tessera is running on " + fallback.description() + ".");
+            if (asked != null) {
+                return java(String.valueOf(e.getMessage()));
             }
+            Backend fallback = java("the native library did not load: " + e.getMessage());
+            System.err.println("Note: Tessera is running on " + fallback.description() + ".");
             return fallback;
         }
     }

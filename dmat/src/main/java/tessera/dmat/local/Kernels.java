@@ -1,7 +1,5 @@
 package tessera.dmat.local;
 
-import dev.ludovic.netlib.blas.BLAS;
-import dev.ludovic.netlib.lapack.LAPACK;
 import org.netlib.util.intW;
 
 /**
@@ -9,9 +7,6 @@ import org.netlib.util.intW;
  * on the empty operands that a rank with no entries has.
  */
 public final class Kernels {
-    private static final BLAS blas = Backend.get().blas();
-    private static final LAPACK lapack = Backend.get().lapack();
-
     /** Between these bounds a plain sum of squares has lost nothing to underflow or overflow. */
     private static final double SMALLEST_SAFE_SQUARES = 0x1p-900;
 
@@ -36,9 +31,10 @@ public final class Kernels {
         } else if (c.transposed) {
             multiply(alpha, b.t(), a.t(), beta, c.t());
         } else {
-            blas.dgemm(
-                    op(a), op(b), c.height, c.width, a.cols(), alpha, a.data, a.offset, a.stride, b.data, b.offset,
-                    b.stride, beta, c.data, c.offset, c.stride);
+            Backend.blas()
+                    .dgemm(
+                            op(a), op(b), c.height, c.width, a.cols(), alpha, a.data, a.offset, a.stride, b.data,
+                            b.offset, b.stride, beta, c.data, c.offset, c.stride);
         }
     }
 
@@ -50,9 +46,10 @@ public final class Kernels {
     }
 
     private static void multiplyVector(double alpha, Tile a, Tile x, double beta, Tile y) {
-        blas.dgemv(
-                op(a), a.height, a.width, alpha, a.data, a.offset, a.stride, x.data, x.offset, step(x), beta, y.data,
-                y.offset, step(y));
+        Backend.blas()
+                .dgemv(
+                        op(a), a.height, a.width, alpha, a.data, a.offset, a.stride, x.data, x.offset, step(x), beta,
+                        y.data, y.offset, step(y));
     }
 
     /** C ← α A Aᵀ + β C, on the lower triangle of C alone. */
@@ -63,64 +60,67 @@ public final class Kernels {
             }
             return;
         }
-        blas.dsyrk(
-                uplo(Triangle.LOWER, c),
-                op(a),
-                c.height,
-                a.cols(),
-                alpha,
-                a.data,
-                a.offset,
-                a.stride,
-                beta,
-                c.data,
-                c.offset,
-                c.stride);
+        Backend.blas()
+                .dsyrk(
+                        uplo(Triangle.LOWER, c),
+                        op(a),
+                        c.height,
+                        a.cols(),
+                        alpha,
+                        a.data,
+                        a.offset,
+                        a.stride,
+                        beta,
+                        c.data,
+                        c.offset,
+                        c.stride);
     }
 
     /** B ← α T B. For B T, pass the transposes. */
     public static void multiplyTriangular(double alpha, Triangle part, Tile t, Tile b) {
         if (!b.isEmpty()) {
-            blas.dtrmm(
-                    side(b),
-                    uplo(part, t),
-                    opBeside(t, b),
-                    diag(part),
-                    b.height,
-                    b.width,
-                    alpha,
-                    t.data,
-                    t.offset,
-                    t.stride,
-                    b.data,
-                    b.offset,
-                    b.stride);
+            Backend.blas()
+                    .dtrmm(
+                            side(b),
+                            uplo(part, t),
+                            opBeside(t, b),
+                            diag(part),
+                            b.height,
+                            b.width,
+                            alpha,
+                            t.data,
+                            t.offset,
+                            t.stride,
+                            b.data,
+                            b.offset,
+                            b.stride);
         }
     }
 
     /** B ← T⁻¹ B. For B T⁻¹, pass the transposes. */
     public static void solveTriangular(Triangle part, Tile t, Tile b) {
         if (!b.isEmpty()) {
-            blas.dtrsm(
-                    side(b),
-                    uplo(part, t),
-                    opBeside(t, b),
-                    diag(part),
-                    b.height,
-                    b.width,
-                    1,
-                    t.data,
-                    t.offset,
-                    t.stride,
-                    b.data,
-                    b.offset,
-                    b.stride);
+            Backend.blas()
+                    .dtrsm(
+                            side(b),
+                            uplo(part, t),
+                            opBeside(t, b),
+                            diag(part),
+                            b.height,
+                            b.width,
+                            1,
+                            t.data,
+                            t.offset,
+                            t.stride,
+                            b.data,
+                            b.offset,
+                            b.stride);
         }
     }
 
     /** The inner product of two columns. */
     public static double dot(Tile x, Tile y) {
-        return x.isEmpty() ? 0 : blas.ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
+        return x.isEmpty() ? 0 : Backend.blas().ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
     }
 
     /** The Euclidean norm of a column, free of overflow and underflow. */
@@ -138,12 +138,12 @@ public final class Kernels {
 
     /** The sum of the magnitudes in a column. */
     public static double absoluteSum(Tile x) {
-        return x.isEmpty() ? 0 : blas.dasum(x.rows(), x.data, x.offset, step(x));
+        return x.isEmpty() ? 0 : Backend.blas().dasum(x.rows(), x.data, x.offset, step(x));
     }
 
     /** The first row at which a column, not empty, is largest in magnitude. */
     public static int indexOfLargest(Tile x) {
-        return blas.idamax(x.rows(), x.data, x.offset, step(x));
+        return Backend.blas().idamax(x.rows(), x.data, x.offset, step(x));
     }
 
     /**
@@ -154,7 +154,7 @@ public final class Kernels {
     public static int cholesky(Tile a) {
         var info = new intW(0);
         if (!a.isEmpty()) {
-            lapack.dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
+            Backend.lapack().dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
         }
         return info.val == 0 ? a.height : info.val - 1;
     }
@@ -170,7 +170,7 @@ public final class Kernels {
         }
         int[] pivots = new int[Math.min(a.height, a.width)];
         if (!a.isEmpty()) {
-            lapack.dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
+            Backend.lapack().dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
         }
         for (int i = 0; i < pivots.length; i++) {
             pivots[i]--;

@@ -1,27 +1,22 @@
 package tessera.dmat.local;
 
-import dev.ludovic.netlib.blas.BLAS;
-import dev.ludovic.netlib.lapack.LAPACK;
 import java.util.Arrays;
 import org.netlib.util.intW;
 import tessera.comm.TesseraException;
 
 /** The BLAS and LAPACK that only eigenvalue and singular value problems need. No tile here may be transposed. */
 public final class SpectralKernels {
-    private static final BLAS blas = Backend.get().blas();
-    private static final LAPACK lapack = Backend.get().lapack();
-
     private SpectralKernels() {}
 
     /** y ← y + A x for two columns and a symmetric A, not empty, of which only the lower triangle is read. */
     public static void addSymmetricProduct(Tile a, Tile x, Tile y) {
-        blas.dsymv("L", a.height, 1, a.data, a.offset, a.stride, x.data, x.offset, 1, 1, y.data, y.offset, 1);
+        Backend.blas().dsymv("L", a.height, 1, a.data, a.offset, a.stride, x.data, x.offset, 1, 1, y.data, y.offset, 1);
     }
 
     /** (x, y) ← (c x + s y, c y − s x) for two columns. */
     public static void rotate(Tile x, Tile y, double c, double s) {
         if (!x.isEmpty()) {
-            blas.drot(x.height, x.data, x.offset, 1, y.data, y.offset, 1, c, s);
+            Backend.blas().drot(x.height, x.data, x.offset, 1, y.data, y.offset, 1, c, s);
         }
     }
 
@@ -31,7 +26,7 @@ public final class SpectralKernels {
         double[] ascending = diagonal.clone();
         var info = new intW(0);
         if (n > 0) {
-            lapack.dsterf(n, ascending, Arrays.copyOf(offDiagonal, n), info);
+            Backend.lapack().dsterf(n, ascending, Arrays.copyOf(offDiagonal, n), info);
         }
         requireConverged(info, "eigenvalues");
         double[] values = new double[n];
@@ -48,7 +43,7 @@ public final class SpectralKernels {
         double[] values = diagonal.clone();
         Tile pairs = Tile.zeros(n, n + 1);
         var info = new intW(0);
-        lapack.dsteqr("I", n, values, Arrays.copyOf(offDiagonal, n), pairs.data, n, new double[2 * n], info);
+        Backend.lapack().dsteqr("I", n, values, Arrays.copyOf(offDiagonal, n), pairs.data, n, new double[2 * n], info);
         requireConverged(info, "eigenvalues");
         pairs.col(n).copyFrom(Tile.column(values));
         return pairs.data;
@@ -71,22 +66,23 @@ public final class SpectralKernels {
         if (n > 1) {
             double[] zeros = new double[n];
             double[] work = new double[4 * n];
-            lapack.dbdsqr(
-                    "U",
-                    n,
-                    0,
-                    0,
-                    columns,
-                    values,
-                    Arrays.copyOf(offDiagonal, n),
-                    zeros,
-                    1,
-                    zeros,
-                    1,
-                    zeros,
-                    n,
-                    work,
-                    info);
+            Backend.lapack()
+                    .dbdsqr(
+                            "U",
+                            n,
+                            0,
+                            0,
+                            columns,
+                            values,
+                            Arrays.copyOf(offDiagonal, n),
+                            zeros,
+                            1,
+                            zeros,
+                            1,
+                            zeros,
+                            n,
+                            work,
+                            info);
         }
         requireConverged(info, "singular values");
         return Arrays.stream(values).map(Math::abs).toArray();
