@@ -141,6 +141,17 @@ public final class Lu {
         return Math.min(1, 1 / condition);
     }
 
+    /**
+     * The same once the units of the rows and columns are taken out. It tells better how many digits a solution keeps:
+     * that of a diagonal matrix is 1.
+     */
+    public double rcondScaled() {
+        if (hasZeroPivot()) {
+            return 0;
+        }
+        return Math.min(1, 1 / (rowScales.isNone() ? scaledCondition() : Math.min(scaledCondition(), bestCondition())));
+    }
+
     /** 1 or -1; or 0 if the determinant cannot be told from the rounding error in it. */
     public int determinantSign() {
         if (hasZeroPivot() || (isSingular() && !hasAccurateDeterminant())) {

@@ -112,7 +112,7 @@ public final class SolveCommand extends RankCommand {
         if (!minimumNorm && a.getNumRows() == a.getNumCols()) {
             Lu lu = a.lu();
             DdMatrix x = lu.solve(b);
-            double condition = 1 / lu.rcond();
+            double condition = 1 / lu.rcondScaled();
             if (condition >= ILL_CONDITIONED) {
                 terminal.note(String.format(
                         Locale.ROOT,

@@ -70,6 +70,13 @@ class SolveCommandTest {
     }
 
     @Test
+    void equationsInDifferentUnitsNeedNoNote() throws IOException {
+        Outcome outcome = Cli.run("solve", file("a.csv", "2,2e20\n1,1\n"), file("b.csv", "2e20\n2\n"));
+        assertNumbers(outcome.succeeded(), 1, 1);
+        assertEquals("", outcome.err());
+    }
+
+    @Test
     void badInputIsNamed() throws IOException {
         Path a = file("a.csv", "1,2\n3,4\n");
         Cli.run("solve", a, file("row.csv", "1,2\n")).failed(1, "a.csv is 2 x 2", "row.csv is 1 x 2", "a column");
