@@ -2,6 +2,8 @@ package tessera.dmat.factor;
 
 import java.util.Arrays;
 import java.util.List;
+import tessera.comm.Op;
+import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Reflector;
 import tessera.dmat.local.Tile;
 import tessera.dmat.local.Triangle;
@@ -55,7 +57,7 @@ public final class Reflectors {
         }
     }
 
-    /** Making a panel's T costs as much as applying it to a quarter as many columns, so a thin C takes thin panels. */
+    /** Making a panel's T costs as much as applying it to an eighth as many columns, so a thin C takes thin panels. */
     private List<Step> steps(View c) {
         return Step.over(tau.length, Step.width(vectors, tau.length, Math.clamp(c.cols(), 16, WIDEST_PANEL)));
     }
@@ -65,7 +67,9 @@ public final class Reflectors {
         View target = c.rowsFrom(step.from());
         View stored = step.colsOf(vectors).rowsFrom(step.from());
         View v = move.copy(stored, target.rowAxis(), stored.colAxis().whole()).keep(Triangle.UNIT_LOWER);
-        Tile t = Householder.innerProducts(v, v, move);
+        Tile t = move.scratch(step.width(), step.width()).fill(0);
+        Kernels.multiplySymmetric(1, v.local().t(), 0, t.t());
+        v.down().allreduce(t.slice(), Op.SUM);
         triangularFactor(t, (int) step.from());
         Householder.apply(v, transposed ? Triangle.LOWER : Triangle.UPPER, transposed ? t.t() : t, target, move);
     }
