@@ -2,7 +2,9 @@ package tessera.bench.algebra;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Locale;
+import java.util.Queue;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
@@ -17,9 +19,9 @@ public record AlgebraRace(Operation operation) implements Benchmark {
     public void run(Path data) throws IOException {
         Program trial = Program.java(Trial.class, operation.name(), 2);
         var race = new Race(operation.title());
-        race.add("Tessera, embedded", () -> seconds(trial));
+        enter(race, "Tessera, embedded", trial);
         if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
-            race.add("Tessera, Open MPI", () -> seconds(trial.underOpenMpi(2)));
+            enter(race, "Tessera, Open MPI", trial.underOpenMpi(2));
         }
         Scalapack.build(data).ifPresent(scalapack -> {
             Scalapack.Setting best = scalapack.best(operation, AlgebraRace::seconds);
@@ -37,11 +39,26 @@ public record AlgebraRace(Operation operation) implements Benchmark {
         }
     }
 
-    /** Runs a program that prints its seconds and its relative error. */
-    static double seconds(Program program) {
+    /** Enters a {@link Trial}'s warm run, and its first run beside it. */
+    private static void enter(Race race, String name, Program trial) {
+        Queue<Double> firstRuns = new ArrayDeque<>();
+        race.add(name, () -> {
+            double[] result = checked(trial);
+            firstRuns.add(result[2]);
+            return result[0];
+        });
+        race.add(name + ", first call", firstRuns::remove);
+    }
+
+    private static double seconds(Program program) {
+        return checked(program)[0];
+    }
+
+    /** Runs a program that prints its seconds and then its relative error. */
+    private static double[] checked(Program program) {
         double[] result = program.numbers();
         if (result[1] < LARGEST_ERROR) {
-            return result[0];
+            return result;
         }
         throw new IllegalStateException(program.command() + " is wrong by " + result[1]);
     }

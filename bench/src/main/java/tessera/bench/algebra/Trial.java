@@ -6,9 +6,14 @@ import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.grid.Grid;
 
-/** One of Tessera's turns, as a process on any transport: it warms up, and prints the seconds and the error of one run. */
+/**
+ * One of Tessera's turns, as a process on any transport. It prints the seconds and the error of a run after warming up,
+ * and then the seconds of the first run, which shares the cores with the JIT compiler.
+ */
 public final class Trial {
-    private static final int WARM_UPS = 2;
+    private static final double WARM_UP_SECONDS = 6;
+
+    private record Run(double seconds, DoubleSupplier error) {}
 
     private Trial() {}
 
@@ -18,19 +23,20 @@ public final class Trial {
         System.setProperty("tessera.threads", "1");
         Spmd.run(args, (world, arguments) -> {
             Supplier<DoubleSupplier> work = Operation.valueOf(arguments[0]).prepare(Grid.of(world));
-            for (int run = 0; run < WARM_UPS; run++) {
-                var _ = work.get();
+            double first = timed(world, work).seconds();
+            for (double spent = first, last = first; spent + last / 2 < WARM_UP_SECONDS; spent += last) {
+                last = timed(world, work).seconds();
             }
-            timed(world, work);
+            Run warm = timed(world, work);
+            world.println(warm.seconds() + " " + warm.error().getAsDouble() + " " + first);
         });
     }
 
-    private static void timed(Communicator world, Supplier<DoubleSupplier> work) {
+    private static Run timed(Communicator world, Supplier<DoubleSupplier> work) {
         world.barrier();
         long start = System.nanoTime();
-        DoubleSupplier check = work.get();
+        DoubleSupplier error = work.get();
         world.barrier();
-        double seconds = (System.nanoTime() - start) / 1e9;
-        world.println(seconds + " " + check.getAsDouble());
+        return new Run(world.broadcast((System.nanoTime() - start) / 1e9, 0), error);
     }
 }
