@@ -124,6 +124,15 @@ public final class Communicator {
     }
 
     /**
+     * A communicator of this rank alone for one job among many, such as the fit of a group. Unlike {@link #alone} it shares
+     * no state with the rank's other communicators, so a second thread may use it, and it reports one BLAS thread, so
+     * results do not depend on the rank's share of the cores.
+     */
+    public Communicator isolated() {
+        return endpoint.isolated();
+    }
+
+    /**
      * The value kept on this communicator under {@code key}, made on first use. This is how derived communicators are
      * reused; if {@code make} is collective, all ranks must ask for the same keys in the same order.
      */

@@ -23,6 +23,7 @@ final class Endpoint {
     final BitSet failedRuns = new BitSet();
 
     private final List<BooleanSupplier> relays = new ArrayList<>();
+    private @Nullable Communicator isolated;
     private long bytesSent;
     private long bytesReceived;
     private long messagesSent;
@@ -42,6 +43,19 @@ final class Endpoint {
         cleanups = freshCleanups;
         failedRuns.set(run++, failed);
         relays.clear();
+        if (isolated != null) {
+            isolated.endpoint().cleanups = freshCleanups;
+        }
+    }
+
+    /** See {@link Communicator#isolated}. */
+    synchronized Communicator isolated() {
+        if (isolated == null) {
+            var own = new Endpoint(new SolitaryTransport(), new Collectives(), resources.withOneThread(), cleanups);
+            isolated = new Communicator(Group.world(own));
+            own.isolated = isolated;
+        }
+        return isolated;
     }
 
     Transfer send(Envelope envelope, Slice data) {

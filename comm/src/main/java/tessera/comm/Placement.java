@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Where the ranks of a job with several processes live, as one of them sees it. */
@@ -56,7 +57,10 @@ final class Placement {
                 (int) node.stream().filter(seat -> sameProcess(seat, mine)).count();
         int sharers =
                 (int) node.stream().filter(seat -> seat.cpus.equals(mine.cpus)).count();
-        resources = Resources.of(inProcess, node.size(), cores / sharers);
+        int nodeCores = node.stream().collect(Collectors.toMap(Seat::cpus, Seat::cores, Math::max)).values().stream()
+                .mapToInt(count -> count)
+                .sum();
+        resources = Resources.of(inProcess, node.size(), cores / sharers, seats.indexOf(node.getFirst()), nodeCores);
         crowded = world.any(sharers > cores);
         check = seats.stream().anyMatch(Seat::check);
         neighbours = IntStream.range(0, seats.size())

@@ -6,17 +6,26 @@ package tessera.comm;
  * @param heapBytes the process's largest heap, divided among the ranks that live in it
  * @param threads how many BLAS threads the rank should use: its share of the cores, or the property {@code tessera.threads}
  * @param ranksOnNode how many ranks of the job run on this node
+ * @param node the lowest of those ranks, which thus names the node
+ * @param coresOnNode how many cores those ranks may use between them
  */
-public record Resources(long heapBytes, int threads, int ranksOnNode) {
+public record Resources(long heapBytes, int threads, int ranksOnNode, int node, int coresOnNode) {
     /** For ranks that are all threads of this process. */
     static Resources ofThreads(int ranks) {
-        return of(ranks, ranks, Runtime.getRuntime().availableProcessors() / ranks);
+        int cores = Runtime.getRuntime().availableProcessors();
+        return of(ranks, ranks, cores / ranks, 0, cores);
     }
 
-    static Resources of(int ranksInProcess, int ranksOnNode, int cores) {
+    static Resources of(int ranksInProcess, int ranksOnNode, int cores, int node, int coresOnNode) {
         return new Resources(
                 Runtime.getRuntime().maxMemory() / ranksInProcess,
                 Settings.threads().orElse(Math.max(1, cores)),
-                ranksOnNode);
+                ranksOnNode,
+                node,
+                coresOnNode);
+    }
+
+    Resources withOneThread() {
+        return new Resources(heapBytes, 1, ranksOnNode, node, coresOnNode);
     }
 }

@@ -1,0 +1,20 @@
+package tessera.comm.farm;
+
+/** Hears, on rank 0 and many times a second, how far a run of jobs has come. The last call has {@code done == total}. */
+@FunctionalInterface
+public interface ProgressListener {
+    void update(long done, long total);
+
+    /** Clears what it has drawn, because other output follows. */
+    default void hide() {}
+
+    /**
+     * A new listener that counts on standard error once a run has proved long: in place on a terminal, and otherwise with a
+     * line every half minute, which suits a batch job's log.
+     *
+     * @param noun what is counted, such as "groups"
+     */
+    static ProgressListener onStandardError(String noun) {
+        return new ProgressLine(noun, System.err, Boolean.getBoolean("tessera.terminal"), System::nanoTime);
+    }
+}

@@ -1,0 +1,99 @@
+package tessera.comm.farm;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import tessera.comm.TesseraException;
+
+/** The threads that run a rank's jobs, and their way to have the rank's own thread do something for them. */
+final class Workers implements AutoCloseable {
+    /** As on a rank's own thread: LAPACK can overflow a default stack. */
+    private static final long STACK_BYTES = 16 << 20;
+
+    private static final int BACKLOG = 16;
+    private static final long SHORTEST_NAP_NANOS = 50_000;
+    private static final long LONGEST_NAP_NANOS = 2_000_000;
+
+    private final ExecutorService threads;
+    private final BlockingQueue<Runnable> errands = new ArrayBlockingQueue<>(BACKLOG);
+    private long lastEvent = System.nanoTime();
+
+    Workers() {
+        // The threads inherit the rank's name, which reports of a failure go by.
+        threads = Executors.newCachedThreadPool(Thread.ofPlatform()
+                .name(Thread.currentThread().getName())
+                .stackSize(STACK_BYTES)
+                .daemon()
+                .factory());
+    }
+
+    /** Starts a job. What it throws is thrown again from {@link #serve}. */
+    void start(Runnable job) {
+        threads.execute(() -> {
+            try {
+                job.run();
+            } catch (RuntimeException | Error e) {
+                if (!threads.isShutdown()) {
+                    post(() -> {
+                        throw e;
+                    });
+                }
+            }
+        });
+    }
+
+    /** For a job: leaves an errand for the rank's thread, and waits if that has fallen behind. */
+    void post(Runnable errand) {
+        // A job may leave the flag set; only closing ends the wait.
+        while (!threads.isShutdown()) {
+            try {
+                errands.put(errand);
+                return;
+            } catch (InterruptedException _) {
+                // The loop's condition tells why.
+            }
+        }
+        throw new CancellationException();
+    }
+
+    /** Says that a message came, so that another may follow soon. */
+    void stir() {
+        lastEvent = System.nanoTime();
+    }
+
+    /** Runs an errand, if one comes within a nap. No transport can wake a napper, so naps grow only while all is quiet. */
+    void serve() {
+        long nap = Math.clamp((System.nanoTime() - lastEvent) / 8, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
+        serveWithin(nap);
+    }
+
+    /** Runs an errand if one is waiting. */
+    void serveWaiting() {
+        serveWithin(0);
+    }
+
+    private void serveWithin(long nanos) {
+        try {
+            Runnable errand = errands.poll(nanos, TimeUnit.NANOSECONDS);
+            if (errand != null) {
+                errand.run();
+                stir();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new TesseraException("The jobs were interrupted.", e);
+        }
+    }
+
+    boolean isClosed() {
+        return threads.isShutdown();
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}
