@@ -5,6 +5,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +120,41 @@ public final class Table {
     /** A column's {@link #text}, coded by levels agreed over all rows. Collective. */
     public Factor factor(String name) {
         return Factor.of(world, resolve(name), text(name));
+    }
+
+    /** The named columns, in the given order. Collective. */
+    public Table select(String... columnNames) {
+        return Verbs.select(this, List.of(columnNames));
+    }
+
+    /** The rows that pass a test. They stay on their ranks. Collective. */
+    public Table filter(Predicate<Row> keep) {
+        return Verbs.filter(this, keep);
+    }
+
+    /** With a column of numbers computed from each row. It replaces one of the same name. Collective. */
+    public Table derive(String name, ToDoubleFunction<Row> value) {
+        return Verbs.derive(this, name, value);
+    }
+
+    /** The same for text, with null where it is missing. */
+    public Table deriveText(String name, Function<Row, @Nullable String> value) {
+        return Verbs.deriveText(this, name, value);
+    }
+
+    /** With a column of which each rank gives its own rows. It replaces one of the same name. Collective. */
+    public Table with(String name, Column column) {
+        return Verbs.with(this, name, column);
+    }
+
+    /** Brings together the rows that agree in the key columns. Collective; each row moves at most once. */
+    public Groups partitionBy(String... keys) {
+        return Groups.of(this, List.of(keys));
+    }
+
+    /** A copy of all rows for every rank, as a table on that rank alone. Collective. */
+    public Table collect() {
+        return Verbs.collect(this);
     }
 
     public Origins origins() {

@@ -1,0 +1,180 @@
+package tessera.table;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.TesseraException;
+import tessera.comm.farm.Failure;
+import tessera.comm.farm.ProgressListener;
+
+/**
+ * A table cut into groups by {@link Table#partitionBy}. Each group lies whole on one rank with its rows in their
+ * original order, and the groups follow one another in key order, so no result depends on the number of ranks. Numbers
+ * sort by value and text by code point. Missing is a key like any other, and comes last.
+ *
+ * {@snippet :
+ * Table peaks = sales.partitionBy("shop").summarise(Aggregate.count(), Aggregate.max("customers"));
+ * }
+ */
+public final class Groups {
+    /** The work for one group. It runs on any rank, and may use no communicator but that of the group's rows. */
+    @FunctionalInterface
+    public interface Function {
+        /** Returns any number of rows, with the same columns for every group. */
+        Table apply(Group group) throws Exception;
+    }
+
+    private record Settings(long seed, Supplier<ProgressListener> progress, boolean reportsFailures) {}
+
+    private static final String NOUN = "groups";
+
+    private final Table table;
+    private final List<String> keys;
+    private final int[] starts;
+    private final long count;
+    private final Settings settings;
+
+    private Groups(Table table, List<String> keys, int[] starts, long count, Settings settings) {
+        this.table = table;
+        this.keys = keys;
+        this.starts = starts;
+        this.count = count;
+        this.settings = settings;
+    }
+
+    static Groups of(Table table, List<String> names) {
+        if (names.isEmpty()) {
+            throw new TesseraException("Name at least one column to group by.");
+        }
+        List<String> keys = names.stream().map(table::resolve).distinct().toList();
+        Communicator world = table.communicator();
+        return world.measure("partition", 0, () -> {
+            Table moved = Partition.of(table, keys);
+            var index = new KeyIndex(keys.stream().map(moved::column).toList());
+            return new Groups(
+                    Verbs.take(moved, index.rows, world),
+                    keys,
+                    index.starts,
+                    world.allreduce((long) index.keys.size(), Op.SUM),
+                    new Settings(0, () -> ProgressListener.onStandardError(NOUN), true));
+        });
+    }
+
+    /** All rows, sorted by key. No rank has more than its even share plus the largest group. */
+    public Table table() {
+        return table;
+    }
+
+    /** The names of the key columns. */
+    public List<String> keys() {
+        return keys;
+    }
+
+    /** The number of groups on all ranks together. */
+    public long count() {
+        return count;
+    }
+
+    public int localCount() {
+        return starts.length - 1;
+    }
+
+    /** One of this rank's groups. */
+    public Group local(int group) {
+        return groupOf(localRows(group, group + 1));
+    }
+
+    /** The rows of this rank's groups from {@code from} up to {@code to}, as a table on this rank alone. */
+    public Table localRows(int from, int to) {
+        return Verbs.take(table, rows(from, to), table.communicator().isolated());
+    }
+
+    /** With another seed than 0 for {@link Group#random}. */
+    public Groups withSeed(long seed) {
+        return with(new Settings(seed, settings.progress, settings.reportsFailures));
+    }
+
+    /** With a listener in place of the count on standard error. */
+    public Groups withProgress(ProgressListener listener) {
+        return with(new Settings(settings.seed, () -> listener, settings.reportsFailures));
+    }
+
+    /** Leaves failures to the caller: they are not printed, and do not set the exit status. */
+    public Groups withoutFailureReport() {
+        return with(new Settings(settings.seed, settings.progress, false));
+    }
+
+    private Groups with(Settings changed) {
+        return new Groups(table, keys, starts, count, changed);
+    }
+
+    /** A row for each group: its key, then the aggregates. Collective, but no rows move. */
+    public Table summarise(Aggregate... aggregates) {
+        Communicator world = table.communicator();
+        Table.Builder result = Table.builder(world);
+        int[] firstRows = Arrays.copyOf(starts, localCount());
+        keys.forEach(key -> result.add(key, table.column(key).take(firstRows)));
+        for (Aggregate aggregate : aggregates) {
+            result.add(aggregate.name, world.agree(() -> column(aggregate)));
+        }
+        return result.build();
+    }
+
+    private Column column(Aggregate aggregate) {
+        double[] values = aggregate.column.map(table::numbers).orElseGet(() -> new double[table.localRowCount()]);
+        ColumnType type = aggregate
+                .column
+                .map(name -> table.column(name).type())
+                .filter(own -> aggregate.keepsType && own != ColumnType.INTEGER)
+                .orElse(ColumnType.NUMBER);
+        return NumberColumn.of(
+                type,
+                IntStream.range(0, localCount())
+                        .mapToDouble(group ->
+                                aggregate.function.applyAsDouble(Arrays.stream(values, starts[group], starts[group + 1])
+                                        .filter(value -> !Double.isNaN(value))
+                                        .toArray()))
+                        .toArray());
+    }
+
+    /**
+     * Applies a function to each group. Collective. Large groups start first, and a rank that runs out takes over others'.
+     * The key columns that the function does not return are put in front. A group for which it throws gives no rows and
+     * a {@link Failure}, and the rest go on.
+     */
+    public GroupResults apply(Function function) {
+        return apply(function, (group, _) -> group.result().build());
+    }
+
+    /** The same, where a group that fails still gets the rows that {@code fallback} makes of it and of the cause. */
+    public GroupResults apply(Function function, BiFunction<Group, String, Table> fallback) {
+        Communicator world = table.communicator();
+        GroupResults results = world.measure(
+                "apply to groups", 0, () -> new GroupJobs(this, function, fallback).runAll(settings.progress.get()));
+        if (settings.reportsFailures) {
+            Failure.report(world, results.failures(), count, NOUN);
+        }
+        return results;
+    }
+
+    Group groupOf(Table rows) {
+        return new Group(rows, keys, settings.seed);
+    }
+
+    int start(int group) {
+        return starts[group];
+    }
+
+    private int[] rows(int from, int to) {
+        return IntStream.range(starts[from], starts[to]).toArray();
+    }
+
+    @Override
+    public String toString() {
+        return count + " groups by " + String.join(", ", keys) + " of a " + table;
+    }
+}

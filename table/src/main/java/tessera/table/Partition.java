@@ -1,0 +1,131 @@
+package tessera.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+
+/**
+ * Moves each group's rows to one rank, so that the ranks hold consecutive ranges of keys and nearly equal numbers of
+ * rows. A sample sort of the distinct keys finds every group's size and place without any rank seeing all keys. A group
+ * then goes to the rank whose even share of the sorted rows holds its middle, and its rows move once.
+ */
+final class Partition {
+    private final Table table;
+    private final Communicator world;
+    private final KeyIndex index;
+
+    private Partition(Table table, List<String> keys) {
+        this.table = table;
+        world = table.communicator();
+        index = new KeyIndex(keys.stream().map(table::column).toList());
+    }
+
+    /** The rows of each key arrive in their old order, but the keys of a rank are not yet sorted. Collective. */
+    static Table of(Table table, List<String> keys) {
+        return table.communicator().size() == 1 ? table : new Partition(table, keys).move();
+    }
+
+    private Table move() {
+        double[] owners = owners();
+        int[] cuts = cuts(key -> (int) owners[key]);
+        List<int[]> rows = IntStream.range(0, world.size())
+                .mapToObj(r -> index.rows(cuts[r], cuts[r + 1]))
+                .toList();
+        var columns = new ArrayList<Column>();
+        for (Column column : table.columns()) {
+            columns.add(Column.concat(exchange(r -> column.take(rows.get(r)))));
+        }
+        IntegerColumn origins = Verbs.origins(table);
+        var moved = (IntegerColumn) Column.concat(exchange(r -> origins.take(rows.get(r))));
+        return Verbs.like(table, world, columns, moved.values());
+    }
+
+    /** The rank that will own each of this rank's keys. */
+    private double[] owners() {
+        List<String> splitters = splitters();
+        int[] cuts = cuts(key -> {
+            int found = Collections.binarySearch(splitters, index.keys.get(key));
+            return found >= 0 ? found + 1 : -found - 1;
+        });
+        List<Column> keys = exchange(
+                r -> TextColumn.of(index.keys.subList(cuts[r], cuts[r + 1]).toArray(String[]::new)));
+        List<Column> sizes = exchange(r -> IntegerColumn.of(IntStream.range(cuts[r], cuts[r + 1])
+                .mapToLong(key -> index.starts[key + 1] - index.starts[key])
+                .toArray()));
+
+        var groups = new TreeMap<String, Long>();
+        for (int r = 0; r < world.size(); r++) {
+            long[] counts = ((IntegerColumn) sizes.get(r)).values();
+            for (int k = 0; k < counts.length; k++) {
+                groups.merge(Objects.requireNonNull(keys.get(r).text(k)), counts[k], Long::sum);
+            }
+        }
+        long before = world.exclusiveScan(
+                groups.values().stream().mapToLong(size -> size).sum(), Op.SUM);
+        long total = table.rowCount();
+        for (var group : groups.entrySet()) {
+            long size = group.getValue();
+            group.setValue((2 * before + size) * world.size() / (2 * total));
+            before += size;
+        }
+        Column owners = Column.concat(exchange(r ->
+                NumberColumn.of(IntStream.range(0, keys.get(r).size())
+                        .mapToDouble(k -> (double)
+                                Objects.requireNonNull(groups.get(keys.get(r).text(k))))
+                        .toArray())));
+        return ((NumberColumn) owners).values();
+    }
+
+    /** Fewer than P distinct keys that cut all keys into similar ranges, from P samples of each rank's. */
+    private List<String> splitters() {
+        List<String> all = world.allgatherStrings(evenlySpaced(index.keys)).stream()
+                .flatMap(List::stream)
+                .sorted()
+                .toList();
+        return evenlySpaced(all).stream().skip(1).distinct().toList();
+    }
+
+    private List<String> evenlySpaced(List<String> keys) {
+        return IntStream.range(0, keys.isEmpty() ? 0 : world.size())
+                .mapToObj(k -> keys.get((int) ((long) k * keys.size() / world.size())))
+                .toList();
+    }
+
+    /** Where each rank's keys start, given a destination for each key that never falls. */
+    private int[] cuts(IntUnaryOperator destination) {
+        var cuts = new int[world.size() + 1];
+        for (int key = 0; key < index.keys.size(); key++) {
+            cuts[destination.applyAsInt(key) + 1]++;
+        }
+        Arrays.parallelPrefix(cuts, Integer::sum);
+        return cuts;
+    }
+
+    /** Sends each rank a column, and returns those that the ranks sent here. */
+    private List<Column> exchange(IntFunction<Column> partFor) {
+        int me = world.rank();
+        List<byte[]> outgoing = world.agree(() -> IntStream.range(0, world.size())
+                .mapToObj(r -> r == me ? new byte[0] : Packing.pack(List.of(partFor.apply(r))))
+                .toList());
+        var lengths = new int[world.size()];
+        world.alltoall(Slice.of(outgoing.stream().mapToInt(part -> part.length).toArray()), Slice.of(lengths));
+        List<byte[]> incoming = IntStream.of(lengths).mapToObj(byte[]::new).toList();
+        world.alltoall(
+                outgoing.stream().map(Slice::of).toArray(Slice[]::new),
+                incoming.stream().map(Slice::of).toArray(Slice[]::new));
+        return IntStream.range(0, world.size())
+                .mapToObj(r -> r == me
+                        ? partFor.apply(r)
+                        : Packing.unpack(incoming.get(r)).getFirst())
+                .toList();
+    }
+}

@@ -1,0 +1,52 @@
+package tessera.table;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.TesseraException;
+
+/** The row that {@link Table#filter} or {@link Table#derive} is looking at. It moves on when the function returns. */
+public final class Row {
+    private final Table table;
+    private final Map<String, Column> columns = new HashMap<>();
+    private final long first;
+    private int local;
+
+    Row(Table table) {
+        this.table = table;
+        first = table.firstRow();
+    }
+
+    Row at(int row) {
+        local = row;
+        return this;
+    }
+
+    /** The row's position in the whole table, from 0. */
+    public long index() {
+        return first + local;
+    }
+
+    /** The value in any column but text, in the units of its {@link ColumnType}, or NaN if it is missing. */
+    public double number(String name) {
+        return switch (column(name)) {
+            case NumberColumn numbers -> numbers.values()[local];
+            case IntegerColumn integers -> integers.isMissing(local) ? Double.NaN : (double) integers.values()[local];
+            case TextColumn _ ->
+                throw new TesseraException("Column '" + table.resolve(name) + "' holds text, not numbers.");
+        };
+    }
+
+    /** The value in any column as text, or null if it is missing. */
+    public @Nullable String text(String name) {
+        return column(name).text(local);
+    }
+
+    public boolean isMissing(String name) {
+        return column(name).isMissing(local);
+    }
+
+    private Column column(String name) {
+        return columns.computeIfAbsent(name, table::column);
+    }
+}

@@ -1,0 +1,113 @@
+package tessera.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+
+/** The operations that make one {@link Table} of another. */
+final class Verbs {
+    private Verbs() {}
+
+    static Table select(Table table, List<String> names) {
+        Table.Builder result = sameRows(table);
+        names.forEach(name -> result.add(table.resolve(name), table.column(name)));
+        return result.build();
+    }
+
+    static Table filter(Table table, Predicate<Row> keep) {
+        var row = new Row(table);
+        return take(
+                table,
+                table.communicator()
+                        .agree(() -> IntStream.range(0, table.localRowCount())
+                                .filter(i -> keep.test(row.at(i)))
+                                .toArray()),
+                table.communicator());
+    }
+
+    static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
+        var row = new Row(table);
+        return with(
+                table,
+                name,
+                table.communicator()
+                        .agree(() -> NumberColumn.of(IntStream.range(0, table.localRowCount())
+                                .mapToDouble(i -> value.applyAsDouble(row.at(i)))
+                                .toArray())));
+    }
+
+    static Table deriveText(Table table, String name, Function<Row, @Nullable String> value) {
+        var row = new Row(table);
+        @Nullable String[] values = new String[table.localRowCount()];
+        table.communicator().agree(() -> {
+            for (int i = 0; i < values.length; i++) {
+                values[i] = value.apply(row.at(i));
+            }
+        });
+        return with(table, name, TextColumn.of(values));
+    }
+
+    static Table with(Table table, String name, Column column) {
+        Table.Builder result = sameRows(table);
+        for (int j = 0; j < table.names().size(); j++) {
+            String old = table.names().get(j);
+            result.add(old, old.equals(name) ? column : table.columns().get(j));
+        }
+        return (table.names().contains(name) ? result : result.add(name, column)).build();
+    }
+
+    /** Some of this rank's rows, as its part of a table on {@code world}. */
+    static Table take(Table table, int[] rows, Communicator world) {
+        long[] origins = IntStream.of(rows).mapToLong(table.origins()::of).toArray();
+        return like(
+                table,
+                world,
+                table.columns().stream().map(column -> column.take(rows)).toList(),
+                origins);
+    }
+
+    static Table collect(Table table) {
+        Communicator world = table.communicator();
+        var columns = new ArrayList<Column>();
+        for (Column column : table.columns()) {
+            columns.add(gather(world, column));
+        }
+        long[] origins = ((IntegerColumn) gather(world, origins(table))).values();
+        return like(table, world.isolated(), columns, origins);
+    }
+
+    private static Column gather(Communicator world, Column mine) {
+        byte[] packed = world.agree(() -> Packing.pack(List.of(mine)));
+        return Column.concat(IntStream.range(0, world.size())
+                .mapToObj(rank ->
+                        Packing.unpack(world.broadcastBytes(packed, rank)).getFirst())
+                .toList());
+    }
+
+    /** The origins of this rank's rows, as a column that can travel with them. */
+    static IntegerColumn origins(Table table) {
+        return IntegerColumn.of(IntStream.range(0, table.localRowCount())
+                .mapToLong(table.origins()::of)
+                .toArray());
+    }
+
+    /** Other rows with a table's names and sources. */
+    static Table like(Table table, Communicator world, List<Column> columns, long[] origins) {
+        Table.Builder result = Table.builder(world)
+                .rows(origins.length)
+                .origins(table.origins().withRows(origins));
+        for (int j = 0; j < columns.size(); j++) {
+            result.add(table.names().get(j), columns.get(j));
+        }
+        return result.build();
+    }
+
+    private static Table.Builder sameRows(Table table) {
+        return Table.builder(table.communicator()).rows(table.localRowCount()).origins(table.origins());
+    }
+}

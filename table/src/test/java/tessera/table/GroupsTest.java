@@ -1,0 +1,234 @@
+package tessera.table;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.comm.TesseraException;
+import tessera.comm.farm.Failure;
+
+class GroupsTest {
+    private static final int[] RANKS = {1, 2, 3, 7};
+    private static final double NONE = Double.NaN;
+
+    private static List<String> lines(Table table) {
+        Table all = table.collect();
+        var lines = new ArrayList<>(List.of(String.join(" ", all.names())));
+        for (int row = 0; row < all.localRowCount(); row++) {
+            int at = row;
+            lines.add(all.columns().stream()
+                    .map(column -> String.valueOf(column.text(at)))
+                    .collect(Collectors.joining(" ")));
+        }
+        return lines;
+    }
+
+    private static void onAnyRanks(List<String> expected, Function<Communicator, Table> make) {
+        for (int ranks : RANKS) {
+            Spmd.local(ranks, world -> lines(make.apply(world)))
+                    .forEach(lines -> assertEquals(expected, lines, ranks + " ranks"));
+        }
+    }
+
+    private static Table sales(Communicator world) {
+        return Table.builder(world)
+                .text("shop", "b", null, "a", "b", "a", "b")
+                .numbers("x", 1, 2, 3, NONE, 5, 9)
+                .deal();
+    }
+
+    private static Table numbered(Communicator world, double[] keys) {
+        return Table.builder(world).numbers("key", keys).deal().derive("row", row -> (double) row.index());
+    }
+
+    @Test
+    void verbs() {
+        onAnyRanks(
+                List.of("twice label", "6 a!", "10 a!", "18 b!"),
+                world -> sales(world)
+                        .filter(row -> row.number("x") > 2)
+                        .derive("twice", row -> 2 * row.number("x"))
+                        .deriveText("label", row -> row.text("shop") + "!")
+                        .select("twice", "label"));
+        Spmd.local(
+                3,
+                world -> assertThrows(
+                        TesseraException.class,
+                        () -> sales(world).filter(row -> row.index() == 5 && row.number("shop") > 0)));
+    }
+
+    @Test
+    void summariesComeInKeyOrderWithTheMissingKeyLast() {
+        onAnyRanks(
+                List.of(
+                        "shop n n_x sum_x mean_x sd_x middle min_x max_x",
+                        "a 2 2 8 4 " + Math.sqrt(2) + " 4 3 5",
+                        "b 3 2 10 5 " + Math.sqrt(32) + " 5 1 9",
+                        "null 1 1 2 2 null 2 2 2"),
+                world -> sales(world)
+                        .partitionBy("shop")
+                        .summarise(
+                                Aggregate.count(),
+                                Aggregate.count("x"),
+                                Aggregate.sum("x"),
+                                Aggregate.mean("x"),
+                                Aggregate.sd("x"),
+                                Aggregate.median("x").as("middle"),
+                                Aggregate.min("x"),
+                                Aggregate.max("x")));
+    }
+
+    @Test
+    void keysOfEveryTypeSortByValue() {
+        onAnyRanks(
+                List.of("key n", "-Inf 1", "-2 1", "0 2", "9 1", "10 1", "null 2"),
+                world -> numbered(world, new double[] {10, NONE, 0, -2, 9, -0.0, Double.NEGATIVE_INFINITY, NONE})
+                        .partitionBy("key")
+                        .summarise(Aggregate.count()));
+        onAnyRanks(
+                List.of("a b n", "x z 1", "x null 1", "x\0 a 1", "xy a 1", "\uFFFD a 1", "😀 a 1"),
+                world -> Table.builder(world)
+                        .text("a", "😀", "xy", "x", "x\0", "\uFFFD", "x")
+                        .text("b", "a", "a", null, "a", "a", "z")
+                        .deal()
+                        .partitionBy("a", "b")
+                        .summarise(Aggregate.count()));
+        long big = 1L << 60;
+        onAnyRanks(
+                List.of("id n", "-1 1", "007 1", big + " 1", (big + 1) + " 1", "null 1"),
+                world -> Table.builder(world)
+                        .add(
+                                "id",
+                                IntegerColumn.of(
+                                        new long[] {0, big + 1, big, 7, -1}, BitSet.valueOf(new long[] {1}), 3))
+                        .deal()
+                        .partitionBy("id")
+                        .summarise(Aggregate.count()));
+    }
+
+    @Test
+    void partitionIsAStableSortThatBalancesWholeGroups() {
+        var random = new Random(1);
+        for (int distinct : new int[] {1, 3, 50, 5000}) {
+            for (double hugeShare : new double[] {0, 0.8}) {
+                double[] keys = IntStream.range(0, 3000)
+                        .mapToDouble(_ -> random.nextDouble() < hugeShare ? 1 : random.nextInt(distinct))
+                        .toArray();
+                double[] order = IntStream.range(0, keys.length)
+                        .boxed()
+                        .sorted(Comparator.comparingDouble(row -> keys[row]))
+                        .mapToDouble(row -> row)
+                        .toArray();
+                var sizes =
+                        Arrays.stream(keys).boxed().collect(Collectors.groupingBy(key -> key, Collectors.counting()));
+                long largest = sizes.values().stream().max(Long::compare).orElseThrow();
+                for (int ranks : RANKS) {
+                    Spmd.local(ranks, world -> {
+                        Groups groups = numbered(world, keys).partitionBy("key");
+                        Table all = groups.table().collect();
+                        assertTrue(Arrays.equals(order, all.numbers("row")));
+                        assertEquals("data row " + (int) (order[7] + 1), all.place(7));
+                        assertEquals(sizes.size(), groups.count());
+                        assertTrue(LongStream.of(groups.table().rowCounts())
+                                .allMatch(rows -> rows <= keys.length / ranks + largest));
+                        return true;
+                    });
+                }
+            }
+        }
+    }
+
+    @Test
+    void noRankReceivesMuchMoreThanItsShare() {
+        double[] keys = IntStream.range(0, 70_000).mapToDouble(row -> row % 700).toArray();
+        for (long bytes : Spmd.local(7, world -> {
+            var _ = numbered(world, keys).partitionBy("key");
+            return world.traffic().bytesReceived();
+        })) {
+            assertTrue(bytes < 1.2 * 3 * Double.BYTES * keys.length / 7, bytes + " bytes");
+        }
+    }
+
+    @Test
+    void aFailingGroupIsListedAndTheRestGoOn() {
+        onAnyRanks(List.of("shop x", "a 3", "a 5"), world -> {
+            GroupResults results = sales(world)
+                    .partitionBy("shop")
+                    .withoutFailureReport()
+                    .apply(group -> switch (String.valueOf(group.key().getFirst())) {
+                        case "a" -> group.rows().select("x");
+                        case "b" ->
+                            throw new TesseraException(
+                                    "No good at " + group.rows().place(1) + ".");
+                        default -> group.result().text("x", "?").build();
+                    });
+            assertEquals(
+                    List.of(
+                            new Failure("shop=b", "No good at data row 4."),
+                            new Failure(
+                                    "shop=(missing)",
+                                    "Its result has the columns [x (text)], but the first group's has [x (number)].")),
+                    results.failures());
+            return results.table();
+        });
+    }
+
+    @Test
+    void randomStreamsFollowTheKey() {
+        Function<Communicator, Table> draw = world -> sales(world)
+                .partitionBy("shop")
+                .withSeed(5)
+                .apply(group ->
+                        group.result().numbers("u", group.random().nextDouble()).build())
+                .table();
+        List<String> expected =
+                Spmd.local(1, world -> lines(draw.apply(world).select("u"))).getFirst();
+        assertEquals(4, expected.stream().distinct().count());
+        onAnyRanks(expected, world -> draw.apply(world).select("u"));
+    }
+
+    @Test
+    void anIdleRankTakesOverABusyRanksGroups() {
+        var rest = new CountDownLatch(39);
+        double[] keys = IntStream.range(0, 40).asDoubleStream().toArray();
+        List<String> lines = Spmd.local(
+                        3,
+                        world -> lines(numbered(world, keys)
+                                .partitionBy("key")
+                                .apply(group -> {
+                                    if (group.key().equals(List.of("0"))) {
+                                        assertTrue(rest.await(1, TimeUnit.MINUTES));
+                                    }
+                                    rest.countDown();
+                                    return group.rows().select("row");
+                                })
+                                .table()))
+                .getFirst();
+        assertEquals(IntStream.range(0, 40).mapToObj(k -> k + " " + k).toList(), lines.subList(1, lines.size()));
+    }
+
+    @Test
+    void anEmptyTableHasNoGroups() {
+        onAnyRanks(
+                List.of("key"),
+                world -> numbered(world, new double[0])
+                        .partitionBy("key")
+                        .apply(Group::rows)
+                        .table());
+    }
+}
