@@ -6,9 +6,11 @@ import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import tessera.launch.command.ApplyCommand;
 import tessera.launch.command.ConvertCommand;
 import tessera.launch.command.DescribeCommand;
 import tessera.launch.command.DoctorCommand;
+import tessera.launch.command.EachCommand;
 import tessera.launch.command.GlmCommand;
 import tessera.launch.command.PcaCommand;
 import tessera.launch.command.PredictCommand;
@@ -28,6 +30,8 @@ import tessera.launch.frame.Runner;
             PcaCommand.class,
             RunCommand.class,
             SolveCommand.class,
+            ApplyCommand.class,
+            EachCommand.class,
             ConvertCommand.class,
             DescribeCommand.class,
             ShellCommand.class,

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,6 +61,13 @@ public final class GlmCommand extends RankCommand {
     @Mixin
     private InferenceOptions inference = new InferenceOptions();
 
+    @Option(
+            names = "--by",
+            paramLabel = "COL",
+            split = ",",
+            description = "Fit each group of rows, and print one CSV table or JSON object.")
+    private List<String> by = new ArrayList<>();
+
     @Option(names = "--format", paramLabel = "text|json|csv", description = "How to print the result. Default: text.")
     private Format format = Format.TEXT;
 
@@ -80,7 +89,10 @@ public final class GlmCommand extends RankCommand {
     @Override
     protected void prepare() {
         model.glm();
-        inference.check(model, format == Format.CSV);
+        inference.check(model, by.isEmpty() ? format == Format.CSV : format != Format.JSON);
+        if (!by.isEmpty() && (report != null || diagnostics != null)) {
+            throw new UsageException("--report and --diagnostics describe one fit, so they cannot go with --by.");
+        }
         reading.options();
         DistinctFiles.require(List.of(data), outputs());
         if (outputs().contains(Path.of(Tables.STANDARD_STREAM))) {
@@ -100,6 +112,10 @@ public final class GlmCommand extends RankCommand {
             Tables.checkWritable(world, diagnostics, WriteOptions.DEFAULTS);
         }
         Glm glm = model.glm();
+        if (!by.isEmpty()) {
+            return new GroupedGlm(glm, inference, by, format == Format.JSON, Optional.ofNullable(save))
+                    .run(world, terminal, data, reading.options());
+        }
         long start = System.nanoTime();
         Table table;
         try (var _ = terminal.progress("reading")) {

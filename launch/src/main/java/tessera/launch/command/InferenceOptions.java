@@ -1,6 +1,8 @@
 package tessera.launch.command;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import tessera.glm.GlmFit;
@@ -53,12 +55,25 @@ final class InferenceOptions {
         }
     }
 
+    /** The names of the {@link tessera.launch.report.CoefficientColumns} that any fit's findings will have. */
+    List<String> coefficientColumns() {
+        return Stream.of(
+                        List.of("estimate", "std_error", "statistic", "p_value"),
+                        withIntervals() ? List.of("conf_low", "conf_high") : List.<String>of(),
+                        ratios ? List.of("ratio", "ratio_low", "ratio_high") : List.<String>of())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private boolean withIntervals() {
+        return method != null || level != null || ratios;
+    }
+
     /** Collective. */
     Findings findings(GlmFit fit) {
-        boolean withIntervals = method != null || level != null || ratios;
         return new Findings(
                 fit.summary(),
-                withIntervals ? Optional.of(intervals(fit)) : Optional.empty(),
+                withIntervals() ? Optional.of(intervals(fit)) : Optional.empty(),
                 covariance ? Optional.of(fit.covariance()) : Optional.empty(),
                 anova ? Optional.of(fit.anova()) : Optional.empty());
     }

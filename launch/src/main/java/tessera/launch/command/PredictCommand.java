@@ -1,7 +1,9 @@
 package tessera.launch.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -9,6 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,6 +20,7 @@ import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.glm.Model;
+import tessera.glm.ModelSet;
 import tessera.glm.Predictions;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
@@ -25,13 +29,14 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
+import tessera.table.GroupResults;
 import tessera.table.Table;
 
 /** {@code tessera predict}. */
 @Command(name = "predict", description = "Predict each row of a table with a model that glm saved.")
 public final class PredictCommand extends RankCommand {
-    private static final String PREDICTION = "prediction";
-    private static final String STD_ERROR = "std_error";
+    private static final String PREDICTION = ModelSet.PREDICTION;
+    private static final String STD_ERROR = ModelSet.STD_ERROR;
 
     @Parameters(index = "0", paramLabel = "MODEL.json", description = "A model saved by tessera glm --save.")
     private Path modelFile = Path.of("");
@@ -76,13 +81,26 @@ public final class PredictCommand extends RankCommand {
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
-        Model model = readModel(world);
-        Table table;
-        try (var _ = terminal.progress("reading")) {
-            table = Tables.read(world, data, options(model));
-        }
-        Table.Builder result = Table.builder(world);
-        keep.stream().map(table::resolve).distinct().forEach(name -> result.add(name, table.column(name)));
+        JsonNode saved = readModel(world);
+        Optional<ModelSet> set = ModelSet.fromJson(saved);
+        return set.isPresent() ? predict(set.get(), world, terminal) : predict(Model.fromJson(saved), world, terminal);
+    }
+
+    private ExitStatus predict(ModelSet set, Communicator world, Terminal terminal) {
+        Table table = read(world, terminal, options(set.columns(), set.textColumns()));
+        Table.Builder result = kept(table);
+        GroupResults predictions = set.predict(table, scale, standardErrors);
+        predictions
+                .table()
+                .names()
+                .forEach(name -> result.add(name, predictions.table().column(name)));
+        write(result.build(), terminal);
+        return GroupFailures.report(world, terminal, predictions.failures(), predictions.groups());
+    }
+
+    private ExitStatus predict(Model model, Communicator world, Terminal terminal) {
+        Table table = read(world, terminal, options(model.columns(), model.textColumns()));
+        Table.Builder result = kept(table);
         Predictions predictions;
         try (var _ = terminal.progress("predicting")) {
             predictions = model.predict(table, scale);
@@ -91,11 +109,7 @@ public final class PredictCommand extends RankCommand {
                 result.numbers(STD_ERROR, predictions.standardErrors());
             }
         }
-        if (out.toString().equals(Tables.STANDARD_STREAM)) {
-            Tables.write(result.build(), terminal.out());
-        } else {
-            Tables.write(result.build(), out);
-        }
+        write(result.build(), terminal);
         if (predictions.undetermined() > 0) {
             terminal.note(
                     "Rows left empty although they are complete: " + predictions.undetermined() + ". They need an"
@@ -104,26 +118,47 @@ public final class PredictCommand extends RankCommand {
         return ExitStatus.DONE;
     }
 
-    private ReadOptions options(Model model) {
-        List<String> wanted =
-                Stream.concat(model.columns().stream(), keep.stream()).toList();
+    private Table read(Communicator world, Terminal terminal, ReadOptions options) {
+        try (var _ = terminal.progress("reading")) {
+            return Tables.read(world, data, options);
+        }
+    }
+
+    private Table.Builder kept(Table table) {
+        Table.Builder result = Table.builder(table.communicator());
+        keep.stream().map(table::resolve).distinct().forEach(name -> result.add(name, table.column(name)));
+        return result;
+    }
+
+    private void write(Table result, Terminal terminal) {
+        if (out.toString().equals(Tables.STANDARD_STREAM)) {
+            Tables.write(result, terminal.out());
+        } else {
+            Tables.write(result, out);
+        }
+    }
+
+    private ReadOptions options(List<String> columns, List<String> textColumns) {
+        List<String> wanted = Stream.concat(columns.stream(), keep.stream()).toList();
         // A model with no predictor still needs to know how many rows there are.
         return reading.options()
                 .withColumns(names -> wanted.isEmpty() ? names.subList(0, Math.min(1, names.size())) : wanted)
-                .withText(model.textColumns());
+                .withText(textColumns);
     }
 
     /** Rank 0 reads the file, which may be a pipe, and passes the model on. */
-    private Model readModel(Communicator world) throws IOException {
+    private JsonNode readModel(Communicator world) throws IOException {
         byte[] bytes = world.agree(() -> world.rank() == 0 ? checkedModel() : new byte[0]);
-        return Model.read(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
+        return ModelSet.parse(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
     }
 
     private byte[] checkedModel() {
         try (InputStream in = Files.newInputStream(modelFile)) {
-            var bytes = new ByteArrayOutputStream();
-            Model.read(in).write(bytes);
-            return bytes.toByteArray();
+            JsonNode saved = ModelSet.parse(in);
+            if (ModelSet.fromJson(saved).isEmpty()) {
+                var _ = Model.fromJson(saved);
+            }
+            return saved.toString().getBytes(UTF_8);
         } catch (TesseraException e) {
             throw new TesseraException("Cannot use " + modelFile + " as the model. " + e.getMessage(), e);
         } catch (NoSuchFileException e) {

@@ -1,0 +1,99 @@
+package tessera.launch.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tessera.comm.Communicator;
+import tessera.io.Tables;
+import tessera.io.WriteOptions;
+import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.RankCommand;
+import tessera.launch.frame.Terminal;
+import tessera.launch.jobs.Apply;
+import tessera.table.Groups;
+import tessera.table.Table;
+
+/** {@code tessera apply}. */
+@Command(
+        name = "apply",
+        description = "Stream a table's groups through a program on every rank, and collect the table that it prints.",
+        customSynopsis = "tessera apply DATA --by COL[,COL] [OPTIONS] -- COMMAND...",
+        footer = {"", "Example:", "  tessera apply sales.csv --by shop -- Rscript examples/forecast/ets.R"})
+public final class ApplyCommand extends RankCommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "DATA",
+            description = "A file, a folder, a quoted glob, or - for standard input.")
+    private Path data = Path.of("");
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "COMMAND",
+            description = "A program that reads whole groups, and prints CSV with a header or an Arrow stream.")
+    private List<String> command = new ArrayList<>();
+
+    @Option(
+            names = "--by",
+            required = true,
+            paramLabel = "COL",
+            split = ",",
+            description = "The columns that make a group.")
+    private List<String> keys = new ArrayList<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "csv|arrow",
+            description =
+                    "What the program reads: CSV (the default), or an Arrow stream with one batch for each group.")
+    private Apply.Format format = Apply.Format.CSV;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "Write a file in the format of its extension. Default: CSV on standard output.")
+    private Path out = Path.of(Tables.STANDARD_STREAM);
+
+    @Option(
+            names = "--no-retry",
+            description = "When the program fails, do not run it again to find the groups at fault.")
+    private boolean noRetry;
+
+    @Mixin
+    private ReadingOptions reading = new ReadingOptions();
+
+    @Override
+    protected void prepare() {
+        reading.options();
+        DistinctFiles.require(List.of(data), List.of(out));
+    }
+
+    @Override
+    protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
+        Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
+        Groups groups;
+        try (var _ = terminal.progress("reading")) {
+            groups = Tables.read(world, data, reading.options()).partitionBy(keys.toArray(String[]::new));
+        }
+        Apply.Result result;
+        try (var progress = terminal.progress("applying")) {
+            result = Apply.run(groups, new Apply.Plan(command, format, !noRetry), progress::update);
+        }
+        if (result.table().isPresent()) {
+            Table table = result.table().get();
+            if (out.toString().equals(Tables.STANDARD_STREAM)) {
+                Tables.write(table, terminal.out());
+            } else {
+                Tables.write(table, out);
+            }
+        } else if (result.failures().isEmpty()) {
+            terminal.note("The command printed no table, so none was written.");
+        }
+        return GroupFailures.report(world, terminal, result.failures(), groups.count());
+    }
+}

@@ -1,0 +1,111 @@
+package tessera.launch.jobs;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tessera.comm.Communicator;
+import tessera.comm.farm.Dispatcher;
+import tessera.comm.farm.Failure;
+
+/** Runs a shell command for each item, on all ranks. */
+public final class Each {
+    // GNU Parallel's exit status is the number of failed jobs, up to these.
+    private static final int TOO_MANY_FAILED = 101;
+    private static final int OTHER_ERROR = 255;
+
+    private static final int PIECE_BYTES = 256 << 10;
+    private static final File NO_INPUT = new File("/dev/null");
+
+    private final Children children;
+
+    /** Looked up once, since every job would otherwise search the path. */
+    private final String bash = Stream.of(
+                    System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+            .map(folder -> Path.of(folder, "bash").toAbsolutePath())
+            .filter(Files::isExecutable)
+            .findFirst()
+            .map(Path::toString)
+            .orElse("/bin/bash");
+
+    private Each(Children children) {
+        this.children = children;
+    }
+
+    /** Returns the exit status on rank 0, which alone reads the items and prints. Collective. */
+    public static int run(Communicator world, EachPlan plan, PrintStream out) throws IOException {
+        int slots = plan.slots().share(world);
+        try (var children = new Children(world)) {
+            var each = new Each(children);
+            if (world.rank() != 0) {
+                Dispatcher.follow(world, slots, each::work);
+                return 0;
+            }
+            try (var items = new Items(plan)) {
+                var desk = new Desk(plan, items, children, out);
+                Dispatcher.lead(world, slots, each::work, desk);
+                List<Failure> failures = desk.failures();
+                if (!failures.isEmpty()) {
+                    System.err.println(Failure.list(failures, desk.started(), "jobs"));
+                }
+                items.error().ifPresent(System.err::println);
+                return items.error().isPresent() ? OTHER_ERROR : Math.min(failures.size(), TOO_MANY_FAILED);
+            }
+        }
+    }
+
+    /** The regular expression for a plan's separator. */
+    public static Pattern separator(String regex) {
+        return Pattern.compile(Raw.of(regex));
+    }
+
+    static byte[] job(long number, String script) {
+        return ByteBuffer.allocate(Long.BYTES + script.length())
+                .putLong(number)
+                .put(Raw.bytes(script))
+                .array();
+    }
+
+    private byte[] work(byte[] job, Consumer<byte[]> reports) {
+        long number = ByteBuffer.wrap(job).getLong();
+        String script = Raw.text(Raw.of(Arrays.copyOfRange(job, Long.BYTES, job.length)));
+        Path out = children.newFile();
+        Path err = children.newFile();
+        // Without --norc, bash reads the user's .bashrc whenever it believes that sshd started it.
+        var builder = new ProcessBuilder(bash, "--norc", "-c", script)
+                .redirectInput(NO_INPUT)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        int status;
+        try {
+            status = children.await(children.start(builder));
+        } catch (IOException e) {
+            return new Report(number, new byte[0], new byte[0], true, String.valueOf(e.getMessage())).encode();
+        }
+        try (InputStream printed = Files.newInputStream(out);
+                InputStream complained = Files.newInputStream(err)) {
+            Files.delete(out);
+            Files.delete(err);
+            while (true) {
+                byte[] outPiece = printed.readNBytes(PIECE_BYTES);
+                byte[] errPiece = complained.readNBytes(PIECE_BYTES);
+                if (outPiece.length < PIECE_BYTES && errPiece.length < PIECE_BYTES) {
+                    return new Report(number, outPiece, errPiece, true, status == 0 ? "" : "exit status " + status)
+                            .encode();
+                }
+                reports.accept(new Report(number, outPiece, errPiece, false, "").encode());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

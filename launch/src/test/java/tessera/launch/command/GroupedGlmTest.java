@@ -1,0 +1,153 @@
+package tessera.launch.command;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.launch.Cli;
+import tessera.launch.Outcome;
+
+class GroupedGlmTest {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    @TempDir
+    Path folder;
+
+    private final List<String> rows = new ArrayList<>();
+    private Path data;
+
+    /** One huge group, two small ones and a missing key: fewer groups than seven ranks. */
+    @BeforeEach
+    void writeData() throws IOException {
+        var random = new Random(3);
+        for (int row = 0; row < 6000; row++) {
+            String key = row % 50 > 2 ? "huge" : List.of("a", "007", "").get(row % 50);
+            double x = random.nextGaussian();
+            rows.add(key + "," + x + "," + "uvw".charAt(random.nextInt(3)) + "," + (random.nextGaussian() < x ? 1 : 0));
+        }
+        data = write("data.csv", rows.stream());
+    }
+
+    private Path write(String name, Stream<String> lines) throws IOException {
+        return Files.write(
+                folder.resolve(name), Stream.concat(Stream.of("g,x,f,y"), lines).toList());
+    }
+
+    private static Outcome glm(Path file, Object... options) {
+        return Cli.run(Stream.concat(
+                        Stream.of("glm", file, "--formula", "y ~ x + f", "--family", "binomial"), Stream.of(options))
+                .toArray());
+    }
+
+    @Test
+    void outputsAreTheSameBytesOnAnyRanks() throws IOException {
+        var seen = new ArrayList<List<String>>();
+        for (int ranks : new int[] {1, 2, 3, 7}) {
+            Path set = folder.resolve(ranks + ".json");
+            seen.add(List.of(
+                    glm(data, "--by", "g", "-n", ranks, "--save", set, "--ratios")
+                            .succeeded(),
+                    glm(data, "--by", "g", "-n", ranks, "--format", "json").succeeded(),
+                    Files.readString(set),
+                    Cli.run("predict", set, data, "--se", "--keep", "g", "-n", ranks)
+                            .succeeded()));
+            assertEquals(seen.getFirst(), seen.getLast());
+        }
+        assertTrue(seen.getFirst()
+                .getFirst()
+                .startsWith("g,status,term,estimate,std_error,statistic,p_value,conf_low,conf_high,ratio,"));
+    }
+
+    @Test
+    void eachGroupAgreesWithItsOwnFit() throws IOException {
+        Path set = folder.resolve("set.json");
+        Path model = folder.resolve("model.json");
+        JsonNode groups = JSON.readTree(glm(data, "--by", "g", "--format", "json", "--save", set)
+                        .succeeded())
+                .get("groups");
+        List<String> predictions = Cli.run("predict", set, data, "--se", "--keep", "g")
+                .succeeded()
+                .lines()
+                .toList();
+        assertEquals(4, groups.size());
+        for (JsonNode group : groups) {
+            String key = group.get("key").get("g").asText("") + ",";
+            Path own = write("own.csv", rows.stream().filter(row -> row.startsWith(key)));
+            var alone =
+                    (ObjectNode) JSON.readTree(glm(own, "-n", 1, "--threads", 1, "--format", "json", "--save", model)
+                            .succeeded());
+            assertEquals(alone.without(List.of("read_seconds", "fit_seconds")), ((ObjectNode) group).without("key"));
+            assertEquals(
+                    Cli.run("predict", model, own, "--se", "--keep", "g", "-n", 1, "--threads", 1)
+                            .succeeded()
+                            .lines()
+                            .skip(1)
+                            .toList(),
+                    predictions.stream().filter(row -> row.startsWith(key)).toList());
+        }
+    }
+
+    @Test
+    void badGroupsGetAStatusAndLoseNoOther() throws IOException {
+        rows.addAll(List.of("apart,1,u,0", "apart,2,v,0", "apart,3,u,1", "apart,4,v,1"));
+        Outcome separated = glm(write("apart.csv", rows.stream()), "--by", "g");
+        assertEquals(3, separated.status());
+        assertTrue(separated.out().contains("\napart,separated,x,"));
+
+        rows.addAll(List.of("bad,1,u,7", "bad,2,v,0"));
+        Path set = folder.resolve("set.json");
+        Outcome failed = glm(write("bad.csv", rows.stream()), "--by", "g", "--save", set, "-n", 3);
+        assertEquals(1, failed.status());
+        failed.saidOnce("1 of 6 groups failed:\n  g=bad: ", "line 6006");
+        assertEquals(
+                separated.out().lines().toList(),
+                failed.out()
+                        .lines()
+                        .filter(row -> !row.startsWith("bad,failed,"))
+                        .toList());
+
+        Outcome predicted =
+                Cli.run("predict", set, write("new.csv", Stream.of("new,0,u,", "a,0,u,", "apart,0,u,", "a,,u,")));
+        assertEquals(1, predicted.status());
+        assertTrue(predicted.out().matches("prediction\n\"\"\n0\\.[0-9]+\n\"\"\n\"\"\n"), predicted::out);
+        predicted.saidOnce("g=new: The set has no model", "g=apart: It has no model: its fit's status was separated");
+        Cli.run("predict", set, write("digits.csv", Stream.of("007,0,u,"))).succeeded();
+    }
+
+    @Test
+    void aDotLeavesOutTheKeysAndAKeyMayBeNamedLikeAResult() throws IOException {
+        Path file = Files.writeString(folder.resolve("n.csv"), "status,n,x,y\na,1,1,2\na,1,2,4.5\na,1,3,5\n");
+        List<String> lines = Cli.run("glm", file, "--formula", "y ~ .", "--by", "status,n")
+                .succeeded()
+                .lines()
+                .toList();
+        assertEquals(3, lines.size());
+        assertTrue(lines.getFirst().startsWith("by_status,by_n,status,term,"));
+    }
+
+    @Test
+    void mistakesAreExplainedOnce() throws IOException {
+        glm(data, "--by", "h").failed(1, "no column 'h'");
+        glm(data, "--by", "g", "--report", folder.resolve("r.html")).failed(2, "cannot go with --by");
+        Cli.run("glm", data, "--formula", "y ~ z", "--by", "g").failed(1, "no column 'z'");
+        Path set = folder.resolve("set.json");
+        glm(data, "--by", "g", "--save", set).succeeded();
+        String saved = Files.readString(set);
+        Files.writeString(set, saved.replaceFirst("\"version\":1", "\"version\":2"));
+        Cli.run("predict", set, data).failed(1, "version 2");
+        Files.writeString(set, saved.replace("[\"a\"]", "[\"huge\"]"));
+        Cli.run("predict", set, data).failed(1, "damaged");
+    }
+}

@@ -1,0 +1,125 @@
+package tessera.launch.jobs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.io.arrow.ArrowStreamReader;
+import tessera.launch.Cli;
+import tessera.launch.Outcome;
+
+class ApplyTest {
+    private static final int[] RANKS = {1, 2, 3, 7};
+    private static final String SORTED = "k,x\na,2\na,5\nb,1\nb,4\nc,6\n,3\n";
+
+    @TempDir
+    Path folder;
+
+    private Path data;
+
+    @BeforeEach
+    void writeData() throws IOException {
+        data = Files.writeString(folder.resolve("data.csv"), "k,x\nb,1\na,2\n,3\nb,4\na,5\nc,6\n");
+    }
+
+    private Outcome apply(int ranks, String script, Object... options) {
+        return Cli.run(Stream.of(
+                        Stream.of("apply", data, "--by", "k", "-n", ranks),
+                        Stream.of(options),
+                        Stream.of("--", "sh", "-c", script))
+                .flatMap(words -> words)
+                .toArray());
+    }
+
+    @Test
+    void groupsComeWholeAndInKeyOrderOnAnyRanks() {
+        for (int ranks : RANKS) {
+            assertEquals(SORTED, apply(ranks, "cat").succeeded());
+            assertEquals(SORTED, apply(ranks, "cat", "--format", "arrow").succeeded());
+        }
+    }
+
+    @Test
+    void theCommandStartsOnceOnEachRankThatHasGroups() {
+        assertEquals("n\n1\n1\n", apply(2, "echo n; echo 1").succeeded());
+        assertEquals("n\n1\n1\n1\n1\n", apply(7, "echo n; echo 1").succeeded());
+    }
+
+    @Test
+    void arrowHasOneBatchForEachGroup() throws IOException {
+        Path copy = folder.resolve("copy");
+        apply(1, "cat >" + copy, "--format", "arrow").succeeded();
+        var sizes = new ArrayList<Integer>();
+        try (InputStream in = Files.newInputStream(copy)) {
+            var reader = new ArrowStreamReader(in, "copy");
+            for (var batch = reader.next(); batch.isPresent(); batch = reader.next()) {
+                sizes.add(batch.get().getFirst().size());
+            }
+        }
+        assertEquals(List.of(2, 2, 1, 1), sizes);
+    }
+
+    @Test
+    void typesDoNotDependOnWhichRankPrintedWhat() {
+        String script = "awk -F, 'NR == 1 {print \"k,mixed,sparse,code\"; next}"
+                + " {print $1 \",\" ($1 == \"c\" ? \"none\" : \"1.50\") \",\" ($1 == \"a\" ? \"2.50\" : \"NA\") \",\" ($1 == \"b\" ? \"00501\" : \"10001\")}'";
+        for (int ranks : RANKS) {
+            assertEquals(
+                    "k,mixed,sparse,code\n" + "a,1.50,2.5,10001\n".repeat(2) + "b,1.50,,00501\n".repeat(2)
+                            + "c,none,,10001\n,1.50,,10001\n",
+                    apply(ranks, script).succeeded());
+        }
+    }
+
+    @Test
+    void aFailingGroupIsFoundAndLosesNoOther() {
+        for (int ranks : RANKS) {
+            Outcome outcome = apply(ranks, "awk -F, '$1 == \"b\" {print \"no b\" > \"/dev/stderr\"; exit 4} {print}'");
+            assertEquals(new Outcome(1, SORTED.replace("b,1\nb,4\n", ""), outcome.err()), outcome);
+            outcome.saidOnce("1 of 4 groups failed:\n  k=b: the command ended with status 4 after saying: no b");
+        }
+    }
+
+    @Test
+    void aCommandThatFailsStopsReadingOrPrintsALotEnds() throws IOException {
+        Files.writeString(
+                data,
+                IntStream.range(0, 100_000)
+                        .mapToObj(row -> row % 500 + "," + row + "\n")
+                        .collect(Collectors.joining("", "k,x\n", "")));
+        Path runs = folder.resolve("runs");
+        Path out = folder.resolve("out.csv");
+        apply(2, "echo >>" + runs + "; exit 3", "--out", out).failed(1, "500 of 500 groups failed");
+        assertFalse(Files.exists(out));
+        assertTrue(Files.size(runs) < 60);
+        Files.delete(runs);
+        apply(2, "echo >>" + runs + "; exit 3", "--no-retry").failed(1, "500 of 500 groups failed");
+        assertEquals(2, Files.size(runs));
+        assertEquals("k,x\n0,0\n", apply(1, "head -n 2").succeeded());
+        assertEquals(
+                400_001,
+                apply(2, "echo n; seq 200000; seq 30000 >&2; cat >/dev/null")
+                        .succeeded()
+                        .lines()
+                        .count());
+    }
+
+    @Test
+    void mistakesAreExplained() {
+        Cli.run("apply", data, "--by", "k", "--", "no-such-program").failed(1, "Cannot start 'no-such-program'");
+        Cli.run("apply", data, "--by", "kk", "--", "cat").failed(1, "no column 'kk'");
+        apply(2, "tail -n +2").failed(1, "same header line");
+    }
+}
