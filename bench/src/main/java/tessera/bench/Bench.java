@@ -14,6 +14,9 @@ import tessera.bench.algebra.Scaling;
 import tessera.bench.csv.CsvRace;
 import tessera.bench.formats.BinaryRace;
 import tessera.bench.formats.VectorRace;
+import tessera.bench.groups.ShopFits;
+import tessera.bench.groups.TrivialCommands;
+import tessera.bench.groups.UnevenGroups;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.messages.MessageRace;
@@ -44,6 +47,9 @@ public final class Bench {
         all.put("parquet", new BinaryRace("parquet", List.of("snappy")));
         all.put("arrow", new BinaryRace("arrow", List.of("none", "lz4")));
         all.put("arrow-vectors", new VectorRace());
+        all.put("groups-uneven", new UnevenGroups());
+        all.put("groups-glm", new ShopFits());
+        all.put("each", new TrivialCommands());
         return all;
     }
 
