@@ -2,8 +2,10 @@ package tessera.comm;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -32,13 +34,15 @@ final class EmbeddedWorld {
     /** Ranks that are neither asleep nor ended. Only such a rank wakes another, so at 0 nothing can happen any more. */
     private final AtomicInteger running;
 
+    private final boolean ownsProcess;
     private volatile boolean aborted;
 
-    /** @param ownsProcess whether a failure of the job ends the process */
+    /** @param ownsProcess whether the job is the process's whole work, and so must clean up if that is stopped */
     EmbeddedWorld(int size, boolean ownsProcess) {
         if (size < 1 || size > MAX_RANKS) {
             throw new TesseraException("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
         }
+        this.ownsProcess = ownsProcess;
         boolean coreEach = size <= Runtime.getRuntime().availableProcessors();
         spinNanos = coreEach ? 100_000 : 0;
         yieldNanos = coreEach && ownsProcess ? 2_000_000 : spinNanos;
@@ -61,6 +65,28 @@ final class EmbeddedWorld {
 
     /** Runs all ranks. If there are {@link #faults} afterwards, the clean-ups have run. */
     void run(List<Communicator> worlds, RankThread.Body body) {
+        if (!ownsProcess) {
+            runRanks(worlds, body);
+            return;
+        }
+        var hook = new Thread(this::onShutdown);
+        Runtime.getRuntime().addShutdownHook(hook);
+        runRanks(worlds, body);
+        if (!Shutdown.withdraw(hook)) {
+            Supervisor.sleep(Duration.ofDays(1)); // the process is being stopped, and the job's errors stem from that
+        }
+    }
+
+    private void onShutdown() {
+        Optional<String> exitCall = Shutdown.exitCall();
+        cleanups.run();
+        if (exitCall.isPresent()) {
+            System.err.println(exitCall.get());
+            Shutdown.halt(1);
+        }
+    }
+
+    private void runRanks(List<Communicator> worlds, RankThread.Body body) {
         for (Communicator world : worlds) {
             threads.add(RankThread.create(world.rank(), () -> runRank(world, body)));
         }

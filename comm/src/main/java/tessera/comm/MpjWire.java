@@ -22,6 +22,10 @@ final class MpjWire implements Wire {
     private static final Pattern STARTER = Pattern.compile(
             "lib/(starter|daemon)\\.jar|runtime\\.(starter\\.MPJRun|daemon\\.MPJDaemon)|^\\S*sh \\S*mpjrun(\\.sh)? ");
 
+    /** The main class and arguments of a JVM that holds ranks: one of MPJ's wrappers, or a niodev rank by itself. */
+    private static final Pattern RANK_COMMAND =
+            Pattern.compile("runtime\\.(starter|daemon)\\.|\\S+ [0-9]+ \\S+ niodev\\b");
+
     private final Class<?> mpi;
     private final Object world;
     private final String device;
@@ -67,6 +71,11 @@ final class MpjWire implements Wire {
                             + "). Check MPJ_HOME, or use --via mpj.",
                     e);
         }
+    }
+
+    /** Whether this process belongs to an MPJ job, whatever its program has done with the arguments that say so. */
+    static boolean startedThisProcess() {
+        return RANK_COMMAND.matcher(System.getProperty("sun.java.command", "")).lookingAt();
     }
 
     /** MPJ's processes above this one: its daemon, or its starter and the script around that. They leave orphans. */

@@ -11,12 +11,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session {
     private final List<Communicator> worlds;
+    private final boolean ownsProcess;
     private EmbeddedWorld job;
     private boolean used;
 
     public Session(int ranks) {
-        job = new EmbeddedWorld(ranks, false);
+        this(ranks, false);
+    }
+
+    private Session(int ranks, boolean ownsProcess) {
+        this.ownsProcess = ownsProcess;
+        job = new EmbeddedWorld(ranks, ownsProcess);
         worlds = job.newCommunicators();
+    }
+
+    /**
+     * A session that is the process's whole work. As under {@link Spmd#run}, a task's clean-ups also run if the process
+     * is stopped, and a task that calls {@code System.exit} ends it with status 1.
+     */
+    public static Session owningProcess(int ranks) {
+        return new Session(ranks, true);
     }
 
     /**
@@ -47,7 +61,7 @@ public final class Session {
             throw new TesseraException("The job was interrupted.", e);
         }
         boolean failed = !job.faults.isEmpty();
-        job = new EmbeddedWorld(worlds.size(), false);
+        job = new EmbeddedWorld(worlds.size(), ownsProcess);
         for (Communicator world : worlds) {
             world.endpoint().restart(job.transport(world.rank()), job.cleanups, failed);
         }

@@ -69,21 +69,13 @@ public final class Spmd {
     }
 
     private static int runEmbedded(RankThread.Body body) {
+        if (MpjWire.startedThisProcess()) {
+            throw new TesseraException("MPJ Express started this program, but Spmd.run was not given the arguments of"
+                    + " main, by which the ranks find each other. Write main(String[] args) and Spmd.run(args, ...).");
+        }
         var job = new EmbeddedWorld(Settings.ranks(), true);
-        var hook = new Thread(() -> {
-            Optional<String> exitCall = Shutdown.exitCall();
-            job.cleanups.run();
-            if (exitCall.isPresent()) {
-                System.err.println(exitCall.get());
-                Shutdown.halt(1);
-            }
-        });
-        Runtime.getRuntime().addShutdownHook(hook);
         List<Communicator> worlds = job.newCommunicators();
         job.run(worlds, body);
-        if (!Shutdown.withdraw(hook)) {
-            Supervisor.sleep(Duration.ofDays(1)); // the process is being stopped, and the job's errors stem from that
-        }
         if (job.faults.isEmpty()) {
             return worlds.stream()
                     .mapToInt(world -> world.endpoint().exitStatus)

@@ -90,6 +90,22 @@ class TransportContractTest {
         assertRefuses(Launcher.EMBEDDED, Map.of("SLURM_STEP_NUM_TASKS", "4", "SLURM_PROCID", "0"), "--mpi=pmix");
     }
 
+    /** Withholds the launcher's arguments from {@link Spmd#run}. */
+    public static final class Forgetful {
+        public static void main(String[] args) {
+            Spmd.run(new String[0], (world, _) -> world.println("passed"));
+        }
+    }
+
+    @Test
+    void refusesToRunAsCopiesWithoutTheArgumentsOfMain() throws Exception {
+        try (var job = new Job(Launcher.MULTICORE, 2, folder, Map.of(), Forgetful.class.getName())) {
+            assertEquals(0, job.status(), "mpjrun always exits with 0");
+            assertTrue(job.output().contains("not given the arguments of main"), job.output());
+            assertFalse(job.output().contains("passed"), job.output());
+        }
+    }
+
     /** Calls {@link Spmd#run} twice. */
     public static final class Twice {
         public static void main(String[] args) {
