@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarOutputStream;
@@ -44,6 +45,23 @@ class RunCommandTest {
                 public class App { public static void main(String[] args) { System.out.print("ran"); } }
                 """);
         assertEquals("ran", Cli.run("run", program).succeeded());
+    }
+
+    @Test
+    void findsTheOtherFilesOfAPackage() throws IOException {
+        Files.createDirectories(folder.resolve("a/b"));
+        file("a/b/Word.java", "package a.b; class Word { static String TEXT = \"found\"; }");
+        Path program = file("a/b/App.java", "package a.b; class App { void main() { System.out.print(Word.TEXT); } }");
+        assertEquals("found", Cli.run("run", program).succeeded());
+    }
+
+    @Test
+    void takesAByteOrderMarkAndRefusesAnotherEncoding() throws IOException {
+        String code = "void main() { System.out.print(\"grüß\"); }\r\n";
+        assertEquals(
+                "grüß", Cli.run("run", file("Marked.java", "\uFEFF" + code)).succeeded());
+        Cli.run("run", Files.writeString(folder.resolve("Latin.java"), code, StandardCharsets.ISO_8859_1))
+                .failed(1, "as UTF-8", "Latin.java:1");
     }
 
     @Test
