@@ -33,8 +33,11 @@ public final class ShellCommand extends Subcommand {
 
     @Override
     protected ExitStatus execute(Ranks ranks) {
-        var shell = new Shell(script, prompt);
+        var shell = new Shell(script, prompt || (script == null && Boolean.getBoolean("tessera.typing")));
         if (ranks.areEmbedded()) {
+            if (Boolean.getBoolean("tessera.profile") || System.getProperty("tessera.trace") != null) {
+                System.err.println("note: --profile and --trace have no effect on an embedded shell. Use tessera run.");
+            }
             int cores = Runtime.getRuntime().availableProcessors();
             return status(shell.runOnThreads(Integer.getInteger("tessera.ranks", cores)));
         }

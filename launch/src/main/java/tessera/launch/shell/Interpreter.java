@@ -44,6 +44,7 @@ final class Interpreter implements AutoCloseable {
     private final JShell jshell;
     private final PrintStream out = System.out;
     private boolean flawless = true;
+    private String place = "";
 
     Interpreter(Engine engine) {
         jshell = JShell.builder().executionEngine(engine, Map.of()).build();
@@ -63,6 +64,11 @@ final class Interpreter implements AutoCloseable {
     /** Whether nothing has failed so far. */
     boolean isFlawless() {
         return flawless;
+    }
+
+    /** Has the messages about the next text name the line of a script on which it starts. */
+    void startsOnLine(long number) {
+        place = "Line " + number + ": ";
     }
 
     /** Whether the text ends in the middle of a statement, so that more lines must follow. */
@@ -184,6 +190,6 @@ final class Interpreter implements AutoCloseable {
     private void complain(String message) {
         flawless = false;
         out.flush();
-        System.err.println(message);
+        System.err.println(place + message);
     }
 }

@@ -63,10 +63,13 @@ public record Shell(@Nullable Path script, boolean prompt) {
     private void read(InputStream input, Interpreter interpreter) throws IOException {
         var lines = new BufferedReader(new InputStreamReader(input, UTF_8));
         var text = new StringBuilder();
-        for (boolean more = true; more; ) {
+        long number = 1;
+        for (boolean more = true; more; number++) {
             if (prompt) {
                 System.out.print(text.isEmpty() ? PROMPT : MORE);
                 System.out.flush();
+            } else if (text.isEmpty()) {
+                interpreter.startsOnLine(number);
             }
             String line = lines.readLine();
             text.append(line == null ? "" : line.replaceFirst("^\uFEFF", "") + "\n");

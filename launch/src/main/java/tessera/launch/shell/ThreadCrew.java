@@ -12,7 +12,7 @@ final class ThreadCrew implements Crew {
     private final List<Workspace> workspaces;
 
     ThreadCrew(int size) {
-        session = new Session(size);
+        session = Session.owningProcess(size);
         workspaces = session.run(Workspace::new);
     }
 

@@ -2,6 +2,7 @@ package tessera.launch.start;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.Console;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -88,7 +89,9 @@ public final class Mpirun {
      */
     private static String rankScript(Job job) {
         String options = System.getenv().getOrDefault("TESSERA_JAVA_OPTS", "")
-                + (Boolean.getBoolean("tessera.terminal") ? " -Dtessera.terminal=true" : "");
+                + (Boolean.getBoolean("tessera.terminal") ? " -Dtessera.terminal=true" : "")
+                // Rank 0 gets a pipe, and cannot see that someone is typing into it.
+                + (Stream.ofNullable(System.console()).anyMatch(Console::isTerminal) ? " -Dtessera.typing=true" : "");
         var settings = Stream.concat(
                 System.getenv().entrySet().stream()
                         .filter(variable -> variable.getKey().matches("TESSERA_\\w+"))

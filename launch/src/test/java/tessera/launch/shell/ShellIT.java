@@ -55,6 +55,30 @@ class ShellIT {
     }
 
     @Test
+    void aScriptThatExitsIsNoSuccessAndCleansUp() {
+        Outcome outcome = Command.of(Cli.TESSERA, "shell", "-n", 1, "--profile")
+                .input("""
+                        int zero =
+                            0
+                        1 / zero
+                        { world.onFailure(() -> System.err.println("cleaned up")); System.exit(0); }
+                        """)
+                .run();
+        assertEquals(1, outcome.status(), outcome::toString);
+        outcome.saidOnce("no effect", "Line 3: java.lang.ArithmeticException", "cleaned up", "called System.exit");
+    }
+
+    @Test
+    void viaMpiPromptsOnATerminal() {
+        List.of("mpirun", "script").forEach(Command::require);
+        String screen = Command.of("script", "-qec", "./tessera shell -n 1 --via mpi", "/dev/null")
+                .input("/exit\n")
+                .run()
+                .succeeded();
+        assertTrue(screen.contains(Shell.PROMPT), screen);
+    }
+
+    @Test
     void worksUnderMpirun() {
         Command.require("mpirun");
         assertSurvived(Command.of(Cli.TESSERA, "shell", "-n", 2, "--block", 16, "--via", "mpi")
