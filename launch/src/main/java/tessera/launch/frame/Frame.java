@@ -43,7 +43,7 @@ public final class Frame {
                 parser.setOut(new PrintWriter(Writer.nullWriter()));
             }
             if (CommandLine.printHelpIfRequested(parsed)) {
-                return ExitStatus.DONE.code();
+                return ranks.dismiss().code();
             }
             if (!parsed.hasSubcommand()) {
                 return ranks.refuse(parser.getUsageMessage().stripTrailing()).code();
@@ -82,8 +82,13 @@ public final class Frame {
         CommandLine command = e.getCommandLine();
         String message = String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".");
         if (e instanceof UnmatchedArgumentException unmatched) {
-            if (command.getParent() == null && !unmatched.isUnknownOption()) {
-                message = "There is no command '" + unmatched.getUnmatched().getFirst() + "'.";
+            String word = unmatched.getUnmatched().getFirst();
+            if (!unmatched.isUnknownOption()) {
+                message = command.getParent() == null
+                        ? "There is no command '" + word + "'."
+                        : "'" + word + "' is one argument too many. Quote a value that has spaces.";
+            } else if (command.getParent() == null) {
+                message = "Unknown option: '" + word + "'. A command's options go after its name.";
             }
             List<String> near = unmatched.getSuggestions();
             message += near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";

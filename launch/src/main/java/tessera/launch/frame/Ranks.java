@@ -53,6 +53,11 @@ public final class Ranks {
         });
     }
 
+    /** Ends a job that has nothing to run. On several hosts, mpjrun waits for ever for ranks that have not joined. */
+    ExitStatus dismiss() {
+        return launch.kind() == Launch.Kind.MPJ ? run(_ -> ExitStatus.DONE) : ExitStatus.DONE;
+    }
+
     /** Shows once a failure that any number of a job's processes met before they started their ranks. */
     ExitStatus fail(TesseraException failure) {
         if (areEmbedded()) {

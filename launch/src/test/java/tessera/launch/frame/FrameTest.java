@@ -84,6 +84,7 @@ class FrameTest {
         "--memory 1k, such as 512m",
         "--memory 8, such as 512m",
         "--via ssh, --via",
+        "more, is one argument too many",
         "--hosts hosts, needs --via",
         "--thread 2, Did you mean --threads?"
     })
@@ -94,6 +95,7 @@ class FrameTest {
     @Test
     void theMainCommandGuides() {
         Cli.run().failed(2, "Usage: tessera");
+        Cli.run("-n", 2, "doctor").failed(2, "'-n'", "options go after its name");
         Cli.run("runn").failed(2, "There is no command 'runn'.", "Did you mean run");
         assertTrue(Cli.run("--help").succeeded().contains("Exit status:"));
         assertTrue(Cli.run("run", "--help").succeeded().contains("--ranks"));

@@ -55,6 +55,14 @@ class ClusterIT {
     }
 
     @Test
+    void mpjrunEndsAfterACommandThatNeedsNoRanks() {
+        String script = "timeout 40 java -jar $MPJ_HOME/lib/starter.jar -np 2 -dev niodev -machinesfile \"$HOSTS\""
+                + " -jar launch/target/tessera/lib/tessera.jar glm --help";
+        String output = onCluster(script).run().succeeded();
+        assertTrue(output.contains("Usage: tessera glm"), output);
+    }
+
+    @Test
     void viaMpjPassesArgumentsStreamsAndStatusUnchanged() {
         // Debian's home as it is installed, while the daemons run from a mended one.
         Outcome outcome = onCluster(
