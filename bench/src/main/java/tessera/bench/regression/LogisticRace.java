@@ -49,7 +49,7 @@ public final class LogisticRace implements Benchmark {
                     () -> checked(sklearn.with("lbfgs", "1e-4").numbers(), ROUGH_AGREEMENT));
             fits.add(
                     "scikit-learn newton-cholesky, no standard errors",
-                    () -> checked(sklearn.with("newton-cholesky", "1e-6").numbers(), AGREEMENT));
+                    () -> checked(sklearn.with("newton-cholesky", "1e-8").numbers(), AGREEMENT));
         }
         if (Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table (r-cran-data.table)")) {
             fromCsv("R, fread and glm", 1, Program.of("Rscript", Program.peer("glm.R"), csv)::numbers);
