@@ -15,6 +15,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +119,14 @@ class ScriptsIT {
                 .env("LC_ALL", "C")
                 .run();
         assertEquals(new Outcome(3, Puppet.AWKWARD + "2 [é] ", "a remark\n"), outcome);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void resultsThatCannotBeWrittenAreAFailure() {
+        Command.of("sh", "-c", "./tessera describe examples/data/penguins.csv >/dev/full")
+                .run()
+                .failed(1, "Is the disk full?");
     }
 
     @Test

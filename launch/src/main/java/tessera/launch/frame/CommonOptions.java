@@ -86,7 +86,7 @@ final class CommonOptions {
             names = "--blas",
             paramLabel = "PATH",
             order = LATE + 7,
-            description = "A BLAS and LAPACK library to use in place of the bundled OpenBLAS.")
+            description = "A BLAS and LAPACK library to use in place of the bundled OpenBLAS, or java for none.")
     @Nullable
     String blas;
 

@@ -2,6 +2,7 @@ package tessera.launch.frame;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.launch.start.StandardStreams;
@@ -18,12 +19,9 @@ public abstract class RankCommand extends Subcommand {
     protected final ExitStatus execute(Ranks ranks) {
         return ranks.run(world -> {
             ExitStatus status = runAndExplain(world);
-            if (world.rank() == 0) {
-                StandardStreams.outputFailure().ifPresent(message -> {
-                    throw new TesseraException(message);
-                });
-            }
-            return status;
+            Optional<String> unwritten = world.rank() == 0 ? StandardStreams.outputFailure() : Optional.empty();
+            unwritten.ifPresent(System.err::println);
+            return unwritten.isPresent() ? ExitStatus.FAILED : status;
         });
     }
 
