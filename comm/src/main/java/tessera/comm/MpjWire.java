@@ -24,7 +24,7 @@ final class MpjWire implements Wire {
 
     /** The main class and arguments of a JVM that holds ranks: one of MPJ's wrappers, or a niodev rank by itself. */
     private static final Pattern RANK_COMMAND =
-            Pattern.compile("runtime\\.(starter|daemon)\\.|\\S+ [0-9]+ \\S+ niodev\\b");
+            Pattern.compile("runtime\\.(starter|daemon)\\.|\\S+ [0-9]+ #.* niodev\\b");
 
     private final Class<?> mpi;
     private final Object world;

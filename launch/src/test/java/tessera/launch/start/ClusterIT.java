@@ -63,6 +63,14 @@ class ClusterIT {
     }
 
     @Test
+    void viaMpjRefusesAProgramThatWouldRunAsCopies() throws IOException {
+        String code = "void main() { tessera.comm.Spmd.run(new String[0], (world, _) -> world.println(\"ran\")); }";
+        Path program = Files.writeString(folder.resolve("Forgetful.java"), code);
+        String script = "./tessera run -n 1 --via mpj --hosts \"$HOSTS\" \"$1\"";
+        onCluster(script, program).run().failed(1, "not given the arguments of main");
+    }
+
+    @Test
     void viaMpjPassesArgumentsStreamsAndStatusUnchanged() {
         // Debian's home as it is installed, while the daemons run from a mended one.
         Outcome outcome = onCluster(
