@@ -46,6 +46,7 @@ public final class Matrices {
         List<Input> files = InputFiles.find(grid.world(), path).files();
         Optional<DdMatrix> direct = files.size() == 1
                         && options.readsAllColumns()
+                        && options.missing().isEmpty()
                         && Tables.formatToRead(files, options) instanceof MatrixFormat format
                 ? grid.world().measure("read matrix", 0, () -> format.readMatrix(grid, files.getFirst()))
                 : Optional.empty();

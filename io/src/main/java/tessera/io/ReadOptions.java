@@ -113,7 +113,7 @@ public final class ReadOptions {
         return with(copy -> copy.skipLines = LineSet.parse(lines));
     }
 
-    /** More spellings of a missing value in CSV, beside an empty field and NA. */
+    /** More spellings of a missing value, such as -999, in any format. */
     public ReadOptions withMissing(Collection<String> spellings) {
         return with(copy -> copy.missing = List.copyOf(spellings));
     }

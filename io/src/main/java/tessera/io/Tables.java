@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.table.Column;
 import tessera.table.Table;
 
 /**
@@ -62,19 +63,15 @@ public final class Tables {
             return names.stream().filter(Set.copyOf(wanted)::contains).toList();
         }));
 
+        var missing = new MissingCodes(options.missing());
         Set<String> text = options.text(wanted);
         Table.Builder table = Table.builder(world).rows(stored.localRowCount()).origins(stored.origins());
         for (int j = 0; j < wanted.size(); j++) {
             String name = wanted.get(j);
-            if (j >= stored.names().size()) {
-                table.add(name, partitions.column(name, stored, text.contains(name)));
-            } else {
-                table.add(
-                        name,
-                        text.contains(name)
-                                ? stored.text(name)
-                                : stored.columns().get(j));
-            }
+            Column column = j >= stored.names().size()
+                    ? partitions.column(name, stored, text.contains(name))
+                    : text.contains(name) ? stored.text(name) : stored.columns().get(j);
+            table.add(name, missing.applyTo(column));
         }
         return table.build();
     }

@@ -21,7 +21,6 @@ import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.table.Column;
-import tessera.table.ColumnType;
 import tessera.table.Excerpt;
 import tessera.table.NumberColumn;
 import tessera.table.Origins;
@@ -125,7 +124,7 @@ final class CsvReader {
                 var typer = new ColumnTyper(world, name, words, parsed.origins, options);
                 columns.put(name, isText[j] == 1 ? typer.text() : typer.typed(marks));
             }
-            builder.add(name, withoutMissingCodes(Objects.requireNonNull(columns.get(name))));
+            builder.add(name, Objects.requireNonNull(columns.get(name)));
         }
         return builder.build();
     }
@@ -256,17 +255,5 @@ final class CsvReader {
         }
         numbers.resolve(byCode);
         return true;
-    }
-
-    /** A number given as a spelling of a missing value, such as -999, stands for itself however it is written. */
-    private Column withoutMissingCodes(Column column) {
-        if (column instanceof NumberColumn numbers && column.type() == ColumnType.NUMBER) {
-            double[] values = numbers.values();
-            options.missing().stream()
-                    .mapToDouble(spelling -> NumberText.parse(spelling, spelling.contains(",") ? ',' : '.'))
-                    .filter(code -> !Double.isNaN(code))
-                    .forEach(code -> Arrays.setAll(values, row -> values[row] == code ? Double.NaN : values[row]));
-        }
-        return column;
     }
 }

@@ -74,7 +74,7 @@ final class ReadingOptions {
             names = "--missing",
             paramLabel = "TEXT",
             order = ORDER + 8,
-            description = "CSV: one more spelling of a missing value. May be repeated.")
+            description = "One more spelling of a missing value. May be repeated.")
     private List<String> missing = new ArrayList<>();
 
     @Option(
