@@ -31,7 +31,8 @@ record InputFiles(Path base, List<Input> files) {
     private static final Pattern WITH_MEMBER = Pattern.compile("(?is)(.*?\\.(?:h5|hdf5|he5|nc|nc4)):(.*)");
 
     /** Hidden files, Spark's markers, a spreadsheet's lock files and notes for people. */
-    private static final Pattern NOT_DATA = Pattern.compile("(?is)([._]|~\\$|(readme|licen[cs]e)(\\.|$)).*");
+    private static final Pattern NOT_DATA =
+            Pattern.compile("(?is)([._]|~\\$).*|(readme|licen[cs]e)(\\.(txt|md|rst|html?|pdf|docx?))?");
 
     /** Rank 0 looks, so that all ranks work from one list. Collective. */
     static InputFiles find(Communicator world, Path path) {
@@ -85,7 +86,11 @@ record InputFiles(Path base, List<Input> files) {
         Path pattern = glob.subpath(fixed, glob.getNameCount());
         int depth = pattern.toString().contains("**") ? Integer.MAX_VALUE : pattern.getNameCount();
         var files = new ArrayList<Path>();
-        for (Path match : entries(base, depth, glob.getFileSystem().getPathMatcher("glob:" + pattern))) {
+        // In shells and in Python, **/ also stands for no folder at all.
+        PathMatcher deep = glob.getFileSystem().getPathMatcher("glob:" + pattern);
+        PathMatcher flat =
+                glob.getFileSystem().getPathMatcher("glob:" + pattern.toString().replaceAll("(^|/)\\*\\*/", "$1"));
+        for (Path match : entries(base, depth, entry -> deep.matches(entry) || flat.matches(entry))) {
             files.addAll(filesIn(match));
         }
         return of(base, files, "No file matches " + glob + ".");
