@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
+import tessera.comm.Op;
 import tessera.io.Output;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
 import tessera.table.Column;
+import tessera.table.ColumnType;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
@@ -25,9 +28,11 @@ final class CsvWriter {
 
     private final Table table;
     private final char separator;
+    private final boolean hasHeader;
     private final StringBuilder pending = new StringBuilder();
 
-    private CsvWriter(Table table, char separator) {
+    private CsvWriter(Table table, char separator, boolean hasHeader) {
+        this.hasHeader = hasHeader;
         this.table = table;
         this.separator = separator;
     }
@@ -35,14 +40,16 @@ final class CsvWriter {
     /** Collective. */
     static void write(Table table, Output output, WriteOptions options) {
         String extension = options.format().orElse("csv");
-        var writer = new CsvWriter(table, extension.startsWith("tsv") ? '\t' : ',');
+        var writer = new CsvWriter(table, extension.startsWith("tsv") ? '\t' : ',', options.header());
+        boolean startsFile =
+                !options.header() && table.communicator().exclusiveScan((long) table.localRowCount(), Op.SUM) == 0;
         boolean header = options.header() && table.communicator().rank() == 0;
         output.append(part -> {
             try (OutputStream out = extension.endsWith(".gz") ? new GZIPOutputStream(part, BUFFER_CHARS) : part) {
                 if (header) {
                     writer.appendHeader();
                 }
-                writer.writeRows(out);
+                writer.writeRows(out, startsFile);
             }
         });
     }
@@ -61,8 +68,9 @@ final class CsvWriter {
         pending.append('\n');
     }
 
-    private void writeRows(OutputStream out) throws IOException {
+    private void writeRows(OutputStream out, boolean startsFile) throws IOException {
         List<Column> columns = table.columns();
+        boolean marksDecimals = startsFile && table.localRowCount() > 0 && firstRowCouldBeNames();
         for (int row = 0; row < table.localRowCount(); row++) {
             int start = pending.length();
             for (Column column : columns) {
@@ -70,9 +78,13 @@ final class CsvWriter {
                 if (text != null && column instanceof TextColumn) {
                     appendText(text, false);
                 } else if (text != null) {
-                    pending.append(text);
+                    pending.append(text).append(marksDecimals && row == 0 ? ".0" : "");
                 }
                 pending.append(separator);
+            }
+            if (!hasHeader && columns.getLast().isMissing(row)) {
+                // With no name above it, an empty last column would pass for a trailing separator.
+                pending.insert(pending.length() - 1, "NA");
             }
             if (pending.length() - start == columns.size()) {
                 pending.insert(start, "\"\""); // A line of bare separators would be skipped.
@@ -83,6 +95,17 @@ final class CsvWriter {
             }
         }
         flush(out);
+    }
+
+    /** Whether a matrix starts with a row such as 0, 1, 2, which only decimal points set apart from a header. */
+    private boolean firstRowCouldBeNames() {
+        List<Column> columns = table.columns();
+        return columns.size() > 1
+                && columns.stream().allMatch(column -> column.type() == ColumnType.NUMBER)
+                && FirstRow.needsDecimalPoints(columns.stream()
+                        .filter(column -> !column.isMissing(0))
+                        .map(column -> Objects.requireNonNull(column.text(0)))
+                        .toList());
     }
 
     private void appendText(String text, boolean alwaysQuoted) {

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
-import tessera.table.Excerpt;
 
 /**
  * A file's column names, and the rows of its sample below them.
@@ -30,7 +29,7 @@ record Header(List<String> names, List<Row> data, long start, long line) {
             throw new TesseraException(
                     "Line " + stated.getAsInt() + " of " + file + " holds no column names. Check --header-line.");
         }
-        if (stated.isPresent() ? stated.getAsInt() == 0 : isData(first, below, file, options)) {
+        if (stated.isPresent() ? stated.getAsInt() == 0 : new FirstRow(first, below, options.missing()).isData(file)) {
             int width = rows.stream().mapToInt(Row::extent).max().orElseThrow();
             List<String> names = IntStream.range(0, Math.min(width, first.width()))
                     .mapToObj(Header::unnamed)
@@ -41,55 +40,6 @@ record Header(List<String> names, List<Row> data, long start, long line) {
             throw CellText.notUtf8("Line " + first.line() + " of " + file);
         }
         return new Header(unique(names(first, below)), below, first.nextPosition(), first.nextLine());
-    }
-
-    /** A first row of numbers is data. One that only resembles the rows below it is refused. */
-    private static boolean isData(Row first, List<Row> below, String file, ReadOptions options) {
-        if (!first.hasNumber()) {
-            return false;
-        }
-        if (first.cells().stream()
-                .allMatch(cell -> NumberText.isNumber(cell) || CellText.isMissingNumber(cell, options.missing()))) {
-            return !numbersColumns(first, below)
-                    && !(first.startsQuoted()
-                            && !below.isEmpty()
-                            && !below.getFirst().startsQuoted());
-        }
-        boolean resembles = false;
-        for (int j = 0; j < first.width(); j++) {
-            int column = j;
-            String cell = first.cell(j);
-            boolean numeric = Profile.of(below, j, options.missing()).isNumeric();
-            if (numeric && !NumberText.isNumber(cell) && !CellText.isMissingNumber(cell, options.missing())) {
-                return false;
-            }
-            // Years and other whole numbers do serve as names.
-            resembles |= numeric
-                    ? NumberText.isNumber(cell) && !NumberText.isWhole(cell)
-                    : !cell.isEmpty()
-                            && below.stream().anyMatch(row -> row.cell(column).equals(cell));
-        }
-        if (resembles) {
-            throw new TesseraException(
-                    "Line " + first.line() + " of " + file + " looks like data rather than column names ('"
-                            + Excerpt.of(String.join(", ", first.cells()))
-                            + "'). Pass --header-line 0 if the file has no header, or --header-line "
-                            + first.line() + " if these are the names.");
-        }
-        return false;
-    }
-
-    /** Whether the row is what pandas writes for unnamed columns: 0, 1, 2 above an index or above decimals. */
-    private static boolean numbersColumns(Row first, List<Row> below) {
-        int index = first.cell(0).isEmpty() ? 1 : 0;
-        return IntStream.range(index, first.width()).allMatch(j -> first.cell(j).equals(Integer.toString(j - index)))
-                && below.stream().noneMatch(row -> index == 1 && row.cell(0).isEmpty())
-                && (index == 1
-                        || (first.width() > 1
-                                && !below.isEmpty()
-                                && below.stream()
-                                        .flatMap(row -> row.cells().stream())
-                                        .noneMatch(NumberText::isWhole)));
     }
 
     private static List<String> names(Row header, List<Row> data) {
@@ -133,7 +83,7 @@ record Header(List<String> names, List<Row> data, long start, long line) {
         return data.stream().map(row -> row.cell(0)).distinct().count() == data.size();
     }
 
-    private static boolean countsRows(List<Row> data) {
+    static boolean countsRows(List<Row> data) {
         int first = data.getFirst().cell(0).equals("0") ? 0 : 1;
         return IntStream.range(0, data.size()).allMatch(i -> data.get(i).cell(0).equals(Integer.toString(first + i)));
     }

@@ -14,17 +14,25 @@ import tessera.io.ReadOptions;
  * @param dataOffset the number of bytes before the first data row
  * @param dataLine the line of that row
  * @param provenMark the decimal mark that some column proves and none contradicts, or {@link PlainNumber#NO_MARK}
- * @param hints for each field: 'n' if it has held numbers, 'w' if other words, 't' if words such as "Total" among them
+ * @param hints for each field: 'n' if it has held numbers, 'w' if other words
+ * @param usualLabels the words such as "Total" that stand in ordinary rows
  * @param names for each field, its column's name, {@link #SPACER} or {@link #ROW_NUMBERS}
  */
-record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, String hints, List<String> names) {
+record Layout(
+        Dialect dialect,
+        long dataOffset,
+        long dataLine,
+        char provenMark,
+        String hints,
+        List<String> usualLabels,
+        List<String> names) {
     /** In place of a name: a field that has none, and must stay empty. */
     static final String SPACER = "";
 
     /** In place of a name: a field that has none and only counts the rows. No name starts with a space. */
     static final String ROW_NUMBERS = " #";
 
-    private static final int FIXED_STRINGS = 6;
+    private static final int FIXED_STRINGS = 7;
 
     /** Empty if the file has no rows and no header. */
     static Optional<Layout> of(Span file, ReadOptions options) {
@@ -44,16 +52,23 @@ record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, 
                 : data.subList(Math.min(1, data.size()), data.size());
         List<Profile> profiles = profiles(data, header, options);
         List<Profile> innerProfiles = profiles(inner, header, options);
-        String hints = IntStream.range(0, profiles.size())
-                .mapToObj(j -> hint(innerProfiles.get(j), inner, j))
+        String hints = innerProfiles.stream()
+                .map(profile -> profile.isWordy() ? "w" : "n")
                 .collect(Collectors.joining());
         boolean point = profiles.stream().anyMatch(profile -> profile.proves('.'));
         boolean comma = profiles.stream().anyMatch(profile -> profile.proves(','));
         char mark = point == comma ? PlainNumber.NO_MARK : point ? '.' : ',';
-        var layout =
-                new Layout(sample.dialect(), header.start() - file.start(), header.line(), mark, hints, header.names());
+        var layout = new Layout(
+                sample.dialect(),
+                header.start() - file.start(),
+                header.line(),
+                mark,
+                hints,
+                OddRows.labels(inner),
+                header.names());
         if (!data.isEmpty() && !options.keepOddRows()) {
             OddRows.checkFirst(data.getFirst(), innerProfiles, layout, file.name(), options);
+            OddRows.checkLaterHeader(data, file.name(), options);
         }
         return Optional.of(layout);
     }
@@ -62,10 +77,6 @@ record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, 
         return IntStream.range(0, header.names().size())
                 .mapToObj(j -> Profile.of(rows, j, options.missing()))
                 .toList();
-    }
-
-    private static String hint(Profile profile, List<Row> rows, int field) {
-        return !profile.isWordy() ? "n" : rows.stream().anyMatch(row -> OddRows.isTotal(row.cell(field))) ? "t" : "w";
     }
 
     static boolean isColumn(String name) {
@@ -89,10 +100,6 @@ record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, 
         return field >= hints.length() || hints.charAt(field) != 'n';
     }
 
-    boolean hasTotalsAmongValues(int field) {
-        return field < hints.length() && hints.charAt(field) == 't';
-    }
-
     /** As a message to other ranks. */
     List<String> encode() {
         var strings = new ArrayList<>(List.of(
@@ -101,7 +108,8 @@ record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, 
                 Long.toString(dataOffset),
                 Long.toString(dataLine),
                 Character.toString(provenMark),
-                hints));
+                hints,
+                String.join("\n", usualLabels)));
         strings.addAll(names);
         return strings;
     }
@@ -113,6 +121,7 @@ record Layout(Dialect dialect, long dataOffset, long dataLine, char provenMark, 
                 Long.parseLong(strings.get(3)),
                 strings.get(4).charAt(0),
                 strings.get(5),
+                strings.get(6).lines().toList(),
                 strings.subList(FIXED_STRINGS, strings.size()));
     }
 }

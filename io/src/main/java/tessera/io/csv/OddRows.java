@@ -1,5 +1,6 @@
 package tessera.io.csv;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,7 +17,16 @@ final class OddRows {
     private static final Pattern TOTAL = Pattern.compile("(?iu)((grand|sub|overall)[- ]?)?"
             + "(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|totale|totaal|totalt|suma|somme|итого|всего|合计|总计|合計)"
             + "( (general|général|geral|\\(.*\\)))? ?:?");
-    private static final Pattern SUMMARY = Pattern.compile("(?i)(total .*|all|mean|average|avg|median|count):?");
+    private static final Pattern AVERAGE =
+            Pattern.compile("(?iu)(mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio) ?:?");
+    /** These are also ordinary values, so they count only in a column of numbers. */
+    private static final Pattern SUMMARY = Pattern.compile("(?i)(total .*|all|count):?");
+
+    private static final Pattern NOTE =
+            Pattern.compile("(?isu)(\\*+ ?\\p{L}|©|# |(data )?(sources?|notes?|quelle|fuente|fonte) ?:"
+                    + "|(copyright|generated|exported|printed|downloaded|last updated)[ :]).*");
+
+    private static final int FEWEST_ROWS_UNDER_HEADER = 2;
 
     /** With fewer rows or columns, a last row can equal the sums by chance. */
     private static final int FEWEST_SUMMED_ROWS = 6;
@@ -26,10 +36,19 @@ final class OddRows {
     /** A spreadsheet adds up values that it has not yet rounded for display. */
     private static final double SUM_TOLERANCE = 1e-4;
 
+    /** One column alone is evidence only if its sum is right to rounding, and has enough terms. */
+    private static final double EXACT_SUM_TOLERANCE = 1e-12;
+
     private OddRows() {}
 
-    static boolean isTotal(String cell) {
-        return TOTAL.matcher(cell).matches();
+    /** The words for totals and averages that these rows hold, and that are therefore ordinary values of the file. */
+    static List<String> labels(List<Row> rows) {
+        return rows.stream()
+                .flatMap(row -> row.cells().stream())
+                .filter(cell ->
+                        TOTAL.matcher(cell).matches() || AVERAGE.matcher(cell).matches())
+                .distinct()
+                .toList();
     }
 
     /** @param below what the columns hold in the rows under the first one */
@@ -52,18 +71,50 @@ final class OddRows {
         }
     }
 
+    /** Refuses a header further down: below notes that are as wide as the table, or where two files were joined. */
+    static void checkLaterHeader(List<Row> data, String file, ReadOptions options) {
+        int last = data.size() - 1 - FEWEST_ROWS_UNDER_HEADER;
+        while (last > 0 && data.get(last).hasNumber()) {
+            last--;
+        }
+        if (last <= 0) {
+            return;
+        }
+        Row row = data.get(last);
+        List<Row> below = data.subList(last + 1, data.size());
+        long names = IntStream.range(0, row.width())
+                .filter(j -> isWord(row.cell(j), options)
+                        && Profile.of(below, j, options.missing()).isNumeric())
+                .mapToObj(row::cell)
+                .distinct()
+                .count();
+        if (names > 1 || (names == 1 && row.afterBlank() && !below.getFirst().afterBlank())) {
+            throw new TesseraException(
+                    "Line " + row.line() + " of " + file + " has words above numbers, like a header ('"
+                            + Excerpt.of(String.join(", ", row.cells())) + "'). Pass --header-line " + row.line()
+                            + " if the table starts there, --skip-lines " + row.line()
+                            + " to leave it out, or --keep-odd-rows if it is data.");
+        }
+    }
+
+    private static boolean isWord(String cell, ReadOptions options) {
+        return cell.codePoints().anyMatch(Character::isLetter)
+                && !NumberText.isNumber(cell)
+                && !CellText.isMissingNumber(cell, options.missing());
+    }
+
     static void checkLast(Row row, Layout layout, String file, ReadOptions options) {
         checkLabel(row, layout, file);
         int field = row.firstFilled();
         String cell = row.cell(field);
-        boolean isWord = cell.codePoints().anyMatch(Character::isLetter)
-                && !NumberText.isNumber(cell)
-                && !CellText.isMissingNumber(cell, options.missing());
-        if (isWord
-                && !layout.isWordy(field)
-                && row.line() > layout.dataLine() + 1
-                && ((row.filled() == 1 && layout.columns().size() > 1)
-                        || SUMMARY.matcher(cell).matches())) {
+        boolean isAlone = row.filled() == 1 && layout.columns().size() > 1;
+        boolean isOdd =
+                (!layout.isWordy(field) && (isAlone || SUMMARY.matcher(cell).matches()))
+                        || (isAlone && NOTE.matcher(cell).matches())
+                        || (row.hasNumber()
+                                && AVERAGE.matcher(cell).matches()
+                                && !layout.usualLabels().contains(cell));
+        if (isWord(cell, options) && isOdd && row.line() > layout.dataLine() + 1) {
             throw refusal(
                     "Line " + row.line() + " of " + file + " looks like a note or a summary ('" + Excerpt.of(cell)
                             + "')",
@@ -72,11 +123,10 @@ final class OddRows {
     }
 
     private static void checkLabel(Row row, Layout layout, String file) {
-        for (int field = 0; field < row.width(); field++) {
-            if (isTotal(row.cell(field)) && !layout.hasTotalsAmongValues(field) && row.hasNumber()) {
+        for (String cell : row.cells()) {
+            if (TOTAL.matcher(cell).matches() && !layout.usualLabels().contains(cell) && row.hasNumber()) {
                 throw refusal(
-                        "Line " + row.line() + " of " + file + " looks like a totals row ('"
-                                + Excerpt.of(row.cell(field)) + "')",
+                        "Line " + row.line() + " of " + file + " looks like a totals row ('" + Excerpt.of(cell) + "')",
                         row.line());
             }
         }
@@ -109,7 +159,15 @@ final class OddRows {
         long matches = IntStream.range(0, last.length)
                 .filter(j -> Math.abs(sums[j] - last[j]) < SUM_TOLERANCE * Math.abs(last[j]))
                 .count();
-        if (matches >= FEWEST_SUMMED_COLUMNS) {
+        boolean isExact = IntStream.range(0, last.length)
+                .filter(j -> Math.abs(sums[j] - last[j]) < EXACT_SUM_TOLERANCE * Math.abs(last[j]))
+                .anyMatch(j -> world.allreduce(
+                                Arrays.stream(columns.get(j), 0, others)
+                                        .filter(value -> value * last[j] > 0)
+                                        .count(),
+                                Op.SUM)
+                        >= FEWEST_SUMMED_ROWS);
+        if (matches >= FEWEST_SUMMED_COLUMNS || isExact) {
             long line = world.broadcast(lastLine, holder);
             throw refusal(
                     "Line " + line + " of " + file + " looks like a totals row (it holds the sums of the rows above)",

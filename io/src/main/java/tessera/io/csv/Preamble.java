@@ -1,6 +1,7 @@
 package tessera.io.csv;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
 
 /** Finds where the table starts, below any comments, titles and export notes. */
@@ -12,13 +13,16 @@ final class Preamble {
     /** The number of rows above the header, or above the first data row if there is no header. */
     static int length(List<Row> rows, String file) {
         int first = 0;
-        while (first + 1 < rows.size() && isComment(rows.get(first), rows.get(first + 1))) {
+        // Where every row starts with a hash, it belongs to the values: colours, tags or order numbers.
+        boolean hasComments = !rows.stream().allMatch(Row::startsWithHash);
+        while (hasComments && first + 1 < rows.size() && isComment(rows.get(first), rows.get(first + 1))) {
             first++;
         }
         int comments = first;
         while (first + 1 < rows.size() && isNote(rows.subList(first, rows.size()))) {
             first++;
         }
+        refuseDataAmongNotes(rows.subList(comments, first), rows.get(first), file);
         if (first > comments && !rows.get(first).afterBlank()) {
             refuseIfAmbiguous(rows.get(first - 1), rows.subList(first, rows.size()), file);
         }
@@ -33,10 +37,7 @@ final class Preamble {
                 && (next.hasNumber() || !row.cell(0).startsWith("# "));
         return row.startsWithHash()
                 && !couldBeHeader
-                && (next.startsWithHash()
-                        || !row.hasNumber()
-                        || row.cell(0).startsWith("# ")
-                        || row.cell(0).equals("#"));
+                && (next.startsWithHash() || !row.hasNumber() || row.startsLikeComment());
     }
 
     /** Whether the first row holds one lone text above wider rows, or a better header follows it. */
@@ -44,13 +45,18 @@ final class Preamble {
         Row row = rows.getFirst();
         List<Row> below = rows.subList(1, rows.size());
         int width = Sample.usualWidth(below);
+        if (row.cells().stream().allMatch(cell -> CellText.isMissingNumber(cell, List.of()))) {
+            return false;
+        }
         if (names(row) <= 1 && !row.hasNumber()) {
             return below.stream().anyMatch(other -> other.filled() > 1) && (row.width() > 1 || splitsMostly(below));
         }
         int most = row.extent() > width ? 0 : names(row);
         for (int j = 0; j < Math.min(MOST_NOTES, below.size() - 1); j++) {
             Row other = below.get(j);
-            if (names(other) > most && other.extent() <= width && looksLikeHeader(other, below.get(j + 1))) {
+            if (names(other) > most
+                    && other.extent() <= width
+                    && looksLikeHeader(other, below.subList(j + 1, below.size()))) {
                 return true;
             }
             most = Math.max(most, names(other));
@@ -70,10 +76,29 @@ final class Preamble {
         return row.filled() + (row.cell(0).isEmpty() && row.filled() == row.width() - 1 ? 1 : 0);
     }
 
-    private static boolean looksLikeHeader(Row row, Row next) {
+    private static boolean looksLikeHeader(Row row, List<Row> below) {
         return !row.hasNumber()
                 && row.cells().stream().noneMatch(cell -> !cell.isEmpty() && CellText.isMissingNumber(cell, List.of()))
-                && (next.hasNumber() || row.afterBlank());
+                && (row.afterBlank() || (below.getFirst().hasNumber() && hasColumnOfNumbers(below)));
+    }
+
+    private static boolean hasColumnOfNumbers(List<Row> rows) {
+        return IntStream.range(0, rows.getFirst().width())
+                .anyMatch(j -> Profile.of(rows, j, List.of()).isMostlyNumeric());
+    }
+
+    /** Rows of nothing but numbers are no notes: they are another table, or the start of this one. */
+    private static void refuseDataAmongNotes(List<Row> notes, Row header, String file) {
+        for (Row note : notes) {
+            if (note.filled() > 1
+                    && note.cells().stream().allMatch(cell -> cell.isEmpty() || NumberText.isNumber(cell))) {
+                throw new TesseraException(
+                        "Line " + note.line() + " of " + file + " holds data, but a table seems to start on line "
+                                + header.line() + ". Pass --header-line " + header.line()
+                                + " to read that table, or --skip-lines "
+                                + header.line() + "- to read the one above it.");
+            }
+        }
     }
 
     /** The row directly above the table may be part of it. */

@@ -27,6 +27,10 @@ record Profile(int values, int withPoint, int withComma, int plain) {
         return values > 0 && Math.max(withPoint, withComma) == values;
     }
 
+    boolean isMostlyNumeric() {
+        return 2 * Math.max(withPoint, withComma) > values;
+    }
+
     /** Whether the column is numeric with this decimal mark, and not with the other. */
     boolean proves(char mark) {
         return isNumeric() && (mark == '.' ? withComma : withPoint) < values;

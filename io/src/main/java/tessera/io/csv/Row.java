@@ -8,6 +8,7 @@ import tessera.comm.TesseraException;
 /**
  * A record as strings, for the few rows from which a file's layout is judged.
  *
+ * @param quotesNumbers whether it has numbers, all in quotes that they do not need, as names would be
  * @param afterBlank whether a blank line comes before it
  */
 record Row(
@@ -17,6 +18,7 @@ record Row(
         long nextPosition,
         List<String> cells,
         boolean startsQuoted,
+        boolean quotesNumbers,
         boolean afterBlank,
         boolean isUtf8) {
     static final int MAX_COLUMNS = 100_000;
@@ -25,6 +27,8 @@ record Row(
         var field = new Field(records);
         var cells = new ArrayList<String>();
         boolean startsQuoted = false;
+        boolean hasQuotedNumber = false;
+        boolean hasOtherNumber = false;
         for (int at = records.start(); at <= records.end(); ) {
             at = field.read(at);
             startsQuoted |= cells.isEmpty() && field.isQuoted();
@@ -32,7 +36,13 @@ record Row(
                 throw new TesseraException(String.format(
                         Locale.ROOT, "%s has more than the limit of %,d columns.", records.place(), MAX_COLUMNS));
             }
-            cells.add(CellText.decode(field.bytes(), field.start(), field.end()));
+            String cell = CellText.decode(field.bytes(), field.start(), field.end());
+            if (!hasOtherNumber && NumberText.isNumber(cell)) {
+                hasQuotedNumber =
+                        field.isQuoted() && cell.indexOf(records.dialect().separator()) < 0;
+                hasOtherNumber = !hasQuotedNumber;
+            }
+            cells.add(cell);
         }
         return new Row(
                 records.line(),
@@ -41,6 +51,7 @@ record Row(
                 records.nextPosition(),
                 cells,
                 startsQuoted,
+                hasQuotedNumber,
                 afterBlank,
                 CellText.isUtf8(records.bytes(), records.start(), records.end()));
     }
@@ -79,6 +90,11 @@ record Row(
 
     boolean hasNumber() {
         return cells.stream().anyMatch(NumberText::isNumber);
+    }
+
+    /** Whether it starts as only comments do, unlike "#id" or "#ff0000". */
+    boolean startsLikeComment() {
+        return cell(0).startsWith("# ") || cell(0).startsWith("##") || cell(0).equals("#");
     }
 
     boolean startsWithHash() {

@@ -182,7 +182,7 @@ record Sample(Dialect dialect, List<Row> rows, @Nullable TesseraException failur
                         continue;
                     }
                     if (!records.isBlank()) {
-                        rows.add(Row.of(records, afterBlank));
+                        add(Row.of(records, afterBlank), rows);
                     }
                     afterBlank = records.isBlank();
                 }
@@ -190,6 +190,17 @@ record Sample(Dialect dialect, List<Row> rows, @Nullable TesseraException failur
                 return new Sample(dialect, rows, e);
             }
             return new Sample(dialect, rows, null);
+        }
+
+        /** Of the comments at the start only the last is kept, so that any number of them leaves room for the table. */
+        private void add(Row row, List<Row> rows) {
+            if (rows.size() == 1
+                    && options.headerLine().orElse(0) == 0
+                    && rows.getFirst().startsLikeComment()
+                    && row.startsLikeComment()) {
+                rows.clear();
+            }
+            rows.add(row);
         }
 
         private static boolean isEnough(List<Row> rows) {

@@ -95,7 +95,7 @@ class CsvLayoutTest extends CsvFixture {
         assertReads(matrix, "# made by a script, today, quickly\n 1.5e+00   2\n 3\t-4.5 \n");
         assertReads("V1:number\n1\n2", "1\n2\n");
         assertReads("V1:number|V2:number\n0|1\n1|0", "0,1\n1,0\n");
-        assertReads("0:number|1:number\n1.5|2.0e-9", "0,1\n1.5,2e-9\n");
+        assertReads("0:number|1:number|2:number|3:number\n1.5|2.0e-9|0.5|0.5", "0,1,2,3\n1.5,2e-9,.5,.5\n");
         assertReads("0:number|1:number\n5|6", ",0,1\n0,5,6\n");
         assertReads("x:number|y:number\n1|2", "# x,y\n1,2\n");
         assertReads("1:number|2:number\n3|4", "1,2\n3,4\n", DEFAULTS.withHeaderLine(1));
@@ -107,6 +107,60 @@ class CsvLayoutTest extends CsvFixture {
         assertRefused(text, "Line 1", "--header-line 0");
         assertReads("V1:number|V2:number|V3:text\n1|2.5|Oslo\n0|3.5|Rome", text, DEFAULTS.withHeaderLine(0));
         assertReads("land:text|2019:number\nPeru|2.5\nChad|1", "land,2019\nPeru,2.5\nChad,1\n");
+    }
+
+    @Test
+    void aFirstRowOfDataIsNeverLost() {
+        for (String text : List.of(
+                "Alice,34,170\nBob,28,181\n",
+                "Alice,2019\nBob,2020\nCy,2019\n",
+                "2024-01-01,rain\n2024-01-02,sun\n",
+                "0,1\n0.1,0.9\n0.2,0.8\n")) {
+            assertRefused(text, "Line 1", "--header-line 0");
+        }
+        assertReads("V1:number|V2:number\n?|?\n1|2", "nan,NA\n1,2\n");
+        assertReads("V1:number|V2:number\n?|?\n1|2", "\"\",\n1,2\n");
+        assertReads("V1:number|V2:number\n1234.5|5\n6|7", "\"1,234.5\",5\n6,7\n");
+        assertRefused("a,b\n1,2\n3,4\n\nx,y,z\n" + "1,2,3\n".repeat(5), "Line 2", "--header-line 5", "--skip-lines 5-");
+    }
+
+    @Test
+    void numbersThatNameColumnsAreNeverData() {
+        String years = "2019:number|2020:number\n1|2\n3|4";
+        assertReads(years, ",2019,2020\nPeru,1,2\nChad,3,4\n");
+        assertReads(years, ",2019,2020\n0,1,2\n1,3,4\n");
+        assertReads(years, "\"\",\"2019\",\"2020\"\n\"Peru\",1,2\n\"Chad\",3,4\n");
+        assertRefused("2019,2020\n1,2\n3,4\n", "Line 1", "--header-line 1");
+        assertReads("id:text|0.5:number\na|1", "\"id\",\"0.5\"\na,1\n");
+        assertReads("id:text|400:number|410:number|420:number\na|1|2|3", "id,400,410,420\na,1,2,3\n");
+    }
+
+    @Test
+    void aHeaderIsNeitherSkippedNorMissed() {
+        assertReads(
+                "name:text|city:text|V3:text\nAl|Oslo|x\nBo|7|y\nCy|Rome|z\nDi|Bern|z",
+                "name,city,\nAl,Oslo,x\nBo,7,y\nCy,Rome,z\nDi,Bern,z\n");
+        assertReads("gene:text|0:number|6:number|24:number\na|1.5|2.5|3.5", "gene,0,6,24\na,1.5,2.5,3.5\n");
+        assertRefused("Report\nPlace:,Oslo\nUser:,bob\n\nx,y\n1,2\n3,4\n", "Line 5", "--header-line 5");
+        assertRefused("x,y\nm,s\nmean,sd\n1,2\n3,4\n", "Line 3", "--header-line 3");
+        assertRefused(CLEAN + CLEAN, "Line 5", "--skip-lines 5");
+    }
+
+    @Test
+    void hashesStartCommentsOrValues() {
+        assertReads(TABLE, "# a note, and more\n".repeat(300) + CLEAN.replace(',', '\t'));
+        assertReads("#:text|n:number\n#1|5\n#2|6", "#,n\n#1,5\n#2,6\n");
+    }
+
+    @Test
+    void aClosingRowIsSeenBelowTextToo() {
+        String start = "town,n\nOslo,1\nRome,2\nBern,6\n";
+        assertRefused(start + "Total,9\n,\nSource: our survey,\n", "Line 7", "note");
+        assertRefused(start + "Lima,1.5\n".repeat(4) + "World,15\n", "Line 9", "sums");
+        assertRefused(start + "Total,9\nAverage,3\n", "Line 6", "summary");
+        assertRefused(start + "Total,9\nLima,1\nGrand total,10\n", "Line 7", "totals");
+        assertReads("town:text|n:number\nOslo|1\nRome|2\nBern|6\nSan José|?", start + "San José,\n");
+        assertReads("mark:text|n:number\npoor|1\naverage|2\naverage|3", "mark,n\npoor,1\naverage,2\naverage,3\n");
     }
 
     @Test

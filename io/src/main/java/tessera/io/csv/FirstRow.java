@@ -1,0 +1,159 @@
+package tessera.io.csv;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tessera.comm.TesseraException;
+import tessera.table.Excerpt;
+
+/** Tells whether a table's first row holds names or data. A wrong guess would add or lose a row, so doubt is an error. */
+record FirstRow(Row row, List<Row> below, List<String> missing) {
+    private static final Predicate<String> YEAR =
+            Pattern.compile("(1[89]|2[01])\\d\\d").asMatchPredicate();
+    private static final Predicate<String> COUNT = Pattern.compile("\\d{1,9}").asMatchPredicate();
+
+    /** A row of data may well be 0, 1 or 0, 1, 2, but hardly a longer count. */
+    private static final int FEWEST_COUNTED_COLUMNS = 4;
+
+    /** Whether a row of these numbers and no words might be taken for names. */
+    static boolean needsDecimalPoints(List<String> numbers) {
+        return couldBeNames(numbers) && (numbers.getFirst().equals("0") || areYears(numbers));
+    }
+
+    /** Whether numbers might name columns: they are years, or rise in even steps. */
+    private static boolean couldBeNames(List<String> numbers) {
+        if (numbers.isEmpty() || !numbers.stream().allMatch(COUNT)) {
+            return false;
+        }
+        int[] values = numbers.stream().mapToInt(Integer::parseInt).toArray();
+        int step = values.length > 2 ? values[1] - values[0] : 1;
+        return areYears(numbers)
+                || (step > 0
+                        && (values.length > 2 || values[0] <= 1)
+                        && IntStream.range(1, values.length).allMatch(j -> values[j] - values[j - 1] == step));
+    }
+
+    private static boolean areYears(List<String> numbers) {
+        return numbers.stream().allMatch(YEAR) && numbers.stream().distinct().count() == numbers.size();
+    }
+
+    boolean isData(String file) {
+        if (row.quotesNumbers()
+                && below.stream()
+                        .anyMatch(other -> other.hasNumber() && !other.quotesNumbers() && !hasCommaInNumber(other))) {
+            return false;
+        }
+        boolean onlyNumbers = row.cells().stream().allMatch(this::fitsNumbers)
+                && (row.hasNumber() || below.stream().anyMatch(Row::hasNumber));
+        if (onlyNumbers && !standsAboveRowNames()) {
+            if (countsFrom(0) && row.width() >= FEWEST_COUNTED_COLUMNS && noneBelow(NumberText::isWhole)) {
+                return false; // What pandas writes for unnamed columns.
+            }
+            if (differsFromRowsBelow()) {
+                throw doubt(file, "could be data or column names");
+            }
+            return true;
+        }
+        if (!(onlyNumbers && countsFrom(1)) && resemblesRowsBelow()) {
+            throw doubt(file, "looks like data rather than column names");
+        }
+        return false;
+    }
+
+    /** Such a number may be quoted of need, so it does not show how the file quotes others. */
+    private static boolean hasCommaInNumber(Row other) {
+        return other.startsQuoted() && other.cells().stream().anyMatch(cell -> cell.contains(","));
+    }
+
+    private boolean fitsNumbers(String cell) {
+        return NumberText.isNumber(cell) || CellText.isMissingNumber(cell, missing);
+    }
+
+    /** Whether the row starts with an empty corner, as in a cross table or above the index of pandas. */
+    private boolean standsAboveRowNames() {
+        return row.cell(0).isEmpty()
+                && row.hasNumber()
+                && below.stream().noneMatch(other -> other.cell(0).isEmpty())
+                && (countsFrom(1) || (!below.isEmpty() && (!isNumeric(0) || Header.countsRows(below))));
+    }
+
+    /** Whether the cells from this one on are 0, 1, 2 and so on. */
+    private boolean countsFrom(int first) {
+        return IntStream.range(first, row.width()).allMatch(j -> row.cell(j).equals(Integer.toString(j - first)));
+    }
+
+    /** Of a row of numbers: whether it is a count above decimals, or years above numbers of another size. */
+    private boolean differsFromRowsBelow() {
+        List<String> numbers = numbers();
+        return numbers.size() > 1
+                && !below.isEmpty()
+                && ((countsFrom(0) && noneBelow(NumberText::isWhole))
+                        || (areYears(numbers) && noneBelow(cell -> YEAR.test(cell.replaceFirst("[.,].*", "")))));
+    }
+
+    private boolean resemblesRowsBelow() {
+        int[] numeric = columns().filter(this::isNumeric).toArray();
+        if (!IntStream.of(numeric).mapToObj(row::cell).allMatch(this::fitsNumbers)) {
+            return false;
+        }
+        int[] numbered = IntStream.of(numeric)
+                .filter(j -> NumberText.isNumber(row.cell(j)))
+                .toArray();
+        boolean numbersAreValues = numbered.length > 0
+                && (!(couldBeNames(IntStream.of(numbered).mapToObj(row::cell).toList()) || risesUnlikeValues(numbered))
+                        || IntStream.of(numbered).allMatch(this::recurs));
+        return numbersAreValues
+                || columns().anyMatch(this::holdsOnlyDates)
+                || (row.hasNumber() && columns().anyMatch(j -> !isNumeric(j) && recurs(j)));
+    }
+
+    /** Whether the columns hold rising whole numbers, such as doses or hours, with none of their kind below them. */
+    private boolean risesUnlikeValues(int[] columns) {
+        List<String> cells = IntStream.of(columns).mapToObj(row::cell).toList();
+        return cells.size() > 1
+                && cells.stream().allMatch(COUNT)
+                && IntStream.range(1, cells.size())
+                        .allMatch(j -> Integer.parseInt(cells.get(j - 1)) < Integer.parseInt(cells.get(j)))
+                && IntStream.of(columns)
+                        .allMatch(j -> below.stream()
+                                .map(other -> other.cell(j))
+                                .noneMatch(cell -> COUNT.test(cell)
+                                        && cell.length() == row.cell(j).length()));
+    }
+
+    private boolean holdsOnlyDates(int column) {
+        return !below.isEmpty()
+                && DateText.parse(row.cell(column)) != null
+                && below.stream().allMatch(other -> DateText.parse(other.cell(column)) != null);
+    }
+
+    private boolean recurs(int column) {
+        String cell = row.cell(column);
+        return !cell.isEmpty()
+                && below.stream().anyMatch(other -> other.cell(column).equals(cell));
+    }
+
+    private boolean isNumeric(int column) {
+        return Profile.of(below, column, missing).isNumeric();
+    }
+
+    private boolean noneBelow(Predicate<String> test) {
+        return below.stream().flatMap(other -> other.cells().stream()).noneMatch(test);
+    }
+
+    private List<String> numbers() {
+        return row.cells().stream().filter(NumberText::isNumber).toList();
+    }
+
+    private IntStream columns() {
+        return IntStream.range(0, row.width());
+    }
+
+    private TesseraException doubt(String file, String suspicion) {
+        return new TesseraException("Line " + row.line() + " of " + file + " " + suspicion + " ('"
+                + Excerpt.of(String.join(", ", row.cells()))
+                + "'). Pass --header-line 0 if the file has no header, or --header-line " + row.line()
+                + " if these are the names.");
+    }
+}
