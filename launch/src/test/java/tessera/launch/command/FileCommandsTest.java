@@ -85,7 +85,7 @@ class FileCommandsTest {
                                 "--keep-odd-rows")
                         .succeeded());
         assertEquals(
-                "1234.5\n-2.25\n\"\"\n",
+                "1234.5\n-2.25\nNA\n",
                 Cli.run("convert", file(SALES), "-", "--columns", "AMOUNT", "--omit-header")
                         .succeeded());
     }
