@@ -8,6 +8,7 @@ import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameOutputStream;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.arrow.flatbuf.CompressionType;
+import tessera.io.binary.FileKind;
 import tessera.io.binary.Limits;
 
 /** The ways in which Arrow compresses a buffer. */
@@ -59,7 +60,11 @@ enum Codec {
 
     byte[] compress(byte[] plain) throws IOException {
         if (this == ZSTD) {
-            return Zstd.compress(plain, 1);
+            try {
+                return Zstd.compress(plain, 1);
+            } catch (LinkageError e) {
+                throw FileKind.noCodec(e);
+            }
         }
         var packed = new ByteArrayOutputStream();
         try (var frame = new LZ4FrameOutputStream(

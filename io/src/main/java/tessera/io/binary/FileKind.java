@@ -42,6 +42,8 @@ public record FileKind(String name) {
             throw failure(file, "it ends early, so it was cut short or is still being written.", e);
         } catch (CharacterCodingException e) {
             throw failure(file, "it holds text that is not UTF-8.", e);
+        } catch (LinkageError e) {
+            throw FileFailure.reading(file, noCodec(e));
         } catch (OutOfMemoryError e) {
             throw failure(
                     file,
@@ -51,6 +53,14 @@ public record FileKind(String name) {
         } catch (IOException | RuntimeException | StackOverflowError | InternalError e) {
             throw failure(file, "it is damaged, or is not " + name + " (" + detail(e) + ").", e);
         }
+    }
+
+    /** The snappy and zstd libraries unpack their native code into the temporary folder when they are first used. */
+    public static IOException noCodec(LinkageError cause) {
+        return new IOException(
+                "the code for its compression did not load (" + detail(cause)
+                        + "). It needs a temporary folder (TMPDIR)" + " that has room and may hold programs",
+                cause);
     }
 
     private static TesseraException failure(String file, String reason, Throwable cause) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.io.Output;
+import tessera.io.binary.FileKind;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Table;
 
@@ -59,7 +60,7 @@ final class ParquetWriter {
         long written = 0;
         for (int from = 0, to; metadata == null || from < table.localRowCount(); from = to) {
             to = StoredColumn.endOfBatch(table.columns(), from, table.localRowCount(), bytes);
-            ByteBuffer file = encoder.encode(from, to);
+            ByteBuffer file = encode(from, to);
             metadata = Footers.of(file);
             int first = Footers.MAGIC.length();
             long end = first;
@@ -69,6 +70,14 @@ final class ParquetWriter {
                         + group.columns().getLast().metaData().totalCompressedSize();
             }
             written += Channels.newChannel(out).write(file.slice(first, (int) end - first));
+        }
+    }
+
+    private ByteBuffer encode(int from, int to) throws IOException {
+        try {
+            return encoder.encode(from, to);
+        } catch (LinkageError e) {
+            throw FileKind.noCodec(e);
         }
     }
 

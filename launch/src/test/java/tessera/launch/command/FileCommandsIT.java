@@ -32,12 +32,14 @@ class FileCommandsIT {
 
     @Test
     void noFormatThatRunsOutOfRoomLeavesAnythingButTheOldFile() throws IOException {
-        List<Path> files = oldFiles("arrow", "arrows", "csv", "csv.gz", "mtx", "mtx.gz", "npy", "parquet");
+        List<Path> files = oldFiles("arrow", "arrows", "csv", "csv.gz", "mtx", "mtx.gz", "npy", "parquet", "pq");
         Path program = program("""
                 var matrix = tessera.dmat.DdMatrix.normal(tessera.grid.Grid.of(world), 9000, 4, 1);
                 for (String file : files) {
                     try {
-                        tessera.io.Matrices.write(matrix, Path.of(file));
+                        var options = tessera.io.WriteOptions.DEFAULTS;
+                        tessera.io.Matrices.write(
+                                matrix, Path.of(file), file.endsWith(".pq") ? options.withCompression("none") : options);
                     } catch (tessera.comm.TesseraException e) {
                         world.println(world.allreduce(1, tessera.comm.Op.SUM) + " ranks: " + e.getMessage());
                     }
@@ -49,7 +51,9 @@ class FileCommandsIT {
                 .run()
                 .succeeded()
                 .lines()
-                .forEach(line -> assertTrue(line.matches("3 ranks: Cannot write .*: File too large\\."), line));
+                // Snappy, the default for Parquet, finds no room for its native code.
+                .forEach(line -> assertTrue(
+                        line.matches("3 ranks: Cannot write .*(: File too large|parquet: .*TMPDIR.*)\\."), line));
         assertUntouched(files);
     }
 
