@@ -50,9 +50,9 @@ record Binomial() implements Distribution {
     @Override
     public double deviance(double y, Mean mean) {
         if (y * (1 - y) == 0) {
-            return -2 * Math.log(y * mean.value + (1 - y) * mean.complement);
+            return 2 * (mean.unearned(y, 1 - y) - Math.log(y * mean.value + (1 - y) * mean.complement));
         }
-        return 2 * (Logs.yLogRatio(y, mean.value) + Logs.yLogRatio(1 - y, mean.complement));
+        return 2 * (Logs.yLogRatio(y, mean.value) + Logs.yLogRatio(1 - y, mean.complement) + mean.unearned(y, 1 - y));
     }
 
     @Override
@@ -63,6 +63,7 @@ record Binomial() implements Distribution {
         double successes = Math.rint(trials * y);
         double failures = Math.rint(trials) - successes;
         double ways = Logs.factorial(successes + failures) - Logs.factorial(successes) - Logs.factorial(failures);
-        return weight / trials * (ways + Logs.yLog(successes, mean.value) + Logs.yLog(failures, mean.complement));
+        double chance = Logs.yLog(successes, mean.value) + Logs.yLog(failures, mean.complement);
+        return weight / trials * (ways + chance - mean.unearned(successes, failures));
     }
 }

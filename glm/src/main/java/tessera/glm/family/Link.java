@@ -8,7 +8,7 @@ import tessera.comm.TesseraException;
 
 /**
  * R's link functions. R holds a mean 2e-16 away from its limits, which bends the likelihood of outlying rows; these hold
- * it only where a double would underflow.
+ * it only near underflow, and note what the likelihood must then make up for.
  */
 public enum Link {
     IDENTITY("identity") {
@@ -36,7 +36,8 @@ public enum Link {
         @Override
         public Mean invert(double eta, Mean mean) {
             double mu = Math.exp(Math.max(eta, -LARGEST_EXPONENT));
-            return mean.set(mu, Math.abs(eta) < 1e-3 ? -Math.expm1(eta) : 1 - mu, mu);
+            mean.set(mu, Math.abs(eta) < 1e-3 ? -Math.expm1(eta) : 1 - mu, mu);
+            return eta < -LARGEST_EXPONENT ? mean.held(-eta - LARGEST_EXPONENT, 1) : mean;
         }
 
         @Override
@@ -55,7 +56,8 @@ public enum Link {
             double odds = Math.exp(Math.max(-LARGEST_EXPONENT, Math.min(eta, LARGEST_EXPONENT)));
             double complement = 1 / (1 + odds);
             double mu = odds * complement;
-            return mean.set(mu, complement, mu * complement);
+            mean.set(mu, complement, mu * complement);
+            return Math.abs(eta) > LARGEST_EXPONENT ? mean.held(Math.abs(eta) - LARGEST_EXPONENT, 1) : mean;
         }
 
         @Override
@@ -71,8 +73,13 @@ public enum Link {
 
         @Override
         public Mean invert(double eta, Mean mean) {
-            double z = Math.min(Math.abs(eta), 37);
-            return symmetric(eta, Erfc.value(z / Math.sqrt(2)) / 2, Math.exp(-z * z / 2) / Math.sqrt(Math.TAU), mean);
+            double z = Math.min(Math.abs(eta), LARGEST_DEVIATE);
+            symmetric(eta, Erfc.value(z / Math.sqrt(2)) / 2, Math.exp(-z * z / 2) / Math.sqrt(Math.TAU), mean);
+            if (Math.abs(eta) > z) {
+                double steepening = normalHazard(Math.abs(eta)) / normalHazard(z);
+                mean.held((eta * eta - z * z) / 2 + Math.log(steepening), steepening);
+            }
+            return mean;
         }
 
         @Override
@@ -105,9 +112,12 @@ public enum Link {
 
         @Override
         public Mean invert(double eta, Mean mean) {
-            double hazard = Math.min(Math.exp(Math.max(eta, -LARGEST_EXPONENT)), LARGEST_EXPONENT);
+            // The square of the hazard, which is in a row's weight, must stay far below the inverse of a held survival.
+            double whole = Math.exp(Math.clamp(eta, -LARGEST_EXPONENT, LARGEST_EXPONENT / 3));
+            double hazard = Math.min(whole, LARGEST_EXPONENT);
             double survival = Math.exp(-hazard);
-            return mean.set(-Math.expm1(-hazard), survival, hazard * survival);
+            mean.set(-Math.expm1(-hazard), survival, hazard * survival);
+            return mean.held(eta < -LARGEST_EXPONENT ? -eta - LARGEST_EXPONENT : whole - hazard, whole / hazard);
         }
 
         @Override
@@ -167,7 +177,11 @@ public enum Link {
         }
     };
 
-    private static final double LARGEST_EXPONENT = 700;
+    /** It leaves room to divide a large prior weight by the variance of a held mean. */
+    private static final double LARGEST_EXPONENT = 600;
+
+    /** The normal tail beyond this is about as small. */
+    private static final double LARGEST_DEVIATE = 34.5;
 
     private final String spelling;
 
@@ -192,6 +206,11 @@ public enum Link {
 
     /** The second derivative of μ by η, divided by the first. */
     abstract double bend(double eta, Mean mean);
+
+    /** The normal density over the tail beyond z, by Laplace's continued fraction. Full precision for z above 30. */
+    private static double normalHazard(double z) {
+        return z + 1 / (z + 2 / (z + 3 / (z + 4 / (z + 5 / (z + 6 / z)))));
+    }
 
     private static Mean symmetric(double eta, double tail, double density, Mean mean) {
         return eta < 0 ? mean.set(tail, 1 - tail, density) : mean.set(1 - tail, tail, density);

@@ -8,6 +8,12 @@ public final class Mean {
 
     double slope;
 
+    /** Where μ or 1 − μ is held above underflow: by how much its logarithm is too large. Otherwise 0. */
+    private double excess;
+
+    /** Where it is held: by what factor the derivative of that logarithm by η is too small. */
+    private double steepening;
+
     /** μ. */
     public double value() {
         return value;
@@ -27,6 +33,29 @@ public final class Mean {
         this.value = value;
         this.complement = complement;
         this.slope = slope;
+        excess = 0;
+        return this;
+    }
+
+    Mean held(double excess, double steepening) {
+        this.excess = excess;
+        this.steepening = steepening;
+        return this;
+    }
+
+    /** What the log-likelihood of so many successes and failures gains because the mean is held. */
+    double unearned(double successes, double failures) {
+        return excess == 0 ? 0 : excess * (value < 0.5 ? successes : failures);
+    }
+
+    /**
+     * Gives a held mean the slope with which a response that contradicts it pulls at full strength. A response that agrees
+     * with it has next to no pull either way.
+     */
+    public Mean facing(double y) {
+        if (excess > 0 && (value < 0.5 ? y > 0 : y < 1)) {
+            slope *= steepening;
+        }
         return this;
     }
 }

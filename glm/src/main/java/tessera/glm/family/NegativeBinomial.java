@@ -46,13 +46,13 @@ record NegativeBinomial(double theta) implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (Logs.yLogRatio(y, mean.value) - Logs.yLogRatio(y + theta, mean.value + theta));
+        return 2 * (Logs.yLogRatio(y, mean.value) - Logs.yLogRatio(y + theta, mean.value + theta) + mean.unearned(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         double mu = mean.value;
         double ways = LogGamma.value(y + theta) - LogGamma.value(theta) - Logs.factorial(y);
-        return weight * (ways - theta * Math.log1p(mu / theta) + Logs.yLog(y, mu / (mu + theta)));
+        return weight * (ways - theta * Math.log1p(mu / theta) + Logs.yLog(y, mu / (mu + theta)) - mean.unearned(y, 0));
     }
 }

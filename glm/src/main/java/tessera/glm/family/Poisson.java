@@ -44,12 +44,13 @@ record Poisson() implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (Logs.yLogRatio(y, mean.value) - (y - mean.value));
+        return 2 * (Logs.yLogRatio(y, mean.value) - (y - mean.value) + mean.unearned(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
-        return whole ? weight * (Logs.yLog(y, mean.value) - mean.value - Logs.factorial(y)) : Double.NaN;
+        double power = Logs.yLog(y, mean.value) - mean.unearned(y, 0);
+        return whole ? weight * (power - mean.value - Logs.factorial(y)) : Double.NaN;
     }
 }

@@ -128,7 +128,7 @@ final class Likelihood {
         for (int row = from; row < to; row++) {
             eta[row] += offset[row];
             if (prior[row] > 0) {
-                link.invert(eta[row], mean);
+                link.invert(eta[row], mean).facing(y[row]);
                 double residual = distribution.residual(y[row], mean);
                 double precision = prior[row] / distribution.variance(mean);
                 double squared = precision * residual * residual;
@@ -153,7 +153,7 @@ final class Likelihood {
         var mean = new Mean();
         for (int row = 0; row < eta.length; row++) {
             if (weights[row] > 0) {
-                family.link().invert(eta[row], mean);
+                family.link().invert(eta[row], mean).facing(response.y()[row]);
                 observed[row] = weights[row] * family.observedOverExpected(response.y()[row], eta[row], mean);
             }
         }

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tessera.comm.TesseraException;
 
@@ -46,6 +48,27 @@ class FamilyTest {
     @Test
     void aProbabilityThatRoundsToOneKeepsItsDeviance() {
         assertEquals(200, Family.binomial().distribution().deviance(0, Link.LOGIT.invert(100, new Mean())), 1e-12);
+    }
+
+    /** The logarithms are R's plogis, pnorm and dpois with log = TRUE, and −exp(η) for the survival of cloglog. */
+    @ParameterizedTest
+    @CsvSource({
+        "binomial, logit,   0, 5000,  -5000",
+        "binomial, logit,   1, -5000, -5000",
+        "binomial, probit,  1, -100,  -5005.524208694205",
+        "binomial, probit,  0, 100,   -5005.524208694205",
+        "binomial, cloglog, 0, 10,    -22026.465794806718",
+        "binomial, cloglog, 1, -5000, -5000",
+        "poisson,  log,     1, -5000, -5000"
+    })
+    void aRowFarOnTheWrongSideKeepsItsLikelihood(String name, String link, double y, double eta, double log) {
+        Distribution distribution = Family.named(name).distribution();
+        DoubleFunction<Mean> at = value -> Link.named(link).invert(value, new Mean()).facing(y);
+        Mean mean = at.apply(eta);
+        assertEquals(log, distribution.logLikelihood(y, 1, 1, mean, new Distribution.Totals(1, 1, 1)), 1e-9);
+        double fall = distribution.deviance(y, at.apply(eta - STEP)) - distribution.deviance(y, at.apply(eta + STEP));
+        double score = 1e9 / distribution.variance(mean) * mean.slope() * distribution.residual(y, mean) / 1e9;
+        assertEquals(fall / (4 * STEP), score, 1e-6 * Math.abs(score));
     }
 
     @Test
