@@ -102,7 +102,9 @@ final class Irls {
             }
             previous = step.size();
         }
-        return end(Ending.UNSETTLED, here.coefficients());
+        // Under a link with heavy tails, the weights of separated rows vanish before the steps look suspicious.
+        separation = Separation.prove(likelihood, here, information.step(here.score())).orElse(null);
+        return end(separation == null ? Ending.UNSETTLED : Ending.SEPARATED, here.coefficients());
     }
 
     private Optional<Step> newtonStep() {
