@@ -116,7 +116,12 @@ final class TermAlgebra {
             case MINUS -> terms.removeAll(terms(operand, !added));
             case COLON -> replace(terms, products(terms, terms(operand, added), operand));
             case IN -> replace(terms, products(terms, Set.of(union(terms(operand, added))), operand));
-            case DIVIDE -> addAll(terms, products(Set.of(union(terms)), terms(operand, added), operand), operand);
+            case DIVIDE -> {
+                if (terms.isEmpty()) {
+                    throw error("There is no term to nest this in. For a reciprocal, use I(1/x).", operand);
+                }
+                addAll(terms, products(Set.of(union(terms)), terms(operand, added), operand), operand);
+            }
             case TIMES -> {
                 Set<BitSet> right = terms(operand, added);
                 Set<BitSet> products = products(terms, right, operand);

@@ -61,6 +61,7 @@ class FormulaTest {
             y ~ poly(a, deg=2);  16; no place for 'deg'
             y ~ relevel(a);      4;  needs its argument 'ref'
             y ~ a + 2;           8;  Only 0 and 1
+            y ~ a + 1/b;         10; I(1/x)
             y ~ a^b;             6;  I(x^2)
             y ~ a + (1 | b);     13; Random effects
             y ~ 'a';             4;  bare or in backquotes
