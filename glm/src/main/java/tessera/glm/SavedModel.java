@@ -40,6 +40,7 @@ record SavedModel(
         String link,
         List<String> columns,
         List<String> textColumns,
+        Map<String, String> timeColumns,
         Map<String, List<String>> levels,
         Map<String, List<Double>> constants,
         List<Entry> coefficients,
@@ -72,6 +73,7 @@ record SavedModel(
                 model.family.link().toString(),
                 encoding.terms().mentioned(),
                 encoding.textColumns(),
+                encoding.timeColumns(),
                 encoding.levels(),
                 encoding.constants(),
                 IntStream.range(0, names.size())
@@ -84,7 +86,7 @@ record SavedModel(
     }
 
     Model toModel() {
-        var encoding = new Encoding(Formula.parse(formula).expand(columns), levels, constants, textColumns);
+        var encoding = new Encoding(Formula.parse(formula).expand(columns), levels, constants, textColumns, timeColumns);
         int p = coefficients.size();
         require(
                 levels.values().stream().allMatch(some -> Set.copyOf(some).size() == Math.max(2, some.size())),

@@ -15,9 +15,10 @@ import tessera.glm.formula.Terms;
  * @param levels the levels of each variable that is a factor, by the variable's name
  * @param constants those of each call of {@code scale} and {@code poly}
  * @param textColumns the predictor columns that held text
+ * @param timeColumns the type of each predictor column that held dates or times, which fixes the unit of its numbers
  */
 public record Encoding(
-        Terms terms, Map<String, List<String>> levels, Map<String, List<Double>> constants, List<String> textColumns) {
+        Terms terms, Map<String, List<String>> levels, Map<String, List<Double>> constants, List<String> textColumns, Map<String, String> timeColumns) {
     public static final String INTERCEPT = "(Intercept)";
 
     /**

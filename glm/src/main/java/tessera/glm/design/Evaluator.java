@@ -122,6 +122,10 @@ final class Evaluator {
             return arithmetic(operator, days, repeat(day(date)));
         }
         Value right = evaluate(operand);
+        if (left instanceof Numbers a && right instanceof Numbers b && TimeUnits.clash(a.type(), b.type())) {
+            throw new TesseraException(source + " is a " + a.type() + " and " + operand + " is a " + b.type()
+                    + ", so one counts days and the other seconds. Multiply the date by 86400, in parentheses.");
+        }
         boolean equality = operator == Operator.EQUAL || operator == Operator.UNEQUAL;
         if (equality && (left instanceof Labels || right instanceof Labels)) {
             TextColumn a = labels(left, source).text();

@@ -65,7 +65,7 @@ public record ModelFrame(
         List<String> textColumns = terms.predictorColumns().stream()
                 .filter(column -> table.column(column).type() == ColumnType.TEXT)
                 .toList();
-        var encoding = new Encoding(terms, levels, constants, textColumns);
+        var encoding = new Encoding(terms, levels, constants, textColumns, TimeUnits.of(table, terms));
         SizeLimit.check(encoding, rows);
         Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors));
         return new ModelFrame(table, encoding, design, outcome.response(), outcome.trials(), outcome.event(), notes);
@@ -96,7 +96,7 @@ public record ModelFrame(
         var notes = new ArrayList<String>();
         var factors = new FactorReader(table, rows.incomplete(), notes);
         ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
-        var encoding = new Encoding(terms, Map.of(), Map.of(), List.of());
+        var encoding = new Encoding(terms, Map.of(), Map.of(), List.of(), Map.of());
         SizeLimit.check(encoding, rows);
         Design design = DesignBuilder.build(rows, encoding, variables);
         return new ModelFrame(table, encoding, design, outcome.response(), outcome.trials(), outcome.event(), notes);
@@ -104,6 +104,7 @@ public record ModelFrame(
 
     /** Reads new rows as the fitted ones were read. Collective. */
     public static Predictors predictors(Table table, Encoding encoding) {
+        TimeUnits.requireAsFitted(table, encoding);
         var evaluator = new Evaluator(table, encoding.constants(), false);
         var completeness = new Completeness(table, evaluator);
         List<Value> values =

@@ -72,6 +72,25 @@ class PredictCommandTest {
     }
 
     @Test
+    void neverTakesSecondsForDays() throws IOException {
+        Path model = folder.resolve("model.json");
+        Path data = Files.writeString(folder.resolve("days.csv"), """
+                y,day,seen
+                1,2024-01-01,2024-01-05 10:00:00
+                2,2024-01-02,2024-01-05 11:00:00
+                3,2024-01-03,2024-01-07 09:00:00
+                """);
+        Fits.run("glm", data, "--formula", "y ~ day", "--save", model).succeeded();
+        assertPredicts(predict(model, "day\n2024-01-10\n"), 10);
+        assertPredicts(predict(model, "id,day\n1,\n"), NA);
+        predict(model, "day\n2024-01-10 00:00:00\n").failed(1, "day was a date", "date-time", "line 2");
+        predict(model, "day\n20240110\n").failed(1, "day was a date", "the number 20240110");
+        predict(model("y ~ x"), "x\n2024-01-10\n").failed(1, "x was a number");
+        Fits.run("glm", data, "--formula", "y ~ I(seen - day)").failed(1, "days and the other seconds");
+        Fits.run("glm", data, "--formula", "y ~ I(seen - (day * 86400))").succeeded();
+    }
+
+    @Test
     void givesARowForEachRowEvenWithNothingToGoOn() throws IOException {
         assertPredicts(predict(model("x ~ 1"), "other\na\nb\n"), 18.0 / 7, 18.0 / 7);
         assertPredicts(predict(model("y ~ x + engine"), "x,engine\nNA,4\nNA,6\n"), NA, NA);
