@@ -3,6 +3,8 @@ package tessera.glm.family;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tessera.comm.TesseraException;
 
@@ -17,6 +19,8 @@ public final class Family {
         /** Estimated, and there is no likelihood. */
         QUASI
     }
+
+    private static final Pattern CALL = Pattern.compile("(?i)([^()]+)\\((?:link=)?([^()]*)\\)");
 
     private final Distribution distribution;
     private final Link link;
@@ -69,8 +73,16 @@ public final class Family {
         return new Family(new NegativeBinomial(theta), Link.LOG, Dispersion.ESTIMATED);
     }
 
-    /** The family with R's name and default link. Letter case and the punctuation between words do not matter. */
+    /**
+     * The family with R's name and default link, or as R calls it: {@code binomial(link = "probit")}. Letter case and the
+     * punctuation between words do not matter.
+     */
     public static Family named(String name) {
+        Matcher call = CALL.matcher(name.replaceAll("[\\s'\"]", ""));
+        if (call.matches()) {
+            Family plain = named(call.group(1));
+            return call.group(2).isEmpty() ? plain : plain.withLink(Link.named(call.group(2)));
+        }
         var families = List.of(
                 gaussian(),
                 binomial(),

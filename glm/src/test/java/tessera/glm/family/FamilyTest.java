@@ -63,7 +63,8 @@ class FamilyTest {
     })
     void aRowFarOnTheWrongSideKeepsItsLikelihood(String name, String link, double y, double eta, double log) {
         Distribution distribution = Family.named(name).distribution();
-        DoubleFunction<Mean> at = value -> Link.named(link).invert(value, new Mean()).facing(y);
+        DoubleFunction<Mean> at =
+                value -> Link.named(link).invert(value, new Mean()).facing(y);
         Mean mean = at.apply(eta);
         assertEquals(log, distribution.logLikelihood(y, 1, 1, mean, new Distribution.Totals(1, 1, 1)), 1e-9);
         double fall = distribution.deviance(y, at.apply(eta - STEP)) - distribution.deviance(y, at.apply(eta + STEP));
@@ -78,6 +79,9 @@ class FamilyTest {
                 "inverse.gaussian, 1/mu^2 link",
                 Family.named("Inverse.Gaussian").toString());
         assertEquals("quasipoisson", Family.named("quasi-Poisson").name());
+        assertEquals(Link.PROBIT, Family.named("binomial(link = \"probit\")").link());
+        assertEquals(Link.LOG, Family.named("Gamma(log)").link());
+        assertEquals(Link.LOG, Family.named("poisson()").link());
         assertEquals(Link.INVERSE_SQUARE, Link.named("1/MU^2"));
         assertTrue(assertThrows(TesseraException.class, () -> Family.named("logistic"))
                 .getMessage()

@@ -66,7 +66,7 @@ final class ModelOptions {
             if (!named.isNegativeBinomial()) {
                 throw new UsageException("--theta goes with --family negative.binomial.");
             }
-            named = Family.negativeBinomial(theta);
+            named = Family.negativeBinomial(theta).withLink(named.link());
         }
         return link == null ? named : named.withLink(Link.named(link));
     }
