@@ -104,7 +104,7 @@ public final class Glm {
     }
 
     GlmFit fit(ModelFrame frame) {
-        var design = frame.design().centred();
+        var design = frame.design().centred(frame.response().weight());
         Communicator world = design.world();
         Estimate estimate = world.measure(
                 "glm fit",

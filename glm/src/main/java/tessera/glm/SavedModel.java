@@ -86,7 +86,8 @@ record SavedModel(
     }
 
     Model toModel() {
-        var encoding = new Encoding(Formula.parse(formula).expand(columns), levels, constants, textColumns, timeColumns);
+        var encoding =
+                new Encoding(Formula.parse(formula).expand(columns), levels, constants, textColumns, timeColumns);
         int p = coefficients.size();
         require(
                 levels.values().stream().allMatch(some -> Set.copyOf(some).size() == Math.max(2, some.size())),

@@ -44,7 +44,13 @@ class SeparationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"binomial,logit,1", "binomial,probit,1", "binomial,cloglog,1", "binomial,cauchit,1", "quasibinomial,logit,3", "poisson,log,1"
+    @CsvSource({
+        "binomial,logit,1",
+        "binomial,probit,1",
+        "binomial,cloglog,1",
+        "binomial,cauchit,1",
+        "quasibinomial,logit,3",
+        "poisson,log,1"
     })
     void namesExactlyTheTermsThatDiverge(String family, String link, int ranks) {
         Glm glm = Glm.of("y ~ a + b", Family.named(family).withLink(Link.named(link)));

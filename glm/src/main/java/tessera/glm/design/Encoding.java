@@ -18,7 +18,11 @@ import tessera.glm.formula.Terms;
  * @param timeColumns the type of each predictor column that held dates or times, which fixes the unit of its numbers
  */
 public record Encoding(
-        Terms terms, Map<String, List<String>> levels, Map<String, List<Double>> constants, List<String> textColumns, Map<String, String> timeColumns) {
+        Terms terms,
+        Map<String, List<String>> levels,
+        Map<String, List<Double>> constants,
+        List<String> textColumns,
+        Map<String, String> timeColumns) {
     public static final String INTERCEPT = "(Intercept)";
 
     /**

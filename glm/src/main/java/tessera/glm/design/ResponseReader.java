@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
@@ -81,6 +82,7 @@ final class ResponseReader {
         double[] trials = failures == null ? weight : toShares(y, failures, weight, incomplete);
         Distribution distribution = family.distribution();
         refuse(row -> weight[row] > 0 && !distribution.allowsResponse(y[row]), distribution.responseRule(), source, y);
+        requireSquaresInRange(y, weight);
         if (family.isBinomial()
                 && failures == null
                 && event.isEmpty()
@@ -98,6 +100,20 @@ final class ResponseReader {
         }
         incomplete.stream().forEach(row -> offset[row] = y[row] = 0);
         return new Result(new Response(y, weight, offset), trials, event);
+    }
+
+    /** Deviances and variances are made of squares, which must neither overflow nor vanish. */
+    private void requireSquaresInRange(double[] y, double[] weight) {
+        double mine = 0;
+        for (int row = 0; row < y.length; row++) {
+            mine = Math.max(mine, weight[row] > 0 ? Math.abs(y[row]) : 0);
+        }
+        double largest = table.communicator().allreduce(mine, Op.MAX);
+        if (largest > 1e150 || (largest > 0 && largest < 1e-140)) {
+            throw new TesseraException(
+                    "The response " + source + " has a size of " + Factors.label(ColumnType.NUMBER, largest)
+                            + ", and its squares would leave the range of a double. Give it in another unit.");
+        }
     }
 
     /** Turns successes into shares, multiplies the weights by the trials, and returns the trials. */

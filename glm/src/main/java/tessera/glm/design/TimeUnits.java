@@ -2,10 +2,10 @@ package tessera.glm.design;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import tessera.glm.formula.Terms;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.Table;
-import tessera.glm.formula.Terms;
 
 /** Dates count days and times count seconds. This keeps one from being taken for the other, or for a plain number. */
 final class TimeUnits {

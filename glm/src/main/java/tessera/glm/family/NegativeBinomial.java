@@ -46,7 +46,8 @@ record NegativeBinomial(double theta) implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (Logs.yLogRatio(y, mean.value) - Logs.yLogRatio(y + theta, mean.value + theta) + mean.unearned(y, 0));
+        return 2
+                * (Logs.yLogRatio(y, mean.value) - Logs.yLogRatio(y + theta, mean.value + theta) + mean.unearned(y, 0));
     }
 
     @Override

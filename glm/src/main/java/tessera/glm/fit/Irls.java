@@ -90,8 +90,10 @@ final class Irls {
                     if (separation != null) {
                         return end(Ending.SEPARATED, here.coefficients());
                     }
-                } else if (settled) {
+                } else if (settled && !likelihood.isFading(step.change())) {
                     return end(Ending.SETTLED, step.from(here.coefficients(), 1));
+                } else if (settled && step.size() <= 100 * roundingError()) {
+                    break;
                 }
             }
 
@@ -103,7 +105,8 @@ final class Irls {
             previous = step.size();
         }
         // Under a link with heavy tails, the weights of separated rows vanish before the steps look suspicious.
-        separation = Separation.prove(likelihood, here, information.step(here.score())).orElse(null);
+        separation = Separation.prove(likelihood, here, information.step(here.score()))
+                .orElse(null);
         return end(separation == null ? Ending.UNSETTLED : Ending.SEPARATED, here.coefficients());
     }
 

@@ -147,6 +147,24 @@ final class Likelihood {
         sums[p + 3] += slackness;
     }
 
+    /**
+     * Whether a change still shrinks some gaussian mean by a good share of itself. Responses of both signs can draw a mean
+     * towards a 0 that the link never reaches, by steps that are tiny in standard errors.
+     */
+    boolean isFading(double[] change) {
+        var mean = new Mean();
+        if (escapeAtZero == 0 || !family.distribution().allows(mean.set(0))) {
+            return false;
+        }
+        double[] moves = design.multiply(change);
+        boolean fading = false;
+        for (int row = 0; row < moves.length; row++) {
+            family.link().invert(eta[row], mean);
+            fading |= response.weight()[row] > 0 && moves[row] * (mean.slope() / mean.value()) < -0.1;
+        }
+        return world().any(fading);
+    }
+
     /** Minus the second derivative of the log-likelihood, at the coefficients last evaluated. */
     Tile observedCrossproduct() {
         var observed = new double[eta.length];
