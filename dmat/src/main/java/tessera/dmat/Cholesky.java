@@ -124,4 +124,9 @@ public final class Cholesky {
                     scaledCondition.orElseThrow()));
         }
     }
+
+    @Override
+    public String toString() {
+        return "Cholesky factor of a " + l.shape() + " matrix";
+    }
 }

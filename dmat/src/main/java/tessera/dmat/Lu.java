@@ -278,4 +278,9 @@ public final class Lu {
         Arrays.fill(vector, value);
         return vector;
     }
+
+    @Override
+    public String toString() {
+        return "LU factors of a " + factors.shape() + " matrix";
+    }
 }

@@ -1,5 +1,6 @@
 package tessera.dmat;
 
+import java.util.Arrays;
 import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
@@ -108,6 +109,8 @@ abstract class Placement extends Stored {
     }
 
     private SimpleMatrix fromRowMajor(double[] entries) {
-        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) getNumRows(), (int) getNumCols(), entries));
+        // A tile's array ends in spare room, which a caller of getData() must not see.
+        double[] exact = Arrays.copyOf(entries, (int) (getNumRows() * getNumCols()));
+        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) getNumRows(), (int) getNumCols(), exact));
     }
 }

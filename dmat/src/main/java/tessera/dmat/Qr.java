@@ -163,4 +163,9 @@ public final class Qr {
         top.local().scaleRows(Margins.localPart(top.rowAxis(), signs), 0);
         return a;
     }
+
+    @Override
+    public String toString() {
+        return "QR factors of a " + factors.shape() + " matrix";
+    }
 }

@@ -122,4 +122,9 @@ public final class Svd {
     private DdMatrix finiteProduct(View a, View b) {
         return u.solution(Summa.product(a, b, u.grid.layout(a.rows(), b.cols())));
     }
+
+    @Override
+    public String toString() {
+        return "SVD of a " + u.getNumRows() + " x " + v.getNumRows() + " matrix";
+    }
 }

@@ -25,4 +25,9 @@ public final class SymmetricEigen {
     public DdMatrix eigenvectors() {
         return vectors;
     }
+
+    @Override
+    public String toString() {
+        return "Eigenvalues and vectors of a " + vectors.shape() + " matrix";
+    }
 }

@@ -81,7 +81,7 @@ class BasicsTest {
             assertSameEntries(normal.extractMatrix(0, 301, 0, 3), DdMatrix.normal(grid, 301, 3, 7));
             assertSameEntries(normal.extractMatrix(0, 17, 0, 13), DdMatrix.normal(grid, 17, 13, 7));
         });
-        double[] draws = Arrays.copyOf(normal.getDDRM().data, normal.getNumElements());
+        double[] draws = normal.getDDRM().getData();
         assertEquals(draws.length, Arrays.stream(draws).distinct().count());
         assertEquals(0, Arrays.stream(draws).average().orElseThrow(), 0.025);
         assertEquals(1, Arrays.stream(draws).map(x -> x * x).average().orElseThrow(), 0.035);
