@@ -62,6 +62,9 @@ final class ModelOptions {
 
     Family family() {
         Family named = Family.named(family);
+        if (link != null && family.matches(".*\\(\\s*[^)\\s].*") && named.link() != Link.named(link)) {
+            throw new UsageException("--family and --link name different links. Give just one of them.");
+        }
         if (theta != null) {
             if (!named.isNegativeBinomial()) {
                 throw new UsageException("--theta goes with --family negative.binomial.");

@@ -98,6 +98,7 @@ class GlmCommandTest {
     void optionsThatMakeNoSenseAreWrongUsage() {
         glm(PENGUINS, SEX, "--family", "logistic").failed(2, "no family 'logistic'");
         glm(PENGUINS, SEX, "--link", "logits").failed(2, "no link 'logits'");
+        glm(PENGUINS, SEX, "--family", "binomial(probit)", "--link", "logit").failed(2, "different links");
         glm(PENGUINS, SEX, "--firth").failed(2, "needs the binomial family");
         glm(PENGUINS, SEX, "--theta", 2).failed(2, "--theta goes with");
         glm(PENGUINS, SEX, "--ratios").failed(2, "identity link");
