@@ -14,7 +14,7 @@ final class Workers implements AutoCloseable {
     private static final long STACK_BYTES = 16 << 20;
 
     private static final int BACKLOG = 16;
-    private static final long SHORTEST_NAP_NANOS = 50_000;
+    private static final long SHORTEST_NAP_NANOS = 150_000;
     private static final long LONGEST_NAP_NANOS = 2_000_000;
 
     private final ExecutorService threads;
@@ -66,7 +66,7 @@ final class Workers implements AutoCloseable {
 
     /** Runs an errand, if one comes within a nap. No transport can wake a napper, so naps grow only while all is quiet. */
     void serve() {
-        long nap = Math.clamp((System.nanoTime() - lastEvent) / 8, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
+        long nap = Math.clamp((System.nanoTime() - lastEvent) / 64, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
         serveWithin(nap);
     }
 

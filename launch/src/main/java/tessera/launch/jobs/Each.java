@@ -1,6 +1,5 @@
 package tessera.launch.jobs;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -10,9 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
@@ -24,18 +24,9 @@ public final class Each {
     private static final int OTHER_ERROR = 255;
 
     private static final int PIECE_BYTES = 256 << 10;
-    private static final File NO_INPUT = new File("/dev/null");
 
     private final Children children;
-
-    /** Looked up once, since every job would otherwise search the path. */
-    private final String bash = Stream.of(
-                    System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-            .map(folder -> Path.of(folder, "bash").toAbsolutePath())
-            .filter(Files::isExecutable)
-            .findFirst()
-            .map(Path::toString)
-            .orElse("/bin/bash");
+    private final Queue<Spawner> idle = new ConcurrentLinkedQueue<>();
 
     private Each(Children children) {
         this.children = children;
@@ -77,17 +68,15 @@ public final class Each {
 
     private byte[] work(byte[] job, Consumer<byte[]> reports) {
         long number = ByteBuffer.wrap(job).getLong();
-        String script = Raw.text(Raw.of(Arrays.copyOfRange(job, Long.BYTES, job.length)));
+        String script = Raw.of(Arrays.copyOfRange(job, Long.BYTES, job.length));
         Path out = children.newFile();
         Path err = children.newFile();
-        // Without --norc, bash reads the user's .bashrc whenever it believes that sshd started it.
-        var builder = new ProcessBuilder(bash, "--norc", "-c", script)
-                .redirectInput(NO_INPUT)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile());
         int status;
         try {
-            status = children.await(children.start(builder));
+            Spawner free = idle.poll();
+            Spawner spawner = free == null ? new Spawner(children) : free;
+            status = spawner.run(script, out, err);
+            idle.add(spawner);
         } catch (IOException e) {
             return new Report(number, new byte[0], new byte[0], true, String.valueOf(e.getMessage())).encode();
         }

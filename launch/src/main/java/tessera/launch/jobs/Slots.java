@@ -12,7 +12,7 @@ public final class Slots {
     /** One job for each core, or for each rank if there are more of those. */
     public static final Slots DEFAULT = new Slots((cores, ranks) -> Math.max(cores, ranks));
 
-    /** What {@code -j 0}, as many as possible, comes to. Each job costs us two threads. */
+    /** What {@code -j 0}, as many as possible, comes to. Each job costs us threads and a second shell. */
     private static final int MANY = 256;
 
     private static final Pattern SPELLING = Pattern.compile("([-+]?)([0-9]{1,5})|([0-9]{1,5}(?:\\.[0-9]+)?)%");

@@ -115,7 +115,7 @@ final class Template {
     }
 
     /** In bash's {@code $'...'}, with octal escapes for every byte that is not plain. */
-    private static String escaped(String word) {
+    static String escaped(String word) {
         var spelled = new StringBuilder("$'");
         word.chars().forEach(octet -> {
             if (octet >= ' ' && octet <= '~' && octet != '\'' && octet != '\\') {
