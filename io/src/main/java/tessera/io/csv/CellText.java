@@ -70,6 +70,11 @@ final class CellText {
         return needsGuard(text) ? "'" + text : text;
     }
 
+    /** Guards only what would otherwise be read back as something else. */
+    static String guardForProgram(String text) {
+        return text.equals("NA") || text.startsWith("'") ? guard(text) : text;
+    }
+
     static String unguard(String text) {
         return text.startsWith("'") && needsGuard(text) ? text.substring(1) : text;
     }

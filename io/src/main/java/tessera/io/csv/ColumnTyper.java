@@ -40,11 +40,12 @@ final class ColumnTyper {
     private final Origins origins;
     private final ReadOptions options;
 
-    ColumnTyper(Communicator world, String name, Cells.Words cells, Origins origins, ReadOptions options) {
+    ColumnTyper(
+            Communicator world, String name, int[] codes, Spellings spellings, Origins origins, ReadOptions options) {
         this.world = world;
         this.name = name;
-        this.codes = cells.codes();
-        this.spellings = cells.spellings();
+        this.codes = codes;
+        this.spellings = spellings;
         this.origins = origins;
         this.options = options;
     }

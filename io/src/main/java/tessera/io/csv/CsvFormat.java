@@ -1,13 +1,16 @@
 package tessera.io.csv;
 
 import java.util.List;
+import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.io.Input;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
 import tessera.io.WriteOptions;
+import tessera.table.Column;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /** Delimited text, plain or in gzip. Use it through {@link tessera.io.Tables}. */
 public final class CsvFormat implements TableFormat {
@@ -19,6 +22,15 @@ public final class CsvFormat implements TableFormat {
     @Override
     public Table read(Communicator world, List<Input> files, ReadOptions options) {
         return CsvReader.read(world, files, options);
+    }
+
+    /** Types a column of text as one of a CSV file with decimal points, or throws if it is ambiguous. Collective. */
+    public static Column typed(Table table, String name) {
+        TextColumn text = table.text(name);
+        var spellings = Spellings.of(text.dictionary());
+        return new ColumnTyper(
+                        table.communicator(), name, text.codes(), spellings, table.origins(), ReadOptions.DEFAULTS)
+                .typed(new DecimalMarks(Optional.of('.'), '.', ','));
     }
 
     @Override

@@ -121,7 +121,7 @@ final class CsvReader {
         for (int j = 0; j < names.size(); j++) {
             String name = names.get(j);
             if (parsed.cells.remove(name) instanceof Cells.Words words) {
-                var typer = new ColumnTyper(world, name, words, parsed.origins, options);
+                var typer = new ColumnTyper(world, name, words.codes(), words.spellings(), parsed.origins, options);
                 columns.put(name, isText[j] == 1 ? typer.text() : typer.typed(marks));
             }
             builder.add(name, Objects.requireNonNull(columns.get(name)));

@@ -29,10 +29,12 @@ final class CsvWriter {
     private final Table table;
     private final char separator;
     private final boolean hasHeader;
+    private final boolean forProgram;
     private final StringBuilder pending = new StringBuilder();
 
-    private CsvWriter(Table table, char separator, boolean hasHeader) {
-        this.hasHeader = hasHeader;
+    private CsvWriter(Table table, char separator, WriteOptions options) {
+        hasHeader = options.header();
+        forProgram = options.forProgram();
         this.table = table;
         this.separator = separator;
     }
@@ -40,7 +42,7 @@ final class CsvWriter {
     /** Collective. */
     static void write(Table table, Output output, WriteOptions options) {
         String extension = options.format().orElse("csv");
-        var writer = new CsvWriter(table, extension.startsWith("tsv") ? '\t' : ',', options.header());
+        var writer = new CsvWriter(table, extension.startsWith("tsv") ? '\t' : ',', options);
         boolean startsFile =
                 !options.header() && table.communicator().exclusiveScan((long) table.localRowCount(), Op.SUM) == 0;
         boolean header = options.header() && table.communicator().rank() == 0;
@@ -109,7 +111,7 @@ final class CsvWriter {
     }
 
     private void appendText(String text, boolean alwaysQuoted) {
-        String guarded = CellText.guard(text);
+        String guarded = forProgram ? CellText.guardForProgram(text) : CellText.guard(text);
         if (alwaysQuoted || needsQuotes(guarded)) {
             pending.append('"').append(guarded.replace("\"", "\"\"")).append('"');
         } else {

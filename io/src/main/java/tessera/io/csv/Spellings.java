@@ -1,6 +1,9 @@
 package tessera.io.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.List;
 import tessera.comm.TesseraException;
 
 /** The distinct fields of one column on one rank, numbered in order of first appearance. A lookup allocates nothing. */
@@ -18,6 +21,16 @@ final class Spellings {
     private long[] slots = new long[2];
 
     private int count;
+
+    /** The spellings of distinct texts, which can be read but not looked up. */
+    static Spellings of(List<String> texts) {
+        var spellings = new Spellings();
+        for (String text : texts) {
+            byte[] spelled = CellText.guardForProgram(text).getBytes(UTF_8);
+            spellings.append(spelled, 0, spelled.length);
+        }
+        return spellings;
+    }
 
     int size() {
         return count;
