@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.comm.farm.Failure;
@@ -51,9 +52,13 @@ public final class Apply {
      */
     public record Result(Optional<Table> table, List<Failure> failures) {}
 
-    /** When this many groups have failed alone and none has succeeded, the command is at fault and not the data. */
+    /**
+     * When a rank's first so many groups have failed alone, and so do as many spread over the rest, the command is at
+     * fault and not the data.
+     */
     private static final int HOPELESS = 8;
 
+    private static final WriteOptions CSV = WriteOptions.DEFAULTS.toProgram();
     private static final int ROWS_PER_WRITE = 1 << 14;
     private static final int LONGEST_CAUSE = 200;
     private static final Duration LAST_WORDS = Duration.ofSeconds(1);
@@ -66,6 +71,7 @@ public final class Apply {
     private final Pieces pieces;
     private final List<Failure> failures = new ArrayList<>();
     private boolean succeeded;
+    private boolean hopeless;
     private String lastCause = "";
 
     private Apply(Groups groups, Plan plan, Children children, DoubleConsumer progress) {
@@ -92,8 +98,11 @@ public final class Apply {
     }
 
     private void settle(int from, int to, boolean first) {
-        boolean hopeless = !succeeded && failures.size() >= HOPELESS;
-        Optional<String> cause = hopeless ? Optional.of(lastCause) : attempt(from, to, first);
+        if (!succeeded && !hopeless && failures.size() >= HOPELESS) {
+            succeeded = anyLaterGroupSucceeds(from);
+            hopeless = !succeeded;
+        }
+        Optional<String> cause = hopeless ? Optional.of(lastCause) : attempt(from, to, first, pieces);
         if (cause.isEmpty()) {
             succeeded = true;
         } else if (to - from > 1 && plan.retry && !hopeless) {
@@ -109,8 +118,18 @@ public final class Apply {
         }
     }
 
+    /** Neighbouring keys often fail together, so this tries groups far apart, from the last. It keeps no output. */
+    private boolean anyLaterGroupSucceeds(int from) {
+        var dropped = new Pieces(groups.table().communicator());
+        int left = groups.localCount() - from;
+        return IntStream.range(0, HOPELESS)
+                .map(k -> groups.localCount() - 1 - (int) ((long) k * left / HOPELESS))
+                .distinct()
+                .anyMatch(group -> attempt(group, group + 1, false, dropped).isEmpty());
+    }
+
     /** Returns why a run failed, or keeps its output. Only the first run's standard error is shown. */
-    private Optional<String> attempt(int from, int to, boolean first) {
+    private Optional<String> attempt(int from, int to, boolean first, Pieces kept) {
         Path output = children.newFile();
         Process process = start(output);
         var lastLine = new AtomicReference<>("");
@@ -124,7 +143,7 @@ public final class Apply {
             if (status != 0) {
                 return Optional.of("the command ended with status " + status + lastLine.get());
             }
-            pieces.add(output);
+            kept.add(output);
             return Optional.empty();
         } catch (TesseraException e) {
             return Optional.of(String.valueOf(e.getMessage()));
@@ -166,7 +185,7 @@ public final class Apply {
                 1, (long) ROWS_PER_WRITE * groups.localCount() / groups.table().localRowCount());
         for (long group = from; group < to; group += step) {
             Table rows = groups.localRows((int) group, (int) Math.min(to, group + step));
-            Tables.write(rows, input, group == from ? WriteOptions.DEFAULTS : WriteOptions.DEFAULTS.withoutHeader());
+            Tables.write(rows, input, group == from ? CSV : CSV.withoutHeader());
             progress.accept((double) group / groups.localCount());
         }
     }

@@ -16,6 +16,7 @@ import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
 import tessera.io.arrow.ArrowStreamReader;
+import tessera.io.csv.CsvFormat;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
@@ -24,8 +25,8 @@ import tessera.table.Table;
 import tessera.table.TextColumn;
 
 /**
- * The tables that the runs of a command printed, joined into one. Each piece is typed on its own, so the ranks then
- * settle on one type for each column: the type that all pieces with a value share, and otherwise text as it was printed.
+ * The tables that the runs of a command printed, joined into one. CSV stays text until it is joined, so that its types
+ * do not depend on which run printed what. Arrow columns keep the type that all pieces with a value share, or become text.
  */
 final class Pieces {
     private static final byte[] ARROW_START = {-1, -1, -1, -1};
@@ -41,11 +42,9 @@ final class Pieces {
     private static final String NO_VALUES = "";
     private static final String TEXT = ColumnType.TEXT.name();
 
-    /** A piece of CSV keeps its file, to be read again. */
-    private record Piece(Table table, Optional<Path> file) {}
-
     private final Communicator world;
-    private final List<Piece> pieces = new ArrayList<>();
+    private final List<Table> pieces = new ArrayList<>();
+    private boolean untyped;
 
     Pieces(Communicator world) {
         this.world = world;
@@ -60,25 +59,32 @@ final class Pieces {
             in.mark(ARROW_START.length);
             boolean arrow = Arrays.equals(in.readNBytes(ARROW_START.length), ARROW_START);
             in.reset();
-            pieces.addAll(
-                    arrow
-                            ? batches(in)
-                            : List.of(new Piece(Tables.read(world.isolated(), file, CSV), Optional.of(file))));
+            pieces.addAll(arrow ? batches(in) : List.of(asText(file)));
+            untyped |= !arrow;
         } catch (TesseraException e) {
             throw new TesseraException(
                     String.valueOf(e.getMessage()).replace(file.toString(), "the command's output"), e);
         }
     }
 
-    private List<Piece> batches(InputStream in) {
+    private Table asText(Path file) {
+        var names = new ArrayList<String>();
+        var _ = Tables.read(world.isolated(), file, CSV.withColumns(all -> {
+            names.addAll(all);
+            return List.of();
+        }));
+        return Tables.read(world.isolated(), file, CSV.withText(names));
+    }
+
+    private List<Table> batches(InputStream in) {
         var reader = new ArrowStreamReader(in, "the command's output");
-        var batches = new ArrayList<Piece>();
+        var batches = new ArrayList<Table>();
         for (Optional<List<Column>> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
             Table.Builder table = Table.builder(world.isolated());
             for (int j = 0; j < reader.names().size(); j++) {
                 table.add(reader.names().get(j), batch.get().get(j));
             }
-            batches.add(new Piece(table.build(), Optional.empty()));
+            batches.add(table.build());
         }
         return batches;
     }
@@ -88,9 +94,7 @@ final class Pieces {
         Optional<List<String>> first =
                 world
                         .allgatherStrings(
-                                pieces.isEmpty()
-                                        ? List.of()
-                                        : pieces.getFirst().table.names())
+                                pieces.isEmpty() ? List.of() : pieces.getFirst().names())
                         .stream()
                         .filter(names -> !names.isEmpty())
                         .findFirst();
@@ -98,28 +102,21 @@ final class Pieces {
             return Optional.empty();
         }
         List<String> names = first.get();
-        world.agree(() -> pieces.forEach(piece -> requireNames(piece.table.names(), names)));
+        world.agree(() -> pieces.forEach(piece -> requireNames(piece.names(), names)));
         List<String> mine = names.stream()
-                .map(name -> pieces.stream()
-                        .map(piece -> kind(piece.table.column(name)))
-                        .reduce(NO_VALUES, Pieces::common))
+                .map(name ->
+                        pieces.stream().map(piece -> kind(piece.column(name))).reduce(NO_VALUES, Pieces::common))
                 .toList();
         List<List<String>> all = world.allgatherStrings(mine);
         List<String> kinds = IntStream.range(0, names.size())
                 .mapToObj(j -> all.stream().map(theirs -> theirs.get(j)).reduce(NO_VALUES, Pieces::common))
                 .toList();
-        List<String> text = IntStream.range(0, names.size())
-                .filter(j -> kinds.get(j).equals(TEXT))
-                .mapToObj(names::get)
-                .toList();
-        List<Table> tables = world.agree(
-                () -> pieces.stream().map(piece -> withText(piece, text)).toList());
 
         Table.Builder joined = Table.builder(world);
         for (int j = 0; j < names.size(); j++) {
             String kind = kinds.get(j);
             var parts = new ArrayList<>(List.of(missing(kind, 0)));
-            for (Table table : tables) {
+            for (Table table : pieces) {
                 Column column = kind.equals(TEXT)
                         ? table.text(names.get(j))
                         : table.columns().get(j);
@@ -127,7 +124,7 @@ final class Pieces {
             }
             joined.add(names.get(j), Column.concat(parts));
         }
-        return Optional.of(joined.build());
+        return Optional.of(world.any(untyped) ? typed(joined.build()) : joined.build());
     }
 
     private static void requireNames(List<String> names, List<String> expected) {
@@ -137,11 +134,18 @@ final class Pieces {
         }
     }
 
-    private Table withText(Piece piece, List<String> text) {
-        boolean already = text.stream().allMatch(name -> piece.table.column(name) instanceof TextColumn);
-        return already || piece.file.isEmpty()
-                ? piece.table
-                : Tables.read(world.isolated(), piece.file.get(), CSV.withText(text));
+    private Table typed(Table text) {
+        Table.Builder table = Table.builder(world);
+        for (String name : text.names()) {
+            Column column;
+            try {
+                column = CsvFormat.typed(text, name);
+            } catch (TesseraException _) {
+                column = text.column(name); // dates that read two ways stay as they were printed
+            }
+            table.add(name, column);
+        }
+        return table.build();
     }
 
     /** A type's name, or for an {@link IntegerColumn} its width. */

@@ -84,6 +84,45 @@ class ApplyTest {
     }
 
     @Test
+    void valuesThatEachLookLikeAnotherTypeAreTypedTogether() throws IOException {
+        Files.writeString(data, "k\na\nb\n");
+        String script = "awk 'NR == 1 {print \"big,when,day,either\"}"
+                + " /^a/ {print \"9007199254740993,2024-01-01,01/02/2024,01/02/2024\"}"
+                + " /^b/ {print \"-1.50,2024-01-01 10:00:00,13/02/2024,03/04/2024\"}'";
+        for (int ranks : RANKS) {
+            assertEquals("""
+                    big,when,day,either
+                    9007199254740992,2024-01-01 00:00:00,2024-02-01,01/02/2024
+                    -1.5,2024-01-01 10:00:00,2024-02-13,03/04/2024
+                    """, apply(ranks, script).succeeded());
+        }
+    }
+
+    @Test
+    void theCommandGetsTextAsItIsAndTheResultGuardsIt() throws IOException {
+        Files.writeString(data, "k,x\n@a,=1\n@b,'NA\n@c,''=2\n");
+        Path copy = folder.resolve("copy");
+        assertEquals(
+                "k,x\n'@a,'=1\n'@b,'NA\n'@c,''=2\n", apply(1, "tee " + copy).succeeded());
+        assertEquals("k,x\n@a,=1\n@b,'NA\n@c,''=2\n", Files.readString(copy));
+    }
+
+    @Test
+    void manyFailingGroupsAtTheStartLoseNoOther() throws IOException {
+        Files.writeString(data, rows(1, 40));
+        for (int ranks : RANKS) {
+            Outcome outcome = apply(ranks, "awk -F, 'NR > 1 && $1 < 10 {exit 1} {print}'");
+            assertEquals(new Outcome(1, rows(10, 40), outcome.err()), outcome);
+        }
+    }
+
+    private static String rows(int first, int last) {
+        return IntStream.rangeClosed(first, last)
+                .mapToObj(key -> key + ",1\n")
+                .collect(Collectors.joining("", "k,x\n", ""));
+    }
+
+    @Test
     void aFailingGroupIsFoundAndLosesNoOther() {
         for (int ranks : RANKS) {
             Outcome outcome = apply(ranks, "awk -F, '$1 == \"b\" {print \"no b\" > \"/dev/stderr\"; exit 4} {print}'");
@@ -103,7 +142,7 @@ class ApplyTest {
         Path out = folder.resolve("out.csv");
         apply(2, "echo >>" + runs + "; exit 3", "--out", out).failed(1, "500 of 500 groups failed");
         assertFalse(Files.exists(out));
-        assertTrue(Files.size(runs) < 60);
+        assertTrue(Files.size(runs) < 80);
         Files.delete(runs);
         apply(2, "echo >>" + runs + "; exit 3", "--no-retry").failed(1, "500 of 500 groups failed");
         assertEquals(2, Files.size(runs));
