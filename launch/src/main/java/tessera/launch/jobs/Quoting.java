@@ -2,6 +2,8 @@ package tessera.launch.jobs;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Follows a shell command from left to right, to know what kind of quotes each place in it stands in. */
 final class Quoting {
@@ -13,8 +15,21 @@ final class Quoting {
         /** Inside {@code $'...'}. */
         ESCAPED,
         DOUBLE,
-        ARITHMETIC
+        ARITHMETIC,
+        COMMENT,
+        /** In the lines of a here-document. */
+        DOCUMENT,
+        /** The same with a quoted end mark, where the shell expands nothing. */
+        LITERAL_DOCUMENT
     }
+
+    private record Document(Context context, Pattern lastLine) {}
+
+    private static final Pattern DOCUMENT_START =
+            Pattern.compile("<<(-?)[ \\t]*((?:'[^']*'|\"[^\"]*\"|[^\\s;&|<>()'\"])+)");
+
+    /** Those that have been announced and have not ended. */
+    private final Deque<Document> documents = new ArrayDeque<>();
 
     private final Deque<Context> open = new ArrayDeque<>();
 
@@ -31,13 +46,34 @@ final class Quoting {
     int advance(String text, int at) {
         char next = text.charAt(at);
         Context context = context();
+        if (context == Context.COMMENT) {
+            if (next != '\n') {
+                return 1;
+            }
+            open.pop();
+            return advance(text, at);
+        }
+        boolean inDocument = context == Context.DOCUMENT || context == Context.LITERAL_DOCUMENT;
+        boolean inCode = context == Context.PLAIN || context == Context.PARENTHESES;
+        if (next == '\n' && (inDocument || inCode) && !documents.isEmpty()) {
+            return inDocument ? nextLine(text, at) : enter(documents.getFirst().context, 0);
+        }
+        if (context == Context.LITERAL_DOCUMENT) {
+            return 1;
+        }
+        if (inCode && next == '#' && (at == 0 || " \t\n;&|(".indexOf(text.charAt(at - 1)) >= 0)) {
+            return enter(Context.COMMENT, 1);
+        }
+        if (inCode && text.startsWith("<<", at)) {
+            return redirection(text, at);
+        }
         if (next == '\\' && context != Context.SINGLE) {
             return Math.min(2, text.length() - at);
         }
         if (!expands()) {
             return next == '\'' ? leave() : 1;
         }
-        if (text.startsWith("$((", at) || (context != Context.DOUBLE && text.startsWith("((", at))) {
+        if (text.startsWith("$((", at) || (context != Context.DOUBLE && !inDocument && text.startsWith("((", at))) {
             open.push(Context.ARITHMETIC);
             return enter(Context.ARITHMETIC, next == '$' ? 3 : 2);
         }
@@ -53,6 +89,9 @@ final class Quoting {
         if (context == Context.DOUBLE) {
             return next == '"' ? leave() : 1;
         }
+        if (inDocument) {
+            return 1;
+        }
         return switch (next) {
             case '$' -> text.startsWith("$'", at) ? enter(Context.ESCAPED, 2) : 1;
             case '\'' -> enter(Context.SINGLE, 1);
@@ -61,6 +100,29 @@ final class Quoting {
             case ')' -> context == Context.PARENTHESES || context == Context.ARITHMETIC ? leave() : 1;
             default -> 1;
         };
+    }
+
+    private int redirection(String text, int at) {
+        Matcher start = DOCUMENT_START.matcher(text).region(at, text.length());
+        if (!start.lookingAt()) {
+            return text.startsWith("<<<", at) ? 3 : 2;
+        }
+        String mark = start.group(2).replaceAll("['\"\\\\]", "");
+        documents.add(new Document(
+                mark.equals(start.group(2)) ? Context.DOCUMENT : Context.LITERAL_DOCUMENT,
+                Pattern.compile((start.group(1).isEmpty() ? "\n" : "\n\t*") + Pattern.quote(mark) + "(?=\n|\\z)")));
+        return start.end() - at;
+    }
+
+    /** At a line end in a here-document: takes in the end mark too, if that comes next. */
+    private int nextLine(String text, int at) {
+        Matcher last = documents.getFirst().lastLine.matcher(text).region(at, text.length());
+        if (!last.lookingAt()) {
+            return 1;
+        }
+        documents.removeFirst();
+        open.pop();
+        return last.end() - at;
     }
 
     /** Whether the shell computes with what stands here, even through quotes. */

@@ -36,11 +36,14 @@ final class Template {
             boolean escaped = quoting.context() != Context.SINGLE && command.charAt(at) == '\\';
             Optional<Placeholder> found = Placeholder.at(command, escaped ? at + 1 : at, names);
             if (found.isPresent()) {
-                boolean kept = escaped && (quoting.context() == Context.DOUBLE || quoting.context() == Context.ESCAPED);
-                holes.add(new Hole(
-                        literal + (kept ? "\\\\" : ""), found.get(), quoting.context(), quoting.isArithmetic()));
-                literal.setLength(0);
+                Context context = quoting.context();
+                boolean kept = escaped
+                        && (context == Context.DOUBLE || context == Context.ESCAPED || context == Context.DOCUMENT);
                 at += found.get().length() + (escaped ? 1 : 0);
+                String left = holes.stream().map(Hole::before).collect(Collectors.joining()) + literal;
+                boolean arithmetic = quoting.isArithmetic() || Arithmetic.liesBetween(left, command.substring(at));
+                holes.add(new Hole(literal + (kept ? "\\\\" : ""), found.get(), context, arithmetic));
+                literal.setLength(0);
             } else {
                 int length = quoting.advance(command, at);
                 literal.append(command, at, at + length);
@@ -56,7 +59,7 @@ final class Template {
 
     /** The command with the item written into it, as {@code --dry-run} shows it. */
     String shown(Item item) {
-        return fill(item, Template::quoted);
+        return fill(item, Template::quoted, word -> word);
     }
 
     /** The script to run, which is all ASCII outside the user's own text. Throws if the item cannot safely go in. */
@@ -66,20 +69,24 @@ final class Template {
             if (hole.arithmetic && !words.stream().allMatch(WHOLE_NUMBER)) {
                 throw new TesseraException("it stands in shell arithmetic, but is not a whole number");
             }
+            if (hole.context == Context.LITERAL_DOCUMENT) {
+                throw new TesseraException("it stands in a here-document with a quoted end mark; take the quotes off");
+            }
             if (words.stream().anyMatch(word -> word.contains("\0"))) {
                 throw new TesseraException("it holds a NUL byte, which no command can be given");
             }
         }
         var assignments = new ArrayList<String>();
-        String body = fill(item, word -> {
+        UnaryOperator<String> reference = word -> {
             String variable = "_tessera_" + assignments.size();
             assignments.add(variable + "=" + escaped(word) + "; ");
-            return "\"${" + variable + "}\"";
-        });
+            return "${" + variable + "}";
+        };
+        String body = fill(item, word -> '"' + reference.apply(word) + '"', reference);
         return String.join("", assignments) + body;
     }
 
-    private String fill(Item item, UnaryOperator<String> spelling) {
+    private String fill(Item item, UnaryOperator<String> spelling, UnaryOperator<String> inDocument) {
         var command = new StringBuilder();
         for (Hole hole : holes) {
             List<String> words = hole.placeholder.words(item);
@@ -87,7 +94,8 @@ final class Template {
                     .append(
                             switch (hole.context) {
                                 case ARITHMETIC -> String.join(" ", words);
-                                case PLAIN, PARENTHESES, BACKTICKS ->
+                                case DOCUMENT, LITERAL_DOCUMENT -> inDocument.apply(String.join(" ", words));
+                                case PLAIN, PARENTHESES, BACKTICKS, COMMENT ->
                                     words.stream().map(spelling).collect(Collectors.joining(" "));
                                 case SINGLE -> inQuotes(words, spelling, "'", "'");
                                 case ESCAPED -> inQuotes(words, spelling, "'", "$'");

@@ -160,6 +160,11 @@ class EachTest {
                 "printf '<%s>' \\{}",
                 "x=\"it's\"; y={}; printf '<%s>' \"$y\"",
                 "(printf '<%s>' {})",
+                "# it's a comment\nprintf '<%s>' {}",
+                ": <<'A' <<-B # it's\n\"\nA\n'\n\tB\nprintf '<%s>' {}",
+                "head -c -1 <<END\n<{}>\nEND",
+                "printf '<'; head -c -1 <<< {}; printf '>'",
+                "[[ $(printf %s {} | wc -c) -ge 0 && {} == {} ]] && printf '<%s>' \"${unset:-{}}\"",
                 "printf '<%s>'"
             })
     void anItemIsOneWordWhereverItStands(String command) {
@@ -192,6 +197,29 @@ class EachTest {
         Outcome bytes = each("-a", odd, "printf %s {} | od -An -tx1");
         assertEquals(new Outcome(1, " e9\n", bytes.err()), bytes);
         bytes.saidOnce("NUL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[[ {} -gt 0 ]] && echo b",
+                "[[ -n x && 0 -lt \"{}\" ]] && echo b",
+                "x=ab; echo ${x:{}}",
+                "x=(a b); echo ${x[{}]}",
+                "x[{}]=b; echo ${x[1]}",
+                "let y={}; echo b",
+                ": $[{}]; echo b"
+            })
+    void bashComputesOnlyWithWholeNumbers(String command) {
+        Path made = folder.resolve("made");
+        Outcome outcome = each(command, ":::", "1", "a[$(touch " + made + ")]");
+        assertEquals(new Outcome(1, "b\n", outcome.err()), outcome);
+        assertFalse(Files.exists(made));
+    }
+
+    @Test
+    void anItemCannotStandWhereNothingIsExpanded() {
+        each("cat <<'END'\n{}\nEND", ":::", "a").failed(1, "quoted end mark");
     }
 
     @Test
