@@ -115,7 +115,9 @@ class ScriptsIT {
 
     @Test
     void aRealRunMakesNoNoiseInAnyLocale() throws IOException {
-        Outcome outcome = Command.of(Cli.TESSERA, "run", "-n", 2, Puppet.jar(folder), "echo", "é")
+        // The shell makes the bytes of the last argument, which this JVM would garble if its own locale were C.
+        Outcome outcome = Command.of("sh", "-c", "exec \"$@\" \"$(printf '\\303\\251')\"", "sh")
+                .with(Cli.TESSERA, "run", "-n", 2, Puppet.jar(folder), "echo")
                 .env("LC_ALL", "C")
                 .run();
         assertEquals(new Outcome(3, Puppet.AWKWARD + "2 [é] ", "a remark\n"), outcome);
