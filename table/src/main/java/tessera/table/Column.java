@@ -22,24 +22,26 @@ public sealed interface Column permits NumberColumn, IntegerColumn, TextColumn {
     /** The given rows, in the given order. */
     Column take(int[] rows);
 
+    /** A copy of the rows from {@code from} up to {@code to}. */
+    Column slice(int from, int to);
+
     /** The rows of one or more columns of the same type, end to end. */
     static Column concat(List<? extends Column> parts) {
         Column first = parts.getFirst();
-        if (parts.stream().anyMatch(part -> part.type() != first.type())) {
-            throw new IllegalArgumentException("Only columns of one type can be joined end to end.");
+        long size = 0;
+        for (Column part : parts) {
+            if (part.type() != first.type()) {
+                throw new IllegalArgumentException("Only columns of one type can be joined end to end.");
+            }
+            size += part.size();
         }
         if (parts.size() == 1) {
             return first;
         }
-        int size = Math.toIntExact(parts.stream().mapToLong(Column::size).sum());
-        return switch (first) {
-            case NumberColumn _ ->
-                NumberColumn.concat(parts.stream().map(NumberColumn.class::cast).toList(), size);
-            case IntegerColumn _ ->
-                IntegerColumn.concat(
-                        parts.stream().map(IntegerColumn.class::cast).toList(), size);
-            case TextColumn _ ->
-                TextColumn.concat(parts.stream().map(TextColumn.class::cast).toList(), size);
+        return switch (first.type()) {
+            case TEXT -> TextColumn.concat(parts, Math.toIntExact(size));
+            case INTEGER -> IntegerColumn.concat(parts, Math.toIntExact(size));
+            case NUMBER, LOGICAL, DATE, DATE_TIME, TIME -> NumberColumn.concat(parts, Math.toIntExact(size));
         };
     }
 }

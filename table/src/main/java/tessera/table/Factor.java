@@ -1,6 +1,5 @@
 package tessera.table;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -34,12 +33,14 @@ public final class Factor {
         if (levels.size() > MAX_LEVELS) {
             throw tooMany(name);
         }
-        int[] level = dictionary.stream()
-                .mapToInt(value -> Collections.binarySearch(levels, value, TextColumn.ORDER))
-                .toArray();
-        int[] codes = Arrays.stream(column.codes())
-                .map(code -> code == TextColumn.MISSING ? code : level[code])
-                .toArray();
+        var level = new int[dictionary.size()];
+        for (int code = 0; code < level.length; code++) {
+            level[code] = Collections.binarySearch(levels, dictionary.get(code), TextColumn.ORDER);
+        }
+        int[] codes = column.codes().clone();
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = codes[row] == TextColumn.MISSING ? TextColumn.MISSING : level[codes[row]];
+        }
         return new Factor(levels, codes);
     }
 

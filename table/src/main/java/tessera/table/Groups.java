@@ -56,7 +56,9 @@ public final class Groups {
             Table moved = Partition.of(table, keys);
             var index = new KeyIndex(keys.stream().map(moved::column).toList());
             return new Groups(
-                    Verbs.take(moved, index.rows, world),
+                    world.all(index.wasSorted())
+                            ? moved
+                            : Verbs.carry(moved, world, column -> index.rows(column, 0, index.keys.size())),
                     keys,
                     index.starts,
                     world.allreduce((long) index.keys.size(), Op.SUM),
@@ -90,7 +92,7 @@ public final class Groups {
 
     /** The rows of this rank's groups from {@code from} up to {@code to}, as a table on this rank alone. */
     public Table localRows(int from, int to) {
-        return Verbs.take(table, rows(from, to), table.communicator().isolated());
+        return table.slice(starts[from], starts[to]);
     }
 
     /** With another seed than 0 for {@link Group#random}. */
@@ -167,10 +169,6 @@ public final class Groups {
 
     int start(int group) {
         return starts[group];
-    }
-
-    private int[] rows(int from, int to) {
-        return IntStream.range(starts[from], starts[to]).toArray();
     }
 
     @Override

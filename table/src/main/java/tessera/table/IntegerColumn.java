@@ -1,5 +1,6 @@
 package tessera.table;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,21 +78,35 @@ public final class IntegerColumn implements Column {
         var absent = new BitSet();
         for (int i = 0; i < rows.length; i++) {
             taken[i] = values[rows[i]];
+        }
+        for (int i = 0; i < rows.length && !missing.isEmpty(); i++) {
             absent.set(i, missing.get(rows[i]));
         }
         return new IntegerColumn(taken, absent, width);
     }
 
-    static IntegerColumn concat(List<IntegerColumn> parts, int size) {
+    @Override
+    public IntegerColumn slice(int from, int to) {
+        return new IntegerColumn(Arrays.copyOfRange(values, from, to), missing.get(from, to), width);
+    }
+
+    /** The column's own set of missing rows. */
+    BitSet missing() {
+        return missing;
+    }
+
+    static IntegerColumn concat(List<? extends Column> parts, int size) {
         var values = new long[size];
         var missing = new BitSet();
         int at = 0;
-        for (IntegerColumn part : parts) {
-            int start = at;
-            System.arraycopy(part.values, 0, values, start, part.size());
-            part.missing.stream().forEach(row -> missing.set(start + row));
+        for (Column column : parts) {
+            var part = (IntegerColumn) column;
+            System.arraycopy(part.values, 0, values, at, part.size());
+            for (int row = part.missing.nextSetBit(0); row >= 0; row = part.missing.nextSetBit(row + 1)) {
+                missing.set(at + row);
+            }
             at += part.size();
         }
-        return new IntegerColumn(values, missing, parts.getFirst().width);
+        return new IntegerColumn(values, missing, ((IntegerColumn) parts.getFirst()).width);
     }
 }

@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.TreeSet;
 
 /**
  * One rank's rows, sorted by key and otherwise left in order. A key is spelled as a string that compares as its values
@@ -20,81 +19,73 @@ final class KeyIndex {
     /** The distinct keys, ascending. */
     final List<String> keys;
 
-    /** The rows, key by key. */
-    final int[] rows;
+    /** The rows, key by key; empty if they were in key order already. */
+    private final Optional<int[]> rows;
 
-    /** Where each key's rows start in {@link #rows}, and then where the last end. */
+    /** Where each key's rows start once sorted, and then where the last end. */
     final int[] starts;
 
     KeyIndex(List<Column> columns) {
-        int count = columns.getFirst().size();
-        var ids = new int[count];
-        List<Integer> firstRows = List.of();
+        var sets = new RowSets(columns.getFirst().size());
         for (Column column : columns) {
-            firstRows = refine(ids, column);
+            sets = sets.splitBy(column);
         }
-        List<String> spelled =
-                firstRows.stream().map(row -> spell(columns, row)).toList();
-        List<Integer> order = IntStream.range(0, spelled.size())
-                .boxed()
-                .sorted(Comparator.comparing(spelled::get))
-                .toList();
-        keys = order.stream().map(spelled::get).toList();
-
-        var sizes = new int[keys.size()];
-        for (int id : ids) {
-            sizes[id]++;
+        var spelled = new ArrayList<String>();
+        for (int set = 0; set < sets.count(); set++) {
+            spelled.add(spell(columns, sets.firstRow(set)));
+        }
+        keys = List.copyOf(new TreeSet<>(spelled));
+        var keyOfSet = new int[sets.count()];
+        for (int set = 0; set < keyOfSet.length; set++) {
+            keyOfSet[set] = Collections.binarySearch(keys, spelled.get(set));
         }
         starts = new int[keys.size() + 1];
-        var next = new int[keys.size()];
-        for (int k = 0; k < keys.size(); k++) {
-            next[order.get(k)] = starts[k];
-            starts[k + 1] = starts[k] + sizes[order.get(k)];
-        }
-        rows = new int[count];
-        for (int row = 0; row < count; row++) {
-            rows[next[ids[row]]++] = row;
-        }
+        boolean sorted = count(sets.setOfRow(), keyOfSet, starts);
+        rows = sorted ? Optional.empty() : Optional.of(place(sets.setOfRow(), keyOfSet, starts.clone()));
     }
 
-    /** The rows of the keys from {@code from} up to {@code to}. */
-    int[] rows(int from, int to) {
-        return Arrays.copyOfRange(rows, starts[from], starts[to]);
-    }
-
-    private record Pair(int id, boolean missing, long value) {}
-
-    /** Splits the sets of rows that share an id by one more column, and returns each new set's first row. */
-    private static List<Integer> refine(int[] ids, Column column) {
-        Map<Pair, Integer> known = new HashMap<>();
-        var firstRows = new ArrayList<Integer>();
-        var last = new Pair(-1, false, 0);
-        for (int row = 0; row < ids.length; row++) {
-            boolean missing = column.isMissing(row);
-            long value = missing ? 0 : code(column, row);
-            if (ids[row] == last.id && missing == last.missing && value == last.value) {
-                ids[row] = ids[row - 1];
-                continue;
-            }
-            last = new Pair(ids[row], missing, value);
-            ids[row] = known.computeIfAbsent(last, _ -> firstRows.size());
-            if (ids[row] == firstRows.size()) {
-                firstRows.add(row);
-            }
+    /** A column's rows of the keys from {@code from} up to {@code to}. */
+    Column rows(Column column, int from, int to) {
+        if (rows.isPresent()) {
+            return column.take(Arrays.copyOfRange(rows.get(), starts[from], starts[to]));
         }
-        return firstRows;
+        return to - from == keys.size() ? column : column.slice(starts[from], starts[to]);
     }
 
-    /** Equal for equal values. Except for text, also in their order when compared without sign. */
+    boolean wasSorted() {
+        return rows.isEmpty();
+    }
+
+    /** The first half of a counting sort: fills in {@code starts}, and returns whether the keys never fall. */
+    private static boolean count(int[] setOfRow, int[] keyOfSet, int[] starts) {
+        boolean sorted = true;
+        int last = 0;
+        for (int set : setOfRow) {
+            sorted &= keyOfSet[set] >= last;
+            last = keyOfSet[set];
+            starts[last + 1]++;
+        }
+        for (int key = 1; key < starts.length; key++) {
+            starts[key] += starts[key - 1];
+        }
+        return sorted;
+    }
+
+    private static int[] place(int[] setOfRow, int[] keyOfSet, int[] next) {
+        var rows = new int[setOfRow.length];
+        for (int row = 0; row < rows.length; row++) {
+            rows[next[keyOfSet[setOfRow[row]]]++] = row;
+        }
+        return rows;
+    }
+
+    /** A number whose order without sign is that of the values. */
     private static long code(Column column, int row) {
-        return switch (column) {
-            case TextColumn text -> text.codes()[row];
-            case IntegerColumn integers -> integers.values()[row] ^ Long.MIN_VALUE;
-            case NumberColumn numbers -> {
-                long bits = Double.doubleToLongBits(numbers.values()[row] + 0.0); // the sum turns −0 into 0
-                yield bits < 0 ? ~bits : bits ^ Long.MIN_VALUE;
-            }
-        };
+        if (column instanceof IntegerColumn integers) {
+            return integers.values()[row] ^ Long.MIN_VALUE;
+        }
+        long bits = RowSets.bits(((NumberColumn) column).values()[row]);
+        return bits < 0 ? ~bits : bits ^ Long.MIN_VALUE;
     }
 
     /** Each character stands for a byte. */

@@ -1,17 +1,12 @@
 package tessera.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.comm.Slice;
 
 /** Questions about the distinct strings over all ranks, answered without any rank seeing them all. Collective. */
 public final class Levels {
@@ -19,9 +14,13 @@ public final class Levels {
 
     /** The first {@code limit} distinct strings in {@link TextColumn#ORDER}, or all if there are fewer. Replicated. */
     public static List<String> first(Communicator world, Collection<String> mine, int limit) {
+        if (world.size() == 1) {
+            return least(mine, limit);
+        }
         return decode(world.combine(
-                least(mine.stream(), limit),
-                (a, b) -> least(Stream.concat(decode(a).stream(), decode(b).stream()), limit)));
+                encode(least(mine, limit)),
+                (a, b) -> encode(least(
+                        Stream.concat(decode(a).stream(), decode(b).stream()).toList(), limit))));
     }
 
     /** The number of distinct strings. Each is counted by the rank that its hash picks. */
@@ -32,43 +31,30 @@ public final class Levels {
             shares.add(new ArrayList<>());
         }
         mine.forEach(value -> shares.get(Math.floorMod(value.hashCode(), ranks)).add(value));
-        List<byte[]> outgoing = shares.stream().map(Levels::encode).toList();
-        var lengths = new int[ranks];
-        world.alltoall(
-                Slice.of(outgoing.stream().mapToInt(bytes -> bytes.length).toArray()), Slice.of(lengths));
-        List<byte[]> incoming = Arrays.stream(lengths).mapToObj(byte[]::new).toList();
-        world.alltoall(slices(outgoing), slices(incoming));
+        List<byte[]> incoming =
+                Packing.exchange(world, shares.stream().map(Levels::encode).toList());
         var distinct = new HashSet<String>();
         incoming.forEach(bytes -> distinct.addAll(decode(bytes)));
         return world.allreduce((long) distinct.size(), Op.SUM);
     }
 
-    private static Slice[] slices(List<byte[]> arrays) {
-        return arrays.stream().map(Slice::of).toArray(Slice[]::new);
-    }
-
-    private static byte[] least(Stream<String> values, int limit) {
-        return encode(values.sorted(TextColumn.ORDER).distinct().limit(limit).toList());
+    private static List<String> least(Collection<String> values, int limit) {
+        var sorted = new ArrayList<>(values);
+        sorted.sort(TextColumn.ORDER);
+        var least = new ArrayList<String>();
+        for (int k = 0; k < sorted.size() && least.size() < limit; k++) {
+            if (k == 0 || !sorted.get(k).equals(sorted.get(k - 1))) {
+                least.add(sorted.get(k));
+            }
+        }
+        return least;
     }
 
     private static byte[] encode(List<String> values) {
-        List<byte[]> parts = values.stream().map(value -> value.getBytes(UTF_8)).toList();
-        long size = parts.stream()
-                .mapToLong(part -> Integer.BYTES + (long) part.length)
-                .sum();
-        var buffer = ByteBuffer.allocate(Math.toIntExact(size));
-        parts.forEach(part -> buffer.putInt(part.length).put(part));
-        return buffer.array();
+        return Packing.pack(List.of(TextColumn.of(values.toArray(String[]::new))));
     }
 
-    private static List<String> decode(byte[] bytes) {
-        var buffer = ByteBuffer.wrap(bytes);
-        var values = new ArrayList<String>();
-        while (buffer.hasRemaining()) {
-            var part = new byte[buffer.getInt()];
-            buffer.get(part);
-            values.add(new String(part, UTF_8));
-        }
-        return values;
+    private static List<String> decode(byte[] distinct) {
+        return ((TextColumn) Packing.unpack(distinct).getFirst()).dictionary();
     }
 }

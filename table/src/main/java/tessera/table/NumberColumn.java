@@ -3,6 +3,7 @@ package tessera.table;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,11 @@ public final class NumberColumn implements Column {
         return new NumberColumn(type, taken);
     }
 
+    @Override
+    public NumberColumn slice(int from, int to) {
+        return new NumberColumn(type, Arrays.copyOfRange(values, from, to));
+    }
+
     /** A value as R, pandas and Spark all read it: the fewest digits that give it back, and ISO 8601 for dates. */
     public static String format(ColumnType type, double value) {
         // Beyond this the calendar has no date, and the number is all there is to show.
@@ -117,13 +123,13 @@ public final class NumberColumn implements Column {
         return (value < 10 ? "0" : "") + value;
     }
 
-    static NumberColumn concat(List<NumberColumn> parts, int size) {
+    static NumberColumn concat(List<? extends Column> parts, int size) {
         var values = new double[size];
         int at = 0;
-        for (NumberColumn part : parts) {
-            System.arraycopy(part.values, 0, values, at, part.size());
+        for (Column part : parts) {
+            System.arraycopy(((NumberColumn) part).values, 0, values, at, part.size());
             at += part.size();
         }
-        return new NumberColumn(parts.getFirst().type, values);
+        return new NumberColumn(parts.getFirst().type(), values);
     }
 }

@@ -71,9 +71,38 @@ public final class Origins {
 
     /** The origin of a local row. */
     public long of(int row) {
-        int found = Arrays.binarySearch(runStarts, row);
-        int run = found >= 0 ? found : -found - 2;
+        int run = runOf(row);
         return runOrigins[run] + (row - runStarts[run]);
+    }
+
+    private int runOf(int row) {
+        int found = Arrays.binarySearch(runStarts, row);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    /** The origins of the first rows, as a column that can travel with them. */
+    IntegerColumn toColumn(int rows) {
+        var origins = new long[rows];
+        for (int run = 0; run < runStarts.length; run++) {
+            int end = run + 1 < runStarts.length ? Math.min(rows, runStarts[run + 1]) : rows;
+            long shift = runOrigins[run] - runStarts[run];
+            for (int row = runStarts[run]; row < end; row++) {
+                origins[row] = shift + row;
+            }
+        }
+        return IntegerColumn.of(origins);
+    }
+
+    /** The origins of the rows from {@code from} up to {@code to}. */
+    Origins slice(int from, int to) {
+        var builder = new Builder(sources, unit);
+        if (from < to) {
+            builder.add(0, of(from));
+            for (int run = runOf(from) + 1; run < runStarts.length && runStarts[run] < to; run++) {
+                builder.add(runStarts[run] - from, runOrigins[run]);
+            }
+        }
+        return builder.build();
     }
 
     /** The index, among the table's files, of the one that a local row came from. */
@@ -91,7 +120,9 @@ public final class Origins {
     public Origins withRows(long[] origins) {
         var builder = new Builder(sources, unit);
         for (int row = 0; row < origins.length; row++) {
-            builder.add(row, origins[row]);
+            if (row == 0 || origins[row] != origins[row - 1] + 1) {
+                builder.add(row, origins[row]);
+            }
         }
         return builder.build();
     }

@@ -6,6 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 
 /** Columns as the bytes of a message between ranks. The columns may differ in length. */
@@ -17,8 +20,7 @@ final class Packing {
     static byte[] pack(List<Column> columns) {
         var parts = new ArrayList<byte[]>();
         for (Column column : columns) {
-            parts.add(new byte[] {(byte) column.type().name().length()});
-            parts.add(column.type().name().getBytes(UTF_8));
+            addBytes(column.type().name().getBytes(UTF_8), parts);
             switch (column) {
                 case NumberColumn numbers -> {
                     ByteBuffer values = counted(column.size(), Double.BYTES, parts);
@@ -27,11 +29,7 @@ final class Packing {
                 case IntegerColumn integers -> {
                     counted(column.size(), Long.BYTES, parts).asLongBuffer().put(integers.values());
                     counted(integers.width(), 0, parts);
-                    var missing = new BitSet();
-                    for (int row = 0; row < column.size(); row++) {
-                        missing.set(row, column.isMissing(row));
-                    }
-                    addBytes(missing.toByteArray(), parts);
+                    addBytes(integers.missing().toByteArray(), parts);
                 }
                 case TextColumn text -> {
                     counted(column.size(), Integer.BYTES, parts).asIntBuffer().put(text.codes());
@@ -43,6 +41,19 @@ final class Packing {
         byte[] message = allocate(parts.stream().mapToLong(part -> part.length).sum());
         parts.forEach(ByteBuffer.wrap(message)::put);
         return message;
+    }
+
+    /** Sends each rank a message, and returns those that the ranks sent here. Collective. */
+    static List<byte[]> exchange(Communicator world, List<byte[]> outgoing) {
+        var lengths = new int[world.size()];
+        world.alltoall(Slice.of(outgoing.stream().mapToInt(part -> part.length).toArray()), Slice.of(lengths));
+        List<byte[]> incoming = IntStream.of(lengths).mapToObj(byte[]::new).toList();
+        world.alltoall(slices(outgoing), slices(incoming));
+        return incoming;
+    }
+
+    private static Slice[] slices(List<byte[]> messages) {
+        return messages.stream().map(Slice::of).toArray(Slice[]::new);
     }
 
     /** Adds a count, and returns the room after it for that many values. */
@@ -66,7 +77,7 @@ final class Packing {
     static List<Column> unpack(byte[] message) {
         var columns = new ArrayList<Column>();
         for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
-            ColumnType type = ColumnType.valueOf(new String(bytes(in, in.get()), UTF_8));
+            ColumnType type = ColumnType.valueOf(new String(bytes(in, in.getInt()), UTF_8));
             int size = in.getInt();
             columns.add(
                     switch (type) {

@@ -1,7 +1,5 @@
 package tessera.table;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +9,6 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.comm.Slice;
 
 /**
  * Moves each group's rows to one rank, so that the ranks hold consecutive ranges of keys and nearly equal numbers of
@@ -37,16 +34,11 @@ final class Partition {
     private Table move() {
         double[] owners = owners();
         int[] cuts = cuts(key -> (int) owners[key]);
-        List<int[]> rows = IntStream.range(0, world.size())
-                .mapToObj(r -> index.rows(cuts[r], cuts[r + 1]))
-                .toList();
-        var columns = new ArrayList<Column>();
-        for (Column column : table.columns()) {
-            columns.add(Column.concat(exchange(r -> column.take(rows.get(r)))));
+        if (!world.any(cuts[world.rank() + 1] - cuts[world.rank()] < owners.length)) {
+            return table;
         }
-        IntegerColumn origins = Verbs.origins(table);
-        var moved = (IntegerColumn) Column.concat(exchange(r -> origins.take(rows.get(r))));
-        return Verbs.like(table, world, columns, moved.values());
+        return Verbs.carry(
+                table, world, column -> Column.concat(exchange(r -> index.rows(column, cuts[r], cuts[r + 1]))));
     }
 
     /** The rank that will own each of this rank's keys. */
@@ -106,7 +98,9 @@ final class Partition {
         for (int key = 0; key < index.keys.size(); key++) {
             cuts[destination.applyAsInt(key) + 1]++;
         }
-        Arrays.parallelPrefix(cuts, Integer::sum);
+        for (int rank = 0; rank < world.size(); rank++) {
+            cuts[rank + 1] += cuts[rank];
+        }
         return cuts;
     }
 
@@ -116,12 +110,7 @@ final class Partition {
         List<byte[]> outgoing = world.agree(() -> IntStream.range(0, world.size())
                 .mapToObj(r -> r == me ? new byte[0] : Packing.pack(List.of(partFor.apply(r))))
                 .toList());
-        var lengths = new int[world.size()];
-        world.alltoall(Slice.of(outgoing.stream().mapToInt(part -> part.length).toArray()), Slice.of(lengths));
-        List<byte[]> incoming = IntStream.of(lengths).mapToObj(byte[]::new).toList();
-        world.alltoall(
-                outgoing.stream().map(Slice::of).toArray(Slice[]::new),
-                incoming.stream().map(Slice::of).toArray(Slice[]::new));
+        List<byte[]> incoming = Packing.exchange(world, outgoing);
         return IntStream.range(0, world.size())
                 .mapToObj(r -> r == me
                         ? partFor.apply(r)

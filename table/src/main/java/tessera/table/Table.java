@@ -2,14 +2,12 @@ package tessera.table;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -27,17 +25,23 @@ public final class Table {
     private final Communicator world;
     private final List<String> names;
     private final List<Column> columns;
-    private final Map<String, Integer> indexByName = new HashMap<>();
+    private final Map<String, Integer> indexByName;
     private final long[] rowCounts;
     private final Origins origins;
 
-    private Table(Communicator world, List<String> names, List<Column> columns, long[] rowCounts, Origins origins) {
+    private Table(
+            Communicator world,
+            List<String> names,
+            Map<String, Integer> indexByName,
+            List<Column> columns,
+            long[] rowCounts,
+            Origins origins) {
         this.world = world;
         this.names = names;
+        this.indexByName = indexByName;
         this.columns = columns;
         this.rowCounts = rowCounts;
         this.origins = origins;
-        names.forEach(name -> indexByName.put(name, indexByName.size()));
     }
 
     public static Builder builder(Communicator world) {
@@ -59,7 +63,7 @@ public final class Table {
 
     /** The number of rows on all ranks together. */
     public long rowCount() {
-        return LongStream.of(rowCounts).sum();
+        return rowsBefore(rowCounts, rowCounts.length);
     }
 
     /** The number of rows on each rank. */
@@ -73,12 +77,12 @@ public final class Table {
 
     /** The global index, from 0, of this rank's first row. */
     public long firstRow() {
-        return LongStream.of(rowCounts).limit(world.rank()).sum();
+        return rowsBefore(rowCounts, world.rank());
     }
 
     /** Whether {@link #column} would find the name. */
     public boolean has(String name) {
-        return ColumnNames.find(names, name).isPresent();
+        return indexByName.containsKey(name) || ColumnNames.find(names, name).isPresent();
     }
 
     /** The table's own spelling of a name that {@link #column} finds. */
@@ -171,6 +175,24 @@ public final class Table {
         return "Table of " + rowCount() + " rows: " + String.join(", ", headings(names, columns));
     }
 
+    /** Some of this rank's rows, as a table on this rank alone. */
+    Table slice(int from, int to) {
+        var parts = new Column[columns.size()];
+        for (int j = 0; j < parts.length; j++) {
+            parts[j] = columns.get(j).slice(from, to);
+        }
+        return new Table(
+                world.isolated(), names, indexByName, List.of(parts), new long[] {to - from}, origins.slice(from, to));
+    }
+
+    private static long rowsBefore(long[] rowCounts, int rank) {
+        long rows = 0;
+        for (int r = 0; r < rank; r++) {
+            rows += rowCounts[r];
+        }
+        return rows;
+    }
+
     private int indexOf(String name) {
         Integer exact = indexByName.get(name);
         return exact != null ? exact : ColumnNames.indexOf(names, name);
@@ -228,6 +250,25 @@ public final class Table {
 
         /** Makes the table of which each rank has given its own rows. Collective. */
         public Table build() {
+            // A table on one rank, such as each of thousands of groups makes, has nobody to agree with.
+            long[] counts = world.size() == 1 ? new long[] {checkedRows()} : agreedRowCounts();
+            Origins known = origins != null ? origins : Origins.dataRows(rowsBefore(counts, world.rank()));
+            return new Table(world, List.copyOf(names), indexByName(), List.copyOf(columns), counts, known);
+        }
+
+        /** Makes the table of which each rank has given all the rows, and keeps an even share on each. Collective. */
+        public Table deal() {
+            long all = world.agree(this::checkedRows);
+            int from = (int) (all * world.rank() / world.size());
+            int to = (int) (all * (world.rank() + 1) / world.size());
+            var part = new Builder(world).rows(to - from);
+            for (int j = 0; j < names.size(); j++) {
+                part.add(names.get(j), columns.get(j).slice(from, to));
+            }
+            return (origins == null ? part : part.origins(origins.slice(from, to))).build();
+        }
+
+        private long[] agreedRowCounts() {
             List<String> mine = headings(names, columns);
             List<String> first = world.broadcastStrings(mine, 0);
             int count = world.agree(() -> {
@@ -237,39 +278,24 @@ public final class Table {
                 }
                 return checkedRows();
             });
-            long[] counts = world.allgather((long) count);
-            Origins known = origins != null
-                    ? origins
-                    : Origins.dataRows(LongStream.of(counts).limit(world.rank()).sum());
-            return new Table(world, List.copyOf(names), List.copyOf(columns), counts, known);
+            return world.allgather((long) count);
         }
 
-        /** Makes the table of which each rank has given all the rows, and keeps an even share on each. Collective. */
-        public Table deal() {
-            long all = world.agree(this::checkedRows);
-            int[] share = IntStream.range(
-                            (int) (all * world.rank() / world.size()), (int) (all * (world.rank() + 1) / world.size()))
-                    .toArray();
-            var part = new Builder(world).rows(share.length);
-            for (int j = 0; j < names.size(); j++) {
-                part.add(names.get(j), columns.get(j).take(share));
+        private Map<String, Integer> indexByName() {
+            Map<String, Integer> indices = HashMap.newHashMap(names.size());
+            for (String name : names) {
+                if (indices.put(name, indices.size()) != null) {
+                    throw new TesseraException("A table cannot have two columns named '" + name + "'.");
+                }
             }
-            if (origins != null) {
-                part.origins(origins.withRows(
-                        IntStream.of(share).mapToLong(origins::of).toArray()));
-            }
-            return part.build();
+            return indices;
         }
 
         private int checkedRows() {
             int count = rows >= 0
                     ? rows
                     : columns.isEmpty() ? 0 : columns.getFirst().size();
-            var seen = new HashSet<String>();
             for (int j = 0; j < names.size(); j++) {
-                if (!seen.add(names.get(j))) {
-                    throw new TesseraException("A table cannot have two columns named '" + names.get(j) + "'.");
-                }
                 if (columns.get(j).size() != count) {
                     throw new TesseraException("Column '" + names.get(j) + "' has "
                             + columns.get(j).size() + " rows on rank " + world.rank() + ", where the table has " + count

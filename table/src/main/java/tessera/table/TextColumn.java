@@ -32,7 +32,9 @@ public final class TextColumn implements Column {
     public static TextColumn of(@Nullable String... values) {
         var dictionary = new Dictionary();
         var codes = new int[values.length];
-        Arrays.setAll(codes, row -> dictionary.code(values[row]));
+        for (int row = 0; row < values.length; row++) {
+            codes[row] = dictionary.code(values[row]);
+        }
         return new TextColumn(codes, List.copyOf(dictionary.entries));
     }
 
@@ -94,26 +96,39 @@ public final class TextColumn implements Column {
 
     @Override
     public TextColumn take(int[] rows) {
-        if (rows.length < dictionary.size() / 8) {
-            // Cutting a column into many small groups must not cost the whole dictionary each time.
-            @Nullable String[] values = new String[rows.length];
-            for (int i = 0; i < rows.length; i++) {
-                values[i] = text(rows[i]);
-            }
-            return of(values);
-        }
         var taken = new int[rows.length];
-        Arrays.setAll(taken, i -> codes[rows[i]]);
-        return ofCodes(taken, dictionary);
+        for (int i = 0; i < rows.length; i++) {
+            taken[i] = codes[rows[i]];
+        }
+        return subset(taken);
     }
 
-    static TextColumn concat(List<TextColumn> parts, int size) {
+    @Override
+    public TextColumn slice(int from, int to) {
+        return subset(Arrays.copyOfRange(codes, from, to));
+    }
+
+    private TextColumn subset(int[] someCodes) {
+        if (someCodes.length >= dictionary.size() / 8) {
+            return ofCodes(someCodes, dictionary);
+        }
+        // Cutting a column into many small groups must not cost the whole dictionary each time.
+        @Nullable String[] values = new String[someCodes.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = someCodes[i] == MISSING ? null : dictionary.get(someCodes[i]);
+        }
+        return of(values);
+    }
+
+    static TextColumn concat(List<? extends Column> parts, int size) {
         var codes = new int[size];
         var entries = new ArrayList<String>();
         int at = 0;
-        for (TextColumn part : parts) {
+        for (Column column : parts) {
+            var part = (TextColumn) column;
+            int before = entries.size();
             for (int code : part.codes) {
-                codes[at++] = code == MISSING ? MISSING : code + entries.size();
+                codes[at++] = code == MISSING ? MISSING : code + before;
             }
             entries.addAll(part.dictionary);
         }

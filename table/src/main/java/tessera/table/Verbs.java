@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
@@ -21,13 +22,11 @@ final class Verbs {
 
     static Table filter(Table table, Predicate<Row> keep) {
         var row = new Row(table);
-        return take(
-                table,
-                table.communicator()
-                        .agree(() -> IntStream.range(0, table.localRowCount())
-                                .filter(i -> keep.test(row.at(i)))
-                                .toArray()),
-                table.communicator());
+        int[] kept = table.communicator()
+                .agree(() -> IntStream.range(0, table.localRowCount())
+                        .filter(i -> keep.test(row.at(i)))
+                        .toArray());
+        return carry(table, table.communicator(), column -> column.take(kept));
     }
 
     static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
@@ -61,24 +60,18 @@ final class Verbs {
         return (table.names().contains(name) ? result : result.add(name, column)).build();
     }
 
-    /** Some of this rank's rows, as its part of a table on {@code world}. */
-    static Table take(Table table, int[] rows, Communicator world) {
-        long[] origins = IntStream.of(rows).mapToLong(table.origins()::of).toArray();
-        return like(
-                table,
-                world,
-                table.columns().stream().map(column -> column.take(rows)).toList(),
-                origins);
-    }
-
     static Table collect(Table table) {
         Communicator world = table.communicator();
-        var columns = new ArrayList<Column>();
-        for (Column column : table.columns()) {
-            columns.add(gather(world, column));
+        return carry(table, world.isolated(), column -> gather(world, column));
+    }
+
+    /** A table on {@code world} of what one movement of rows makes of each column. The rows keep their origins. */
+    static Table carry(Table table, Communicator world, UnaryOperator<Column> movement) {
+        var moved = new ArrayList<Column>();
+        for (Column column : withOrigins(table)) {
+            moved.add(movement.apply(column));
         }
-        long[] origins = ((IntegerColumn) gather(world, origins(table))).values();
-        return like(table, world.isolated(), columns, origins);
+        return like(table, world, moved);
     }
 
     private static Column gather(Communicator world, Column mine) {
@@ -89,20 +82,21 @@ final class Verbs {
                 .toList());
     }
 
-    /** The origins of this rank's rows, as a column that can travel with them. */
-    static IntegerColumn origins(Table table) {
-        return IntegerColumn.of(IntStream.range(0, table.localRowCount())
-                .mapToLong(table.origins()::of)
-                .toArray());
+    /** This rank's columns, and then its rows' origins as one more. */
+    static List<Column> withOrigins(Table table) {
+        var columns = new ArrayList<>(table.columns());
+        columns.add(table.origins().toColumn(table.localRowCount()));
+        return columns;
     }
 
-    /** Other rows with a table's names and sources. */
-    static Table like(Table table, Communicator world, List<Column> columns, long[] origins) {
+    /** Other rows, given {@link #withOrigins}, under a table's names and sources. */
+    static Table like(Table table, Communicator world, List<Column> withOrigins) {
+        long[] origins = ((IntegerColumn) withOrigins.getLast()).values();
         Table.Builder result = Table.builder(world)
                 .rows(origins.length)
                 .origins(table.origins().withRows(origins));
-        for (int j = 0; j < columns.size(); j++) {
-            result.add(table.names().get(j), columns.get(j));
+        for (int j = 0; j < table.names().size(); j++) {
+            result.add(table.names().get(j), withOrigins.get(j));
         }
         return result.build();
     }

@@ -154,6 +154,37 @@ class GroupsTest {
     }
 
     @Test
+    void rowsThatAreInOrderOnSomeRanksOrAllKeepTheirOrigins() {
+        for (int disorder : new int[] {0, 5}) {
+            double[] keys = IntStream.range(0, 420)
+                    .mapToDouble(row -> row < disorder ? 41 - row : Math.floorDiv(row, 10))
+                    .toArray();
+            for (int ranks : RANKS) {
+                Spmd.local(ranks, world -> {
+                    GroupResults results = numbered(world, keys)
+                            .partitionBy("key")
+                            .apply(group -> {
+                                double[] rows = group.rows().numbers("row");
+                                for (int row = 0; row < rows.length; row++) {
+                                    assertEquals(
+                                            "data row " + (int) (rows[row] + 1),
+                                            group.rows().place(row));
+                                    assertEquals(
+                                            keys[(int) rows[row]],
+                                            Double.parseDouble(group.key().getFirst()));
+                                }
+                                return group.rows();
+                            });
+                    assertEquals(List.of(), results.failures());
+                    assertEquals(42, results.groups());
+                    assertEquals(keys.length, results.table().rowCount());
+                    return true;
+                });
+            }
+        }
+    }
+
+    @Test
     void noRankReceivesMuchMoreThanItsShare() {
         double[] keys = IntStream.range(0, 70_000).mapToDouble(row -> row % 700).toArray();
         for (long bytes : Spmd.local(7, world -> {
