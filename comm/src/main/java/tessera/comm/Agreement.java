@@ -3,6 +3,15 @@ package tessera.comm;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.collective.Broadcasts;
+import tessera.comm.collective.Group;
+import tessera.comm.collective.Reductions;
+import tessera.comm.collective.Round;
+import tessera.comm.message.Call;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Operator;
+import tessera.comm.message.Strings;
+import tessera.comm.message.Window;
 
 /** Turns an error on some ranks into the same error on all. */
 final class Agreement {
@@ -11,15 +20,15 @@ final class Agreement {
     /** Collective. Returns if no rank has an error, and otherwise throws the lowest rank's. */
     static void settle(Group group, @Nullable TesseraException mine) {
         int[] first = {mine == null ? group.size : group.rank};
-        Round round = group.begin(Call.Kind.AGREE, Call.NONE, Slice.of(first), Op.MIN);
-        Reductions.allreduce(round, Slice.of(first));
+        Round round = group.begin(Call.Kind.AGREE, Call.NONE, Window.of(first), Operator.MIN);
+        Reductions.allreduce(round, Window.of(first));
         if (first[0] == group.size) {
             return;
         }
         List<String> text =
                 mine == null ? List.of() : List.of(mine.getClass().getName(), String.valueOf(mine.getMessage()));
-        Slice sent = Broadcasts.broadcastAnyLength(
-                group.begin(Call.Kind.AGREE, first[0], ElementType.BYTE), Slice.of(Strings.encode(text)), first[0]);
+        Window sent = Broadcasts.broadcastAnyLength(
+                group.begin(Call.Kind.AGREE, first[0], ElementType.BYTE), Window.of(Strings.encode(text)), first[0]);
         text = Strings.decode((byte[]) sent.array);
         TesseraException copy = rebuild(text.get(0), text.get(1));
         if (mine == null || first[0] != group.rank) {

@@ -1,5 +1,8 @@
 package tessera.comm;
 
+import tessera.comm.collective.Group;
+import tessera.comm.transport.Receive;
+
 /** A receive under way. */
 public final class Incoming implements Request {
     private final Group group;

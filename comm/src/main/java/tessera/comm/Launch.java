@@ -2,6 +2,7 @@ package tessera.comm;
 
 import java.util.List;
 import java.util.Map;
+import tessera.comm.mpi.MpiLauncher;
 
 /**
  * How this process was started, read from its arguments and environment without joining the job.

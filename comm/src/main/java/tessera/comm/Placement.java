@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tessera.comm.job.Settings;
+import tessera.comm.supervision.Neighbour;
 
 /** Where the ranks of a job with several processes live, as one of them sees it. */
 final class Placement {
@@ -26,13 +28,6 @@ final class Placement {
                     words.get(3),
                     Integer.parseInt(words.get(4)),
                     Boolean.parseBoolean(words.get(5)));
-        }
-    }
-
-    /** Another rank on this node. */
-    record Neighbour(int rank, ProcessHandle process) {
-        boolean isDead() {
-            return !process.isAlive();
         }
     }
 

@@ -1,5 +1,7 @@
 package tessera.comm;
 
+import tessera.comm.job.Settings;
+
 /**
  * One rank's share of its node.
  *

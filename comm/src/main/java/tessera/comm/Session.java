@@ -3,7 +3,12 @@ package tessera.comm;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.collective.Collectives;
+import tessera.comm.embedded.EmbeddedWorld;
+import tessera.comm.job.Faults;
+import tessera.comm.job.JobError;
 
 /**
  * Embedded ranks that run one task after another on the same communicators, so that what a task builds on them can be
@@ -21,8 +26,19 @@ public final class Session {
 
     private Session(int ranks, boolean ownsProcess) {
         this.ownsProcess = ownsProcess;
-        job = new EmbeddedWorld(ranks, ownsProcess);
-        worlds = job.newCommunicators();
+        try {
+            job = new EmbeddedWorld(ranks, ownsProcess);
+            worlds = newWorlds(job, Resources.ofThreads(ranks));
+        } catch (JobError e) {
+            throw forUsers(e);
+        }
+    }
+
+    private static List<Communicator> newWorlds(EmbeddedWorld job, Resources resources) {
+        return IntStream.range(0, job.size())
+                .mapToObj(rank -> new LocalRank(job.transport(rank), new Collectives(), resources, job.cleanups))
+                .map(LocalRank::newWorld)
+                .toList();
     }
 
     /**
@@ -38,16 +54,30 @@ public final class Session {
      * the task, as far as its ranks wait or heed interrupts.
      */
     public <T extends @Nullable Object> List<T> run(Spmd.Task<T> task) {
+        List<T> values = attempt(task);
+        if (!faults().isEmpty()) {
+            throw forUsers(faults().firstUnchecked());
+        }
+        return values;
+    }
+
+    /** The ranks' values, which count only if there are no {@link #faults} afterwards. */
+    <T extends @Nullable Object> List<T> attempt(Spmd.Task<T> task) {
         if (used) {
             restart();
         }
         used = true;
         List<T> values = new ArrayList<>(Collections.nCopies(worlds.size(), null));
-        job.run(worlds, world -> values.set(world.rank(), task.run(world)));
-        if (!job.faults.isEmpty()) {
-            throw job.faults.firstUnchecked();
-        }
+        job.run(rank -> values.set(rank, task.run(worlds.get(rank))));
         return Collections.unmodifiableList(values);
+    }
+
+    Faults faults() {
+        return job.faults;
+    }
+
+    private static RuntimeException forUsers(RuntimeException e) {
+        return e instanceof JobError ? new TesseraException(String.valueOf(e.getMessage()), e) : e;
     }
 
     private void restart() {
@@ -63,7 +93,7 @@ public final class Session {
         boolean failed = !job.faults.isEmpty();
         job = new EmbeddedWorld(worlds.size(), ownsProcess);
         for (Communicator world : worlds) {
-            world.endpoint().restart(job.transport(world.rank()), job.cleanups, failed);
+            world.local.restart(job.transport(world.rank()), job.cleanups, failed);
         }
     }
 }

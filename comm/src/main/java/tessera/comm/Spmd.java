@@ -1,9 +1,15 @@
 package tessera.comm;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.job.Failure;
+import tessera.comm.job.JobError;
+import tessera.comm.job.Pause;
+import tessera.comm.job.Settings;
+import tessera.comm.job.SharedRefusal;
+import tessera.comm.mpj.MpjWire;
 
 /**
  * Runs one program on every rank.
@@ -47,16 +53,14 @@ public final class Spmd {
      */
     public static void run(String[] args, Program program) {
         Launch launch = Launch.detect(args);
-        RankThread.Body plain =
-                world -> program.run(world, launch.programArguments().toArray(String[]::new));
-        RankThread.Body body = world -> ProfiledRun.run(world, plain);
+        Task<Integer> task = world -> runRank(world, program, launch);
         int status;
         try {
-            status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(body) : runJoined(launch, args, body);
-        } catch (TesseraException refusal) {
+            status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(task) : JoinedJob.run(launch, args, task);
+        } catch (JobError | TesseraException refusal) {
             if (launch.rank() > 0) {
                 // Rank 0 probably refuses too, and must get to say why before the launcher ends the job.
-                Supervisor.sleep(Duration.ofSeconds(2));
+                Pause.of(Duration.ofSeconds(2));
             }
             if (launch.rank() == 0 || !(refusal instanceof SharedRefusal)) {
                 System.err.println(refusal.getMessage());
@@ -68,38 +72,28 @@ public final class Spmd {
         }
     }
 
-    private static int runEmbedded(RankThread.Body body) {
+    /** Returns the rank's exit status. */
+    private static int runRank(Communicator world, Program program, Launch launch) throws Exception {
+        try {
+            ProfiledRun.run(world, program, launch.programArguments().toArray(String[]::new));
+            return world.local.exitStatus;
+        } catch (TesseraException e) {
+            throw Settings.brief() ? new JobError(e.getMessage(), e) : e;
+        }
+    }
+
+    private static int runEmbedded(Task<Integer> task) {
         if (MpjWire.startedThisProcess()) {
             throw new TesseraException("MPJ Express started this program, but Spmd.run was not given the arguments of"
                     + " main, by which the ranks find each other. Write main(String[] args) and Spmd.run(args, ...).");
         }
-        var job = new EmbeddedWorld(Settings.ranks(), true);
-        List<Communicator> worlds = job.newCommunicators();
-        job.run(worlds, body);
-        if (job.faults.isEmpty()) {
-            return worlds.stream()
-                    .mapToInt(world -> world.endpoint().exitStatus)
-                    .max()
-                    .orElseThrow();
+        var session = Session.owningProcess(Settings.ranks());
+        List<Integer> statuses = session.attempt(task);
+        if (session.faults().isEmpty()) {
+            return Collections.max(statuses);
         }
-        System.err.println(Failure.report(job.faults.failures(), job.size()));
+        System.err.println(Failure.report(session.faults().failures(), statuses.size()));
         return 1;
-    }
-
-    private static int runJoined(Launch launch, String[] args, RankThread.Body body) {
-        var cleanups = new Cleanups(true);
-        try (var fuse = Fuse.start(cleanups)) {
-            Optional<List<ProcessHandle>> launchers = Optional.empty();
-            Optional<MpiLauncher> mpi =
-                    MpiLauncher.detect(System.getenv()).filter(_ -> launch.kind() == Launch.Kind.MPI);
-            if (mpi.isEmpty() || !mpi.get().endsJobOnDeath()) {
-                launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters() : List.of());
-                Duration limit = Settings.silence().multipliedBy(5);
-                fuse.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
-            }
-            Wire wire = mpi.isPresent() ? MpiWire.join(mpi.get()) : MpjWire.join(args);
-            return new Supervisor(wire, cleanups, fuse, launchers).run(body);
-        }
     }
 
     /**

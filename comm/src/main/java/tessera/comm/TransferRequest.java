@@ -1,5 +1,8 @@
 package tessera.comm;
 
+import tessera.comm.transport.Endpoint;
+import tessera.comm.transport.Transfer;
+
 /** The request for one end of one message. */
 final class TransferRequest implements Request {
     private final Endpoint endpoint;

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tessera.comm.ElementType.DOUBLE;
 import static tessera.comm.Windows.assertHolds;
 import static tessera.comm.Windows.blank;
 import static tessera.comm.Windows.filled;
+import static tessera.comm.message.ElementType.DOUBLE;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,6 +20,8 @@ import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import tessera.comm.collective.Blocks;
+import tessera.comm.message.ElementType;
 
 /** The collectives' part of the {@link Contract}. Lengths lie on both sides of each change of algorithm. */
 final class CollectiveContract {
@@ -132,14 +134,15 @@ final class CollectiveContract {
 
                 Slice before = filled(s.type, s.length, mine);
                 world.exclusiveScan(before, op);
-                op.fold(filled(s.type, s.length, mine), before);
+                op.on(before).fold(filled(s.type, s.length, mine).window, before.window);
                 assertHolds(before, reduced(op, world.rank() + 1));
 
                 int[] counts = unevenCounts(world, s.length);
-                var blocks = Blocks.of(counts, world.size());
+                var blocks = Blocks.of(counts);
                 Slice block = blank(s.type, counts[world.rank()]);
                 world.reduceScatter(filled(s.type, blocks.total(), mine), counts, op)
-                        .copyTo(block);
+                        .window
+                        .copyTo(block.window);
                 assertHolds(block, i -> all.applyAsLong(blocks.starts[world.rank()] + i));
             }
         }
@@ -179,7 +182,12 @@ final class CollectiveContract {
             world.allreduce(data, Op.SUM);
             double[] first = data.clone();
             world.broadcast(first, 0);
-            assertEquals(-1, Slice.of(first).segment().mismatch(Slice.of(data).segment()));
+            assertEquals(
+                    -1,
+                    Slice.of(first)
+                            .window
+                            .segment()
+                            .mismatch(Slice.of(data).window.segment()));
         }
     }
 
@@ -211,20 +219,20 @@ final class CollectiveContract {
     private static void blocks(Communicator world) {
         for (Shape s : SHAPES) {
             int[] counts = unevenCounts(world, s.length);
-            var blocks = Blocks.of(counts, world.size());
+            var blocks = Blocks.of(counts);
             IntToLongFunction own = i -> blocks.starts[world.rank()] + (long) i;
             Slice mine = filled(s.type, counts[world.rank()], own);
             for (int root : roots(world)) {
                 Slice all = blank(s.type, world.rank() == root ? blocks.total() : 0);
                 world.gather(mine, all, counts, root);
                 assertHolds(all, i -> i);
-                Slice back = blank(s.type, mine.length);
+                Slice back = blank(s.type, mine.length());
                 world.scatter(all, back, counts, root);
                 assertHolds(back, own);
             }
             Slice all = blank(s.type, blocks.total());
-            mine.copyTo(blocks.block(all, world.rank()));
-            world.allgather(blocks.block(all, world.rank()), all, counts);
+            mine.window.copyTo(blocks.block(all.window, world.rank()));
+            world.allgather(all.slice(blocks.starts[world.rank()], mine.length()), all, counts);
             assertHolds(all, i -> i);
         }
     }
@@ -237,10 +245,10 @@ final class CollectiveContract {
         Slice mine = blank(DOUBLE, 2);
         world.scatter(all, mine, 0);
         assertHolds(mine, own);
-        Slice gathered = blank(DOUBLE, world.rank() == 0 ? all.length : 0);
+        Slice gathered = blank(DOUBLE, world.rank() == 0 ? all.length() : 0);
         world.gather(mine, gathered, 0);
         assertHolds(gathered, i -> i);
-        world.alltoall(filled(DOUBLE, all.length, i -> 1000L * world.rank() + i), all);
+        world.alltoall(filled(DOUBLE, all.length(), i -> 1000L * world.rank() + i), all);
         assertHolds(all, i -> 1000L * (i / 2) + own.applyAsLong(i % 2));
     }
 

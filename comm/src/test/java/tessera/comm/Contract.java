@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import tessera.comm.message.ElementType;
 
 /** What every transport must do, on any number of ranks. As a program, it runs the cases that its arguments name, or all. */
 public final class Contract {
@@ -59,7 +60,7 @@ public final class Contract {
         for (ElementType type : ElementType.values()) {
             for (int bytes : new int[] {0, 8, 1000, 4000, 8192, 8200, 70_000, 262_144, 1_300_000}) {
                 Slice into = blank(type, bytes / type.bytes);
-                Slice data = filled(type, into.length, i -> i + world.rank());
+                Slice data = filled(type, into.length(), i -> i + world.rank());
                 world.sendReceive(data, next(world), into, previous(world), 7);
                 assertHolds(into, i -> i + previous(world));
             }
@@ -106,7 +107,7 @@ public final class Contract {
         Request receive = world.startReceive(into, previous(world), 0);
         assertFalse(receive.test());
         world.barrier();
-        Request send = world.startSend(filled(into.type, into.length, i -> i), next(world), 0);
+        Request send = world.startSend(filled(into.window.type, into.length(), i -> i), next(world), 0);
         while (!receive.test() || !send.test()) {
             LockSupport.parkNanos(50_000);
         }
@@ -119,11 +120,11 @@ public final class Contract {
         Slice into = blank(ElementType.DOUBLE, 3_000_000);
         Request receive = world.startReceive(into, previous(world), 0);
         if (world.rank() % 2 == 1) {
-            world.send(filled(into.type, into.length, i -> i), next(world), 0);
+            world.send(filled(into.window.type, into.length(), i -> i), next(world), 0);
         }
         world.barrier();
         if (world.rank() % 2 == 0) {
-            world.send(filled(into.type, into.length, i -> i), next(world), 0);
+            world.send(filled(into.window.type, into.length(), i -> i), next(world), 0);
         }
         assertEquals(world.size(), world.allreduce(1, Op.SUM));
         receive.await();

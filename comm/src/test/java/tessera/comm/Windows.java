@@ -3,6 +3,8 @@ package tessera.comm;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import java.util.function.IntToLongFunction;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Window;
 
 /** Windows of any type in the middle of larger arrays, whose margins show a write out of bounds. */
 final class Windows {
@@ -16,7 +18,7 @@ final class Windows {
     }
 
     static Slice filled(ElementType type, int length, IntToLongFunction value) {
-        Slice whole = type.allocate(length + 2 * MARGIN);
+        Window whole = type.allocate(length + 2 * MARGIN);
         for (int k = 0; k < whole.length; k++) {
             long v = k < MARGIN || k >= MARGIN + length ? UNTOUCHED : value.applyAsLong(k - MARGIN);
             switch (type) {
@@ -26,15 +28,16 @@ final class Windows {
                 case BYTE -> ((byte[]) whole.array)[k] = (byte) v;
             }
         }
-        return whole.slice(MARGIN, length);
+        return new Slice(whole.slice(MARGIN, length));
     }
 
     /** Checks a window from {@link #filled}, and its margins. */
-    static void assertHolds(Slice window, IntToLongFunction value) {
-        Slice expected = filled(window.type, window.length, value);
-        long at = Slice.ofArray(expected.array)
+    static void assertHolds(Slice slice, IntToLongFunction value) {
+        Window window = slice.window;
+        Window expected = filled(window.type, window.length, value).window;
+        long at = Window.ofArray(expected.array)
                 .segment()
-                .mismatch(Slice.ofArray(window.array).segment());
+                .mismatch(Window.ofArray(window.array).segment());
         if (at >= 0) {
             fail("element " + (at / window.type.bytes - MARGIN) + " of " + window + " is wrong");
         }

@@ -1,0 +1,108 @@
+package tessera.comm.collective;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.message.Call;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Operator;
+import tessera.comm.message.Window;
+import tessera.comm.transport.Endpoint;
+
+/** The members of a communicator, as one of them sees it. It turns their ranks into the world's. */
+public final class Group {
+    public final Endpoint endpoint;
+    public final int rank;
+    public final int size;
+
+    /** The world's rank of each member. */
+    public final List<Integer> members;
+
+    private final long context;
+    private long sequence;
+
+    private Group(Endpoint endpoint, long context, int[] members) {
+        this.endpoint = endpoint;
+        this.context = context;
+        this.members = IntStream.of(members).boxed().toList();
+        this.size = members.length;
+        this.rank = rankOf(endpoint.transport.rank());
+    }
+
+    public static Group world(Endpoint endpoint) {
+        return everyone(endpoint, 0);
+    }
+
+    /** All ranks, for the messages that come before the program's. */
+    public static Group setup(Endpoint endpoint) {
+        return everyone(endpoint, 1);
+    }
+
+    private static Group everyone(Endpoint endpoint, long context) {
+        return new Group(
+                endpoint, context, IntStream.range(0, endpoint.transport.size()).toArray());
+    }
+
+    public Group alone() {
+        return new Group(endpoint, childContext(0), new int[] {members.get(rank)});
+    }
+
+    /** The ranks with this rank's colour, given every rank's colour and key in turn. */
+    public Group split(int[] coloursAndKeys) {
+        int[] chosen = IntStream.range(0, size)
+                .filter(r -> coloursAndKeys[2 * r] == coloursAndKeys[2 * rank])
+                .boxed()
+                .sorted(Comparator.comparingInt(r -> coloursAndKeys[2 * r + 1]))
+                .mapToInt(members::get)
+                .toArray();
+        return new Group(endpoint, childContext(sequence), chosen);
+    }
+
+    /**
+     * A 64-bit hash (SplitMix64's finalizer), which members compute alike without a message or a table to free. The
+     * parts of one split share it, since they share no rank.
+     */
+    private long childContext(long child) {
+        long z = context + (child + 1) * 0x9e3779b97f4a7c15L;
+        z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
+        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+        return z ^ (z >>> 31);
+    }
+
+    /** Each run of a session counts from a base of its own, since a failed run leaves the ranks out of step. */
+    private long next() {
+        sequence = Math.max(sequence, (long) endpoint.run << Call.RUN_SHIFT) + 1;
+        return sequence;
+    }
+
+    public int rankOf(int worldRank) {
+        return members.indexOf(worldRank);
+    }
+
+    public Envelope to(int destination, int tag, @Nullable Call call) {
+        return new Envelope(context, members.get(rank), members.get(destination), tag, call);
+    }
+
+    public Envelope from(int source, int tag, @Nullable Call call) {
+        return new Envelope(
+                context, source == Envelope.ANY_SOURCE ? source : members.get(source), members.get(rank), tag, call);
+    }
+
+    /** Begins a collective in which every rank has a window like {@code data}. */
+    public Round begin(Call.Kind kind, int root, Window data, @Nullable Operator op) {
+        return new Round(this, new Call(kind, next(), root, data.type, data.length, 0, op));
+    }
+
+    /** Begins a collective over one block per rank. */
+    public Round begin(Call.Kind kind, int root, ElementType type, Blocks blocks, @Nullable Operator op) {
+        return new Round(this, new Call(kind, next(), root, type, blocks.total(), Arrays.hashCode(blocks.starts), op));
+    }
+
+    /** Begins a collective whose lengths may differ from rank to rank. */
+    public Round begin(Call.Kind kind, int root, ElementType type) {
+        return new Round(this, new Call(kind, next(), root, type, Call.NONE, 0, null));
+    }
+}

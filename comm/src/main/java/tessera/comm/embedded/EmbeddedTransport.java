@@ -1,0 +1,157 @@
+package tessera.comm.embedded;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.job.Deadlock;
+import tessera.comm.job.JobAborted;
+import tessera.comm.job.JobError;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+import tessera.comm.transport.Arrival;
+import tessera.comm.transport.Handover;
+import tessera.comm.transport.Mailbox;
+import tessera.comm.transport.Parcel;
+import tessera.comm.transport.Receive;
+import tessera.comm.transport.Transfer;
+import tessera.comm.transport.Transport;
+
+/** A rank that is a thread. A sender puts its message straight into the receiver's mailbox. */
+final class EmbeddedTransport implements Transport {
+    /** Past this many unreceived messages, senders wait: a fast rank cannot fill the heap ahead of a slow one. */
+    private static final int BACKLOG = 4096;
+
+    private enum State {
+        AWAKE,
+        /** Something has happened since the rank last looked. */
+        SIGNALLED,
+        ASLEEP
+    }
+
+    final Mailbox mailbox = new Mailbox();
+
+    private final EmbeddedWorld world;
+    private final int rank;
+    private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
+    private volatile boolean backlogged;
+    private volatile @Nullable Thread sleeper;
+    private volatile @Nullable Envelope awaited;
+
+    EmbeddedTransport(EmbeddedWorld world, int rank) {
+        this.world = world;
+        this.rank = rank;
+    }
+
+    @Override
+    public String name() {
+        return "embedded";
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return world.size();
+    }
+
+    @Override
+    public Transfer send(Envelope envelope, Window data) {
+        poll();
+        EmbeddedTransport peer = world.transport(envelope.destination());
+        if (data.bytes() <= Parcel.MAX_BYTES && !peer.backlogged) {
+            var parcel = new Parcel(envelope, data.copy());
+            peer.accept(parcel);
+            return parcel;
+        }
+        var handover = new Handover(envelope, data, world::wake);
+        peer.accept(handover);
+        return handover;
+    }
+
+    private void accept(Arrival message) {
+        try {
+            boolean full = mailbox.arrive(message) >= BACKLOG;
+            if (full != backlogged) {
+                backlogged = full;
+            }
+        } catch (JobError disagreement) {
+            throw world.abort(disagreement);
+        }
+        wake();
+    }
+
+    @Override
+    public void post(Receive receive) {
+        try {
+            mailbox.post(receive);
+        } catch (JobError disagreement) {
+            throw world.abort(disagreement);
+        }
+    }
+
+    @Override
+    public void poll() {
+        if (world.isAborted()) {
+            throw new JobAborted();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ThreadPriorityCheck") // the compiler's and the collector's threads need a core too
+    public void await(BooleanSupplier done, Envelope message) {
+        long start = System.nanoTime();
+        for (long waited = 0; waited < world.yieldNanos; waited = System.nanoTime() - start) {
+            if (done.getAsBoolean()) {
+                return;
+            }
+            if (waited < world.spinNanos) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
+        }
+        sleeper = Thread.currentThread();
+        awaited = message;
+        while (true) {
+            state.set(State.AWAKE);
+            if (done.getAsBoolean()) {
+                awaited = null;
+                return;
+            }
+            poll();
+            if (state.compareAndSet(State.AWAKE, State.ASLEEP)) {
+                sleep();
+            }
+        }
+    }
+
+    private void sleep() {
+        world.rankStopped();
+        boolean interrupted = false;
+        while (state.get() == State.ASLEEP) {
+            LockSupport.park(this);
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Makes the rank look again at what it waits for. */
+    void wake() {
+        if (state.get() != State.SIGNALLED && state.getAndSet(State.SIGNALLED) == State.ASLEEP) {
+            world.rankResumed();
+            LockSupport.unpark(sleeper);
+        }
+    }
+
+    /** What the rank is doing, given that it is not running. */
+    String describe() {
+        Envelope message = awaited;
+        return message == null ? Deadlock.RETURNED : message.describeWait(rank);
+    }
+}

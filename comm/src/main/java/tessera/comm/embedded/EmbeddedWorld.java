@@ -1,0 +1,196 @@
+package tessera.comm.embedded;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import tessera.comm.job.Cleanups;
+import tessera.comm.job.Deadlock;
+import tessera.comm.job.Failure;
+import tessera.comm.job.Faults;
+import tessera.comm.job.JobAborted;
+import tessera.comm.job.JobError;
+import tessera.comm.job.Pause;
+import tessera.comm.job.RankThread;
+import tessera.comm.job.Shutdown;
+
+/** A job whose ranks are threads of this process. It runs once. */
+public final class EmbeddedWorld {
+    private static final int MAX_RANKS = 4096;
+
+    /** After a failure, how long the other ranks may run on: first to meet the same error, then to unwind. */
+    private static final long GRACE_MILLIS = 1000;
+
+    /** What each rank runs. */
+    public interface Body {
+        void run(int rank) throws Exception;
+    }
+
+    /** How long a waiting rank spins: not at all if that would take a core from a working rank. */
+    final long spinNanos;
+
+    /** Until when it then polls and yields. Waking from sleep takes some 50 µs, which adds up over short waits. */
+    final long yieldNanos;
+
+    public final Cleanups cleanups;
+    public final Faults faults;
+
+    private final List<EmbeddedTransport> transports;
+    private final List<Thread> threads = new ArrayList<>();
+    private final CountDownLatch endedOrFailed = new CountDownLatch(1);
+    private final CountDownLatch ended;
+
+    /** Ranks that are neither asleep nor ended. Only such a rank wakes another, so at 0 nothing can happen any more. */
+    private final AtomicInteger running;
+
+    private final boolean ownsProcess;
+    private volatile boolean aborted;
+
+    /** @param ownsProcess whether the job is the process's whole work, and so must clean up if that is stopped */
+    public EmbeddedWorld(int size, boolean ownsProcess) {
+        if (size < 1 || size > MAX_RANKS) {
+            throw new JobError("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
+        }
+        this.ownsProcess = ownsProcess;
+        boolean coreEach = size <= Runtime.getRuntime().availableProcessors();
+        spinNanos = coreEach ? 100_000 : 0;
+        yieldNanos = coreEach && ownsProcess ? 2_000_000 : spinNanos;
+        cleanups = new Cleanups(ownsProcess);
+        faults = new Faults(size, ownsProcess);
+        ended = new CountDownLatch(size);
+        running = new AtomicInteger(size);
+        transports = IntStream.range(0, size)
+                .mapToObj(rank -> new EmbeddedTransport(this, rank))
+                .toList();
+    }
+
+    /** Runs all ranks. If there are {@link #faults} afterwards, the clean-ups have run. */
+    public void run(Body body) {
+        if (!ownsProcess) {
+            runRanks(body);
+            return;
+        }
+        var hook = new Thread(this::onShutdown);
+        Runtime.getRuntime().addShutdownHook(hook);
+        runRanks(body);
+        if (!Shutdown.withdraw(hook)) {
+            Pause.of(Duration.ofDays(1)); // the process is being stopped, and the job's errors stem from that
+        }
+    }
+
+    private void onShutdown() {
+        Optional<String> exitCall = Shutdown.exitCall();
+        cleanups.run();
+        if (exitCall.isPresent()) {
+            System.err.println(exitCall.get());
+            Shutdown.halt(1);
+        }
+    }
+
+    private void runRanks(Body body) {
+        IntStream.range(0, size()).forEach(rank -> threads.add(RankThread.create(rank, () -> runRank(rank, body))));
+        try {
+            threads.forEach(Thread::start);
+            endedOrFailed.await();
+            if (!awaitEnd()) {
+                stopRanks();
+                var _ = awaitEnd();
+            }
+        } catch (InterruptedException e) {
+            faults.add(Failure.WHOLE_JOB, new JobError("The job was interrupted.", e));
+            stopRanks();
+            Thread.currentThread().interrupt();
+        } catch (OutOfMemoryError noMoreThreads) {
+            faults.add(Failure.WHOLE_JOB, noMoreThreads);
+            stopRanks();
+        }
+        if (faults.isEmpty()) {
+            transports.stream()
+                    .flatMap(transport -> transport.mailbox.firstUnreceived().stream())
+                    .findFirst()
+                    .ifPresent(envelope -> faults.add(Failure.WHOLE_JOB, new JobError(envelope.neverReceived())));
+        }
+        if (!faults.isEmpty()) {
+            cleanups.run();
+        }
+    }
+
+    private void runRank(int rank, Body body) {
+        try {
+            body.run(rank);
+        } catch (Throwable e) {
+            if (!aborted) {
+                faults.add(rank, e);
+            }
+        } finally {
+            ended.countDown();
+            if (ended.getCount() == 0 || !faults.isEmpty()) {
+                endedOrFailed.countDown();
+            }
+            rankStopped();
+        }
+    }
+
+    /** Fails the job for a reason that no program may catch. Returns the error that unwinds the calling rank. */
+    JobAborted abort(JobError cause) {
+        faults.add(Failure.WHOLE_JOB, cause);
+        wakeAllToUnwind();
+        endedOrFailed.countDown();
+        return new JobAborted();
+    }
+
+    private void stopRanks() {
+        wakeAllToUnwind();
+        threads.forEach(Thread::interrupt);
+    }
+
+    private void wakeAllToUnwind() {
+        aborted = true;
+        for (int rank = 0; rank < size(); rank++) {
+            wake(rank);
+        }
+    }
+
+    void rankStopped() {
+        if (running.decrementAndGet() > 0 || ended.getCount() == 0 || aborted) {
+            return;
+        }
+        if (faults.isEmpty()) {
+            List<String> activities =
+                    transports.stream().map(EmbeddedTransport::describe).toList();
+            var _ = abort(new JobError(Deadlock.describe(activities)));
+        } else {
+            wakeAllToUnwind();
+        }
+    }
+
+    void rankResumed() {
+        running.incrementAndGet();
+    }
+
+    boolean isAborted() {
+        return aborted;
+    }
+
+    /** Whether all ranks have ended, or do so shortly. One that computes and ignores interrupts cannot be stopped. */
+    public boolean awaitEnd() throws InterruptedException {
+        return ended.await(GRACE_MILLIS, MILLISECONDS);
+    }
+
+    public int size() {
+        return transports.size();
+    }
+
+    public EmbeddedTransport transport(int rank) {
+        return transports.get(rank);
+    }
+
+    void wake(int rank) {
+        transports.get(rank).wake();
+    }
+}

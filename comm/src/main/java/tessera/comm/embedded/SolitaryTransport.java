@@ -1,0 +1,53 @@
+package tessera.comm.embedded;
+
+import java.util.function.BooleanSupplier;
+import tessera.comm.job.JobError;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+import tessera.comm.transport.Mailbox;
+import tessera.comm.transport.Parcel;
+import tessera.comm.transport.Receive;
+import tessera.comm.transport.Transfer;
+import tessera.comm.transport.Transport;
+
+/** The transport of an isolated communicator: one rank, whose only messages are to itself. */
+public final class SolitaryTransport implements Transport {
+    private final Mailbox mailbox = new Mailbox();
+
+    @Override
+    public String name() {
+        return "isolated";
+    }
+
+    @Override
+    public int rank() {
+        return 0;
+    }
+
+    @Override
+    public int size() {
+        return 1;
+    }
+
+    @Override
+    public Transfer send(Envelope envelope, Window data) {
+        var parcel = new Parcel(envelope, data.copy());
+        mailbox.arrive(parcel);
+        return parcel;
+    }
+
+    @Override
+    public void post(Receive receive) {
+        mailbox.post(receive);
+    }
+
+    @Override
+    public void poll() {}
+
+    @Override
+    public void await(BooleanSupplier done, Envelope awaited) {
+        if (!done.getAsBoolean()) {
+            throw new JobError("An isolated rank " + awaited.describeWait(0) + ", but nobody else can send.");
+        }
+    }
+}

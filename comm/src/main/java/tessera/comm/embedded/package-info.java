@@ -1,0 +1,7 @@
+/**
+ * Internal. Ranks that are threads of one process. Uses messages, the job and the transport contract.
+ */
+@NullMarked
+package tessera.comm.embedded;
+
+import org.jspecify.annotations.NullMarked;

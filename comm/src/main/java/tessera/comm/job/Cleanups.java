@@ -1,0 +1,62 @@
+package tessera.comm.job;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * What a process must undo if its job fails or is stopped. Registering an action returns what withdraws it. Safe for any
+ * thread.
+ */
+public final class Cleanups {
+    private final ConcurrentLinkedDeque<Runnable> actions = new ConcurrentLinkedDeque<>();
+    private final boolean ownsProcess;
+    private volatile boolean failed;
+
+    /** @param ownsProcess whether the job is the process's whole work, and worth guarding against its being killed */
+    public Cleanups(boolean ownsProcess) {
+        this.ownsProcess = ownsProcess;
+    }
+
+    public Runnable delete(Path file, boolean evenIfKilled) {
+        Runnable here = add(() -> {
+            try {
+                Files.deleteIfExists(file);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        if (!evenIfKilled || !ownsProcess) {
+            return here;
+        }
+        Runnable outside = Janitor.start(file);
+        return () -> {
+            here.run();
+            outside.run();
+        };
+    }
+
+    /** Ranks may still be running while a job is torn down: one that comes too late is cleaned up and stopped. */
+    public Runnable add(Runnable action) {
+        actions.push(action);
+        if (failed) {
+            run();
+            throw new JobAborted();
+        }
+        return () -> actions.remove(action);
+    }
+
+    /** Runs each action once, the latest first. A second caller waits for the first. */
+    public synchronized void run() {
+        failed = true;
+        for (Runnable action = actions.poll(); action != null; action = actions.poll()) {
+            try {
+                action.run();
+            } catch (RuntimeException e) {
+                System.err.println("A clean-up failed: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package tessera.comm.message;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all ranks must agree on in one collective. It travels with each of the collective's messages, so that a
+ * disagreement is reported instead of mixing up data.
+ *
+ * @param sequence how many collectives the communicator has begun, this one included
+ * @param root the root's rank in the communicator, or {@link #NONE}
+ * @param count the number of elements, or {@link #NONE} where ranks may differ
+ * @param layout a hash of the counts per rank, or 0
+ */
+public record Call(
+        Kind kind,
+        long sequence,
+        int root,
+        ElementType type,
+        int count,
+        int layout,
+        @Nullable Operator op) {
+    public static final int NONE = -1;
+
+    /** The bits of a sequence number from this one up count the runs of a session. */
+    public static final int RUN_SHIFT = 40;
+
+    public enum Kind {
+        BARRIER,
+        BROADCAST,
+        START_BROADCAST,
+        REDUCE,
+        ALLREDUCE,
+        COMBINE,
+        REDUCE_SCATTER,
+        SCAN,
+        EXCLUSIVE_SCAN,
+        GATHER,
+        SCATTER,
+        ALLGATHER,
+        ALLTOALL,
+        SPLIT,
+        AGREE
+    }
+
+    /** The sequence number within its run. */
+    public long number() {
+        return sequence % (1L << RUN_SHIFT);
+    }
+
+    /** A hash that is the same in every process, unlike that of an enum. */
+    public int fingerprint() {
+        int names = (kind.name().hashCode() * 31 + type.name().hashCode()) * 31
+                + (op == null ? 0 : op.name().hashCode());
+        return ((names * 1_000_003 + root) * 1_000_003 + count) * 1_000_003 + layout;
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                + (op == null ? "" : " (" + op + ")")
+                + (count == NONE ? "" : " of " + type.describe(count))
+                + (root == NONE ? "" : " with root " + root);
+    }
+}

@@ -1,0 +1,355 @@
+package tessera.comm.mpi;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.collective.Blocks;
+import tessera.comm.collective.Broadcasts;
+import tessera.comm.collective.Collectives;
+import tessera.comm.collective.Group;
+import tessera.comm.collective.Reductions;
+import tessera.comm.collective.Round;
+import tessera.comm.job.JobError;
+import tessera.comm.message.Call;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Operator;
+import tessera.comm.message.Window;
+import tessera.comm.wire.Ledger;
+import tessera.comm.wire.RankState;
+import tessera.comm.wire.Wire;
+import tessera.comm.wire.WireTransport;
+
+/**
+ * Hands collectives to the MPI library, a buffer at a time. Each choice between the library and Tessera's own algorithm
+ * rests on arguments that all ranks share.
+ *
+ * <p>Not handed over: the minimum and maximum of doubles, where libraries lose a NaN or differ from rank to rank;
+ * arithmetic on bytes, which MPI does not define; and blocks that outgrow the buffer, which cannot be cut without a copy.
+ */
+final class MpiCollectives extends Collectives {
+    private static final int BUFFER_BYTES = Round.SEGMENT_BYTES;
+
+    private record Channel(long handle, Ledger ledger) {}
+
+    private final MpiLibrary mpi;
+    private final WireTransport transport;
+    private final boolean check;
+    private final MemorySegment in = Arena.global().allocate(BUFFER_BYTES, 4096);
+    private final MemorySegment out = Arena.global().allocate(BUFFER_BYTES, 4096);
+    private final MemorySegment counts;
+    private final MemorySegment starts;
+    private final MpiLibrary.Function barrier;
+    private final MpiLibrary.Function bcast;
+    private final MpiLibrary.Function reduce;
+    private final MpiLibrary.Function allreduce;
+
+    /** Groups with the same members share one MPI communicator, so that splitting in a loop uses none up. */
+    private final Map<List<Integer>, Optional<Channel>> byMembers = new HashMap<>();
+
+    private final Map<Group, Optional<Channel>> byGroup = new WeakHashMap<>();
+
+    MpiCollectives(MpiLibrary mpi, WireTransport transport, boolean check) {
+        this.mpi = mpi;
+        this.transport = transport;
+        this.check = check;
+        counts = Arena.global().allocate(JAVA_INT, transport.size());
+        starts = Arena.global().allocate(JAVA_INT, transport.size());
+        barrier = mpi.function("MPI_Barrier");
+        bcast = mpi.function("MPI_Bcast");
+        reduce = mpi.function("MPI_Reduce");
+        allreduce = mpi.function("MPI_Allreduce");
+    }
+
+    @Override
+    public void barrier(Round round) {
+        Channel channel = begin(round, true);
+        if (channel == null) {
+            super.barrier(round);
+            return;
+        }
+        run(round, channel, barrier, channel.handle);
+        count(round, 0, 0);
+    }
+
+    @Override
+    public void broadcast(Round round, Window data) {
+        Channel channel = begin(round, true);
+        if (channel == null) {
+            super.broadcast(round, data);
+            return;
+        }
+        int root = round.call.root();
+        for (Window part : Round.segments(data)) {
+            if (round.rank == root) {
+                put(part);
+            }
+            run(round, channel, bcast, in.address(), part.length, type(round), root, channel.handle);
+            if (round.rank != root) {
+                take(in, part);
+            }
+        }
+        count(round, round.rank == root ? data.bytes() : -1, round.rank == root ? -1 : data.bytes());
+    }
+
+    @Override
+    public void reduce(Round round, Window data) {
+        Channel channel = begin(round, isExact(round));
+        if (channel == null) {
+            super.reduce(round, data);
+            return;
+        }
+        int root = round.call.root();
+        for (Window part : Round.segments(data)) {
+            put(part);
+            run(
+                    round,
+                    channel,
+                    reduce,
+                    in.address(),
+                    out.address(),
+                    part.length,
+                    type(round),
+                    op(round),
+                    root,
+                    channel.handle);
+            if (round.rank == root) {
+                take(out, part);
+            }
+        }
+        count(round, round.rank == root ? -1 : data.bytes(), round.rank == root ? data.bytes() : -1);
+    }
+
+    @Override
+    public void allreduce(Round round, Window data) {
+        Channel channel = begin(round, isExact(round));
+        if (channel == null) {
+            super.allreduce(round, data);
+            return;
+        }
+        for (Window part : Round.segments(data)) {
+            put(part);
+            run(
+                    round,
+                    channel,
+                    allreduce,
+                    mpi.inPlace,
+                    in.address(),
+                    part.length,
+                    type(round),
+                    op(round),
+                    channel.handle);
+            take(in, part);
+            Reductions.canonicalizeNaNs(part);
+        }
+        count(round, data.bytes(), data.bytes());
+    }
+
+    @Override
+    public void scan(Round round, Window data, boolean exclusive) {
+        Channel channel = begin(round, isExact(round));
+        if (channel == null) {
+            super.scan(round, data, exclusive);
+            return;
+        }
+        var scan = mpi.function(exclusive ? "MPI_Exscan" : "MPI_Scan");
+        for (Window part : Round.segments(data)) {
+            put(part);
+            run(round, channel, scan, in.address(), out.address(), part.length, type(round), op(round), channel.handle);
+            take(out, part);
+        }
+        if (exclusive && round.rank == 0) {
+            Objects.requireNonNull(round.call.op()).fillIdentity(data);
+        }
+        count(round, data.bytes(), data.bytes());
+    }
+
+    @Override
+    public void reduceScatter(Round round, Window data, Blocks blocks) {
+        Channel channel = beginBlocks(round, blocks, isExact(round));
+        if (channel == null) {
+            super.reduceScatter(round, data, blocks);
+            return;
+        }
+        Window mine = blocks.block(data, round.rank);
+        put(data);
+        run(
+                round,
+                channel,
+                mpi.function("MPI_Reduce_scatter"),
+                in.address(),
+                out.address(),
+                counts.address(),
+                type(round),
+                op(round),
+                channel.handle);
+        take(out, mine);
+        count(round, data.bytes(), mine.bytes());
+    }
+
+    @Override
+    public void gather(Round round, Window mine, Window all, Blocks blocks) {
+        Channel channel = beginBlocks(round, blocks, true);
+        if (channel == null) {
+            super.gather(round, mine, all, blocks);
+            return;
+        }
+        int root = round.call.root();
+        collect(round, channel, "MPI_Gatherv", mine, root, channel.handle);
+        if (round.rank == root) {
+            take(out, all);
+        }
+        count(round, round.rank == root ? -1 : mine.bytes(), round.rank == root ? all.bytes() - mine.bytes() : -1);
+    }
+
+    @Override
+    public void scatter(Round round, Window all, Window mine, Blocks blocks) {
+        Channel channel = beginBlocks(round, blocks, true);
+        if (channel == null) {
+            super.scatter(round, all, mine, blocks);
+            return;
+        }
+        int root = round.call.root();
+        long type = type(round);
+        if (round.rank == root) {
+            put(all);
+        }
+        run(
+                round,
+                channel,
+                mpi.function("MPI_Scatterv"),
+                in.address(),
+                counts.address(),
+                starts.address(),
+                type,
+                out.address(),
+                mine.length,
+                type,
+                root,
+                channel.handle);
+        take(out, mine);
+        count(round, round.rank == root ? all.bytes() - mine.bytes() : -1, round.rank == root ? -1 : mine.bytes());
+    }
+
+    @Override
+    public void allgather(Round round, Window mine, Window all, Blocks blocks) {
+        Channel channel = beginBlocks(round, blocks, true);
+        if (channel == null) {
+            super.allgather(round, mine, all, blocks);
+            return;
+        }
+        collect(round, channel, "MPI_Allgatherv", mine, channel.handle);
+        take(out, all);
+        count(round, mine.bytes(), all.bytes() - mine.bytes());
+    }
+
+    /** Calls a gather or an allgather, whose arguments differ only in those that come {@code last}. */
+    private void collect(Round round, Channel channel, String function, Window mine, long... last) {
+        long type = type(round);
+        long[] first = {in.address(), mine.length, type, out.address(), counts.address(), starts.address(), type};
+        put(mine);
+        run(round, channel, mpi.function(function), MpiLibrary.append(first, last));
+    }
+
+    private static boolean isExact(Round round) {
+        Call call = round.call;
+        return call.type() != ElementType.BYTE
+                && !(call.type() == ElementType.DOUBLE && (call.op() == Operator.MIN || call.op() == Operator.MAX));
+    }
+
+    private @Nullable Channel beginBlocks(Round round, Blocks blocks, boolean suitable) {
+        for (int r = 0; r < round.size; r++) {
+            counts.setAtIndex(JAVA_INT, r, blocks.count(r));
+            starts.setAtIndex(JAVA_INT, r, blocks.starts[r]);
+        }
+        return begin(round, suitable && (long) blocks.total() * round.call.type().bytes <= BUFFER_BYTES);
+    }
+
+    /** The communicator to run this collective on, or null if it is not for the library. */
+    private @Nullable Channel begin(Round round, boolean suitable) {
+        if (round.size == 1) {
+            return null;
+        }
+        if (check) {
+            Broadcasts.barrier(round); // its messages carry the call
+        }
+        if (!suitable) {
+            return null;
+        }
+        return byGroup.computeIfAbsent(round.group, group -> byMembers.computeIfAbsent(group.members, _ -> open(round)))
+                .orElse(null);
+    }
+
+    /**
+     * Collective over the group alone. A library has only so many communicators, so later groups do without: a member
+     * that has its fill says so with a message that is not empty.
+     */
+    private Optional<Channel> open(Round round) {
+        Window mine = round.call.type().allocate(byMembers.size() < RankState.MAX_LEDGERS ? 0 : 1);
+        Window longest = Reductions.combine(round, mine, (a, b) -> a.length > 0 ? a : b);
+        if (Broadcasts.broadcastAnyLength(round, longest, 0).length > 0) {
+            return Optional.empty();
+        }
+        List<Integer> members = round.group.members;
+        var ledger = new Ledger(members);
+        transport.enterLibrary(round, ledger);
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment ranks = arena.allocateFrom(
+                    JAVA_INT, members.stream().mapToInt(r -> r).toArray());
+            long group = mpi.get("MPI_Group_incl", mpi.get("MPI_Comm_group", mpi.world), round.size, ranks.address());
+            long handle = mpi.get("MPI_Comm_create_group", mpi.world, group, Wire.LAST_BODY_TAG);
+            mpi.function("MPI_Comm_set_errhandler").call(handle, mpi.returnErrors);
+            return Optional.of(new Channel(handle, ledger));
+        } catch (JobError e) {
+            throw transport.fail(e);
+        } finally {
+            transport.leaveLibrary();
+        }
+    }
+
+    private void run(Round round, Channel channel, MpiLibrary.Function function, long... arguments) {
+        long start = System.nanoTime();
+        transport.enterLibrary(round, channel.ledger);
+        try {
+            function.call(arguments);
+        } catch (JobError e) {
+            throw transport.fail(e);
+        } finally {
+            transport.leaveLibrary();
+        }
+        round.endpoint.counters.waited(System.nanoTime() - start);
+    }
+
+    /** A negative size stands for no message. */
+    private static void count(Round round, long sent, long received) {
+        if (sent >= 0) {
+            round.endpoint.counters.sent(sent);
+        }
+        if (received >= 0) {
+            round.endpoint.counters.received(received);
+        }
+    }
+
+    private void put(Window data) {
+        MemorySegment.copy(data.segment(), 0, in, 0, data.bytes());
+    }
+
+    private static void take(MemorySegment buffer, Window into) {
+        MemorySegment.copy(buffer, 0, into.segment(), 0, into.bytes());
+    }
+
+    private long type(Round round) {
+        return mpi.type(round.call.type());
+    }
+
+    private long op(Round round) {
+        return mpi.op(Objects.requireNonNull(round.call.op()));
+    }
+}

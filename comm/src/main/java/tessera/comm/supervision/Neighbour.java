@@ -1,0 +1,8 @@
+package tessera.comm.supervision;
+
+/** Another rank on this node. */
+public record Neighbour(int rank, ProcessHandle process) {
+    boolean isDead() {
+        return !process.isAlive();
+    }
+}

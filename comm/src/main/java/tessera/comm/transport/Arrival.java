@@ -1,0 +1,19 @@
+package tessera.comm.transport;
+
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Envelope;
+
+/** A message that is known at its destination. Its data may still be with the sender. */
+public interface Arrival {
+    Envelope envelope();
+
+    ElementType type();
+
+    int length();
+
+    /** Directs the data to a receive whose window fits it. */
+    void deliverTo(Receive receive);
+
+    /** After {@link #deliverTo}: moves what can be moved without waiting, and tells whether all data is there. */
+    boolean deliver();
+}

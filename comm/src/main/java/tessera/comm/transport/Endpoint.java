@@ -1,0 +1,77 @@
+package tessera.comm.transport;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+
+/** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
+public final class Endpoint {
+    public final Counters counters = new Counters();
+    public Transport transport;
+
+    /** The number of this run of a session. */
+    public int run;
+
+    private final List<BooleanSupplier> relays = new ArrayList<>();
+
+    public Endpoint(Transport transport) {
+        this.transport = transport;
+    }
+
+    /** Moves on to a session's next run. */
+    public void restart(Transport fresh) {
+        transport = fresh;
+        run++;
+        relays.clear();
+    }
+
+    public Transfer send(Envelope envelope, Window data) {
+        if (envelope.destination() != envelope.source()) {
+            counters.sent(data.bytes());
+        }
+        return transport.send(envelope, data);
+    }
+
+    public Receive post(Receive receive) {
+        transport.post(receive);
+        return receive;
+    }
+
+    /** Waits for a transfer; call it once for each. */
+    public void finish(Transfer transfer) {
+        await(transfer::advance, transfer.envelope());
+        if (transfer instanceof Receive receive && receive.source() != transport.rank()) {
+            counters.received(receive.window().bytes());
+        }
+    }
+
+    void await(BooleanSupplier done, Envelope awaited) {
+        BooleanSupplier step = relays.isEmpty() ? done : () -> relayThen(done);
+        if (!step.getAsBoolean()) {
+            long start = System.nanoTime();
+            transport.await(step, awaited);
+            counters.waited(System.nanoTime() - start);
+        }
+    }
+
+    public boolean test(BooleanSupplier done) {
+        transport.poll();
+        return relayThen(done);
+    }
+
+    /** Runs {@code step} in every wait until it returns true: other ranks depend on it, whatever this one waits for. */
+    public void relay(BooleanSupplier step) {
+        relays.add(step);
+    }
+
+    private boolean relayThen(BooleanSupplier done) {
+        runRelays();
+        return done.getAsBoolean();
+    }
+
+    public void runRelays() {
+        relays.removeIf(BooleanSupplier::getAsBoolean);
+    }
+}

@@ -1,0 +1,106 @@
+package tessera.comm.transport;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.job.JobError;
+import tessera.comm.message.Call;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Operator;
+import tessera.comm.message.Window;
+
+/** The receiving end of a message. It overwrites a window, folds into one, or makes an array of the sender's length. */
+public final class Receive implements Transfer {
+    private final Envelope envelope;
+    private final @Nullable Operator op;
+    private final boolean anyLength;
+    private Window window;
+    private volatile @Nullable Arrival arrival;
+
+    private Receive(Envelope envelope, Window window, @Nullable Operator op, boolean anyLength) {
+        this.envelope = envelope;
+        this.window = window;
+        this.op = op;
+        this.anyLength = anyLength;
+    }
+
+    public static Receive into(Envelope envelope, Window window, @Nullable Operator op) {
+        return new Receive(envelope, window, op, false);
+    }
+
+    public static Receive anyLength(Envelope envelope, ElementType type) {
+        return new Receive(envelope, type.allocate(0), null, true);
+    }
+
+    /** Takes a message, on either rank's thread, or throws if it is not what this rank expects. */
+    void match(Arrival message) {
+        Envelope sent = message.envelope();
+        if (!Objects.equals(sent.call(), envelope.call())) {
+            throw disagreement(
+                    sent.source(),
+                    Objects.requireNonNull(sent.call()),
+                    sent.destination(),
+                    Objects.requireNonNull(envelope.call()));
+        }
+        if (anyLength) {
+            window = window.type.allocate(message.length());
+        }
+        if (message.type() != window.type || message.length() != window.length) {
+            throw new JobError("Ranks disagree: rank %d sent %s %s, but rank %d expected %s."
+                    .formatted(
+                            sent.source(),
+                            message.type().describe(message.length()),
+                            sent.call() == null ? "with tag " + sent.tag() : "in " + sent.call(),
+                            sent.destination(),
+                            window));
+        }
+        message.deliverTo(this);
+        arrival = message;
+    }
+
+    static JobError disagreement(int rank, Call call, int otherRank, Call other) {
+        if (rank > otherRank) {
+            return disagreement(otherRank, other, rank, call);
+        }
+        String detail = call.sequence() != other.sequence()
+                ? " (collectives number %d and %d of their communicator)".formatted(call.number(), other.number())
+                : call.toString().equals(other.toString()) ? " with other counts or types" : "";
+        return new JobError(("Ranks disagree: rank %d called %s, but rank %d called %s%s. All ranks must call"
+                        + " the same collectives in the same order, with the same root and counts.")
+                .formatted(rank, call, otherRank, other, detail));
+    }
+
+    /** Stores a part of the message, which starts {@code from} elements into it. */
+    public void store(Window part, int from) {
+        Window target = window.slice(from, part.length);
+        if (op == null) {
+            part.copyTo(target);
+        } else {
+            op.fold(part, target);
+        }
+    }
+
+    public boolean folds() {
+        return op != null;
+    }
+
+    public Window window() {
+        return window;
+    }
+
+    /** The sender's rank in the world, once matched. */
+    public int source() {
+        return Objects.requireNonNull(arrival).envelope().source();
+    }
+
+    @Override
+    public Envelope envelope() {
+        return envelope;
+    }
+
+    @Override
+    public boolean advance() {
+        Arrival message = arrival;
+        return message != null && message.deliver();
+    }
+}

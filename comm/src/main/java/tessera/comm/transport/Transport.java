@@ -1,0 +1,32 @@
+package tessera.comm.transport;
+
+import java.util.function.BooleanSupplier;
+import tessera.comm.job.JobAborted;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+
+/** One rank's way to the others. All communication is built on these few calls. */
+public interface Transport {
+    /** As in "embedded" or "Open MPI 4.1.4". */
+    String name();
+
+    int rank();
+
+    int size();
+
+    /** Starts a send and returns at once. The data must stay unchanged until the transfer is done. */
+    Transfer send(Envelope envelope, Window data);
+
+    /** Starts a receive and returns at once. */
+    void post(Receive receive);
+
+    /** Moves messages along without waiting. */
+    void poll();
+
+    /**
+     * Moves messages along until {@code done} holds, or throws {@link JobAborted}.
+     *
+     * @param awaited the message that the rank waits for, to explain a deadlock
+     */
+    void await(BooleanSupplier done, Envelope awaited);
+}

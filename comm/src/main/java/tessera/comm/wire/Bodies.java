@@ -1,0 +1,171 @@
+package tessera.comm.wire;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.message.ElementType;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+import tessera.comm.transport.Arrival;
+import tessera.comm.transport.Receive;
+import tessera.comm.transport.Transfer;
+
+/**
+ * The long messages that are on a {@link Wire}, as chunks. A message of any length needs a bounded amount of buffer, and
+ * copying one chunk overlaps with sending another. Guarded by the transport's lock.
+ */
+final class Bodies {
+    /** The chunks that any message may have under way. */
+    private static final int WINDOW = 3;
+
+    /** Senders run further ahead, up to this many chunks in all, so that a receiver seldom waits for a busy sender. */
+    private static final int SEND_BUDGET = 128;
+
+    private final Wire wire;
+    private final List<Outgoing> outgoing = new ArrayList<>();
+    private final List<Inbound> inbound = new ArrayList<>();
+    private int chunksUnderWay;
+    private long chunksDone;
+
+    Bodies(Wire wire) {
+        this.wire = wire;
+    }
+
+    Transfer send(Header header, Window data) {
+        var body = new Outgoing(header, data);
+        outgoing.add(body);
+        body.move();
+        return body;
+    }
+
+    Arrival announce(Header header) {
+        return new Inbound(header);
+    }
+
+    void move() {
+        inbound.removeIf(Inbound::move);
+        outgoing.removeIf(Outgoing::move);
+    }
+
+    /** Grows whenever something has moved. */
+    long progress() {
+        return chunksDone;
+    }
+
+    /** Whether a message has met its receive and is not yet complete. */
+    boolean isReceiving() {
+        return !inbound.isEmpty();
+    }
+
+    private final class Outgoing implements Transfer {
+        private final Header header;
+        private final Window data;
+        private final ArrayDeque<Wire.Operation> chunks = new ArrayDeque<>();
+        private int started;
+        private volatile boolean done;
+
+        Outgoing(Header header, Window data) {
+            this.header = header;
+            this.data = data;
+        }
+
+        boolean move() {
+            while (true) {
+                if (!chunks.isEmpty() && chunks.getFirst().test()) {
+                    chunks.removeFirst();
+                    chunksUnderWay--;
+                    chunksDone++;
+                } else if (started < data.length && (chunks.size() < WINDOW || chunksUnderWay < SEND_BUDGET)) {
+                    Window chunk = data.atMost(started, Wire.CHUNK_BYTES / data.type.bytes);
+                    chunks.add(wire.send(chunk, envelope().destination(), header.bodyTag()));
+                    started += chunk.length;
+                    chunksUnderWay++;
+                } else {
+                    done = chunks.isEmpty();
+                    return done;
+                }
+            }
+        }
+
+        @Override
+        public Envelope envelope() {
+            return header.envelope();
+        }
+
+        @Override
+        public boolean advance() {
+            return done;
+        }
+    }
+
+    private record Chunk(Wire.Operation operation, Window buffer, int from) {}
+
+    private final class Inbound implements Arrival {
+        private final Header header;
+        private final ArrayDeque<Chunk> chunks = new ArrayDeque<>();
+        private @Nullable Receive receive;
+        private int started;
+        private volatile boolean done;
+
+        Inbound(Header header) {
+            this.header = header;
+        }
+
+        @Override
+        public void deliverTo(Receive target) {
+            receive = target;
+            inbound.add(this);
+            while (chunks.size() < WINDOW && started < length()) {
+                start(target, null);
+            }
+        }
+
+        /** A chunk lands in the caller's window, unless it is to be folded into it. */
+        private void start(Receive target, @Nullable Window spare) {
+            Window buffer = target.window().atMost(started, Wire.CHUNK_BYTES / type().bytes);
+            if (target.folds()) {
+                buffer = spare == null ? type().allocate(buffer.length) : spare.slice(0, buffer.length);
+            }
+            chunks.add(new Chunk(wire.receive(buffer, envelope().source(), header.bodyTag()), buffer, started));
+            started += buffer.length;
+        }
+
+        boolean move() {
+            Receive target = Objects.requireNonNull(receive);
+            while (!chunks.isEmpty() && chunks.getFirst().operation.test()) {
+                Chunk chunk = chunks.removeFirst();
+                chunksDone++;
+                if (target.folds()) {
+                    target.store(chunk.buffer, chunk.from);
+                }
+                if (started < length()) {
+                    start(target, chunk.buffer);
+                }
+            }
+            done = chunks.isEmpty();
+            return done;
+        }
+
+        @Override
+        public Envelope envelope() {
+            return header.envelope();
+        }
+
+        @Override
+        public ElementType type() {
+            return header.type();
+        }
+
+        @Override
+        public int length() {
+            return header.length();
+        }
+
+        @Override
+        public boolean deliver() {
+            return done;
+        }
+    }
+}

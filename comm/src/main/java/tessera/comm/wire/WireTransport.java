@@ -1,0 +1,327 @@
+package tessera.comm.wire;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.collective.Round;
+import tessera.comm.job.Deadlock;
+import tessera.comm.job.JobAborted;
+import tessera.comm.job.JobError;
+import tessera.comm.message.Envelope;
+import tessera.comm.message.Window;
+import tessera.comm.transport.Handover;
+import tessera.comm.transport.Mailbox;
+import tessera.comm.transport.Parcel;
+import tessera.comm.transport.Receive;
+import tessera.comm.transport.Transfer;
+import tessera.comm.transport.Transport;
+
+/**
+ * A rank that reaches the others through MPI or MPJ Express. Each message is announced by a frame and matched here, not
+ * by the library, so that tags, lengths and disagreements mean the same on every transport.
+ *
+ * <p>The supervisor's thread also moves messages along, while the rank computes or is inside a library's own
+ * collective. One lock guards all state.
+ */
+public final class WireTransport implements Transport {
+    /** Past this many unsent frames, a sender waits for its own. */
+    private static final int BACKLOG = 1024;
+
+    private static final long SPIN_NANOS = 20_000;
+    private static final long YIELD_NANOS = 1_000_000;
+
+    private final Wire wire;
+    private final Consumer<JobError> onFatalError;
+    private final Wire.Inbox inbox;
+    private final Bodies bodies;
+    private final Mailbox mailbox = new Mailbox();
+    private final ReentrantLock lock = new ReentrantLock();
+    private final ArrayDeque<Wire.Operation> unsent = new ArrayDeque<>();
+    private final List<Ledger> ledgers = new ArrayList<>();
+    private final int[] bodiesSent;
+    private final ByteBuffer frame = ByteBuffer.allocate(Header.BYTES + Parcel.MAX_BYTES);
+    private long framesSent;
+    private long framesArrived;
+    private long waits;
+    private @Nullable Ledger libraryLedger;
+    private volatile @Nullable Round libraryRound;
+    private volatile long framesLeft;
+    private volatile @Nullable Envelope awaited;
+    private volatile boolean aborted;
+
+    /** The {@link #progress} with which the rank last found that it had to wait on. */
+    private volatile long stuckAt = -1;
+
+    public WireTransport(Wire wire, Consumer<JobError> onFatalError) {
+        this.wire = wire;
+        this.onFatalError = onFatalError;
+        this.inbox = wire.inbox(Wire.MESSAGE_TAG);
+        this.bodies = new Bodies(wire);
+        this.bodiesSent = new int[wire.size()];
+    }
+
+    @Override
+    public String name() {
+        return wire.name();
+    }
+
+    @Override
+    public int rank() {
+        return wire.rank();
+    }
+
+    @Override
+    public int size() {
+        return wire.size();
+    }
+
+    @Override
+    public Transfer send(Envelope envelope, Window data) {
+        lock.lock();
+        try {
+            return envelope.destination() == rank() ? sendToSelf(envelope, data) : sendToPeer(envelope, data);
+        } catch (JobError e) {
+            throw fail(e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Transfer sendToSelf(Envelope envelope, Window data) {
+        if (data.bytes() <= Parcel.MAX_BYTES) {
+            var parcel = new Parcel(envelope, data.copy());
+            mailbox.arrive(parcel);
+            return parcel;
+        }
+        var handover = new Handover(envelope, data, _ -> {});
+        mailbox.arrive(handover);
+        return handover;
+    }
+
+    private Transfer sendToPeer(Envelope envelope, Window data) {
+        int to = envelope.destination();
+        boolean inline = data.bytes() <= Parcel.MAX_BYTES;
+        int bodyTag = inline
+                ? Header.INLINE
+                : Wire.FIRST_BODY_TAG + Math.floorMod(bodiesSent[to]++, Wire.LAST_BODY_TAG - Wire.FIRST_BODY_TAG);
+        var header = new Header(envelope, data.type, data.length, bodyTag);
+        int bytes = Header.BYTES + (inline ? (int) data.bytes() : 0);
+        header.write(frame.clear().putInt(bytes));
+        if (inline) {
+            MemorySegment.copy(data.segment(), 0, MemorySegment.ofArray(frame.array()), Header.BYTES, data.bytes());
+        }
+        unsent.add(wire.send(Window.of(frame.array()).slice(0, bytes), to, Wire.MESSAGE_TAG));
+        framesSent++;
+        reapFrames();
+        return inline ? new SentFrame(envelope, framesSent) : bodies.send(header, data);
+    }
+
+    private final class SentFrame implements Transfer {
+        private final Envelope envelope;
+        private final long number;
+
+        SentFrame(Envelope envelope, long number) {
+            this.envelope = envelope;
+            this.number = number;
+        }
+
+        @Override
+        public Envelope envelope() {
+            return envelope;
+        }
+
+        @Override
+        public boolean advance() {
+            return number - framesLeft <= BACKLOG;
+        }
+    }
+
+    private void reapFrames() {
+        while (!unsent.isEmpty() && unsent.getFirst().test()) {
+            unsent.removeFirst();
+        }
+        framesLeft = framesSent - unsent.size();
+    }
+
+    @Override
+    public void post(Receive receive) {
+        lock.lock();
+        try {
+            mailbox.post(receive);
+        } catch (JobError e) {
+            throw fail(e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void poll() {
+        var _ = move();
+    }
+
+    /** Returns a count that grows whenever something has moved. */
+    private long move() {
+        if (aborted) {
+            throw new JobAborted();
+        }
+        lock.lock();
+        try {
+            ByteBuffer arrived = inbox.poll();
+            if (arrived != null) {
+                accept(arrived);
+            }
+            reapFrames();
+            bodies.move();
+            return progress();
+        } catch (JobError e) {
+            throw fail(e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private long progress() {
+        return framesArrived + framesLeft + bodies.progress();
+    }
+
+    private void accept(ByteBuffer arrived) {
+        framesArrived++;
+        Header header = Header.read(arrived.position(Integer.BYTES));
+        if (header.bodyTag() != Header.INLINE) {
+            mailbox.arrive(bodies.announce(header));
+            return;
+        }
+        Window data = header.type().allocate(header.length());
+        MemorySegment.copy(MemorySegment.ofBuffer(arrived.position(Header.BYTES)), 0, data.segment(), 0, data.bytes());
+        mailbox.arrive(new Parcel(header.envelope(), data));
+    }
+
+    /** Neither library can sleep until a message comes, so this polls: eagerly at first, then ever more rarely. */
+    @Override
+    @SuppressWarnings("ThreadPriorityCheck") // the awaited rank may need this very core
+    public void await(BooleanSupplier done, Envelope message) {
+        long seen = move();
+        long lastMove = System.nanoTime();
+        for (boolean published = false; !done.getAsBoolean(); ) {
+            long idle = System.nanoTime() - lastMove;
+            if (idle > YIELD_NANOS) {
+                if (!published) {
+                    publish(message);
+                    published = true;
+                }
+                stuckAt = seen;
+                LockSupport.parkNanos(Math.min(idle / 32, YIELD_NANOS));
+            } else if (idle > SPIN_NANOS) {
+                Thread.yield();
+            }
+            long progress = move();
+            if (progress != seen) {
+                seen = progress;
+                lastMove = System.nanoTime();
+            }
+        }
+        awaited = null;
+    }
+
+    private void publish(Envelope message) {
+        lock.lock();
+        try {
+            waits++;
+            stuckAt = -1;
+            awaited = message;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Marks the start of a blocking call of the library, which lasts until {@link #leaveLibrary}. */
+    public void enterLibrary(Round round, Ledger ledger) {
+        lock.lock();
+        try {
+            if (ledger.isEmpty()) {
+                ledgers.add(ledger);
+            }
+            ledger.record(round.call);
+            waits++;
+            libraryRound = round;
+            libraryLedger = ledger;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public void leaveLibrary() {
+        lock.lock();
+        try {
+            libraryRound = null;
+            libraryLedger = null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** For the supervisor: moves messages along unless the rank is doing so, and tells whether any did move. */
+    public boolean assist() {
+        if (aborted || !lock.tryLock()) {
+            return false;
+        }
+        try {
+            long before = progress();
+            boolean moved = move() != before;
+            if (libraryRound != null) {
+                libraryRound.endpoint.runRelays();
+            }
+            return moved;
+        } catch (JobAborted e) {
+            return false; // the cause has been reported
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** For the supervisor: whether the rank may be waiting for others. */
+    public boolean isWaiting() {
+        return awaited != null || libraryRound != null;
+    }
+
+    /** For the supervisor: what the rank is doing. */
+    public RankState state(boolean returned) {
+        lock.lock();
+        try {
+            Envelope message = stuckAt == progress() ? awaited : null;
+            String activity = returned
+                    ? Deadlock.RETURNED
+                    : libraryRound != null
+                            ? "waits in " + libraryRound.call
+                            : message != null ? message.describeWait(rank()) : RankState.BUSY;
+            return new RankState(
+                    bodies.isReceiving() ? RankState.BUSY : activity,
+                    waits + progress(),
+                    framesSent - framesArrived,
+                    mailbox.firstUnreceived().map(Envelope::neverReceived).orElse(""),
+                    libraryLedger == null ? -1 : ledgers.indexOf(libraryLedger),
+                    ledgers.stream().map(Ledger::entry).toList());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Fails the job for a reason that no program may catch. Returns the error that unwinds the calling rank. */
+    public JobAborted fail(JobError cause) {
+        onFatalError.accept(cause);
+        abort();
+        return new JobAborted();
+    }
+
+    public void abort() {
+        aborted = true;
+    }
+}
