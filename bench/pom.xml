@@ -25,12 +25,9 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
-    <!-- Arrow's classes carry these annotations, and the compiler warns if it cannot find them. -->
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>4.3.1</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 

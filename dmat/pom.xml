@@ -47,7 +47,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-statistics-distribution</artifactId>
-      <version>1.3</version>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>

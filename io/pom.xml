@@ -69,7 +69,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.22.4</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
@@ -85,15 +84,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
       <scope>test</scope>
     </dependency>
-    <!-- Arrow's classes carry these annotations, and the compiler warns if it cannot find them. -->
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>4.3.1</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -102,9 +97,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The last two are for Arrow's allocator, which the tests of ArrowTables use. -->
-          <argLine>-XX:+UseG1GC -Xmx3g --enable-native-access=ALL-UNNAMED
-            --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <!-- For Arrow's allocator, which the tests of ArrowTables use. -->
+          <argLine>${argLine} --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -45,7 +45,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -86,7 +85,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:+UseG1GC -Xmx3g --enable-native-access=ALL-UNNAMED</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <skipITs>${skipTests}</skipITs>
