@@ -39,12 +39,10 @@
     <pathconvert property="class-path" refid="jars" pathsep=" ">
       <flattenmapper/>
     </pathconvert>
-    <!-- The last entry is the folder native/. The JVM refuses an ahead-of-time cache when it sees a folder on the class
-         path, though this one holds no class; only the class loader reads the entry as the URL that it is. -->
     <jar destfile="${dist}/lib/tessera.jar" basedir="${project.build.outputDirectory}">
       <manifest>
         <attribute name="Main-Class" value="tessera.launch.Main"/>
-        <attribute name="Class-Path" value="${class-path} %6Eative/"/>
+        <attribute name="Class-Path" value="${class-path}"/>
         <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
         <attribute name="Implementation-Version" value="${project.version}"/>
       </manifest>
@@ -64,7 +62,7 @@
       <arg file="${dist}/share"/>
     </java>
     <copy todir="${dist}">
-      <fileset dir=".." includes="README.md LICENSE docs/** examples/**" excludes="**/target/**"/>
+      <fileset dir=".." includes="*.md LICENSE docs/** examples/**" excludes="**/target/**"/>
     </copy>
     <copy todir="${dist}/licenses" includeemptydirs="false">
       <fileset dir="${project.build.directory}/licenses"/>

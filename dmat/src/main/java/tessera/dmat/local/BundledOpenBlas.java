@@ -7,12 +7,13 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The OpenBLAS on the class path, as a file that can be loaded. If it is inside a jar it is unpacked into a folder of
- * this process's own, which goes again once the library is loaded: ranks cannot race over it, and no other user can
- * plant code there.
+ * The OpenBLAS that comes with Tessera, as a file that can be loaded. A Maven project has it on the class path, and it is
+ * unpacked into a folder of this process's own, which goes again once the library is loaded: ranks cannot race over it,
+ * and no other user can plant code there. An installation has it unpacked already, in {@code native} beside this jar.
  */
 final class BundledOpenBlas implements AutoCloseable {
     private static final String LIBRARY = "libopenblas.so.0";
@@ -27,13 +28,12 @@ final class BundledOpenBlas implements AutoCloseable {
     }
 
     static boolean exists() {
-        return resource(LIBRARY) != null;
+        return resource(LIBRARY) != null || installed().isPresent();
     }
 
     static BundledOpenBlas open() throws IOException {
-        URL library = resource(LIBRARY);
-        if (library != null && library.getProtocol().equals("file")) {
-            return new BundledOpenBlas(Path.of(URI.create(library.toString())).resolveSibling(""), false);
+        if (resource(LIBRARY) == null) {
+            return new BundledOpenBlas(installed().orElseThrow(), false);
         }
         var unpacked = new BundledOpenBlas(Files.createTempDirectory("tessera-blas"), true);
         try {
@@ -61,12 +61,27 @@ final class BundledOpenBlas implements AutoCloseable {
     }
 
     private static @Nullable URL resource(String name) {
+        return BundledOpenBlas.class.getResource("/" + platformFolder() + "/" + name);
+    }
+
+    /** This asks the class loader, since the ahead-of-time cache keeps a code source from before the jar was moved. */
+    private static Optional<Path> installed() {
+        String self = String.valueOf(BundledOpenBlas.class.getResource("BundledOpenBlas.class"));
+        if (!self.startsWith("jar:file:")) {
+            return Optional.empty();
+        }
+        Path jar = Path.of(URI.create(self.substring("jar:".length(), self.lastIndexOf("!/"))));
+        return Optional.of(jar.resolveSibling("native").resolve(platformFolder()))
+                .filter(folder -> Files.exists(folder.resolve(LIBRARY)));
+    }
+
+    private static String platformFolder() {
         String platform = switch (System.getProperty("os.name") + " " + System.getProperty("os.arch")) {
             case "Linux amd64" -> "linux-x86_64";
             case "Linux aarch64" -> "linux-arm64";
             default -> "none";
         };
-        return BundledOpenBlas.class.getResource("/org/bytedeco/openblas/" + platform + "/" + name);
+        return "org/bytedeco/openblas/" + platform;
     }
 
     @Override

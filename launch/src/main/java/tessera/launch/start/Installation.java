@@ -1,7 +1,8 @@
 package tessera.launch.start;
 
+import java.io.File;
 import java.lang.management.ManagementFactory;
-import java.net.URISyntaxException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,17 +14,19 @@ public final class Installation {
 
     private Installation() {}
 
-    /** {@code lib/tessera.jar}, whose manifest names all the libraries. */
+    /**
+     * {@code lib/tessera.jar}, whose manifest names all the libraries. The class loader knows where it is; the code source
+     * of a class from the ahead-of-time cache says where it was when the cache was made.
+     */
     public static Path jar() {
-        try {
-            return Path.of(Installation.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
+        String entry = Installation.class.getName().replace('.', '/') + ".class";
+        String url = String.valueOf(Installation.class.getResource("/" + entry));
+        return Path.of(URI.create(url.replaceFirst("^jar:", "").replaceFirst("!?/" + entry + "$", "")));
+    }
+
+    /** Where a compiler finds the libraries: Tessera's jar, and the JVM's class path, which under mpjrun lacks it. */
+    public static String classPath() {
+        return jar() + File.pathSeparator + System.getProperty("java.class.path");
     }
 
     /** Whether {@code bin/tessera} started this process, or the one that started it, and so chose the JVM's options. */
