@@ -25,15 +25,15 @@ import tessera.launch.frame.Runner;
         name = "tessera",
         description = "Distributed dense linear algebra and regression.",
         subcommands = {
+            DescribeCommand.class,
             GlmCommand.class,
             PredictCommand.class,
             PcaCommand.class,
-            RunCommand.class,
             SolveCommand.class,
+            ConvertCommand.class,
             ApplyCommand.class,
             EachCommand.class,
-            ConvertCommand.class,
-            DescribeCommand.class,
+            RunCommand.class,
             ShellCommand.class,
             DoctorCommand.class,
             HelpCommand.class,
@@ -41,11 +41,14 @@ import tessera.launch.frame.Runner;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
+        commandListHeading = "%nCommands:%n",
+        descriptionHeading = "%n",
+        parameterListHeading = "%n",
         abbreviateSynopsis = true,
         sortOptions = false,
         usageHelpWidth = 100,
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:done", "1:failed", "2:wrong usage", "3:a fit with no trustworthy estimate"})
+        exitCodeList = {"0:done", "1:failed", "2:wrong usage", "3:glm found no trustworthy estimate"})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

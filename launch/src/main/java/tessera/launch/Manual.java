@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import picocli.AutoComplete;
@@ -12,6 +11,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import tessera.launch.frame.Usage;
 
 /** Writes the man pages and the shell completion of the archive from the commands' own help. The build runs it. */
 final class Manual {
@@ -22,9 +22,6 @@ final class Manual {
     /** Takes the archive's {@code share} folder. */
     public static void main(String[] args) throws IOException {
         var tessera = new CommandLine(new Main());
-        Path completions = Files.createDirectories(Path.of(args[0], "bash-completion", "completions"));
-        Files.writeString(completions.resolve("tessera"), AutoComplete.bash("tessera", tessera));
-
         Path pages = Files.createDirectories(Path.of(args[0], "man", "man1"));
         List<CommandLine> commands = new ArrayList<>(tessera.getSubcommands().values());
         commands.add(tessera);
@@ -32,6 +29,26 @@ final class Manual {
             String name = command.getCommandSpec().qualifiedName("-");
             Files.writeString(pages.resolve(name + ".1"), new Manual().describe(command, name));
         }
+
+        commands.forEach(command -> offerChoices(command.getCommandSpec()));
+        Path completions = Files.createDirectories(Path.of(args[0], "bash-completion", "completions"));
+        Files.writeString(completions.resolve("tessera"), AutoComplete.bash("tessera", tessera));
+    }
+
+    /** picocli would complete to the names of Java's constants, in capitals. */
+    private static void offerChoices(CommandSpec command) {
+        for (OptionSpec option : List.copyOf(command.options())) {
+            if (!Usage.choices(option).isEmpty()) {
+                command.remove(option);
+                command.add(option.toBuilder()
+                        .completionCandidates(Usage.choices(option))
+                        .build());
+            }
+        }
+    }
+
+    private static String label(OptionSpec option) {
+        return String.join(", ", option.names()) + (option.arity().max() > 0 ? " " + option.paramLabel() : "");
     }
 
     private String describe(CommandLine command, String name) {
@@ -45,11 +62,10 @@ final class Manual {
         text(format(spec.usageMessage().description()));
         section("OPTIONS");
         spec.positionalParameters().forEach(parameter -> item(parameter.paramLabel(), parameter));
-        spec.options().stream()
-                .sorted(Comparator.comparingInt(OptionSpec::order))
-                .forEach(option -> item(
-                        String.join(", ", option.names()) + (option.arity().max() > 0 ? " " + option.paramLabel() : ""),
-                        option));
+        Usage.sections(spec).forEach((heading, options) -> {
+            page.append(heading.isEmpty() ? "" : ".SS " + heading + "\n");
+            options.forEach(option -> item(label(option), option));
+        });
         if (!spec.subcommands().isEmpty()) {
             section("COMMANDS");
             spec.subcommands().forEach((word, sub) -> item(name + "-" + word + "(1)", summary(sub.getCommandSpec())));

@@ -4,14 +4,23 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The archive as a stranger meets it: read-only, under a path with spaces, through a link, with an empty home. */
 @DisabledIfSystemProperty(named = "quick", matches = ".*", disabledReason = "A quick build makes no archive")
@@ -42,39 +51,85 @@ class ArchiveIT {
     }
 
     @Test
-    void fitsTheExampleFromItsCacheAndLeavesNothingBehind() throws IOException {
-        // With this mode the JVM refuses to start without the cache.
-        Outcome outcome = tessera()
-                .with(ReadmeExample.words())
-                .env("TESSERA_JAVA_OPTS", "-XX:AOTMode=on -Duser.home=" + folder.resolve("home"))
-                .run();
-        ReadmeExample.assertFitted(outcome.succeeded());
-        assertEquals("", outcome.err());
-        try (var left = Files.list(folder.resolve("home"))) {
-            assertEquals(List.of(), left.toList());
-        }
+    @EnabledOnOs(OS.LINUX)
+    void fitsTheExampleByItself() throws IOException {
+        ReadmeExample.assertFitsByItself(tessera(), installed, folder);
     }
 
     @Test
-    void startsAnMpjJobOnTheBundledBlas() {
+    void startsAnMpjJobFromWhereItIsNow() throws IOException {
         Command.require("mpjrun");
         String report = tessera().with("doctor", "-n", 1, "--via", "mpj").run().succeeded();
         assertTrue(report.contains("MPJ Express (multicore)") && report.contains(", bundled"), report);
+        assertTrue(report.contains(installed.toRealPath().resolve("lib/tessera.jar") + "\n"), report);
     }
 
     @Test
-    void holdsManPagesCompletionAndLicences() throws IOException {
-        assertTrue(Files.readString(installed.resolve("share/man/man1/tessera-glm.1"))
-                .contains("\\-\\-formula"));
-        assertTrue(
-                Files.readString(installed.resolve("licenses/THIRD-PARTY.txt")).contains("picocli"));
-        String complete =
-                "source \"$0\"; COMP_WORDS=(tessera glm --fami); COMP_CWORD=2; COMP_LINE='tessera glm --fami';"
-                        + " _complete_tessera; echo \"${COMPREPLY[*]}\"";
+    void holdsManPages() throws IOException {
+        String page = Files.readString(installed.resolve("share/man/man1/tessera-glm.1"));
+        assertTrue(page.contains("\\-\\-formula") && page.contains(".SS Reading files"), page);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gl, glm", "glm --fami, --family", "doctor --via e, embedded", "describe LIC, LICENSE"})
+    void completes(String typed, String completion) {
+        String script = """
+                source share/bash-completion/completions/tessera
+                COMP_LINE="tessera $0"; COMP_WORDS=($COMP_LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                _complete_tessera; echo "${COMPREPLY[*]}"
+                """;
         assertEquals(
-                "--family\n",
-                Command.of("bash", "-c", complete, installed.resolve("share/bash-completion/completions/tessera"))
+                completion,
+                Command.of("bash", "-c", script, typed)
+                        .in(installed)
                         .run()
-                        .succeeded());
+                        .succeeded()
+                        .strip());
+    }
+
+    @Test
+    void everyLibraryHasTheTextOfItsLicence() throws IOException {
+        Path licences = installed.resolve("licenses");
+        List<Path> bare = libraries(name -> !name.startsWith("tessera") && !hasNotice(licences, name));
+        Set<Path> covered = new HashSet<>();
+        for (String row : Files.readAllLines(licences.resolve("README.md"))) {
+            if (row.startsWith("| `")) {
+                List<String> cells = List.of(row.split("\\|"));
+                for (String glob : quoted(cells.get(1))) {
+                    var matcher = FileSystems.getDefault().getPathMatcher("glob:**/" + glob);
+                    assertTrue(
+                            covered.addAll(
+                                    bare.stream().filter(matcher::matches).toList()),
+                            glob + " is not shipped");
+                }
+                for (String text : quoted(cells.get(3))) {
+                    assertTrue(Files.readString(licences.resolve(text)).contains("Copyright"), text);
+                }
+            }
+        }
+        assertEquals(
+                List.of(),
+                bare.stream().filter(library -> !covered.contains(library)).toList());
+        assertTrue(Files.readString(licences.resolve("THIRD-PARTY.txt")).contains("picocli"));
+    }
+
+    private static List<Path> libraries(Predicate<String> wanted) throws IOException {
+        try (var files = Files.walk(installed.resolve("lib"))) {
+            return files.filter(file -> file.toString().matches(".*\\.(jar|so[.0-9]*)"))
+                    .filter(file -> wanted.test(file.getFileName().toString()))
+                    .toList();
+        }
+    }
+
+    private static boolean hasNotice(Path licences, String library) {
+        return Files.isDirectory(licences.resolve("notices/" + library.replace(".jar", "-jar")));
+    }
+
+    private static List<String> quoted(String cell) {
+        return Pattern.compile("`(.+?)`")
+                .matcher(cell)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
     }
 }

@@ -1,11 +1,13 @@
 package tessera.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +19,7 @@ public final class Command {
 
     private final ProcessBuilder builder = new ProcessBuilder().directory(Cli.ROOT.toFile());
     private String input = "";
+    private boolean typed;
 
     private Command() {}
 
@@ -33,6 +36,13 @@ public final class Command {
             }
             abort(program + " is not installed");
         }
+    }
+
+    /** Open MPI's own launcher, kept to this host, with the checkout's Tessera as its program. */
+    public static Command underMpirun(int ranks) {
+        require("mpirun.openmpi");
+        return of("mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--quiet", "-np", ranks)
+                .with("--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", Cli.TESSERA);
     }
 
     public Command with(Object... words) {
@@ -55,6 +65,20 @@ public final class Command {
         return this;
     }
 
+    /** Leaves standard input open, for {@link Running#type}. */
+    public Command typed() {
+        typed = true;
+        return this;
+    }
+
+    /** Runs a shell script on a terminal of its own, whose screen is standard output. */
+    public static Command onTerminal(String script) {
+        require("script");
+        return of("script", "-qec", "stty rows 50 cols 200; " + script, "/dev/null")
+                .env("SHELL", "/bin/sh")
+                .env("TERM", "vt100");
+    }
+
     public Outcome run() {
         try (Running running = start()) {
             return running.await(LIMIT);
@@ -66,7 +90,7 @@ public final class Command {
             Path in = Files.writeString(Files.createTempFile("tessera", ".in"), input);
             Path out = Files.createTempFile("tessera", ".out");
             Path err = Files.createTempFile("tessera", ".err");
-            Process process = builder.redirectInput(in.toFile())
+            Process process = builder.redirectInput(typed ? Redirect.PIPE : Redirect.from(in.toFile()))
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile())
                     .start();
@@ -81,11 +105,27 @@ public final class Command {
     public record Running(Process process, Path out, Path err) implements AutoCloseable {
         /** Waits until standard output holds the text, and returns all of it. */
         public String awaitOutput(String text) throws IOException, InterruptedException {
+            return awaitOutput(text, 0);
+        }
+
+        /** Types, waits until what is printed from then on holds each answer in turn, and returns it. */
+        public String type(String keys, String... answers) throws IOException, InterruptedException {
+            int start = Files.readString(out).length();
+            process.outputWriter(UTF_8).append(keys).flush();
+            int seen = start;
+            for (String answer : answers) {
+                seen = awaitOutput(answer, seen).indexOf(answer, seen) + answer.length();
+            }
+            return Files.readString(out).substring(start);
+        }
+
+        private String awaitOutput(String text, int from) throws IOException, InterruptedException {
             long deadline = System.nanoTime() + LIMIT.toNanos();
-            while (!Files.readString(out).contains(text)) {
-                if (process.waitFor(Duration.ofMillis(50)) || System.nanoTime() - deadline > 0) {
+            for (boolean ended = false; Files.readString(out).indexOf(text, from) < 0; ) {
+                if (ended || System.nanoTime() - deadline > 0) {
                     return fail("No '" + text + "' in: " + Files.readString(out) + Files.readString(err));
                 }
+                ended = process.waitFor(Duration.ofMillis(20));
             }
             return Files.readString(out);
         }

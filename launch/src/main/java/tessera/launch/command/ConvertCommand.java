@@ -19,7 +19,11 @@ import tessera.launch.frame.Terminal;
 import tessera.table.Table;
 
 /** {@code tessera convert}. */
-@Command(name = "convert", description = "Write a table or matrix in another format, chosen by the extension.")
+@Command(
+        name = "convert",
+        description = "Write a table or matrix in another format, chosen by the extension.",
+        footer =
+                "%nFormats: csv, tsv, txt and mtx, each also as .gz; parquet, arrow, feather and npy.%nHDF5 (h5) and NetCDF-4 (nc) are only read.%n%nExample:%n  tessera convert sales.csv sales.parquet")
 public final class ConvertCommand extends RankCommand {
     @Parameters(
             index = "0",
@@ -51,6 +55,7 @@ public final class ConvertCommand extends RankCommand {
     @Override
     protected void prepare() {
         reading.options();
+        DistinctFiles.require(List.of(in), List.of(out));
     }
 
     @Override

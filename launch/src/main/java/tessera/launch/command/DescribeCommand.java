@@ -25,7 +25,8 @@ import tessera.table.Table;
 /** {@code tessera describe}. */
 @Command(
         name = "describe",
-        description = "Show a file's shape, and each column's type, missing count, range or levels.")
+        description = "Show a file's shape, and each column's type, missing count, range or levels.",
+        footer = "%nExample:%n  tessera describe examples/data/penguins.csv")
 public final class DescribeCommand extends RankCommand {
     @Parameters(paramLabel = "FILE", description = "A file, a folder, a quoted glob, or - for standard input.")
     private Path file = Path.of("");

@@ -34,7 +34,10 @@ import tessera.launch.report.ScreePlot;
 import tessera.table.Table;
 
 /** {@code tessera pca}. */
-@Command(name = "pca", description = "Find the principal components of the numeric columns of a table or a matrix.")
+@Command(
+        name = "pca",
+        description = "Find the principal components of the numeric columns of a table or a matrix.",
+        footer = "%nExample:%n  tessera pca examples/data/penguins.csv --scale --keep species --scores scores.csv")
 public final class PcaCommand extends RankCommand {
     @Parameters(paramLabel = "DATA", description = "A file, a folder, a quoted glob, or - for standard input.")
     private Path data = Path.of("");
@@ -63,7 +66,11 @@ public final class PcaCommand extends RankCommand {
             description = "Write the scores, a row for each input row.")
     private @Nullable Path scores;
 
-    @Option(names = "--keep", paramLabel = "COL", split = ",", description = "Carry these into the scores, unanalysed.")
+    @Option(
+            names = "--keep",
+            paramLabel = "COL",
+            split = ",",
+            description = "Carry these into the scores, unanalysed. R's row names are row.names.")
     private List<String> keep = new ArrayList<>();
 
     @Option(names = "--project", paramLabel = "NEW", description = "Write the scores of these rows, not of DATA's.")

@@ -8,86 +8,70 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
+import tessera.launch.frame.Heading;
 import tessera.launch.frame.UsageException;
 
 /** The options of every command that reads a table: a picocli mixin. */
+@Heading("Reading files")
 final class ReadingOptions {
-    /** After a command's own options in its help, and before the common ones. */
-    private static final int ORDER = 500;
-
     @Option(
             names = "--input-format",
             paramLabel = "EXT",
-            order = ORDER,
             description = "Read the format with this extension, whatever the input is called.")
     private @Nullable String format;
 
     @Option(
             names = "--encoding",
             paramLabel = "NAME",
-            order = ORDER + 1,
             description = "CSV: the encoding, such as windows-1252 or UTF-16. Default: UTF-8.")
     private @Nullable String encoding;
 
     @Option(
             names = "--separator",
             paramLabel = "CHAR",
-            order = ORDER + 2,
-            description = "CSV: what parts the fields: a character, tab or space. Default: as the file shows.")
+            description = "CSV: the field separator: a character, tab or space. Default: as the file shows.")
     private @Nullable String separator;
 
     @Option(
             names = "--decimal",
             paramLabel = "point|comma",
-            order = ORDER + 3,
             description = "CSV: the decimal mark; the other one may group thousands.")
     private @Nullable String decimal;
 
     @Option(
             names = "--date-order",
             paramLabel = "dmy|mdy|ymd",
-            order = ORDER + 4,
             description = "CSV: how to read dates such as 01/02/2024.")
     private ReadOptions.@Nullable DateOrder dateOrder;
 
     @Option(
             names = "--header-line",
             paramLabel = "N",
-            order = ORDER + 5,
             description = "CSV: the line with the column names, or 0 if there is none.")
     private @Nullable Integer headerLine;
 
     @Option(
             names = "--skip-lines",
             paramLabel = "LINES",
-            order = ORDER + 6,
-            description = "CSV: lines to leave out, as in 2,100-102,900-")
+            description = "CSV: lines to leave out, as in 2,100-102 or, to the end, 900-.")
     private List<String> skipLines = new ArrayList<>();
 
-    @Option(
-            names = "--keep-odd-rows",
-            order = ORDER + 7,
-            description = "CSV: take rows that look like units, totals or notes as data.")
+    @Option(names = "--keep-odd-rows", description = "CSV: take rows that look like units, totals or notes as data.")
     private boolean keepOddRows;
 
     @Option(
             names = "--missing",
             paramLabel = "TEXT",
-            order = ORDER + 8,
             description = "One more spelling of a missing value. May be repeated.")
     private List<String> missing = new ArrayList<>();
 
-    @Option(
-            names = "--backslash-escapes",
-            order = ORDER + 9,
-            description = "CSV: inside quotes, \\\" stands for a quote.")
+    @Option(names = "--backslash-escapes", description = "CSV: inside quotes, \\\" stands for a quote.")
     private boolean backslashEscapes;
 
     @Option(
             names = "--text",
             paramLabel = "COL",
             split = ",",
-            order = ORDER + 10,
             description = "Read these columns as text, whatever they hold.")
     private List<String> text = new ArrayList<>();
 

@@ -23,7 +23,8 @@ import tessera.launch.program.Program;
 @Command(
         name = "run",
         description = "Run your own program, from a .java source file or a .jar.",
-        footer = "%nThe options above are Tessera's wherever they stand. Everything after -- is the program's.")
+        footer = "%nThe options above are Tessera's wherever they stand. Everything after -- is the program's."
+                + "%n%nExample:%n  tessera run -n 4 examples/LogisticRegression.java 100000")
 public final class RunCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "PROGRAM", description = "A program whose main method calls Spmd.run.")
     private Path file = Path.of("");

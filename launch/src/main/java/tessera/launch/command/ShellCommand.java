@@ -11,18 +11,24 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.Ranks;
 import tessera.launch.frame.Subcommand;
 import tessera.launch.shell.Shell;
+import tessera.launch.start.StandardStreams;
 
 /** {@code tessera shell}: a Java prompt at which every line runs on all ranks. */
 @Command(
         name = "shell",
         description = "Type Java at a prompt, and run each line on all ranks.",
-        footer = "%nA script goes on after a mistake, and then ends with status 1.")
+        footer = "%nA script goes on after a mistake, and then ends with status 1.%n%nExample:%n  tessera shell -n 4")
 public final class ShellCommand extends Subcommand {
     @Parameters(arity = "0..1", paramLabel = "SCRIPT", description = "Lines to run in place of standard input.")
     private @Nullable Path script;
 
     @Option(names = "--prompt", description = "Show a prompt although the input is no terminal, as under mpirun.")
     private boolean prompt;
+
+    @Override
+    protected boolean isInteractive() {
+        return script == null;
+    }
 
     @Override
     protected void prepare() {
@@ -33,7 +39,7 @@ public final class ShellCommand extends Subcommand {
 
     @Override
     protected ExitStatus execute(Ranks ranks) {
-        var shell = new Shell(script, prompt || (script == null && Boolean.getBoolean("tessera.typing")));
+        var shell = new Shell(script, prompt || (isInteractive() && StandardStreams.isTyped()));
         if (ranks.areEmbedded()) {
             if (Boolean.getBoolean("tessera.profile") || System.getProperty("tessera.trace") != null) {
                 System.err.println("note: --profile and --trace have no effect on an embedded shell. Use tessera run.");

@@ -1,6 +1,7 @@
 package tessera.launch.command;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,10 @@ import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
 
 /** {@code tessera solve}. */
-@Command(name = "solve", description = "Solve A X = B: by least squares if A is tall, with least norm if it is wide.")
+@Command(
+        name = "solve",
+        description = "Solve A X = B: by least squares if A is tall, with least norm if it is wide.",
+        footer = "%nExample:%n  tessera solve a.mtx b.csv --out x.csv")
 public final class SolveCommand extends RankCommand {
     private static final Path STANDARD_STREAM = Path.of(Tables.STANDARD_STREAM);
 
@@ -54,6 +58,7 @@ public final class SolveCommand extends RankCommand {
     @Override
     protected void prepare() {
         reading.options();
+        DistinctFiles.require(List.of(matrix, sides), List.of(out));
         if (matrix.equals(STANDARD_STREAM) && sides.equals(STANDARD_STREAM)) {
             throw new UsageException("Only one of A and B can come from standard input.");
         }

@@ -91,7 +91,7 @@ public final class Checkup {
         return seats.stream().collect(groupingBy(Seat::host, LinkedHashMap::new, toList()));
     }
 
-    List<String> distinct(Function<Seat, String> fact) {
+    private List<String> distinct(Function<Seat, String> fact) {
         return seats.stream().map(fact).distinct().toList();
     }
 
@@ -109,14 +109,19 @@ public final class Checkup {
             }
             Seat seat = here.getFirst();
             lines.add(format(
-                    "%s: %.1f GB of memory; %s, each with %.1f GB of heap and %s",
+                    "%s: %s of memory; %s, each with %s of heap and %s",
                     seat.host(),
-                    seat.memory() / 1e9,
+                    size(seat.memory()),
                     count(here.size(), "rank"),
-                    seat.heap() / 1e9,
+                    size(seat.heap()),
                     count(seat.threads(), "BLAS thread")));
         }
         return lines;
+    }
+
+    /** In the units of --memory. */
+    private static String size(long bytes) {
+        return bytes < 1 << 30 ? (bytes >> 20) + " MiB" : format("%.1f GiB", (double) bytes / (1 << 30));
     }
 
     private static String count(int number, String noun) {

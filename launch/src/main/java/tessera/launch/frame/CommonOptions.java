@@ -15,32 +15,26 @@ import tessera.launch.start.Installation;
 import tessera.launch.start.Via;
 
 /** The options that every command takes. The libraries learn of them through system properties. */
+@Heading("Ranks and diagnosis")
 final class CommonOptions {
-    /** Puts these after a command's own options in its help. */
-    private static final int LATE = 1000;
-
     @Option(
             names = {"-n", "--ranks"},
             paramLabel = "N",
             converter = Count.class,
-            order = LATE,
-            description = "Number of ranks (default: the cores that this process may use).")
+            description = "The number of ranks. Default: the cores that this process may use.")
     @Nullable
     Integer ranks;
 
     @Option(
             names = "--via",
-            paramLabel = "HOW",
-            order = LATE + 1,
-            description = "Start the ranks as threads (embedded, the default), with MPJ Express (mpj) or with mpirun"
-                    + " (mpi).")
+            paramLabel = "embedded|mpi|mpj",
+            description = "Start the ranks as threads (the default), with mpirun, or with MPJ Express.")
     @Nullable
     Via via;
 
     @Option(
             names = "--hosts",
             paramLabel = "FILE",
-            order = LATE + 2,
             description = "Hosts to run on with --via mpi or mpj, one to a line.")
     @Nullable
     Path hosts;
@@ -49,8 +43,7 @@ final class CommonOptions {
             names = "--grid",
             paramLabel = "RxC",
             converter = ShapeConverter.class,
-            order = LATE + 3,
-            description = "Rows and columns of the process grid (default: nearly square).")
+            description = "Rows and columns of the process grid. Default: nearly square.")
     @Nullable
     Shape grid;
 
@@ -58,8 +51,7 @@ final class CommonOptions {
             names = "--block",
             paramLabel = "N",
             converter = Count.class,
-            order = LATE + 4,
-            description = "Block size of distributed matrices.")
+            description = "The block size of distributed matrices. Default: 128.")
     @Nullable
     Integer block;
 
@@ -67,8 +59,7 @@ final class CommonOptions {
             names = "--threads",
             paramLabel = "N",
             converter = Count.class,
-            order = LATE + 5,
-            description = "BLAS threads of each rank (default: its share of the cores).")
+            description = "BLAS threads of each rank. Default: its share of the cores.")
     @Nullable
     Integer threads;
 
@@ -76,39 +67,30 @@ final class CommonOptions {
             names = "--memory",
             paramLabel = "SIZE",
             converter = Size.class,
-            order = LATE + 6,
-            description = "Heap of each process, such as 512m or 8g; embedded ranks share one (default: 80%% of the"
-                    + " memory, divided among the node's processes).")
+            description = "Heap of each process, such as 512m or 8g; embedded ranks share one. Default: 80%% of the"
+                    + " memory, divided among the node's processes.")
     @Nullable
     String memory;
 
     @Option(
             names = "--blas",
             paramLabel = "PATH",
-            order = LATE + 7,
             description = "A BLAS and LAPACK library to use in place of the bundled OpenBLAS, or java for none.")
     @Nullable
     String blas;
 
-    @Option(
-            names = "--check",
-            order = LATE + 8,
-            description = "Check that all ranks make the same collective calls over native MPI too.")
+    @Option(names = "--check", description = "Over MPI, check that all ranks make the same collective calls.")
     boolean check;
 
-    @Option(names = "--verbose", order = LATE + 9, description = "Show the stack trace of an error.")
+    @Option(names = "--verbose", description = "Show the stack trace of an error.")
     boolean verbose;
 
-    @Option(
-            names = "--profile",
-            order = LATE + 10,
-            description = "Show the time, traffic and memory of each operation on each rank.")
+    @Option(names = "--profile", description = "Show the time, traffic and memory of each operation on each rank.")
     boolean profile;
 
     @Option(
             names = "--trace",
             paramLabel = "FILE",
-            order = LATE + 11,
             description = "Write a timeline of the operations in the Chrome trace format.")
     @Nullable
     Path trace;
@@ -116,7 +98,6 @@ final class CommonOptions {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            order = LATE + 20,
             description = "Show this help.")
     boolean help;
 

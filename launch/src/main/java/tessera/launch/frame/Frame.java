@@ -6,9 +6,9 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 import tessera.comm.TesseraException;
 import tessera.launch.start.Job;
 import tessera.launch.start.Via;
@@ -28,6 +28,7 @@ public final class Frame {
                 .setErr(new PrintWriter(System.err, true, UTF_8));
         for (CommandLine command : parser.getSubcommands().values()) {
             if (command.getCommand() instanceof Subcommand subcommand) {
+                command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, Usage::listOptions);
                 subcommand.configure(command);
             }
         }
@@ -50,7 +51,7 @@ public final class Frame {
             }
             return execute(parsed.subcommand().commandSpec().commandLine(), ranks);
         } catch (ParameterException e) {
-            return ranks.refuse(explain(e)).code();
+            return ranks.refuse(Usage.explain(e)).code();
         } catch (TesseraException e) {
             System.err.println(e.getMessage());
         } catch (RuntimeException | Error e) {
@@ -66,7 +67,8 @@ public final class Frame {
         try {
             common.validate(ranks.launch.kind());
             if (ranks.areEmbedded() && common.via != null && common.via != Via.EMBEDDED) {
-                return common.via.start(new Job(ranks.launch.programArguments(), common.askedRanks(), common.hosts));
+                List<String> words = ranks.launch.programArguments();
+                return common.via.start(new Job(words, common.askedRanks(), common.hosts, command.isInteractive()));
             }
             common.publish();
             command.prepare();
@@ -76,23 +78,5 @@ public final class Frame {
             return ranks.fail(e).code();
         }
         return command.execute(ranks).code();
-    }
-
-    private static String explain(ParameterException e) {
-        CommandLine command = e.getCommandLine();
-        String message = String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".");
-        if (e instanceof UnmatchedArgumentException unmatched) {
-            String word = unmatched.getUnmatched().getFirst();
-            if (!unmatched.isUnknownOption()) {
-                message = command.getParent() == null
-                        ? "There is no command '" + word + "'."
-                        : "'" + word + "' is one argument too many. Quote a value that has spaces.";
-            } else if (command.getParent() == null) {
-                message = "Unknown option: '" + word + "'. A command's options go after its name.";
-            }
-            List<String> near = unmatched.getSuggestions();
-            message += near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
-        }
-        return message + " See '" + command.getCommandSpec().qualifiedName() + " --help'.";
     }
 }

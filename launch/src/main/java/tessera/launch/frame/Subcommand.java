@@ -14,6 +14,11 @@ public abstract class Subcommand {
     /** Changes how this command's words are parsed. */
     protected void configure(CommandLine parser) {}
 
+    /** Whether rank 0 reads what someone may type, so that a terminal must reach it on any host. */
+    protected boolean isInteractive() {
+        return false;
+    }
+
     /**
      * Runs before any rank starts. A {@link UsageException} or other {@code TesseraException} thrown here is shown once.
      */

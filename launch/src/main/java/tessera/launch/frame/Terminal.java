@@ -6,6 +6,7 @@ import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import org.jspecify.annotations.Nullable;
+import tessera.launch.start.StandardStreams;
 
 /**
  * Where a command speaks. Every rank has one and may call it alike; only rank 0's is heard, so everything is shown
@@ -23,8 +24,7 @@ public final class Terminal implements AutoCloseable {
         var nowhere = new PrintStream(OutputStream.nullOutputStream());
         out = rank == 0 ? new PrintStream(new BufferedOutputStream(System.out, BUFFER), false, UTF_8) : nowhere;
         err = rank == 0 ? System.err : nowhere;
-        // Java cannot ask whether standard error is a terminal, so the launcher script does.
-        animated = rank == 0 && Boolean.getBoolean("tessera.terminal");
+        animated = rank == 0 && StandardStreams.isWatched();
     }
 
     /** Standard output, for results alone: buffered, in UTF-8, and flushed when the command ends. Do not close it. */

@@ -46,11 +46,6 @@ public final class Program {
         }
     }
 
-    /** Whether the main method has a parameter for the command line. */
-    public boolean takesArguments() {
-        return main.getParameterCount() == 1;
-    }
-
     /**
      * Calls the main method on this thread.
      *
@@ -60,7 +55,7 @@ public final class Program {
         Thread.currentThread().setContextClassLoader(type.getClassLoader());
         try {
             main.setAccessible(true);
-            main.invoke(receiver(), takesArguments() ? new Object[] {arguments} : new Object[0]);
+            main.invoke(receiver(), main.getParameterCount() == 1 ? new Object[] {arguments} : new Object[0]);
         } catch (ExceptionInInitializerError e) {
             throw new InvocationTargetException(e);
         } catch (NoSuchMethodException | InstantiationException | IllegalAccessException e) {

@@ -27,6 +27,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.launch.start.Installation;
 
 /**
  * Compiles a source file, and those beside it that it uses, in memory: many ranks can do so at once, in a read-only
@@ -53,8 +54,8 @@ final class SourceFile {
                     files.getJavaFileObjects(file).iterator().next()));
             var parser = (JavacTask) compiler.getTask(Writer.nullWriter(), files, null, null, null, sources);
             Path root = sourceRoot(file, parser.parse().iterator().next().getPackageName());
-            var options = List.of(
-                    "-g", "-proc:none", "-classpath", ClassPath.ofThisProcess(), "-sourcepath", root.toString());
+            var options =
+                    List.of("-g", "-proc:none", "-classpath", Installation.classPath(), "-sourcepath", root.toString());
             boolean sound = compiler.getTask(messages, compiled.collecting(files), null, options, null, sources)
                     .call();
             for (var problem : unreadable.getDiagnostics()) {

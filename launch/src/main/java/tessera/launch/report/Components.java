@@ -122,7 +122,9 @@ public record Components(Pca pca, List<String> variables, long rows, long droppe
             double[] column = corner.getColumn(j).getDDRM().getData();
             table.numbers(
                     name(j),
-                    Arrays.stream(column).mapToObj(x -> Digits.fixed(x, 4)).toList());
+                    Arrays.stream(column)
+                            .mapToObj(x -> Digits.fixed(Math.abs(x) < 5e-5 ? 0 : x, 4))
+                            .toList());
         }
         int all = pca.standardDeviations().length;
         return table

@@ -13,9 +13,9 @@ import jdk.jshell.SourceCodeAnalysis;
 import jdk.jshell.SourceCodeAnalysis.Completeness;
 import jdk.jshell.VarSnippet;
 import tessera.comm.TesseraException;
-import tessera.launch.program.ClassPath;
+import tessera.launch.start.Installation;
 
-/** The shell's one JShell: it takes what the user types, and shows the values and the mistakes. */
+/** The shell's one JShell: it runs Java, and shows the values and the mistakes. */
 final class Interpreter implements AutoCloseable {
     private static final String START = """
             import java.nio.file.*;
@@ -33,14 +33,6 @@ final class Interpreter implements AutoCloseable {
             Grid grid = Grid.of(world);
             """;
 
-    private static final String HELP = """
-            Type Java. Every line runs on all ranks, with world and grid defined and Tessera's packages imported:
-              var a = DdMatrix.normal(grid, 1000, 1000, 42)
-              a.solve(DdMatrix.normal(grid, 1000, 1, 7))
-              Glm.of("y ~ x", Family.binomial()).fit(Tables.read(world, Path.of("data.csv")))
-            /vars lists the variables, /help shows this, and /exit or Ctrl-D ends the shell.
-            """;
-
     private final JShell jshell;
     private final PrintStream out = System.out;
     private boolean flawless = true;
@@ -48,7 +40,7 @@ final class Interpreter implements AutoCloseable {
 
     Interpreter(Engine engine) {
         jshell = JShell.builder().executionEngine(engine, Map.of()).build();
-        jshell.addToClasspath(ClassPath.ofThisProcess());
+        jshell.addToClasspath(Installation.classPath());
         for (String line : START.lines().toList()) {
             Exception e = jshell.eval(line).getFirst().exception();
             if (e != null) {
@@ -66,38 +58,41 @@ final class Interpreter implements AutoCloseable {
         return flawless;
     }
 
-    /** Has the messages about the next text name the line of a script on which it starts. */
-    void startsOnLine(long number) {
-        place = "Line " + number + ": ";
+    /** Sets the words that stand before each message from now on. */
+    void locateMistakes(String place) {
+        this.place = place;
     }
 
-    /** Whether the text ends in the middle of a statement, so that more lines must follow. */
+    /** Whether the text ends in the middle of a statement. */
     boolean isUnfinished(String text) {
-        if (isCommand(text)) {
-            return false;
-        }
         var first = analysis().analyzeCompletion(text);
         return first.completeness().isComplete()
                 ? !first.remaining().isBlank() && isUnfinished(first.remaining())
                 : first.completeness() != Completeness.EMPTY;
     }
 
-    /** Runs a command or any number of statements, up to the first that fails. Returns false for /exit. */
-    boolean accept(String text) {
-        switch (text.strip()) {
-            case "/exit" -> {
+    /** The type and name of each variable that has been declared. */
+    List<String> variables() {
+        return jshell.variables()
+                .filter(variable -> variable.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND)
+                .map(variable -> variable.typeName() + " " + variable.name())
+                .toList();
+    }
+
+    /** Runs any number of statements, up to the first that fails. Returns whether none did. */
+    boolean evaluate(String text) {
+        var next = analysis().analyzeCompletion(text);
+        for (; next.completeness().isComplete(); next = analysis().analyzeCompletion(next.remaining())) {
+            if (!evaluateOne(next.source())) {
                 return false;
             }
-            case "/help", "/?" -> out.print(HELP);
-            case "/vars" ->
-                jshell.variables()
-                        .filter(variable -> variable.subKind() != Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND)
-                        .forEach(variable -> out.println(variable.typeName() + " " + variable.name()));
-            case String command when isCommand(command) -> complain("There is no command " + command + ". See /help.");
-            default -> evaluateAll(text);
+            out.flush();
         }
-        out.flush();
-        return true;
+        if (next.completeness() != Completeness.EMPTY) {
+            complain("The input ends in the middle of a statement:\n"
+                    + next.remaining().strip());
+        }
+        return next.completeness() == Completeness.EMPTY;
     }
 
     @Override
@@ -105,23 +100,7 @@ final class Interpreter implements AutoCloseable {
         jshell.close();
     }
 
-    private static boolean isCommand(String text) {
-        return text.strip().matches("/[^/*].*");
-    }
-
-    private void evaluateAll(String text) {
-        var next = analysis().analyzeCompletion(text);
-        while (next.completeness().isComplete() && evaluate(next.source())) {
-            out.flush();
-            next = analysis().analyzeCompletion(next.remaining());
-        }
-        if (!next.completeness().isComplete() && next.completeness() != Completeness.EMPTY) {
-            complain("The input ends in the middle of a statement:\n"
-                    + next.remaining().strip());
-        }
-    }
-
-    private boolean evaluate(String source) {
+    private boolean evaluateOne(String source) {
         List<SnippetEvent> events = jshell.eval(source);
         for (SnippetEvent event : events) {
             if (event.causeSnippet() != null) {
@@ -187,7 +166,8 @@ final class Interpreter implements AutoCloseable {
         return message + "\n" + line + "\n" + " ".repeat(position - start) + "^";
     }
 
-    private void complain(String message) {
+    /** Shows a mistake. */
+    void complain(String message) {
         flawless = false;
         out.flush();
         System.err.println(place + message);

@@ -3,6 +3,8 @@ package tessera.launch.shell;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import jdk.jshell.SourceCodeAnalysis;
 import org.jline.reader.Candidate;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -14,13 +16,16 @@ import org.jline.reader.Parser.ParseContext;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.TerminalBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** The prompt on a terminal, with history, completion and the editing of a statement over several lines. */
 final class LineEditor {
-    private final Interpreter interpreter;
+    private final Dialogue dialogue;
+    private final SourceCodeAnalysis analysis;
 
-    LineEditor(Interpreter interpreter) {
-        this.interpreter = interpreter;
+    LineEditor(Dialogue dialogue, SourceCodeAnalysis analysis) {
+        this.dialogue = dialogue;
+        this.analysis = analysis;
     }
 
     void run() throws IOException {
@@ -32,25 +37,25 @@ final class LineEditor {
                     .parser(this::parse)
                     .completer((_, line, candidates) -> candidates.addAll(complete(line)))
                     .variable(LineReader.HISTORY_FILE, historyFile())
-                    .variable(LineReader.SECONDARY_PROMPT_PATTERN, Shell.MORE)
+                    .variable(LineReader.SECONDARY_PROMPT_PATTERN, Dialogue.MORE)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
-            for (boolean more = true; more; ) {
+            while (!dialogue.isOver()) {
                 try {
                     // A Ctrl-C that came too late for the last line is not meant for this one.
                     var _ = Thread.interrupted();
-                    more = interpreter.accept(reader.readLine(Shell.PROMPT));
+                    dialogue.accept(reader.readLine(Dialogue.PROMPT));
                 } catch (UserInterruptException abandoned) {
                     // Ctrl-C drops what was typed.
                 } catch (EndOfFileException e) {
-                    more = false;
+                    return;
                 }
             }
         }
     }
 
     private ParsedLine parse(String line, int cursor, ParseContext context) {
-        if (context == ParseContext.ACCEPT_LINE && interpreter.isUnfinished(line)) {
+        if (context == ParseContext.ACCEPT_LINE && dialogue.isUnfinished(line)) {
             throw new EOFError(-1, cursor, "unfinished");
         }
         int start = cursor;
@@ -61,17 +66,23 @@ final class LineEditor {
     }
 
     private List<Candidate> complete(ParsedLine typed) {
-        return interpreter.analysis().completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
+        return analysis.completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
                 .map(suggestion -> suggestion.continuation())
                 .distinct()
                 .map(word -> new Candidate(word, word, null, null, null, null, false))
                 .toList();
     }
 
-    private static Path historyFile() {
-        String state =
-                System.getenv().getOrDefault("XDG_STATE_HOME", System.getProperty("user.home") + "/.local/state");
-        return Path.of(state, "tessera", "history");
+    /** Java's own idea of the home folder ignores HOME, and is "?" for a user that a container does not know. */
+    private static @Nullable Path historyFile() {
+        return folder("XDG_STATE_HOME")
+                .or(() -> folder("HOME").map(home -> home.resolve(".local/state")))
+                .map(state -> state.resolve("tessera/history"))
+                .orElse(null);
+    }
+
+    private static Optional<Path> folder(String variable) {
+        return Optional.ofNullable(System.getenv(variable)).map(Path::of).filter(Path::isAbsolute);
     }
 
     /** What has been typed, where the one word that matters is the name before the cursor. */

@@ -1,6 +1,5 @@
 package tessera.launch.shell;
 
-import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,7 +10,7 @@ import jdk.jshell.spi.SPIResolutionException;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.dmat.DdMatrix;
+import tessera.comm.job.JobAborted;
 import tessera.launch.program.CompiledClasses;
 
 /**
@@ -19,7 +18,6 @@ import tessera.launch.program.CompiledClasses;
  */
 public final class Workspace {
     private static final ScopedValue<Workspace> CURRENT = ScopedValue.newInstance();
-    private static final int LONGEST_ARRAY = 1000;
 
     private final Communicator world;
     private final CompiledClasses classes = new CompiledClasses();
@@ -52,7 +50,9 @@ public final class Workspace {
                 case RUN -> run(order.className(), order.detail());
                 case KEEP -> {
                     variables.keep(classes.loadClass(order.className()));
-                    return show();
+                    Object shown = value;
+                    value = null;
+                    return Values.show(shown, world);
                 }
                 case END -> {}
             }
@@ -87,41 +87,8 @@ public final class Workspace {
                 new TesseraException(
                         "Out of memory. Set variables that are no longer needed to null, or raise --memory.");
             // This is how comm unwinds a rank after another has failed.
-            case Error unwinding
-            when unwinding.getClass().getPackage().equals(Communicator.class.getPackage()) -> throw unwinding;
+            case JobAborted unwinding -> throw unwinding;
             default -> new TesseraException(cause.toString(), cause);
         };
-    }
-
-    /** Collective for a matrix. Ranks other than 0 answer only with the simple values that are worth comparing. */
-    private String show() {
-        Object shown = value;
-        value = null;
-        return switch (shown) {
-            case null -> "null";
-            case String string -> '"' + string + '"';
-            case Number _, Boolean _, Character _ -> shown.toString();
-            case DdMatrix matrix -> {
-                String corners = matrix.format();
-                yield world.rank() == 0 ? corners : "";
-            }
-            case Object _ when world.rank() != 0 -> "";
-            case Object array when array.getClass().isArray() -> showArray(array);
-            default -> shown.toString();
-        };
-    }
-
-    private static String showArray(Object array) {
-        var text = new StringBuilder("[");
-        int length = Array.getLength(array);
-        for (int i = 0; i < length; i++) {
-            if (text.length() > LONGEST_ARRAY) {
-                return text + ", ... " + (length - i) + " more]";
-            }
-            Object element = Array.get(array, i);
-            text.append(i == 0 ? "" : ", ")
-                    .append(element != null && element.getClass().isArray() ? showArray(element) : element);
-        }
-        return text + "]";
     }
 }

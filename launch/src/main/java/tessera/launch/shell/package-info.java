@@ -1,4 +1,4 @@
-/** The interactive shell: JShell compiles each line on rank 0, and every rank runs it. Uses comm, dmat and program. */
+/** The interactive shell: JShell compiles each line on rank 0, and every rank runs it. Uses comm, dmat, program and start. */
 @NullMarked
 package tessera.launch.shell;
 

@@ -2,7 +2,6 @@ package tessera.launch.start;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.Console;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -88,10 +87,8 @@ public final class Mpirun {
      * MPI passes no environment to other hosts.
      */
     private static String rankScript(Job job) {
-        String options = System.getenv().getOrDefault("TESSERA_JAVA_OPTS", "")
-                + (Boolean.getBoolean("tessera.terminal") ? " -Dtessera.terminal=true" : "")
-                // Rank 0 gets a pipe, and cannot see that someone is typing into it.
-                + (Stream.ofNullable(System.console()).anyMatch(Console::isTerminal) ? " -Dtessera.typing=true" : "");
+        String options =
+                System.getenv().getOrDefault("TESSERA_JAVA_OPTS", "") + " " + String.join(" ", job.jvmOptions());
         var settings = Stream.concat(
                 System.getenv().entrySet().stream()
                         .filter(variable -> variable.getKey().matches("TESSERA_\\w+"))

@@ -23,7 +23,7 @@ final class MpjCluster {
 
     static int run(Job job, Path hostFile) throws IOException, InterruptedException {
         var home = MpjHome.require();
-        List<String> hosts = hosts(hostFile);
+        List<String> hosts = HostFile.read(hostFile);
         String here = Host.resolvedName()
                 .orElseThrow(() -> new TesseraException("The ranks must find this host by its name, " + Host.name()
                         + ", which does not resolve. Add it to /etc/hosts on every host."));
@@ -35,10 +35,11 @@ final class MpjCluster {
 
         // The starter deals the ranks out evenly.
         List<String> jvm = new ArrayList<>(Installation.jvmOptions(Math.ceilDiv(ranks, hosts.size())));
+        jvm.addAll(job.jvmOptions());
         jvm.addAll(List.of("-cp", classPath, "tessera.launch.Main"));
 
         try (var server = new ServerSocket(0, ranks)) {
-            var remote = new RemoteRanks(ranks, secret, jvm, job.arguments());
+            var remote = new RemoteRanks(ranks, secret, jvm, job);
             remote.listen(server);
             List<String> command = List.of(
                     Installation.java(),
@@ -67,19 +68,6 @@ final class MpjCluster {
                 starter.stop();
             }
         }
-    }
-
-    /** The first word of each line, without comments or the slot counts that MPI's host files have. */
-    static List<String> hosts(Path file) throws IOException {
-        List<String> hosts = Files.readAllLines(file).stream()
-                .map(line -> line.replace("\uFEFF", "").strip().replaceFirst("(:[0-9]+)?([\\s#].*)?$", ""))
-                .filter(host -> !host.isEmpty())
-                .distinct()
-                .toList();
-        if (hosts.isEmpty()) {
-            throw new TesseraException(file + " names no host.");
-        }
-        return hosts;
     }
 
     /** When a relay cannot start, the starter prints what the daemon saw and then waits for ever. */

@@ -22,7 +22,7 @@ final class RemoteRanks {
     private final int size;
     private final String secret;
     private final List<String> jvm;
-    private final List<String> arguments;
+    private final Job job;
 
     private final List<Link> links = new ArrayList<>();
     private int ended;
@@ -30,11 +30,11 @@ final class RemoteRanks {
     /** Once set, what the ranks report is only the effect of being stopped. */
     private volatile boolean stopping;
 
-    RemoteRanks(int size, String secret, List<String> jvm, List<String> arguments) {
+    RemoteRanks(int size, String secret, List<String> jvm, Job job) {
         this.size = size;
         this.secret = secret;
         this.jvm = jvm;
-        this.arguments = arguments;
+        this.job = job;
     }
 
     /** Takes connections until the socket is closed. */
@@ -105,7 +105,7 @@ final class RemoteRanks {
         try {
             link.send(Kind.ENVIRONMENT, environment());
             link.send(Kind.JVM, jvm);
-            link.send(Kind.ARGUMENTS, arguments);
+            link.send(Kind.ARGUMENTS, job.arguments());
             Thread.ofPlatform().daemon().start(() -> sendInput(link, rank.equals("0")));
             code = showOutput(link);
             if (Child.wasKilled(code)) {
@@ -140,10 +140,10 @@ final class RemoteRanks {
         notifyAll();
     }
 
-    /** Rank 0 gets the launcher's input, unless that is a terminal: reading one would stop a job in the background. */
-    private static void sendInput(Link link, boolean first) {
+    /** Rank 0 gets the launcher's input. A terminal is read only if it must be, as that stops a job in the background. */
+    private void sendInput(Link link, boolean first) {
         try {
-            if (first && !StandardStreams.inputIsDevice()) {
+            if (first && (job.interactive() || !StandardStreams.inputIsDevice())) {
                 link.forward(System.in, Kind.IN);
             }
             link.send(Kind.IN, new byte[0]);

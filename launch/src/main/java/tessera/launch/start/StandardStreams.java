@@ -1,12 +1,17 @@
 package tessera.launch.start;
 
+import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What Java's own streams do not tell about this process's standard input and output. */
+/** What Java's own streams do not tell about this process's standard streams. */
 public final class StandardStreams {
+    static final String WATCHED = "tessera.terminal";
+    static final String TYPED = "tessera.typing";
+
     // The file types of stat(2).
     private static final int TYPE_BITS = 0xF000;
     private static final int PIPE = 0x1000;
@@ -22,6 +27,21 @@ public final class StandardStreams {
         return System.out.checkError() && !is("/dev/stdout", PIPE)
                 ? Optional.of("Cannot write the results to standard output. Is the disk full?")
                 : Optional.empty();
+    }
+
+    /** Whether standard error is shown on a terminal. Java cannot ask, so the launcher script does. */
+    public static boolean isWatched() {
+        return Boolean.getBoolean(WATCHED);
+    }
+
+    /** Whether this process's own input and output are a terminal. */
+    public static boolean isTerminal() {
+        return Stream.ofNullable(System.console()).anyMatch(Console::isTerminal);
+    }
+
+    /** Whether someone types the input: to this process, or to the one that started it and passes the input on. */
+    public static boolean isTyped() {
+        return isTerminal() || Boolean.getBoolean(TYPED);
     }
 
     /** Whether standard input is a terminal or the like, rather than a file or a pipe. */

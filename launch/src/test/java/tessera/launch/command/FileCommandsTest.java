@@ -107,6 +107,14 @@ class FileCommandsTest {
     }
 
     @Test
+    void noCommandWritesOverItsInput() throws IOException {
+        Path file = file(SALES);
+        Cli.run("convert", file, file, "--columns", "amount").failed(2, "would replace");
+        Cli.run("solve", file, file, "--out", file).failed(2, "would replace");
+        assertEquals(SALES, Files.readString(file));
+    }
+
+    @Test
     void whatConvertWritesIsReadByR() throws IOException {
         Command.require("Rscript");
         Path out = folder.resolve("out.csv.gz");

@@ -46,6 +46,13 @@ class DoctorTest {
     }
 
     @Test
+    void showsASmallHeapInSmallUnits() {
+        var seat = new Seat("a", "25", "G1", "OpenBLAS", true, "", 3L << 29, 20 << 20, 1, "0", 1, 30);
+        String report = new Checkup(List.of(seat), "embedded", 0, 0, Optional.empty(), Optional.empty()).report();
+        assertTrue(report.contains("a: 1.5 GiB of memory; 1 rank, each with 20 MiB of heap"), report);
+    }
+
+    @Test
     void reportsWhatItFindsAndMeasures() {
         String report = Cli.run("doctor", "-n", 3).succeeded();
         for (String line : List.of(

@@ -83,7 +83,9 @@ class FrameTest {
         "--grid 2x3 -n 4, needs 6 ranks",
         "--memory 1k, such as 512m",
         "--memory 8, such as 512m",
-        "--via ssh, --via",
+        "--via ssh, 'takes one of embedded, mpi, mpj, not'",
+        "--block, Give --block N.",
+        "--out x, Unknown option: '--out'.",
         "more, is one argument too many",
         "--hosts hosts, needs --via",
         "--thread 2, Did you mean --threads?"
@@ -97,6 +99,11 @@ class FrameTest {
         Cli.run().failed(2, "Usage: tessera");
         Cli.run("-n", 2, "doctor").failed(2, "'-n'", "options go after its name");
         Cli.run("runn").failed(2, "There is no command 'runn'.", "Did you mean run");
+        Cli.run("Mine.java").failed(2, "Did you mean run Mine.java?");
+        Cli.run("solve").failed(2, "Give A and B.");
+        assertTrue(Cli.run("solve", "-h")
+                .succeeded()
+                .matches("(?s).*--out.*Reading files:.*--encoding.*Ranks and.*--via.*"));
         assertTrue(Cli.run("--help").succeeded().contains("Exit status:"));
         assertTrue(Cli.run("run", "--help").succeeded().contains("--ranks"));
         assertTrue(Cli.run("help", "run").succeeded().contains("--ranks"));

@@ -81,6 +81,16 @@ class ClusterIT {
     }
 
     @Test
+    void viaMpjTakesWhatIsTypedToTheShell() {
+        String screen = Command.onTerminal(
+                        "launch/src/test/sh/three-hosts sh -c" + " './tessera shell -n 1 --via mpj --hosts \"$HOSTS\"'")
+                .input("6 * 7\n/exit\n")
+                .run()
+                .succeeded();
+        assertTrue(screen.contains("tessera> $1 ==> 42"), screen);
+    }
+
+    @Test
     void viaMpjNamesAKilledRankAndEndsTheRest() {
         String script = "./tessera run" + VIA_MPJ + " \"$@\"; status=$?; pgrep -a -f '[j]ava @'; exit $status";
         onCluster(script, puppet, "die").run().failed(1, "Rank 1 on node2 was killed by signal 9");

@@ -40,12 +40,6 @@ class ViaIT {
                 .env("UCX_TLS", "self,posix");
     }
 
-    private static Command mpirun(int ranks) {
-        Command.require("mpirun.openmpi");
-        return Command.of("mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "--quiet", "-np", ranks)
-                .with("--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", Cli.TESSERA);
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"mpi", "mpich", "mpj"})
     void argumentsStreamsAndStatusArriveUnchanged(String via) {
@@ -104,6 +98,9 @@ class ViaIT {
 
     @Test
     void underMpirunWrongUsageIsShownOnce() {
-        mpirun(3).with("doctor", "--via", "embedded").run().failed(2, "has started this process as a rank");
+        Command.underMpirun(3)
+                .with("doctor", "--via", "embedded")
+                .run()
+                .failed(2, "has started this process as a rank");
     }
 }

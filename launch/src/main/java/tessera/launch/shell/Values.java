@@ -1,0 +1,70 @@
+package tessera.launch.shell;
+
+import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+import tessera.dmat.DdMatrix;
+
+/** How the shell shows the value of a line: by a part of it, if it is large. */
+final class Values {
+    private static final int LONGEST_LIST = 1000;
+    private static final int CORNER = 8;
+
+    private Values() {}
+
+    /** Collective for a matrix. Ranks other than 0 answer only with the simple values that are worth comparing. */
+    static String show(@Nullable Object value, Communicator world) {
+        return switch (value) {
+            case null -> "null";
+            case String string -> '"' + string + '"';
+            case Number _, Boolean _, Character _ -> value.toString();
+            case DdMatrix matrix -> {
+                String corners = matrix.format();
+                yield world.rank() == 0 ? corners : "";
+            }
+            case Object _ when world.rank() != 0 -> "";
+            case SimpleMatrix matrix -> corner(matrix);
+            default -> local(value);
+        };
+    }
+
+    private static String local(@Nullable Object value) {
+        return switch (value) {
+            case null -> "null";
+            case Collection<?> items -> list(items.stream(), items.size());
+            case Object array
+            when array.getClass().isArray() -> {
+                int length = Array.getLength(array);
+                yield list(IntStream.range(0, length).mapToObj(i -> Array.get(array, i)), length);
+            }
+            default -> value.toString();
+        };
+    }
+
+    private static String list(Stream<?> items, int length) {
+        var text = new StringBuilder("[");
+        var item = items.iterator();
+        for (int i = 0; i < length; i++) {
+            if (text.length() > LONGEST_LIST) {
+                return text + ", ... " + (length - i) + " more]";
+            }
+            text.append(i == 0 ? "" : ", ").append(local(item.next()));
+        }
+        return text + "]";
+    }
+
+    private static String corner(SimpleMatrix matrix) {
+        int rows = Math.min(CORNER, matrix.getNumRows());
+        int cols = Math.min(CORNER, matrix.getNumCols());
+        String heading = matrix.getNumRows() + " x " + matrix.getNumCols() + " SimpleMatrix"
+                + (rows * cols < matrix.getNumElements() ? ", which starts" : "");
+        // EJML's first line would give the shape of the corner.
+        return rows * cols == 0
+                ? heading
+                : matrix.extractMatrix(0, rows, 0, cols).toString().replaceFirst(".*", heading);
+    }
+}
