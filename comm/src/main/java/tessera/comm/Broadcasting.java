@@ -53,7 +53,8 @@ abstract class Broadcasting extends Messaging {
     /** Returns the root's bytes, of any length. The other ranks' argument is ignored. */
     public byte[] broadcastBytes(byte[] bytes, int root) {
         Round round = group.begin(Kind.BROADCAST, checked(root), ElementType.BYTE);
-        return (byte[]) Broadcasts.broadcastAnyLength(round, Window.of(bytes), root).array;
+        return (byte[])
+                Broadcasts.broadcastAnyLength(round, Window.of(rank() == root ? bytes : new byte[0]), root).array;
     }
 
     /** Returns the root's strings. The other ranks' argument is ignored. */

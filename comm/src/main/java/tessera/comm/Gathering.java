@@ -31,7 +31,10 @@ abstract class Gathering extends Reducing {
 
     private void gather(Slice mine, Slice all, Blocks blocks, int root) {
         local.collectives.gather(
-                beginBlocks(Kind.GATHER, mine, all, blocks, checked(root)), mine.window, all.window, blocks);
+                beginBlocks(Kind.GATHER, mine, all, blocks, checked(root)),
+                mine.window,
+                (rank() == root ? all : mine).window,
+                blocks);
     }
 
     /** Deals out equal blocks of the root's {@code all}, which the other ranks ignore. */
@@ -46,7 +49,10 @@ abstract class Gathering extends Reducing {
 
     private void scatter(Slice all, Slice mine, Blocks blocks, int root) {
         local.collectives.scatter(
-                beginBlocks(Kind.SCATTER, mine, all, blocks, checked(root)), all.window, mine.window, blocks);
+                beginBlocks(Kind.SCATTER, mine, all, blocks, checked(root)),
+                (rank() == root ? all : mine).window,
+                mine.window,
+                blocks);
     }
 
     /** Collects equal blocks on every rank. {@code mine} may be this rank's block of {@code all}. */

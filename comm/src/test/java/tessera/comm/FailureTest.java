@@ -127,6 +127,17 @@ class FailureTest {
 
     @ParameterizedTest
     @CsvSource({
+        "EMBEDDED, EARLY_RETURN_UNSEEN, rank 2 waits for ever",
+        "OPENMPI, EARLY_RETURN_UNSEEN, rank 2 waits for ever",
+        "NIODEV, EARLY_RETURN_UNSEEN, rank 2 waits for ever",
+        "OPENMPI, CYCLE, 'ranks .1, 2. waits for ever'"
+    })
+    void aWaitThatCannotEndWhileRank0Computes(Launcher launcher, Mishap mishap, String cause) throws Exception {
+        assertFails(launcher, mishap, cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
         "EMBEDDED, KILL, ''",
         "OPENMPI, KILL, rank 1 .* signal 9",
         "MPICH, KILL, signal 9",
@@ -171,6 +182,8 @@ class FailureTest {
             assertTrue(job.output().contains("sum 3"), job.output());
             assertFalse(job.output().contains("Rank "), job.output());
             assertEquals(3, files("partial-").size());
+            Thread.sleep(500); // for a janitor that was not dismissed
+            assertEquals(List.of("shared"), files("shared"));
         }
     }
 
@@ -211,6 +224,7 @@ class FailureTest {
         "OPENMPI, OTHER_COUNT, true, Ranks disagree: .*4 doubles",
         "MPICH, OTHER_ROOT, true, 'with root 0, but rank 1 called broadcast of 1 long with root 1'",
         "OPENMPI, OTHER_COLLECTIVE, false, rank 1 waits in barrier",
+        "OPENMPI, OTHER_ORDER, false, in another order",
         "OPENMPI, OTHER_ROOT, false, Run with --check"
     })
     void ranksThatDisagree(Launcher launcher, Mishap mishap, boolean check, String cause) throws Exception {

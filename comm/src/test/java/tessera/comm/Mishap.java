@@ -20,6 +20,12 @@ public enum Mishap {
     KILL_RANK_0,
     FREEZE,
     EARLY_RETURN,
+    /** The same while rank 0 computes. */
+    EARLY_RETURN_UNSEEN,
+    /** Ranks 1 and 2 wait for each other while rank 0 computes. */
+    CYCLE,
+    /** Broadcasts on two communicators with the same members, in different orders. */
+    OTHER_ORDER,
     OTHER_COLLECTIVE,
     OTHER_COUNT,
     OTHER_ROOT,
@@ -70,6 +76,21 @@ public enum Mishap {
             }
             case OTHER_COUNT -> world.broadcast(new double[culprit ? 4 : 3], 0);
             case OTHER_ROOT -> world.broadcast(1.0, culprit ? 1 : 0);
+            case OTHER_ORDER -> {
+                Communicator twin = world.split(0, 0);
+                twin.barrier();
+                (culprit ? twin : world).broadcast(1.0, 0);
+                (culprit ? world : twin).broadcast(2.0, 0);
+            }
+            case EARLY_RETURN_UNSEEN, CYCLE -> {
+                if (world.rank() == 0) {
+                    Thread.sleep(Duration.ofMinutes(1));
+                } else if (this == CYCLE) {
+                    world.receive(Slice.of(new int[1]), 3 - world.rank(), 0);
+                } else if (!culprit) {
+                    world.barrier();
+                }
+            }
             case SLOW -> {
                 if (culprit) {
                     compute(Duration.ofSeconds(5));

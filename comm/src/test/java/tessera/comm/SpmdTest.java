@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +87,81 @@ class SpmdTest {
                 "rank 1 waits to send to rank 0 with tag 6",
                 "rank 2 waits for rank 0 in broadcast of 3 doubles with root 0",
                 "rank 3 has returned");
+    }
+
+    @Test
+    void aDeadlockOfSomeRanksIsFoundWhileOthersWork() {
+        Slice one = Slice.of(new int[1]);
+        assertFails(
+                5,
+                world -> {
+                    switch (world.rank()) {
+                        case 0, 1 -> world.receive(one, 1 - world.rank(), 0);
+                        case 2 -> world.receive(one, Communicator.ANY_SOURCE, 0);
+                        default -> {
+                            while (true) {
+                                LockSupport.parkNanos(1_000_000);
+                                world.sendReceive(one, 7 - world.rank(), Slice.of(new int[1]), 7 - world.rank(), 0);
+                            }
+                        }
+                    }
+                },
+                "Deadlock: each of ranks [0, 1] waits for ever.");
+    }
+
+    /** Rank 2 must pass the broadcast on to rank 3, and meanwhile waits for it. */
+    @Test
+    void aCycleThatABusyRankWillBreakIsNoDeadlock() {
+        List<Integer> got = Spmd.local(4, world -> {
+            int[] data = {world.rank() + 7};
+            if (world.rank() == 0) {
+                Thread.sleep(1700);
+            }
+            Request broadcast = world.startBroadcast(Slice.of(data), 0);
+            if (world.rank() == 2) {
+                world.receive(Slice.of(new int[1]), 3, 0);
+            }
+            broadcast.await();
+            if (world.rank() == 3) {
+                world.send(Slice.of(data), 2, 0);
+            }
+            return data[0];
+        });
+        assertEquals(List.of(7, 7, 7, 7), got);
+    }
+
+    @Test
+    void whatOnlyTheRootUsesIsNotLookedAtElsewhere() {
+        run(3, world -> {
+            boolean root = world.rank() == 1;
+            int[] mine = {world.rank()};
+            Slice all = root ? Slice.of(new int[3]) : null;
+            world.gather(Slice.of(mine), all, 1);
+            mine[0] = -1;
+            world.scatter(all, Slice.of(mine), 1);
+            assertEquals(world.rank(), mine[0]);
+            assertEquals(2, world.broadcastBytes(root ? new byte[2] : null, 1).length);
+        });
+    }
+
+    @Test
+    void aCleanupWithdrawsOnlyItselfAndSurvivesAnother() {
+        List<String> cleaned = new ArrayList<>();
+        Runnable action = () -> cleaned.add("ran");
+        assertFails(
+                1,
+                world -> {
+                    world.onFailure(action);
+                    Cleanup second = world.onFailure(action);
+                    second.close();
+                    second.close();
+                    world.onFailure(() -> {
+                        throw new AssertionError("as this test intends");
+                    });
+                    throw new TesseraException("failed");
+                },
+                "failed");
+        assertEquals(List.of("ran"), cleaned);
     }
 
     @Test

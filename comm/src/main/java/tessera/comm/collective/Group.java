@@ -1,8 +1,10 @@
 package tessera.comm.collective;
 
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.message.Call;
@@ -21,14 +23,16 @@ public final class Group {
     /** The world's rank of each member. */
     public final List<Integer> members;
 
-    private final long context;
+    /** Tells the messages of this group from those of any other. */
+    public final long context;
+
     private long sequence;
 
-    private Group(Endpoint endpoint, long context, int[] members) {
+    private Group(Endpoint endpoint, long context, List<Integer> members) {
         this.endpoint = endpoint;
         this.context = context;
-        this.members = IntStream.of(members).boxed().toList();
-        this.size = members.length;
+        this.members = members;
+        this.size = members.size();
         this.rank = rankOf(endpoint.transport.rank());
     }
 
@@ -41,23 +45,34 @@ public final class Group {
         return everyone(endpoint, 1);
     }
 
+    /** The members are not stored, since that would take P² objects in a process with P ranks. */
     private static Group everyone(Endpoint endpoint, long context) {
-        return new Group(
-                endpoint, context, IntStream.range(0, endpoint.transport.size()).toArray());
+        int size = endpoint.transport.size();
+        return new Group(endpoint, context, new AbstractList<>() {
+            @Override
+            public Integer get(int rank) {
+                return Objects.checkIndex(rank, size);
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        });
     }
 
     public Group alone() {
-        return new Group(endpoint, childContext(0), new int[] {members.get(rank)});
+        return new Group(endpoint, childContext(0), List.of(members.get(rank)));
     }
 
     /** The ranks with this rank's colour, given every rank's colour and key in turn. */
     public Group split(int[] coloursAndKeys) {
-        int[] chosen = IntStream.range(0, size)
+        List<Integer> chosen = IntStream.range(0, size)
                 .filter(r -> coloursAndKeys[2 * r] == coloursAndKeys[2 * rank])
                 .boxed()
                 .sorted(Comparator.comparingInt(r -> coloursAndKeys[2 * r + 1]))
-                .mapToInt(members::get)
-                .toArray();
+                .map(members::get)
+                .toList();
         return new Group(endpoint, childContext(sequence), chosen);
     }
 
@@ -79,7 +94,7 @@ public final class Group {
     }
 
     public int rankOf(int worldRank) {
-        return members.indexOf(worldRank);
+        return worldRank < size && members.get(worldRank) == worldRank ? worldRank : members.indexOf(worldRank);
     }
 
     public Envelope to(int destination, int tag, @Nullable Call call) {

@@ -4,7 +4,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.job.Deadlock;
 import tessera.comm.job.JobAborted;
 import tessera.comm.job.JobError;
 import tessera.comm.message.Envelope;
@@ -16,6 +15,7 @@ import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
+import tessera.comm.transport.Wait;
 
 /** A rank that is a thread. A sender puts its message straight into the receiver's mailbox. */
 final class EmbeddedTransport implements Transport {
@@ -29,6 +29,15 @@ final class EmbeddedTransport implements Transport {
         ASLEEP
     }
 
+    /**
+     * One unbroken sleep of a rank, or its end.
+     *
+     * @param cause null once the rank has ended
+     */
+    record Rest(long number, @Nullable Wait cause) {}
+
+    private static final Rest ENDED = new Rest(0, null);
+
     final Mailbox mailbox = new Mailbox();
 
     private final EmbeddedWorld world;
@@ -36,7 +45,8 @@ final class EmbeddedTransport implements Transport {
     private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
     private volatile boolean backlogged;
     private volatile @Nullable Thread sleeper;
-    private volatile @Nullable Envelope awaited;
+    private volatile @Nullable Rest rest;
+    private long naps;
 
     EmbeddedTransport(EmbeddedWorld world, int rank) {
         this.world = world;
@@ -102,7 +112,7 @@ final class EmbeddedTransport implements Transport {
 
     @Override
     @SuppressWarnings("ThreadPriorityCheck") // the compiler's and the collector's threads need a core too
-    public void await(BooleanSupplier done, Envelope message) {
+    public void await(BooleanSupplier done, Wait cause) {
         long start = System.nanoTime();
         for (long waited = 0; waited < world.yieldNanos; waited = System.nanoTime() - start) {
             if (done.getAsBoolean()) {
@@ -115,14 +125,13 @@ final class EmbeddedTransport implements Transport {
             }
         }
         sleeper = Thread.currentThread();
-        awaited = message;
         while (true) {
             state.set(State.AWAKE);
             if (done.getAsBoolean()) {
-                awaited = null;
                 return;
             }
             poll();
+            rest = new Rest(++naps, cause);
             if (state.compareAndSet(State.AWAKE, State.ASLEEP)) {
                 sleep();
             }
@@ -130,7 +139,6 @@ final class EmbeddedTransport implements Transport {
     }
 
     private void sleep() {
-        world.rankStopped();
         boolean interrupted = false;
         while (state.get() == State.ASLEEP) {
             LockSupport.park(this);
@@ -144,14 +152,20 @@ final class EmbeddedTransport implements Transport {
     /** Makes the rank look again at what it waits for. */
     void wake() {
         if (state.get() != State.SIGNALLED && state.getAndSet(State.SIGNALLED) == State.ASLEEP) {
-            world.rankResumed();
             LockSupport.unpark(sleeper);
         }
     }
 
-    /** What the rank is doing, given that it is not running. */
-    String describe() {
-        Envelope message = awaited;
-        return message == null ? Deadlock.RETURNED : message.describeWait(rank);
+    /** For the rank's thread, when it has nothing left to do. */
+    void end() {
+        rest = ENDED;
+    }
+
+    /** The rest that the rank is in, or null if it runs or has been woken. */
+    @Nullable
+    Rest rest() {
+        boolean asleep = state.get() == State.ASLEEP; // first, or a later sleep could vouch for an earlier rest
+        Rest latest = rest;
+        return asleep || (latest != null && latest.cause == null) ? latest : null;
     }
 }

@@ -7,10 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import tessera.comm.job.Cleanups;
-import tessera.comm.job.Deadlock;
 import tessera.comm.job.Failure;
 import tessera.comm.job.Faults;
 import tessera.comm.job.JobAborted;
@@ -25,6 +23,9 @@ public final class EmbeddedWorld {
 
     /** After a failure, how long the other ranks may run on: first to meet the same error, then to unwind. */
     private static final long GRACE_MILLIS = 1000;
+
+    /** The longest time between two looks for a deadlock. */
+    private static final long LOOK_MILLIS = 500;
 
     /** What each rank runs. */
     public interface Body {
@@ -45,9 +46,6 @@ public final class EmbeddedWorld {
     private final CountDownLatch endedOrFailed = new CountDownLatch(1);
     private final CountDownLatch ended;
 
-    /** Ranks that are neither asleep nor ended. Only such a rank wakes another, so at 0 nothing can happen any more. */
-    private final AtomicInteger running;
-
     private final boolean ownsProcess;
     private volatile boolean aborted;
 
@@ -63,7 +61,6 @@ public final class EmbeddedWorld {
         cleanups = new Cleanups(ownsProcess);
         faults = new Faults(size, ownsProcess);
         ended = new CountDownLatch(size);
-        running = new AtomicInteger(size);
         transports = IntStream.range(0, size)
                 .mapToObj(rank -> new EmbeddedTransport(this, rank))
                 .toList();
@@ -96,8 +93,9 @@ public final class EmbeddedWorld {
         IntStream.range(0, size()).forEach(rank -> threads.add(RankThread.create(rank, () -> runRank(rank, body))));
         try {
             threads.forEach(Thread::start);
-            endedOrFailed.await();
-            if (!awaitEnd()) {
+            var watch = new Watch(transports);
+            awaitEndOrFailure(watch);
+            if (!letRunOn(watch)) {
                 stopRanks();
                 var _ = awaitEnd();
             }
@@ -115,9 +113,38 @@ public final class EmbeddedWorld {
                     .findFirst()
                     .ifPresent(envelope -> faults.add(Failure.WHOLE_JOB, new JobError(envelope.neverReceived())));
         }
-        if (!faults.isEmpty()) {
+        if (faults.isEmpty()) {
+            cleanups.withdrawAll();
+        } else {
             cleanups.run();
         }
+    }
+
+    /** Looks often at first, so that a short job's deadlock is found at once. */
+    private void awaitEndOrFailure(Watch watch) throws InterruptedException {
+        for (long pause = 1; !endedOrFailed.await(pause, MILLISECONDS); pause = Math.min(2 * pause, LOOK_MILLIS)) {
+            if (watch.look() || pause == LOOK_MILLIS) {
+                // A rank that threw has ended too, but then the job has its cause already.
+                watch.deadlock()
+                        .filter(_ -> faults.isEmpty())
+                        .map(JobError::new)
+                        .ifPresent(this::abort);
+            }
+        }
+    }
+
+    /** Gives the ranks their grace, or as much of it as they can use. Tells whether all have ended. */
+    private boolean letRunOn(Watch watch) throws InterruptedException {
+        long deadline = System.nanoTime() + MILLISECONDS.toNanos(GRACE_MILLIS);
+        while (!ended.await(1, MILLISECONDS)) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            if (watch.look()) {
+                wakeAllToUnwind();
+            }
+        }
+        return true;
     }
 
     private void runRank(int rank, Body body) {
@@ -132,7 +159,7 @@ public final class EmbeddedWorld {
             if (ended.getCount() == 0 || !faults.isEmpty()) {
                 endedOrFailed.countDown();
             }
-            rankStopped();
+            transports.get(rank).end();
         }
     }
 
@@ -154,23 +181,6 @@ public final class EmbeddedWorld {
         for (int rank = 0; rank < size(); rank++) {
             wake(rank);
         }
-    }
-
-    void rankStopped() {
-        if (running.decrementAndGet() > 0 || ended.getCount() == 0 || aborted) {
-            return;
-        }
-        if (faults.isEmpty()) {
-            List<String> activities =
-                    transports.stream().map(EmbeddedTransport::describe).toList();
-            var _ = abort(new JobError(Deadlock.describe(activities)));
-        } else {
-            wakeAllToUnwind();
-        }
-    }
-
-    void rankResumed() {
-        running.incrementAndGet();
     }
 
     boolean isAborted() {

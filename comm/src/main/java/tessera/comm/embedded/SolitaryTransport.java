@@ -9,6 +9,7 @@ import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
+import tessera.comm.transport.Wait;
 
 /** The transport of an isolated communicator: one rank, whose only messages are to itself. */
 public final class SolitaryTransport implements Transport {
@@ -45,9 +46,9 @@ public final class SolitaryTransport implements Transport {
     public void poll() {}
 
     @Override
-    public void await(BooleanSupplier done, Envelope awaited) {
+    public void await(BooleanSupplier done, Wait cause) {
         if (!done.getAsBoolean()) {
-            throw new JobError("An isolated rank " + awaited.describeWait(0) + ", but nobody else can send.");
+            throw new JobError("An isolated rank " + cause.message().describeWait(0) + ", but nobody else can send.");
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  */
 public final class Cleanups {
     private final ConcurrentLinkedDeque<Runnable> actions = new ConcurrentLinkedDeque<>();
+    private final ConcurrentLinkedDeque<Runnable> janitors = new ConcurrentLinkedDeque<>();
     private final boolean ownsProcess;
     private volatile boolean failed;
 
@@ -32,20 +33,32 @@ public final class Cleanups {
             return here;
         }
         Runnable outside = Janitor.start(file);
+        janitors.add(outside);
         return () -> {
             here.run();
-            outside.run();
+            if (janitors.remove(outside)) {
+                outside.run();
+            }
         };
     }
 
     /** Ranks may still be running while a job is torn down: one that comes too late is cleaned up and stopped. */
     public Runnable add(Runnable action) {
-        actions.push(action);
+        Runnable entry = () -> action.run(); // one of its own, since several ranks may register the same action
+        actions.push(entry);
         if (failed) {
             run();
             throw new JobAborted();
         }
-        return () -> actions.remove(action);
+        return () -> actions.remove(entry);
+    }
+
+    /** For a job that has succeeded, or whose process lives on: nothing may be deleted when that process ends. */
+    public void withdrawAll() {
+        actions.clear();
+        for (Runnable dismiss = janitors.poll(); dismiss != null; dismiss = janitors.poll()) {
+            dismiss.run();
+        }
     }
 
     /** Runs each action once, the latest first. A second caller waits for the first. */
@@ -54,7 +67,7 @@ public final class Cleanups {
         for (Runnable action = actions.poll(); action != null; action = actions.poll()) {
             try {
                 action.run();
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 System.err.println("A clean-up failed: " + e);
             }
         }

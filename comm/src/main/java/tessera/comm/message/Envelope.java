@@ -24,9 +24,14 @@ public record Envelope(
         return context == message.context && tag == message.tag && (source == message.source || source == ANY_SOURCE);
     }
 
+    /** The other end of a message that {@code rank} sends or receives. */
+    public int peerOf(int rank) {
+        return rank == destination ? source : destination;
+    }
+
     /** What {@code rank} is doing while it waits for this message. */
     public String describeWait(int rank) {
-        int peer = rank == destination ? source : destination;
+        int peer = peerOf(rank);
         String other = peer == ANY_SOURCE ? "any rank" : "rank " + peer;
         if (call != null) {
             return "waits for " + other + " in " + call;

@@ -3,6 +3,7 @@ package tessera.comm.supervision;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +76,7 @@ final class Coordinator {
         lastSurveyAt = System.nanoTime();
     }
 
-    /** @param waiting whether rank 0's own program waits or has returned; if not, there is no deadlock to look for */
-    Optional<Verdict> decide(boolean waiting) {
+    Optional<Verdict> decide() {
         long now = System.nanoTime();
         if (!failures.isEmpty()) {
             long threw =
@@ -86,12 +86,22 @@ final class Coordinator {
                     || now - firstFailureAt > PATIENCE_NANOS;
             return due ? Optional.of(new Verdict(1, Failure.report(failures, size), threw == size)) : Optional.empty();
         }
-        if (verdict == null
-                && answersDue == 0
-                && (returned == size || (waiting && now - lastSurveyAt > PATIENCE_NANOS))) {
-            answersDue = size;
-            signals.sendToAll(Kind.SURVEY, List.of());
+        if (verdict == null && answersDue == 0 && (returned == size || now - lastSurveyAt > PATIENCE_NANOS)) {
+            startSurvey();
         }
         return Optional.ofNullable(verdict);
+    }
+
+    private void startSurvey() {
+        answersDue = size;
+        Map<Integer, List<Integer>> waiters = lastSurvey == null || returned == size ? Map.of() : lastSurvey.waiters();
+        for (int rank = 0; rank < size; rank++) {
+            signals.send(
+                    rank,
+                    Kind.SURVEY,
+                    waiters.getOrDefault(rank, List.of()).stream()
+                            .map(String::valueOf)
+                            .toList());
+        }
     }
 }

@@ -20,7 +20,7 @@ final class Signals {
         RETURNED,
         /** To rank 0: carries a {@link Failure}. */
         FAILED,
-        /** From rank 0: asks for a {@link #STATE}. */
+        /** From rank 0: asks for a {@link #STATE}. Carries the ranks that waited for the receiver in the last survey. */
         SURVEY,
         STATE,
         /** To all: the job is over. Carries the exit status, and whether the ranks can leave the library in order. */

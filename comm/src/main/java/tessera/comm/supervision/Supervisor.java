@@ -158,9 +158,7 @@ public final class Supervisor {
                 }
                 case null -> {}
             }
-            Optional<Verdict> verdict = coordinator == null
-                    ? Optional.empty()
-                    : coordinator.decide(returnReported || transport.isWaiting());
+            Optional<Verdict> verdict = coordinator == null ? Optional.empty() : coordinator.decide();
             if (verdict.isPresent()) {
                 return announce(verdict.get());
             }
@@ -172,14 +170,17 @@ public final class Supervisor {
     }
 
     private void hear(Signal signal) {
-        if (signal.kind() != Kind.BEAT) {
+        // Beats and surveys go on all the time, and must not keep this thread awake beside a working rank.
+        if (signal.kind() == Kind.FAILED || (returnReported && signal.kind() != Kind.BEAT)) {
             lastEventAt = System.nanoTime();
         }
         if (liveness != null) {
             liveness.heard(signal.from());
         }
         if (signal.kind() == Kind.SURVEY) {
-            signals.send(0, Kind.STATE, transport.state(returnReported).encode());
+            List<Integer> waiters =
+                    signal.words().stream().map(Integer::valueOf).toList();
+            signals.send(0, Kind.STATE, transport.state(returnReported, waiters).encode());
         } else if (coordinator != null) {
             coordinator.hear(signal);
         }
@@ -274,6 +275,8 @@ public final class Supervisor {
         transport.abort();
         if (failed) {
             cleanups.run();
+        } else {
+            cleanups.withdrawAll();
         }
     }
 

@@ -51,7 +51,7 @@ public final class Endpoint {
         BooleanSupplier step = relays.isEmpty() ? done : () -> relayThen(done);
         if (!step.getAsBoolean()) {
             long start = System.nanoTime();
-            transport.await(step, awaited);
+            transport.await(step, new Wait(awaited, isRelaying()));
             counters.waited(System.nanoTime() - start);
         }
     }
@@ -64,6 +64,10 @@ public final class Endpoint {
     /** Runs {@code step} in every wait until it returns true: other ranks depend on it, whatever this one waits for. */
     public void relay(BooleanSupplier step) {
         relays.add(step);
+    }
+
+    public boolean isRelaying() {
+        return !relays.isEmpty();
     }
 
     private boolean relayThen(BooleanSupplier done) {

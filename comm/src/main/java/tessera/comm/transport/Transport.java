@@ -23,10 +23,6 @@ public interface Transport {
     /** Moves messages along without waiting. */
     void poll();
 
-    /**
-     * Moves messages along until {@code done} holds, or throws {@link JobAborted}.
-     *
-     * @param awaited the message that the rank waits for, to explain a deadlock
-     */
-    void await(BooleanSupplier done, Envelope awaited);
+    /** Moves messages along until {@code done} holds, or throws {@link JobAborted}. */
+    void await(BooleanSupplier done, Wait cause);
 }

@@ -1,6 +1,7 @@
 package tessera.comm.wire;
 
 import java.util.List;
+import tessera.comm.collective.Round;
 import tessera.comm.message.Call;
 
 /**
@@ -25,7 +26,7 @@ public final class Ledger {
         size = ranks.size();
     }
 
-    private static long mix(long hash, int value) {
+    private static long mix(long hash, long value) {
         return Long.rotateLeft((hash + value + 1) * 0x9e3779b97f4a7c15L, 29);
     }
 
@@ -33,9 +34,10 @@ public final class Ledger {
         return calls == 0;
     }
 
-    void record(Call call) {
+    /** Groups with the same members share a communicator, so the digest also says which of them made the call. */
+    void record(Round round) {
         calls++;
-        digest = mix(digest, call.fingerprint());
+        digest = mix(mix(digest, round.group.context), round.call.fingerprint());
     }
 
     Entry entry() {

@@ -2,40 +2,65 @@ package tessera.comm.wire;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import tessera.comm.job.Deadlock;
+import java.util.Map;
+import tessera.comm.message.Envelope;
+import tessera.comm.transport.Deadlock;
 
 /**
  * A rank's answer to a survey of the job.
  *
- * @param activity what it waits for, or {@link #BUSY}, or {@link Deadlock#RETURNED}
+ * @param activity what it waits for, or {@link Deadlock#BUSY}, or {@link Deadlock#RETURNED}
+ * @param releaser whose message can make it act again: a rank, {@link Envelope#ANY_SOURCE}, or itself if nobody's
  * @param progress changes whenever it has moved a message or begun another wait
  * @param unbalanced the messages it has sent less those that have reached it
+ * @param balances the same for single peers: its releaser, and those that the survey asked about
  * @param unreceived the error for the first message that it has not asked for, or empty
  * @param inLibrary the index of the ledger whose collective it is in, or -1
  */
 public record RankState(
-        String activity, long progress, long unbalanced, String unreceived, int inLibrary, List<Ledger.Entry> ledgers) {
-    public static final String BUSY = "is busy";
-
-    /** As many as fit a frame. */
+        String activity,
+        int releaser,
+        long progress,
+        long unbalanced,
+        Map<Integer, Long> balances,
+        String unreceived,
+        int inLibrary,
+        List<Ledger.Entry> ledgers) {
+    /** As many as fit a frame, together with the {@link #MAX_WAITERS}. */
     public static final int MAX_LEDGERS = 300;
 
+    /** How many peers a survey may ask a rank about. */
+    public static final int MAX_WAITERS = 200;
+
+    /** Whether the rank has done nothing since it gave the earlier answer. */
+    public boolean isUnchangedSince(RankState earlier) {
+        return activity.equals(earlier.activity) && progress == earlier.progress && unbalanced == earlier.unbalanced;
+    }
+
     public List<String> encode() {
-        List<String> words =
-                new ArrayList<>(List.of(activity, unreceived, progress + " " + unbalanced + " " + inLibrary));
+        var counts = new StringBuilder(releaser + " " + progress + " " + unbalanced + " " + inLibrary);
+        balances.forEach(
+                (peer, balance) -> counts.append(' ').append(peer).append(' ').append(balance));
+        List<String> words = new ArrayList<>(List.of(activity, unreceived, counts.toString()));
         ledgers.forEach(e -> words.add(e.members() + " " + e.size() + " " + e.calls() + " " + e.digest()));
         return words;
     }
 
     public static RankState decode(List<String> words) {
         long[] counts = numbers(words.get(2));
+        Map<Integer, Long> balances = new HashMap<>();
+        for (int k = 4; k < counts.length; k += 2) {
+            balances.put((int) counts[k], counts[k + 1]);
+        }
         List<Ledger.Entry> ledgers = words.stream()
                 .skip(3)
                 .map(RankState::numbers)
                 .map(n -> new Ledger.Entry(n[0], (int) n[1], n[2], n[3]))
                 .toList();
-        return new RankState(words.get(0), counts[0], counts[1], words.get(1), (int) counts[2], ledgers);
+        return new RankState(
+                words.get(0), (int) counts[0], counts[1], counts[2], balances, words.get(1), (int) counts[3], ledgers);
     }
 
     private static long[] numbers(String text) {

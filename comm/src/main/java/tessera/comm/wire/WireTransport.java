@@ -4,24 +4,28 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.collective.Round;
-import tessera.comm.job.Deadlock;
 import tessera.comm.job.JobAborted;
 import tessera.comm.job.JobError;
 import tessera.comm.message.Envelope;
 import tessera.comm.message.Window;
+import tessera.comm.transport.Deadlock;
 import tessera.comm.transport.Handover;
 import tessera.comm.transport.Mailbox;
 import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
+import tessera.comm.transport.Wait;
 
 /**
  * A rank that reaches the others through MPI or MPJ Express. Each message is announced by a frame and matched here, not
@@ -46,6 +50,10 @@ public final class WireTransport implements Transport {
     private final ArrayDeque<Wire.Operation> unsent = new ArrayDeque<>();
     private final List<Ledger> ledgers = new ArrayList<>();
     private final int[] bodiesSent;
+
+    /** For each peer, the frames sent to it less those that have arrived from it. */
+    private final long[] balanceWith;
+
     private final ByteBuffer frame = ByteBuffer.allocate(Header.BYTES + Parcel.MAX_BYTES);
     private long framesSent;
     private long framesArrived;
@@ -53,7 +61,7 @@ public final class WireTransport implements Transport {
     private @Nullable Ledger libraryLedger;
     private volatile @Nullable Round libraryRound;
     private volatile long framesLeft;
-    private volatile @Nullable Envelope awaited;
+    private volatile @Nullable Wait awaited;
     private volatile boolean aborted;
 
     /** The {@link #progress} with which the rank last found that it had to wait on. */
@@ -65,6 +73,7 @@ public final class WireTransport implements Transport {
         this.inbox = wire.inbox(Wire.MESSAGE_TAG);
         this.bodies = new Bodies(wire);
         this.bodiesSent = new int[wire.size()];
+        this.balanceWith = new long[wire.size()];
     }
 
     @Override
@@ -119,6 +128,7 @@ public final class WireTransport implements Transport {
         }
         unsent.add(wire.send(Window.of(frame.array()).slice(0, bytes), to, Wire.MESSAGE_TAG));
         framesSent++;
+        balanceWith[to]++;
         reapFrames();
         return inline ? new SentFrame(envelope, framesSent) : bodies.send(header, data);
     }
@@ -195,6 +205,7 @@ public final class WireTransport implements Transport {
     private void accept(ByteBuffer arrived) {
         framesArrived++;
         Header header = Header.read(arrived.position(Integer.BYTES));
+        balanceWith[header.envelope().source()]--;
         if (header.bodyTag() != Header.INLINE) {
             mailbox.arrive(bodies.announce(header));
             return;
@@ -207,14 +218,14 @@ public final class WireTransport implements Transport {
     /** Neither library can sleep until a message comes, so this polls: eagerly at first, then ever more rarely. */
     @Override
     @SuppressWarnings("ThreadPriorityCheck") // the awaited rank may need this very core
-    public void await(BooleanSupplier done, Envelope message) {
+    public void await(BooleanSupplier done, Wait cause) {
         long seen = move();
         long lastMove = System.nanoTime();
         for (boolean published = false; !done.getAsBoolean(); ) {
             long idle = System.nanoTime() - lastMove;
             if (idle > YIELD_NANOS) {
                 if (!published) {
-                    publish(message);
+                    publish(cause);
                     published = true;
                 }
                 stuckAt = seen;
@@ -231,12 +242,12 @@ public final class WireTransport implements Transport {
         awaited = null;
     }
 
-    private void publish(Envelope message) {
+    private void publish(Wait cause) {
         lock.lock();
         try {
             waits++;
             stuckAt = -1;
-            awaited = message;
+            awaited = cause;
         } finally {
             lock.unlock();
         }
@@ -249,7 +260,7 @@ public final class WireTransport implements Transport {
             if (ledger.isEmpty()) {
                 ledgers.add(ledger);
             }
-            ledger.record(round.call);
+            ledger.record(round);
             waits++;
             libraryRound = round;
             libraryLedger = ledger;
@@ -287,25 +298,35 @@ public final class WireTransport implements Transport {
         }
     }
 
-    /** For the supervisor: whether the rank may be waiting for others. */
-    public boolean isWaiting() {
-        return awaited != null || libraryRound != null;
-    }
-
-    /** For the supervisor: what the rank is doing. */
-    public RankState state(boolean returned) {
+    /**
+     * For the supervisor: what the rank is doing.
+     *
+     * @param waiters ranks that waited for this one when they were last asked
+     */
+    public RankState state(boolean returned, List<Integer> waiters) {
         lock.lock();
         try {
-            Envelope message = stuckAt == progress() ? awaited : null;
-            String activity = returned
-                    ? Deadlock.RETURNED
-                    : libraryRound != null
-                            ? "waits in " + libraryRound.call
-                            : message != null ? message.describeWait(rank()) : RankState.BUSY;
+            Wait wait = stuckAt == progress() ? awaited : null;
+            String activity = returned ? Deadlock.RETURNED : Deadlock.BUSY;
+            int releaser = rank();
+            if (libraryRound != null) {
+                activity = "waits in " + libraryRound.call;
+                releaser = libraryRound.endpoint.isRelaying() ? Envelope.ANY_SOURCE : releaser;
+            } else if (wait != null && !returned) {
+                activity = wait.message().describeWait(rank());
+                // Frames leave in order, so one to a third rank may be what holds up a send.
+                releaser = unsent.isEmpty() ? wait.releaser(rank()) : Envelope.ANY_SOURCE;
+            }
+            Map<Integer, Long> balances = new HashMap<>();
+            Stream.concat(waiters.stream(), Stream.of(releaser))
+                    .filter(peer -> peer != Envelope.ANY_SOURCE)
+                    .forEach(peer -> balances.put(peer, balanceWith[peer]));
             return new RankState(
-                    bodies.isReceiving() ? RankState.BUSY : activity,
+                    bodies.isReceiving() ? Deadlock.BUSY : activity,
+                    releaser,
                     waits + progress(),
                     framesSent - framesArrived,
+                    balances,
                     mailbox.firstUnreceived().map(Envelope::neverReceived).orElse(""),
                     libraryLedger == null ? -1 : ledgers.indexOf(libraryLedger),
                     ledgers.stream().map(Ledger::entry).toList());
