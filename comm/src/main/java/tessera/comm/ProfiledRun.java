@@ -9,37 +9,53 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tessera.comm.job.Settings;
 import tessera.comm.message.Strings;
 import tessera.comm.profile.ProfileTable;
 import tessera.comm.profile.Profiler;
 import tessera.comm.profile.Timeline;
 
-/** Runs a program under a {@link Profiler}, and then shows the table or writes the timeline that the settings ask for. */
+/** Runs tasks under a {@link Profiler} if the settings ask for it, and then shows the table or writes the timeline. */
 final class ProfiledRun {
     private ProfiledRun() {}
 
-    static void run(Communicator world, Spmd.Program program, String[] args) throws Exception {
-        Optional<Path> trace = Settings.trace();
-        if (!Settings.profile() && trace.isEmpty()) {
-            program.run(world, args);
+    /** Runs a task, and adds it to the rank's profile. Collective. */
+    static <T extends @Nullable Object> T record(Communicator world, Spmd.Task<T> task) throws Exception {
+        if (!Settings.profile() && Settings.trace().isEmpty()) {
+            return task.run(world);
+        }
+        Profiler profiler = world.local.profiler;
+        if (profiler == null) {
+            Settings.trace().ifPresent(file -> world.onRoot(() -> target(file)));
+            profiler = new Profiler(world.local.endpoint.counters);
+            world.local.profiler = profiler;
+        }
+        Runnable end = profiler.begin("whole run", 0);
+        try {
+            return task.run(world);
+        } finally {
+            end.run();
+        }
+    }
+
+    /** Reports on what was recorded, if anything, and forgets it. Collective. */
+    static void report(Communicator world) {
+        Profiler profiler = world.local.profiler;
+        if (profiler == null) {
             return;
         }
-        trace.ifPresent(file -> world.onRoot(() -> requireWritable(file)));
-        var profiler = new Profiler(world.local.endpoint.counters);
-        world.local.profiler = profiler;
-        Runnable end = profiler.begin("whole run", 0);
-        program.run(world, args);
-        end.run();
+        profiler.close();
+        world.local.profiler = null;
         if (Settings.profile()) {
             gather(world, ProfileTable.rows(profiler, world.rank()))
                     .ifPresent(rows -> System.err.print(ProfileTable.join(rows)));
         }
-        if (trace.isPresent()) {
+        Settings.trace().ifPresent(file -> {
             List<String> events =
                     gather(world, Timeline.events(profiler, world.rank())).orElse(List.of());
-            world.onRoot(() -> write(trace.get(), events, world));
-        }
+            world.onRoot(() -> write(target(file), events, world));
+        });
     }
 
     /** All ranks' strings, on rank 0. */
@@ -53,11 +69,19 @@ final class ProfiledRun {
         return both;
     }
 
-    private static void requireWritable(Path file) {
-        if (Files.isDirectory(file) || !Files.isWritable(file.toAbsolutePath().resolveSibling("."))) {
-            throw new TesseraException(
-                    "Cannot write the trace " + file + ": it must be a file in a folder that you may write to.");
+    /** The file to replace, which is never a link, a device or a pipe. */
+    private static Path target(Path file) {
+        try {
+            Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+            if ((Files.isRegularFile(target) || !Files.exists(target))
+                    && Files.isWritable(target.resolveSibling("."))) {
+                return target;
+            }
+        } catch (IOException _) {
+            // A pipe has no real path, and is refused like any other thing that is not a file.
         }
+        throw new TesseraException(
+                "Cannot write the trace " + file + ": it must be a file in a folder that you may write to.");
     }
 
     private static void write(Path file, List<String> events, Communicator world) {

@@ -54,6 +54,23 @@ public final class Session {
      * the task, as far as its ranks wait or heed interrupts.
      */
     public <T extends @Nullable Object> List<T> run(Spmd.Task<T> task) {
+        return runOrThrow(ownsProcess ? world -> ProfiledRun.record(world, task) : task);
+    }
+
+    /**
+     * For a session that {@linkplain #owningProcess owns its process}: shows the profile and writes the trace of all tasks
+     * since the last call, if {@code tessera.profile} or {@code tessera.trace} asks for them.
+     */
+    public void reportProfile() {
+        if (worlds.getFirst().local.profiler != null) {
+            var _ = runOrThrow(world -> {
+                ProfiledRun.report(world);
+                return true;
+            });
+        }
+    }
+
+    private <T extends @Nullable Object> List<T> runOrThrow(Spmd.Task<T> task) {
         List<T> values = attempt(task);
         if (!faults().isEmpty()) {
             throw forUsers(faults().firstUnchecked());
@@ -90,6 +107,7 @@ public final class Session {
             Thread.currentThread().interrupt();
             throw new TesseraException("The job was interrupted.", e);
         }
+        job.cleanups.withdrawAll();
         boolean failed = !job.faults.isEmpty();
         job = new EmbeddedWorld(worlds.size(), ownsProcess);
         for (Communicator world : worlds) {

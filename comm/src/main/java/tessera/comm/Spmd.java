@@ -75,8 +75,12 @@ public final class Spmd {
     /** Returns the rank's exit status. */
     private static int runRank(Communicator world, Program program, Launch launch) throws Exception {
         try {
-            ProfiledRun.run(world, program, launch.programArguments().toArray(String[]::new));
-            return world.local.exitStatus;
+            int status = ProfiledRun.record(world, _ -> {
+                program.run(world, launch.programArguments().toArray(String[]::new));
+                return world.local.exitStatus;
+            });
+            ProfiledRun.report(world);
+            return status;
         } catch (TesseraException e) {
             throw Settings.brief() ? new JobError(e.getMessage(), e) : e;
         }

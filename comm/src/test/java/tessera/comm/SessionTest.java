@@ -1,12 +1,16 @@
 package tessera.comm;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SessionTest {
     private static Communicator cached(Communicator world, String key) {
@@ -34,6 +38,26 @@ class SessionTest {
                 List.of(9, 9, 9), session.run(world -> kept.get(world.rank()).broadcast(9, 0)));
         assertEquals(
                 List.of(3, 3, 3), session.run(world -> cached(world, "half").allreduce(1, Op.SUM)));
+    }
+
+    @Test
+    void aFailedTaskLeavesNothingThatDeletesTheFileOfALaterOne(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("result");
+        var session = Session.owningProcess(1);
+        assertThrows(
+                TesseraException.class,
+                () -> session.run(world -> {
+                    world.deleteOnFailure(file);
+                    throw new TesseraException("failed");
+                }));
+        List<ProcessHandle> janitors = ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").contains(file.toString()))
+                .toList();
+        assertEquals(1, janitors.size());
+        session.run(_ -> Files.createFile(file));
+        janitors.getFirst().onExit().get(10, SECONDS);
+        assertTrue(Files.exists(file));
     }
 
     @Test

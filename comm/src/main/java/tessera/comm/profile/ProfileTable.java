@@ -10,7 +10,7 @@ import java.util.Map;
 /** The table of where the time went. Each rank makes its own rows, and one joins them. */
 public final class ProfileTable {
     private static final String HEADING =
-            " rank     calls  compute s  waiting s   GFLOP/s  MB received   messages   heap MB";
+            " rank     calls  compute s  waiting s   GFLOP/s  MB received   messages  MB allocated  peak heap MB";
 
     private ProfileTable() {}
 
@@ -21,7 +21,7 @@ public final class ProfileTable {
             rows.add(String.join(" > ", path.subList(Math.min(1, path.size() - 1), path.size())));
             rows.add(String.format(
                     Locale.ROOT,
-                    "%5d %9d %10.3f %10.3f %9s %12.3f %10d %9.0f",
+                    "%5d %9d %10.3f %10.3f %9s %12.3f %10d %13.1f %13.0f",
                     rank,
                     sums.calls,
                     (sums.nanos - sums.waitNanos) / 1e9,
@@ -29,7 +29,8 @@ public final class ProfileTable {
                     sums.flops == 0 ? "" : String.format(Locale.ROOT, "%.1f", sums.flops / sums.nanos),
                     sums.bytes / 1e6,
                     sums.messages,
-                    sums.heapBytes / 1e6));
+                    sums.mostAllocated / 1e6,
+                    sums.peakHeap / 1e6));
         });
         return rows;
     }

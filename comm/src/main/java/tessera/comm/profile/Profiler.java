@@ -11,18 +11,19 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.transport.Counters;
 
 /** One rank's record of the operations that it has run. An operation inside another is listed under it. */
-public final class Profiler {
+public final class Profiler implements AutoCloseable {
     /** Later operations still count in the totals, but are left off the timeline. */
     private static final int MOST_EVENTS = 100_000;
 
-    /** The sums over all runs of one operation on one rank. */
+    /** The sums over all runs of one operation on one rank, and the most memory that any of them took. */
     static final class Totals {
         long calls;
         long nanos;
         long waitNanos;
         long bytes;
         long messages;
-        long heapBytes;
+        long mostAllocated;
+        long peakHeap;
         double flops;
     }
 
@@ -33,7 +34,10 @@ public final class Profiler {
     private final Map<List<String>, Totals> totals = new LinkedHashMap<>();
     private final List<Event> events = new ArrayList<>();
     private final List<String> path = new ArrayList<>();
-    private long heapSeen;
+    private final Memory memory = new Memory();
+
+    /** The peak so far of the innermost operation under way. */
+    private long peakHeap;
 
     public Profiler(Counters counters) {
         this.counters = counters;
@@ -52,8 +56,9 @@ public final class Profiler {
     public Runnable begin(String operation, double flops) {
         path.add(operation);
         Totals sums = totals.computeIfAbsent(List.copyOf(path), _ -> new Totals());
-        long outerHeap = heapSeen;
-        heapSeen = heapInUse();
+        long outerPeak = Math.max(peakHeap, memory.takePeak());
+        peakHeap = 0;
+        long allocated = memory.allocatedBytes();
         long waitNanos = counters.waitNanos();
         long bytes = counters.bytesReceived();
         long messages = counters.messagesReceived();
@@ -67,9 +72,11 @@ public final class Profiler {
                     counters.waitNanos() - waitNanos,
                     counters.bytesReceived() - bytes,
                     counters.messagesReceived() - messages);
-            heapSeen = Math.max(heapSeen, heapInUse());
+            sums.mostAllocated = Math.max(sums.mostAllocated, memory.allocatedBytes() - allocated);
+            peakHeap = Math.max(peakHeap, memory.takePeak());
+            sums.peakHeap = Math.max(sums.peakHeap, peakHeap);
+            peakHeap = Math.max(peakHeap, outerPeak);
             add(event, flops, sums);
-            heapSeen = Math.max(heapSeen, outerHeap);
             path.removeLast();
         };
     }
@@ -89,14 +96,14 @@ public final class Profiler {
         sums.waitNanos += event.waitNanos();
         sums.bytes += event.bytes();
         sums.messages += event.messages();
-        sums.heapBytes = Math.max(sums.heapBytes, heapSeen);
         sums.flops += flops;
         if (events.size() < MOST_EVENTS || path.size() == 1) {
             events.add(event);
         }
     }
 
-    private static long heapInUse() {
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    @Override
+    public void close() {
+        memory.close();
     }
 }
