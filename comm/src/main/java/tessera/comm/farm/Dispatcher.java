@@ -80,7 +80,7 @@ public final class Dispatcher {
         Communicator channel = channel(world);
         var _ = channel.allgather(slots);
         try (var workers = new Workers()) {
-            new Dispatcher(channel, work, workers).obey();
+            new Dispatcher(channel, work, workers).obey(slots);
         }
     }
 
@@ -116,8 +116,10 @@ public final class Dispatcher {
                 office.accept(body(message));
                 workers.stir();
                 workers.serveWaiting();
-            } else {
+            } else if (runningElsewhere > 0 || !freeSlots.isEmpty()) {
                 workers.serve();
+            } else {
+                workers.serveAtLeisure();
             }
         }
         for (int rank = 1; rank < channel.size(); rank++) {
@@ -145,11 +147,15 @@ public final class Dispatcher {
         }
     }
 
-    private void obey() {
+    private void obey(int slots) {
         while (true) {
             Incoming order = channel.startReceiveBytes(0, TAG);
             while (runningHere > 0 && !order.test()) {
-                workers.serve();
+                if (runningHere < slots) {
+                    workers.serve();
+                } else {
+                    workers.serveAtLeisure();
+                }
             }
             if (isLast(order.bytes())) {
                 return;

@@ -58,6 +58,7 @@ public final class WorkSharing {
     private final List<Integer> lenders = new ArrayList<>();
     private @Nullable Incoming offer;
     private boolean working = true;
+    private boolean lent;
     private int refused;
     private long done;
 
@@ -100,8 +101,12 @@ public final class WorkSharing {
             } else if (offer != null && offer.test()) {
                 take(offer.bytes());
                 workers.stir();
-            } else {
+            } else if (offer != null || !working) {
+                workers.serveEagerly();
+            } else if (lent && next.get() < jobs.count()) {
                 workers.serve();
+            } else {
+                workers.serveAtLeisure();
             }
             if (System.nanoTime() - lastReport > REPORT_NANOS) {
                 lastReport = System.nanoTime();
@@ -165,6 +170,7 @@ public final class WorkSharing {
             jobs.accept(finished, body(message));
         }
         int job = claim();
+        lent |= job != NO_JOB;
         refused += job == NO_JOB ? 1 : 0;
         send(job, job == NO_JOB ? new byte[0] : jobs.pack(job), borrower, TO_BORROWER);
     }

@@ -17,9 +17,13 @@ final class Workers implements AutoCloseable {
     private static final long SHORTEST_NAP_NANOS = 150_000;
     private static final long LONGEST_NAP_NANOS = 2_000_000;
 
+    /** A message then waits, on average, a sixteenth of the time that it took to come. */
+    private static final int NAPS_PER_GAP = 8;
+
     private final ExecutorService threads;
     private final BlockingQueue<Runnable> errands = new ArrayBlockingQueue<>(BACKLOG);
     private long lastEvent = System.nanoTime();
+    private long usualGap;
 
     Workers() {
         // The threads inherit the rank's name, which reports of a failure go by.
@@ -61,13 +65,26 @@ final class Workers implements AutoCloseable {
 
     /** Says that a message came, so that another may follow soon. */
     void stir() {
-        lastEvent = System.nanoTime();
+        long now = System.nanoTime();
+        usualGap += (Math.min(now - lastEvent, LONGEST_NAP_NANOS * NAPS_PER_GAP) - usualGap) / 4;
+        lastEvent = now;
     }
 
-    /** Runs an errand, if one comes within a nap. No transport can wake a napper, so naps grow only while all is quiet. */
+    /** Runs an errand, if one comes within a nap. No transport can wake a napper, so naps follow the pace of events. */
     void serve() {
-        long nap = Math.clamp((System.nanoTime() - lastEvent) / 64, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
-        serveWithin(nap);
+        long gap = Math.max(usualGap, System.nanoTime() - lastEvent);
+        serveWithin(Math.clamp(gap / NAPS_PER_GAP, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS));
+    }
+
+    /** The same while no job runs here, so that looking often costs nothing. */
+    void serveEagerly() {
+        serveWithin(
+                Math.clamp((System.nanoTime() - lastEvent) / NAPS_PER_GAP, SHORTEST_NAP_NANOS / 8, LONGEST_NAP_NANOS));
+    }
+
+    /** The same where no message is urgent. Every waking takes the core from a job for some tens of microseconds. */
+    void serveAtLeisure() {
+        serveWithin(LONGEST_NAP_NANOS);
     }
 
     /** Runs an errand if one is waiting. */
