@@ -10,7 +10,7 @@ import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
 
-/** 2,000 times {@code echo}, two at a time and each in bash, against GNU Parallel. The JVM's start is counted. */
+/** 2,000 times {@code echo}, two at a time, against GNU Parallel. The JVM's start is counted. */
 public final class TrivialCommands implements Benchmark {
     @Override
     public void run(Path data) throws IOException {
@@ -25,6 +25,10 @@ public final class TrivialCommands implements Benchmark {
                     "GNU Parallel",
                     trial(Program.of("parallel").with(words).withEnvironment("PARALLEL_SHELL", "bash"), lines));
         }
+        // Only a command with shell syntax costs Tessera a new bash for each job. It costs GNU Parallel one anyway.
+        race.add(
+                "tessera each, with shell syntax",
+                trial(Program.tessera("each", "-n", 2).with(words).with("{};"), lines));
         race.run();
     }
 

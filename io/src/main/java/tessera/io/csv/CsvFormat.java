@@ -1,5 +1,8 @@
 package tessera.io.csv;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import tessera.comm.Communicator;
@@ -7,6 +10,7 @@ import tessera.io.Input;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
+import tessera.io.Tables;
 import tessera.io.WriteOptions;
 import tessera.table.Column;
 import tessera.table.Table;
@@ -21,7 +25,21 @@ public final class CsvFormat implements TableFormat {
 
     @Override
     public Table read(Communicator world, List<Input> files, ReadOptions options) {
-        return CsvReader.read(world, files, options);
+        return CsvReader.read(world, files, options, true);
+    }
+
+    /**
+     * Reads one part of a table whose types must come from all parts: columns of plain numbers as numbers, and the others
+     * as text for {@link #typed}. Row names are left out. Collective.
+     */
+    public static Table readUntyped(Communicator world, Path file, ReadOptions options) throws IOException {
+        return CsvReader.read(
+                world,
+                List.of(new Input(file, Files.size(file))),
+                options.withColumns(names -> names.stream()
+                        .filter(name -> !name.equals(Tables.ROW_NAMES))
+                        .toList()),
+                false);
     }
 
     /** Types a column of text as one of a CSV file with decimal points, or throws if it is ambiguous. Collective. */

@@ -63,16 +63,16 @@ final class CsvReader {
                 options.decimal(), layout.provenMark(), layout.dialect().separator());
     }
 
-    /** Collective. */
-    static Table read(Communicator world, List<Input> files, ReadOptions options) {
+    /** Collective. Unless {@code typed}, all columns but those of plain numbers stay text. */
+    static Table read(Communicator world, List<Input> files, ReadOptions options, boolean typed) {
         try (var spool = new Spool()) {
-            return new CsvReader(world, files, options, Share.of(world, files, options, spool)).read();
+            return new CsvReader(world, files, options, Share.of(world, files, options, spool)).read(typed);
         } catch (IOException e) {
             throw FileFailure.reading(files.getFirst().name(), e);
         }
     }
 
-    private Table read() {
+    private Table read(boolean typed) {
         List<String> names = options.select(layout.columns());
         Set<String> text = options.text(layout.columns());
         var wordy = new HashSet<>(text);
@@ -94,7 +94,7 @@ final class CsvReader {
             parsed.cells.putAll(world.agree(() -> parse(misjudged, _ -> true)).cells);
         }
 
-        Table table = assemble(names, text, parsed, columns);
+        Table table = assemble(names, typed ? text : Set.copyOf(names), parsed, columns);
         if (!options.keepOddRows() && files.size() == 1) {
             OddRows.checkSums(
                     table,

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,6 +16,7 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.jobs.Apply;
+import tessera.table.Excerpt;
 import tessera.table.Groups;
 import tessera.table.Table;
 
@@ -82,10 +84,24 @@ public final class ApplyCommand extends RankCommand {
         }
         Apply.Result result;
         try (var progress = terminal.progress("applying")) {
-            result = Apply.run(groups, new Apply.Plan(command, format, !noRetry), progress::update);
+            var warned = new AtomicBoolean();
+            result = Apply.run(groups, new Apply.Plan(command, format, !noRetry), tally -> {
+                progress.update((double) tally.given() / (double) Math.max(1, groups.count()));
+                progress.update(tally.given() + " of " + groups.count() + " groups sent"
+                        + (tally.failed() > 0 ? ", " + tally.failed() + " failed" : ""));
+                if (tally.repeating() && !warned.getAndSet(true)) {
+                    terminal.note("The command failed. The groups of that run go to it again in smaller runs, so that"
+                            + " only those at fault are lost. --no-retry prevents that.");
+                }
+            });
         }
         if (result.table().isPresent()) {
             Table table = result.table().get();
+            if (table.names().size() == 1 && table.names().getFirst().contains("  ")) {
+                terminal.note("The command printed one column, '"
+                        + Excerpt.of(table.names().getFirst())
+                        + "'. If it meant several, it must part them with commas, as R's write.csv does.");
+            }
             if (out.toString().equals(Tables.STANDARD_STREAM)) {
                 Tables.write(table, terminal.out());
             } else {

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * One line on standard error that shows a long step at work, and is wiped when the step ends. It is drawn only on a
- * terminal, by rank 0, and once the step has taken a moment. Updates are cheap and never communicate.
+ * One line on standard error that shows a long step at work, and is wiped when the step ends. It is drawn by rank 0,
+ * once the step has taken a moment. Off a terminal, as in a batch job's log, a plain line comes now and then. Updates are cheap and never communicate.
  */
 public final class Progress implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(400);
@@ -57,6 +57,14 @@ public final class Progress implements AutoCloseable {
         });
     }
 
+    void logEvery(Duration interval) {
+        Thread.ofPlatform().daemon().name("progress").start(() -> {
+            do {
+                LockSupport.parkNanos(interval.toNanos());
+            } while (log());
+        });
+    }
+
     /** Prints a line that stays, in place of the bar; the bar comes back below it. */
     synchronized void printAbove(String line) {
         wipe();
@@ -91,6 +99,13 @@ public final class Progress implements AutoCloseable {
             screen.print(WIPE + line(Duration.ofNanos(System.nanoTime() - start)));
             screen.flush();
             drawn = true;
+        }
+        return !closed;
+    }
+
+    private synchronized boolean log() {
+        if (!closed) {
+            screen.println(line(Duration.ofNanos(System.nanoTime() - start)).replaceFirst(" \\[[ =]*]", ""));
         }
         return !closed;
     }

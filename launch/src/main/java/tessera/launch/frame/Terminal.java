@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import tessera.launch.start.StandardStreams;
 
@@ -14,9 +15,11 @@ import tessera.launch.start.StandardStreams;
  */
 public final class Terminal implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
+    private static final Duration LOG_INTERVAL = Duration.ofSeconds(30);
 
     private final PrintStream out;
     private final PrintStream err;
+    private final boolean heard;
     private final boolean animated;
     private volatile @Nullable Progress progress;
 
@@ -24,7 +27,8 @@ public final class Terminal implements AutoCloseable {
         var nowhere = new PrintStream(OutputStream.nullOutputStream());
         out = rank == 0 ? new PrintStream(new BufferedOutputStream(System.out, BUFFER), false, UTF_8) : nowhere;
         err = rank == 0 ? System.err : nowhere;
-        animated = rank == 0 && StandardStreams.isWatched();
+        heard = rank == 0;
+        animated = heard && StandardStreams.isWatched();
     }
 
     /** Standard output, for results alone: buffered, in UTF-8, and flushed when the command ends. Do not close it. */
@@ -49,6 +53,8 @@ public final class Terminal implements AutoCloseable {
         var next = new Progress(step, err);
         if (animated) {
             next.animate();
+        } else if (heard) {
+            next.logEvery(LOG_INTERVAL);
         }
         progress = next;
         return next;

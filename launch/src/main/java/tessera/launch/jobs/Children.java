@@ -38,12 +38,15 @@ final class Children implements AutoCloseable {
     private final ReadWriteLock starting = new ReentrantReadWriteLock();
     private final AtomicLong files = new AtomicLong();
     private final Path folder;
+    private final String mark;
     private final Cleanup cleanup;
     private boolean stopped;
 
     Children(Communicator world) throws IOException {
         folder = Files.createTempDirectory("tessera-jobs");
-        cleanup = world.onFailure(this::stop);
+        mark = "TESSERA_PARENT_" + ProcessHandle.current().pid() + "_"
+                + Long.toHexString(System.nanoTime() + world.rank());
+        cleanup = world.onFailure(() -> stop(true));
     }
 
     /** The name for a new scratch file. */
@@ -53,6 +56,7 @@ final class Children implements AutoCloseable {
 
     Process start(ProcessBuilder builder) throws IOException {
         INHERITED_LAUNCHER_VARIABLES.forEach(name -> builder.environment().remove(name));
+        builder.environment().put(mark, "");
         starting.readLock().lock();
         try {
             if (stopped) {
@@ -79,7 +83,7 @@ final class Children implements AutoCloseable {
     }
 
     /** Asks the children and all their descendants to end, and soon after makes them. */
-    private synchronized void stop() {
+    private synchronized void stop(boolean orphansToo) {
         starting.writeLock().lock();
         try {
             if (stopped) {
@@ -89,7 +93,8 @@ final class Children implements AutoCloseable {
         } finally {
             starting.writeLock().unlock();
         }
-        List<ProcessHandle> family = withDescendants(running.stream().map(Process::toHandle));
+        List<ProcessHandle> family = withDescendants(Stream.concat(
+                running.stream().map(Process::toHandle), orphansToo ? Orphans.marked(mark) : Stream.empty()));
         family.forEach(ProcessHandle::destroy);
         long deadline = System.nanoTime() + GRACE.toNanos();
         while (family.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
@@ -113,7 +118,7 @@ final class Children implements AutoCloseable {
 
     @Override
     public void close() {
-        stop();
+        stop(false);
         cleanup.close();
     }
 }

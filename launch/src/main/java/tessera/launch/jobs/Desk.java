@@ -75,7 +75,7 @@ final class Desk implements Dispatcher.Office {
             String failure = "";
             try {
                 if (!plan.dryRun()) {
-                    return Optional.of(Each.job(item.number(), template.script(item)));
+                    return Optional.of(template.script(item).encode());
                 }
                 shown = Raw.bytes(template.shown(item) + "\n");
             } catch (TesseraException e) {

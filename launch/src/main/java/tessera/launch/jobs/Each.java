@@ -4,10 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -59,22 +57,15 @@ public final class Each {
         return Pattern.compile(Raw.of(regex));
     }
 
-    static byte[] job(long number, String script) {
-        return ByteBuffer.allocate(Long.BYTES + script.length())
-                .putLong(number)
-                .put(Raw.bytes(script))
-                .array();
-    }
-
     private byte[] work(byte[] job, Consumer<byte[]> reports) {
-        long number = ByteBuffer.wrap(job).getLong();
-        String script = Raw.of(Arrays.copyOfRange(job, Long.BYTES, job.length));
+        Script script = Script.decode(job);
+        long number = script.job();
         Path out = children.newFile();
         Path err = children.newFile();
         int status;
         try {
             Spawner free = idle.poll();
-            Spawner spawner = free == null ? new Spawner(children) : free;
+            Spawner spawner = free == null ? new Spawner(children, script.program()) : free;
             status = spawner.run(script, out, err);
             idle.add(spawner);
         } catch (IOException e) {

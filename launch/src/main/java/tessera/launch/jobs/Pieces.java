@@ -1,21 +1,18 @@
 package tessera.launch.jobs;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.io.ReadOptions;
-import tessera.io.Tables;
-import tessera.io.arrow.ArrowStreamReader;
 import tessera.io.csv.CsvFormat;
 import tessera.table.Column;
 import tessera.table.ColumnType;
@@ -25,106 +22,89 @@ import tessera.table.Table;
 import tessera.table.TextColumn;
 
 /**
- * The tables that the runs of a command printed, joined into one. CSV stays text until it is joined, so that its types
- * do not depend on which run printed what. Arrow columns keep the type that all pieces with a value share, or become text.
+ * The tables that the runs of a command printed, joined into one. A column keeps the type that all pieces with a value
+ * share. Otherwise it becomes text, and CSV is then typed as a whole, so no type depends on which run printed what.
  */
 final class Pieces {
-    private static final byte[] ARROW_START = {-1, -1, -1, -1};
-
-    /** Nothing is guessed, since a guess could differ from piece to piece. */
-    private static final ReadOptions CSV = ReadOptions.DEFAULTS
-            .withFormat("csv")
-            .withSeparator(',')
-            .withDecimal('.')
-            .withHeaderLine(1)
-            .withKeepOddRows();
-
     private static final String NO_VALUES = "";
     private static final String TEXT = ColumnType.TEXT.name();
 
+    private static final String NUMBER = ColumnType.NUMBER.name();
+    private static final String UNPADDED_INTEGER = "0";
+
     private final Communicator world;
-    private final List<Table> pieces = new ArrayList<>();
-    private boolean untyped;
+    private final List<Printed> pieces = new ArrayList<>();
 
     Pieces(Communicator world) {
         this.world = world;
     }
 
-    /** Adds all of a run's output, or throws a {@link TesseraException} and adds none. No output is no rows. */
+    /** Adds all of a run's output, or throws a {@link TesseraException} and adds none. The file must stay until the join. */
     void add(Path file) throws IOException {
-        if (Files.size(file) == 0) {
-            return;
-        }
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            in.mark(ARROW_START.length);
-            boolean arrow = Arrays.equals(in.readNBytes(ARROW_START.length), ARROW_START);
-            in.reset();
-            pieces.addAll(arrow ? batches(in) : List.of(asText(file)));
-            untyped |= !arrow;
-        } catch (TesseraException e) {
-            throw new TesseraException(
-                    String.valueOf(e.getMessage()).replace(file.toString(), "the command's output"), e);
-        }
-    }
-
-    private Table asText(Path file) {
-        var names = new ArrayList<String>();
-        var _ = Tables.read(world.isolated(), file, CSV.withColumns(all -> {
-            names.addAll(all);
-            return List.of();
-        }));
-        return Tables.read(world.isolated(), file, CSV.withText(names));
-    }
-
-    private List<Table> batches(InputStream in) {
-        var reader = new ArrowStreamReader(in, "the command's output");
-        var batches = new ArrayList<Table>();
-        for (Optional<List<Column>> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
-            Table.Builder table = Table.builder(world.isolated());
-            for (int j = 0; j < reader.names().size(); j++) {
-                table.add(reader.names().get(j), batch.get().get(j));
-            }
-            batches.add(table.build());
-        }
-        return batches;
+        pieces.addAll(Printed.read(world.isolated(), file));
     }
 
     /** The pieces of all ranks in order, or empty if there are none. Collective. */
-    Optional<Table> join() {
-        Optional<List<String>> first =
-                world
-                        .allgatherStrings(
-                                pieces.isEmpty() ? List.of() : pieces.getFirst().names())
-                        .stream()
-                        .filter(names -> !names.isEmpty())
-                        .findFirst();
+    Optional<Table> join() throws IOException {
+        List<String> firstNames =
+                pieces.isEmpty() ? List.of() : pieces.getFirst().table().names();
+        Optional<List<String>> first = world.allgatherStrings(firstNames).stream()
+                .filter(names -> !names.isEmpty())
+                .findFirst();
         if (first.isEmpty()) {
             return Optional.empty();
         }
         List<String> names = first.get();
-        world.agree(() -> pieces.forEach(piece -> requireNames(piece.names(), names)));
-        List<String> mine = names.stream()
-                .map(name ->
-                        pieces.stream().map(piece -> kind(piece.column(name))).reduce(NO_VALUES, Pieces::common))
-                .toList();
-        List<List<String>> all = world.allgatherStrings(mine);
-        List<String> kinds = IntStream.range(0, names.size())
-                .mapToObj(j -> all.stream().map(theirs -> theirs.get(j)).reduce(NO_VALUES, Pieces::common))
-                .toList();
-
-        Table.Builder joined = Table.builder(world);
-        for (int j = 0; j < names.size(); j++) {
-            String kind = kinds.get(j);
-            var parts = new ArrayList<>(List.of(missing(kind, 0)));
-            for (Table table : pieces) {
-                Column column = kind.equals(TEXT)
-                        ? table.text(names.get(j))
-                        : table.columns().get(j);
-                parts.add(kind(column).equals(NO_VALUES) ? missing(kind, column.size()) : column);
-            }
-            joined.add(names.get(j), Column.concat(parts));
+        world.agree(() -> pieces.forEach(piece -> requireNames(piece.table().names(), names)));
+        Map<String, String> kinds = agreedKinds(names);
+        List<String> textual =
+                names.stream().filter(name -> TEXT.equals(kinds.get(name))).toList();
+        var asText = new ArrayList<Table>();
+        for (Printed piece : pieces) {
+            asText.add(piece.asText(textual));
         }
-        return Optional.of(world.any(untyped) ? typed(joined.build()) : joined.build());
+        Table.Builder joined = Table.builder(world);
+        kinds.forEach((name, kind) -> {
+            var parts = new ArrayList<>(List.of(missing(kind, 0)));
+            for (int k = 0; k < pieces.size(); k++) {
+                parts.add(
+                        kind.equals(TEXT)
+                                ? asText.get(k).text(name)
+                                : as(kind, pieces.get(k).table().column(name)));
+            }
+            joined.add(name, Column.concat(parts));
+        });
+        boolean untyped =
+                world.any(pieces.stream().anyMatch(piece -> piece.csv().isPresent()));
+        return Optional.of(untyped ? typedWithoutHeaders(joined.build()) : joined.build());
+    }
+
+    private Map<String, String> agreedKinds(List<String> names) {
+        List<List<String>> all = world.allgatherStrings(names.stream()
+                .map(name -> pieces.stream()
+                        .map(piece -> kind(piece.table().column(name)))
+                        .reduce(NO_VALUES, Pieces::common))
+                .toList());
+        var kinds = new LinkedHashMap<String, String>();
+        for (int j = 0; j < names.size(); j++) {
+            int column = j;
+            String kind = all.stream().map(theirs -> theirs.get(column)).reduce(NO_VALUES, Pieces::common);
+            boolean loses = kind.equals(UNPADDED_INTEGER)
+                    && !world.all(pieces.stream()
+                            .allMatch(piece -> isWhole(piece.table().columns().get(column))));
+            kinds.put(names.get(j), loses ? TEXT : kind);
+        }
+        return kinds;
+    }
+
+    /** A command that prints a table for each group repeats its header. In a lone column of text that may be a value. */
+    private Table typedWithoutHeaders(Table table) {
+        List<String> names = table.names();
+        if (!table.columns().stream().allMatch(column -> column.type() == ColumnType.TEXT)) {
+            return typed(table);
+        }
+        Table rest = typed(table.filter(row -> !names.stream().allMatch(name -> name.equals(row.text(name)))));
+        return names.size() == 1 && rest.columns().getFirst().type() == ColumnType.TEXT ? table : rest;
     }
 
     private static void requireNames(List<String> names, List<String> expected) {
@@ -139,7 +119,7 @@ final class Pieces {
         for (String name : text.names()) {
             Column column;
             try {
-                column = CsvFormat.typed(text, name);
+                column = text.column(name).type() == ColumnType.TEXT ? CsvFormat.typed(text, name) : text.column(name);
             } catch (TesseraException _) {
                 column = text.column(name); // dates that read two ways stay as they were printed
             }
@@ -159,7 +139,36 @@ final class Pieces {
     }
 
     private static String common(String a, String b) {
-        return a.equals(NO_VALUES) ? b : b.equals(NO_VALUES) || a.equals(b) ? a : TEXT;
+        if (a.equals(NO_VALUES) || b.equals(NO_VALUES) || a.equals(b)) {
+            return a.equals(NO_VALUES) ? b : a;
+        }
+        // Arrow's integers are plain numbers in a batch where none is beyond 2^53.
+        return Set.of(a, b).equals(Set.of(NUMBER, UNPADDED_INTEGER)) ? UNPADDED_INTEGER : TEXT;
+    }
+
+    private static boolean isWhole(Column column) {
+        return !(column instanceof NumberColumn numbers)
+                || Arrays.stream(numbers.values())
+                        .allMatch(value ->
+                                Double.isNaN(value) || (value == Math.rint(value) && Math.abs(value) <= 0x1p53));
+    }
+
+    private static Column as(String kind, Column column) {
+        String own = kind(column);
+        if (own.equals(NO_VALUES)) {
+            return missing(kind, column.size());
+        }
+        if (own.equals(kind)) {
+            return column;
+        }
+        var absent = new BitSet();
+        IntStream.range(0, column.size()).filter(column::isMissing).forEach(absent::set);
+        return IntegerColumn.of(
+                Arrays.stream(((NumberColumn) column).values())
+                        .mapToLong(value -> (long) value)
+                        .toArray(),
+                absent,
+                0);
     }
 
     private static Column missing(String kind, int rows) {

@@ -11,15 +11,19 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Stores jobs' output as GNU Parallel's {@code --results} does: in {@code FOLDER/1/value/2/value/stdout}, or at a name
- * with placeholders. A value always makes exactly one harmless part of a file name.
+ * with placeholders, where a value's slashes make folders. No value can lead upwards or to the root.
  */
 final class ResultFiles {
     private static final int LONGEST_NAME = 200;
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
 
     private final String pattern;
     private final List<String> names;
@@ -54,10 +58,11 @@ final class ResultFiles {
             Optional<Placeholder> found = Placeholder.at(pattern, at, names);
             if (found.isPresent()) {
                 String value = String.join(" ", found.get().words(item));
-                // An empty value before a slash would make the path absolute.
-                place.append(Raw.text(pattern.substring(copied, at)))
-                        .append(value.isEmpty() ? "\\empty" : harmless(value));
+                place.append(Raw.text(pattern.substring(copied, at)));
                 copied = at + found.get().length();
+                boolean wholePart = (at == 0 || pattern.startsWith("/", at - 1)) && pattern.startsWith("/", copied);
+                boolean noFolder = found.get().change().equals("//") && value.equals(".");
+                place.append(wholePart && noFolder ? value : downwards(value));
                 at = copied - 1;
             }
         }
@@ -65,14 +70,37 @@ final class ResultFiles {
         return copied > 0 ? place.toString() : place + "/" + tree(item);
     }
 
-    /** Columns with names come in the order of those names. */
+    private static String downwards(String path) {
+        String parts = Stream.of(path.split("/", -1))
+                .filter(part -> !part.isEmpty() && !part.equals("."))
+                .map(ResultFiles::harmless)
+                .collect(Collectors.joining("/"));
+        if (parts.isEmpty()) {
+            return path.isEmpty() ? "\\empty" : harmless(path);
+        }
+        return path.endsWith("/") ? parts + "/" : parts;
+    }
+
+    /** Columns come in the order of their names: first by the number that a name starts with, and then as text. */
     private String tree(Item item) {
+        if (item.values().isEmpty()) {
+            return "1/\\0noarg/";
+        }
         return IntStream.range(0, item.values().size())
                 .boxed()
-                .sorted(Comparator.comparing(k -> k < names.size() ? "0" + names.get(k) : "1"))
-                .map(k -> harmless(k < names.size() ? names.get(k) : Integer.toString(k + 1)) + "/"
-                        + harmless(item.values().get(k)) + "/")
+                .sorted(Comparator.comparingDouble((Integer k) -> leadingNumber(name(k)))
+                        .thenComparing(this::name))
+                .map(k -> harmless(name(k)) + "/" + harmless(item.values().get(k)) + "/")
                 .collect(Collectors.joining());
+    }
+
+    private String name(int column) {
+        return column < names.size() ? names.get(column) : Integer.toString(column + 1);
+    }
+
+    private static double leadingNumber(String name) {
+        Matcher number = NUMBER.matcher(name);
+        return number.lookingAt() ? Double.parseDouble(number.group()) : 0;
     }
 
     private static String harmless(String raw) {

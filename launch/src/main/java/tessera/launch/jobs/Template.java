@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tessera.comm.TesseraException;
@@ -21,11 +22,15 @@ final class Template {
     private static final Predicate<String> WHOLE_NUMBER =
             Pattern.compile("[-+]?[0-9]+").asMatchPredicate();
 
+    /** A program's name and then words in which the shell expands nothing, with each placeholder taken for one. */
+    private static final Pattern SIMPLE_COMMAND = Pattern.compile(" *([\\w./][\\w./+-]*)(?: [^$`;&|<>()#\\n]*)?");
+
     /** A placeholder, and the text between it and the one before. */
     private record Hole(String before, Placeholder placeholder, Context context, boolean arithmetic) {}
 
     private final List<Hole> holes = new ArrayList<>();
     private final String end;
+    private final String program;
 
     /** A command without a placeholder gets one at its end. */
     Template(String command, List<String> names) {
@@ -37,8 +42,7 @@ final class Template {
             Optional<Placeholder> found = Placeholder.at(command, escaped ? at + 1 : at, names);
             if (found.isPresent()) {
                 Context context = quoting.context();
-                boolean kept = escaped
-                        && (context == Context.DOUBLE || context == Context.ESCAPED || context == Context.DOCUMENT);
+                boolean kept = escaped && (context.isDoubleQuoted() || context == Context.ESCAPED);
                 at += found.get().length() + (escaped ? 1 : 0);
                 String left = holes.stream().map(Hole::before).collect(Collectors.joining()) + literal;
                 boolean arithmetic = quoting.isArithmetic() || Arithmetic.liesBetween(left, command.substring(at));
@@ -55,6 +59,9 @@ final class Template {
             literal.setLength(0);
         }
         end = literal.toString();
+        Matcher simple = SIMPLE_COMMAND.matcher(
+                holes.stream().map(Hole::before).collect(Collectors.joining("{}", "", "{}" + end)));
+        program = simple.matches() && quoting.context() == Context.PLAIN ? simple.group(1) : "";
     }
 
     /** The command with the item written into it, as {@code --dry-run} shows it. */
@@ -63,7 +70,7 @@ final class Template {
     }
 
     /** The script to run, which is all ASCII outside the user's own text. Throws if the item cannot safely go in. */
-    String script(Item item) {
+    Script script(Item item) {
         for (Hole hole : holes) {
             List<String> words = hole.placeholder.words(item);
             if (hole.arithmetic && !words.stream().allMatch(WHOLE_NUMBER)) {
@@ -80,13 +87,14 @@ final class Template {
         UnaryOperator<String> reference = word -> {
             String variable = "_tessera_" + assignments.size();
             assignments.add(variable + "=" + escaped(word) + "; ");
-            return "${" + variable + "}";
+            // One word with or without double quotes around it, so that even a misjudged place does not split it.
+            return "${" + variable + "+\"$" + variable + "\"}";
         };
-        String body = fill(item, word -> '"' + reference.apply(word) + '"', reference);
-        return String.join("", assignments) + body;
+        String body = fill(item, reference, reference);
+        return new Script(item.number(), String.join("", assignments), body, program);
     }
 
-    private String fill(Item item, UnaryOperator<String> spelling, UnaryOperator<String> inDocument) {
+    private String fill(Item item, UnaryOperator<String> spelling, UnaryOperator<String> unquoted) {
         var command = new StringBuilder();
         for (Hole hole : holes) {
             List<String> words = hole.placeholder.words(item);
@@ -94,8 +102,9 @@ final class Template {
                     .append(
                             switch (hole.context) {
                                 case ARITHMETIC -> String.join(" ", words);
-                                case DOCUMENT, LITERAL_DOCUMENT -> inDocument.apply(String.join(" ", words));
-                                case PLAIN, PARENTHESES, BACKTICKS, COMMENT ->
+                                case DOCUMENT, LITERAL_DOCUMENT, QUOTED_BRACES ->
+                                    unquoted.apply(String.join(" ", words));
+                                case PLAIN, PARENTHESES, CASE, BRACES, BACKTICKS, COMMENT ->
                                     words.stream().map(spelling).collect(Collectors.joining(" "));
                                 case SINGLE -> inQuotes(words, spelling, "'", "'");
                                 case ESCAPED -> inQuotes(words, spelling, "'", "$'");

@@ -38,4 +38,16 @@ class ProgressTest {
         progress.close();
         assertTrue(screen.toString(UTF_8).endsWith("\r\033[K"));
     }
+
+    @Test
+    void logsPlainLinesOffATerminal() throws InterruptedException {
+        progress.update(0.25);
+        progress.update("part 1");
+        progress.logEvery(Duration.ofMillis(10));
+        while (screen.size() == 0) {
+            Thread.sleep(20);
+        }
+        progress.close();
+        assertTrue(screen.toString(UTF_8).matches("(reading 25% 0:\\d\\d part 1\n)+"), screen::toString);
+    }
 }

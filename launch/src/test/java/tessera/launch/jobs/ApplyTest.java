@@ -116,6 +116,64 @@ class ApplyTest {
         }
     }
 
+    @Test
+    void theOnlyGoodGroupIsFoundOnAnyRanks() throws IOException {
+        Files.writeString(data, rows(1, 40));
+        String script = "awk -F, 'NR > 1 && $1 != 22 {exit 1} {print}'";
+        Outcome alone = apply(1, script);
+        assertEquals(new Outcome(1, rows(22, 22), alone.err()), alone);
+        alone.saidOnce("39 of 40 groups failed", "--no-retry");
+        for (int ranks : new int[] {2, 3, 7}) {
+            assertEquals(alone, apply(ranks, script));
+        }
+    }
+
+    @Test
+    void aGroupWhoseRunSucceededIsNeverSentAgain() throws IOException {
+        Files.writeString(data, rows(1, 64));
+        Path runs = folder.resolve("runs");
+        Path kept = folder.resolve("kept");
+        String script = "echo >>" + runs
+                + "; rows=$(cat); echo \"$rows\" | grep -q ^41, && exit 1; echo \"$rows\" | tee -a " + kept;
+        assertEquals(rows(1, 64).replace("\n41,1", ""), apply(1, script).out());
+        assertEquals(
+                63,
+                Files.readAllLines(kept).stream()
+                        .filter(line -> !line.equals("k,x"))
+                        .count());
+        assertTrue(Files.size(runs) <= 2 * 6 + 1);
+    }
+
+    @Test
+    void aTablePrintedForEachGroupOrForNoneIsOneTable() {
+        String each =
+                "awk -F, 'NR > 1 && $1 == \"c\" {next} NR > 1 {print \"k,x\"; print; any = 1} END {if (!any) print \"\\\"\\\"\"}'";
+        for (int ranks : RANKS) {
+            assertEquals(SORTED.replace("c,6\n", ""), apply(ranks, each).succeeded());
+            assertEquals(
+                    "x\n2\n5\n1\n4\n6\n3\n",
+                    apply(ranks, "echo; awk -F, 'NR > 1 {print \"x\"; print $2}'")
+                            .succeeded());
+        }
+    }
+
+    @Test
+    void arrowMayComeAsSeveralStreamsWithoutTheLastEndMarkOrAsAFile() throws IOException {
+        Path small = folder.resolve("small.arrows");
+        Path large = folder.resolve("large.arrows");
+        Path file = folder.resolve("file.arrow");
+        Path table = folder.resolve("table.csv");
+        Cli.run("convert", Files.writeString(table, "id\n7\n"), small).succeeded();
+        Cli.run("convert", Files.writeString(table, "id\n9007199254740993\n"), large)
+                .succeeded();
+        Cli.run("convert", table, file).succeeded();
+        Path out = folder.resolve("out.parquet");
+        apply(1, "cat " + small + "; head -c -8 " + large, "--out", out).succeeded();
+        assertEquals("id\n7\n9007199254740993\n", Cli.run("convert", out, "-").succeeded());
+        assertTrue(Cli.run("describe", out).succeeded().contains("integer"));
+        assertEquals("id\n9007199254740993\n", apply(1, "cat " + file).succeeded());
+    }
+
     private static String rows(int first, int last) {
         return IntStream.rangeClosed(first, last)
                 .mapToObj(key -> key + ",1\n")
@@ -142,7 +200,7 @@ class ApplyTest {
         Path out = folder.resolve("out.csv");
         apply(2, "echo >>" + runs + "; exit 3", "--out", out).failed(1, "500 of 500 groups failed");
         assertFalse(Files.exists(out));
-        assertTrue(Files.size(runs) < 80);
+        assertTrue(Files.size(runs) < 25);
         Files.delete(runs);
         apply(2, "echo >>" + runs + "; exit 3", "--no-retry").failed(1, "500 of 500 groups failed");
         assertEquals(2, Files.size(runs));
@@ -159,6 +217,8 @@ class ApplyTest {
     void mistakesAreExplained() {
         Cli.run("apply", data, "--by", "k", "--", "no-such-program").failed(1, "Cannot start 'no-such-program'");
         Cli.run("apply", data, "--by", "kk", "--", "cat").failed(1, "no column 'kk'");
+        apply(2, "echo cannot open it; exit 2")
+                .failed(1, "k=a: the command ended with status 2 after saying: cannot open it");
         apply(2, "tail -n +2").failed(1, "same header line");
     }
 }

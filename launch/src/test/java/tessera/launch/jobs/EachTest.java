@@ -99,7 +99,17 @@ class EachTest {
                 "OUT|echo {}; echo e >&2|:::|a/b|c\\d|e f|:::|1",
                 "OUT|--header|:|echo|:::|z|1|:::|a|2",
                 "OUT/{}.txt|echo|:::|a|b",
-                "OUT/{#}/|echo|:::|a"
+                "OUT/{#}/|echo|:::|a",
+                "OUT|echo|:::|a\tb|é|*|a_b|-|x\\_y|/",
+                "OUT|-C|,|echo|:::|a,b c|d,e",
+                "OUT|echo|:::|1|:::|2|:::|3|:::|4|:::|5|:::|6|:::|7|:::|8|:::|9|:::|10|:::|11",
+                "OUT|--header|:|-C|,|echo|:::|b,a c,B,10,9|1,2,3,4,5",
+                "OUT|-N0|echo|x|:::|a",
+                "OUT|--tag|echo|:::|a",
+                "OUT/|echo|:::|a",
+                "OUT/{}|echo|:::|a/b|c d",
+                "OUT/{//}/{/.}.out|echo|:::|a/b.c|d/e/f.g|h.i",
+                "OUT/{2}-{1}/|echo|:::|a|b|:::|1"
             })
     void storesResultsAsGnuParallelDoes(String line) throws IOException {
         Outcome expected = parallel((Object[])
@@ -141,7 +151,7 @@ class EachTest {
         assertEquals(2 * 7 * 3, stored.size());
         assertTrue(
                 stored.keySet().stream()
-                        .allMatch(name -> name.startsWith("a/b/tree/1/") || name.matches("a/b/named/[^/]+/[a-z]+")),
+                        .allMatch(name -> name.startsWith("a/b/tree/1/") || name.matches("a/b/named/.+/[a-z]+")),
                 stored::toString);
     }
 
@@ -165,6 +175,24 @@ class EachTest {
                 "head -c -1 <<END\n<{}>\nEND",
                 "printf '<'; head -c -1 <<< {}; printf '>'",
                 "[[ $(printf %s {} | wc -c) -ge 0 && {} == {} ]] && printf '<%s>' \"${unset:-{}}\"",
+                "printf '<%s>' \"$(case a in a) printf %s {};; esac)\"",
+                "printf '<%s>' \"$(case a in b) ;; (c) ;; a|d) printf %s '{}';; esac)\"",
+                "printf '<%s>' \"$(if :; then case a in a) case b in b) :;; esac; printf %s \"{}\"; esac; fi)\"",
+                "printf %s \"$(case a in a) printf '<';; esac){}>\"",
+                ": \"$(echo case a in a)'\"; printf '<%s>' '{}'",
+                "printf '<%s>' \"$(: ${u:-)}; printf %s '{}')\"",
+                ": ${u:- #(}; printf '<%s>' '{}'",
+                "printf '<%s>' \"${u:-\"{}\"}\"",
+                "printf '<%s>' ${u:-'{}'}",
+                ": \"${u:-'a'}\"; printf '<%s>' '{}'",
+                "x=a; printf '<%s>' \"${x/a/{}}\"",
+                "x=a; printf '<%s>' \"${x/a/'{}'}\"",
+                "printf '<%s>' \"`printf %s \\\"{}\\\"`\"",
+                "x=({}); printf '<%s>' \"${x[@]}\"",
+                "f() { case {} in {}) printf '<%s>' {};; esac; }; f",
+                "head -c -1 <<END\n<${u:-{}}>\nEND",
+                "env printf \\<%s\\> {}",
+                "env printf '\\074%s\\076' \"{}\"",
                 "printf '<%s>'"
             })
     void anItemIsOneWordWhereverItStands(String command) {
@@ -247,6 +275,17 @@ class EachTest {
                 Stream.of("3", "+2", "-1", "-9", "50%", "1%", "0")
                         .map(text -> Slots.parse(text).onNode(8, 2))
                         .toList());
+    }
+
+    @Test
+    void everyJobHasAShellOfItsOwnIfItCouldTell() {
+        for (String command : List.of("echo $$ {}", "eval {}", "sh -c {}")) {
+            String out =
+                    each("-j1", command, ":::", "echo $$", "echo $$", "echo $$").succeeded();
+            assertEquals(3, out.lines().distinct().count(), out);
+        }
+        Outcome killed = each("-k", "sh -c {}", ":::", "kill -9 $$", "echo fine");
+        assertEquals(new Outcome(1, "fine\n", "1 of 2 jobs failed:\n  job 1 (kill -9 $$): exit status 137\n"), killed);
     }
 
     @Test

@@ -1,21 +1,31 @@
 package tessera.launch.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.launch.Cli;
 import tessera.launch.Command;
 import tessera.launch.Outcome;
@@ -25,6 +35,7 @@ class GroupsIT {
     private static final int SHOPS = 5;
     private static final int DAYS = 70;
     private static final int HORIZON = 14;
+    private static final int CTRL_C = 3;
 
     @TempDir
     static Path folder;
@@ -86,38 +97,49 @@ class GroupsIT {
                         .succeeded());
     }
 
+    @Test
+    void theBootstrapExampleRuns() {
+        String printed = Cli.process("run", "examples/Bootstrap.java").succeeded();
+        assertTrue(printed.contains("standard error"), printed);
+    }
+
+    /** One group has most of the rows, one has no key, one fails, and seven ranks are more than there are groups. */
     @ParameterizedTest
-    @CsvSource({"mpi, mpirun, 3", "mpj, mpjrun, 3"})
-    void everyTransportGivesTheSameBytes(String via, String launcher, int ranks) throws IOException {
+    @CsvSource({"embedded, sh", "mpi, mpirun", "mpj, mpjrun"})
+    void everyTransportGivesTheSameBytesOnAnyRanks(String via, String launcher) throws IOException {
         Command.require(launcher);
         Path data = Files.writeString(
-                folder.resolve(via + ".csv"),
+                folder.resolve("uneven.csv"),
                 Files.readString(sales).replaceAll("\n[234],", "\n1,").replace("\n5,2025-02", "\n,2025-02"));
-        List<List<Object>> commands = List.of(
-                List.of("glm", data, "--by", "shop", "--formula", "customers ~ date", "--family", "poisson"),
-                List.of("apply", data, "--by", "shop", "--", "cat"),
-                List.of("each", "-k", "--tag", "seq {}; exit $(({} % 2))", ":::", 1, 2, 3, 20000, 5, 7, 9));
-        for (List<Object> words : commands) {
-            Outcome expected = Cli.run(words.toArray());
-            Outcome actual = Command.of(Cli.TESSERA, words.getFirst(), "--via", via, "-n", ranks)
-                    .with(words.subList(1, words.size()).toArray())
-                    .run();
-            assertNotEquals("", expected.out(), expected::err);
+        Path jar = jarOf(AllGroupWork.class);
+        Outcome expected = Cli.process("run", jar, data, "-n", 1);
+        assertEquals(
+                List.of("glm ended with 0", "apply ended with 1", "apply ended with 0", "each ended with 5"),
+                expected.out()
+                        .lines()
+                        .filter(line -> line.contains(" ended with "))
+                        .toList(),
+                expected::err);
+        assertTrue(expected.out().contains("\nsums [0."));
+        for (int ranks : via.equals("embedded") ? List.of(2, 3, 7) : List.of(1, 2, 3, 7)) {
+            Outcome actual = Cli.process("run", jar, data, "--via", via, "-n", ranks);
             assertEquals(expected.out(), actual.out(), actual::err);
             assertEquals(expected.status(), actual.status(), actual::err);
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"mpi, mpirun", "mpj, mpjrun"})
-    void theFarmGivesTheSameBytesOnEveryTransport(String via, String launcher) {
-        Command.require(launcher);
-        String expected = Cli.process("run", "examples/Bootstrap.java", "-n", 1).succeeded();
-        assertTrue(expected.contains("standard error"), expected);
-        assertEquals(
-                expected,
-                Cli.process("run", "examples/Bootstrap.java", "--via", via, "-n", 2)
-                        .succeeded());
+    private static Path jarOf(Class<?> program) throws IOException {
+        var manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, program.getName());
+        String entry = program.getName().replace('.', '/') + ".class";
+        Path jar = folder.resolve("program.jar");
+        try (var out = new JarOutputStream(Files.newOutputStream(jar), manifest);
+                InputStream in = program.getResourceAsStream("/" + entry)) {
+            out.putNextEntry(new JarEntry(entry));
+            in.transferTo(out);
+        }
+        return jar;
     }
 
     @Test
@@ -138,6 +160,45 @@ class GroupsIT {
             if (grandchild.info().command().isPresent()) { // a dead process that nobody has reaped has none
                 grandchild.onExit().get(5, TimeUnit.SECONDS);
             }
+        }
+    }
+
+    /** The terminal sends SIGINT to the whole process group, so the job's shell dies before we can ask for its children. */
+    @ParameterizedTest
+    @ValueSource(strings = {"each \"$JOB\" ::: a", "apply \"$DATA\" --by shop -n 1 -- bash -c \"$JOB\""})
+    void ctrlCAtATerminalEndsTheChildren(String arguments) throws Exception {
+        Command.require("script");
+        Path pid = Files.createTempFile(folder, "pid", "");
+        // A test may itself run with SIGINT ignored.
+        var terminal = new ProcessBuilder(
+                        "script", "-qec", "exec env --default-signal=INT \"$TESSERA\" " + arguments, "/dev/null")
+                .redirectOutput(Redirect.DISCARD);
+        terminal.environment()
+                .putAll(Map.of(
+                        "TESSERA",
+                        Cli.TESSERA.toString(),
+                        "SHELL",
+                        "/bin/sh",
+                        "DATA",
+                        sales.toString(),
+                        "JOB",
+                        "nohup sleep 100 >/dev/null 2>&1 & echo $! >" + pid + "; wait; :"));
+        Process process = terminal.start();
+        try {
+            while (Files.size(pid) == 0) {
+                assertFalse(process.waitFor(Duration.ofMillis(50)));
+            }
+            ProcessHandle sleeper = ProcessHandle.of(
+                            Long.parseLong(Files.readString(pid).strip()))
+                    .orElseThrow();
+            process.getOutputStream().write(CTRL_C);
+            process.getOutputStream().flush();
+            assertTrue(process.waitFor(Duration.ofSeconds(10)));
+            assertEquals(130, process.exitValue());
+            assertEquals(Optional.empty(), sleeper.info().command());
+        } finally {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
         }
     }
 }
