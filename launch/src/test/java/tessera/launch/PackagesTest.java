@@ -1,11 +1,15 @@
 package tessera.launch;
 
+import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,24 +31,48 @@ class PackagesTest {
             "table", Set.of("comm"),
             "io", Set.of("comm", "grid", "dmat", "table"),
             "glm", Set.of("comm", "grid", "dmat", "table"),
-            "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm"));
+            "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm"),
+            "bench", Set.of("comm", "grid", "dmat", "table", "io", "glm", "launch"));
 
+    private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Map<String, Set<String>> USES = new TreeMap<>();
 
     @BeforeAll
-    static void readClasses() {
+    static void readClasses() throws IOException {
         var report = new StringWriter();
         var out = new PrintWriter(report);
         String[] folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "launch")
-                .map(module -> System.getProperty("tessera.root") + "/" + module + "/target/classes")
+                .map(module -> ROOT.resolve(module).resolve("target/classes").toString())
                 .toArray(String[]::new);
         assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, folders), report::toString);
         Pattern.compile("(tessera\\.[\\w.]+) +-> +(tessera\\.[\\w.]+)")
                 .matcher(report.toString())
                 .results()
-                .forEach(edge -> USES.computeIfAbsent(edge.group(1), _ -> new TreeSet<>())
-                        .add(edge.group(2)));
-        assertTrue(USES.get("tessera.dmat.factor").contains("tessera.dmat.view"));
+                .forEach(edge -> add(edge.group(1), edge.group(2)));
+        readBenchmarks();
+        assertEquals(
+                MODULE_MAY_USE.keySet(),
+                USES.keySet().stream().map(PackagesTest::module).collect(toSet()));
+    }
+
+    /** They are compiled after this test, so their imports stand in for their classes. */
+    private static void readBenchmarks() throws IOException {
+        Pattern named = Pattern.compile("(?m)^(?:package|import(?: static)?) (tessera(?:\\.[a-z]\\w*)+)");
+        try (Stream<Path> files = Files.walk(ROOT.resolve("bench/src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                List<String> names = named.matcher(Files.readString(file))
+                        .results()
+                        .map(name -> name.group(1))
+                        .toList();
+                names.forEach(used -> add(names.getFirst(), used));
+            }
+        }
+    }
+
+    private static void add(String user, String used) {
+        if (!user.equals(used)) {
+            USES.computeIfAbsent(user, _ -> new TreeSet<>()).add(used);
+        }
     }
 
     @Test
@@ -59,6 +87,19 @@ class PackagesTest {
                 module(user).equals(module(name))
                         || MODULE_MAY_USE.get(module(user)).contains(module(name)),
                 user + " uses " + name)));
+    }
+
+    /** The shell must let the error pass that unwinds a rank. */
+    @Test
+    void otherModulesStayOutOfTheInternalsOfComm() {
+        List<String> intrusions = USES.entrySet().stream()
+                .filter(user -> !module(user.getKey()).equals("comm"))
+                .flatMap(user -> user.getValue().stream()
+                        .filter(used -> module(used).equals("comm")
+                                && !Set.of("tessera.comm", "tessera.comm.farm").contains(used))
+                        .map(used -> user.getKey() + " uses " + used))
+                .toList();
+        assertEquals(List.of("tessera.launch.shell uses tessera.comm.job"), intrusions);
     }
 
     private static void visit(String name, List<String> path, Set<String> cleared) {

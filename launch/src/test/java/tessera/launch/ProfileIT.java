@@ -23,8 +23,9 @@ class ProfileIT {
     @Test
     void theTableAndTheTimelineShowEachOperationOnEachRank(@TempDir Path folder) throws IOException {
         Path program = Files.writeString(folder.resolve("Product.java"), PROGRAM);
-        Path trace = folder.resolve("trace.json");
-        Outcome outcome = Cli.process("run", "-n", "2", "--profile", "--trace", trace.toString(), program.toString());
+        Path trace = Files.createFile(folder.resolve("trace.json"));
+        Path link = Files.createSymbolicLink(folder.resolve("latest.json"), trace);
+        Outcome outcome = Cli.process("run", "-n", "2", "--profile", "--trace", link.toString(), program.toString());
         assertEquals(0, outcome.status(), outcome.err());
         assertEquals("", outcome.out());
 
