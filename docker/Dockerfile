@@ -12,9 +12,8 @@ RUN jlink --output /opt/runtime --compress zip-6 --no-header-files --no-man-page
     java.se,jdk.charsets,jdk.compiler,jdk.jfr,jdk.jshell,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs \
     && rm /opt/runtime/lib/ct.sym
 COPY . /src
-RUN /src/build --quiet -Dquick -DskipTests -DskipCache -pl launch -am package \
+RUN /src/build --quiet -Dquick -DskipTests -DskipCache -Parchive -pl launch -am package \
     && cd /src/launch/target/tessera \
-    && cp -r /src/LICENSE /src/examples . \
     && if [ "$(uname -m)" = x86_64 ]; then other=arm64; else other=x86_64; fi \
     && rm -r "lib/native/org/bytedeco/openblas/linux-$other"
 
