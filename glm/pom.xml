@@ -11,6 +11,11 @@
   <artifactId>tessera-glm</artifactId>
   <description>Generalized linear models</description>
 
+  <properties>
+    <!-- The Javadoc leaves out the packages that users do not need. -->
+    <excludePackageNames>*.design:*.fit:*.formula</excludePackageNames>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tessera</groupId>
