@@ -76,7 +76,7 @@ public final class Command {
         require("script");
         return of("script", "-qec", "stty rows 50 cols 200; " + script, "/dev/null")
                 .env("SHELL", "/bin/sh")
-                .env("TERM", "vt100");
+                .env("TERM", "xterm");
     }
 
     public Outcome run() {

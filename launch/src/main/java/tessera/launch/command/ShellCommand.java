@@ -41,9 +41,6 @@ public final class ShellCommand extends Subcommand {
     protected ExitStatus execute(Ranks ranks) {
         var shell = new Shell(script, prompt || (isInteractive() && StandardStreams.isTyped()));
         if (ranks.areEmbedded()) {
-            if (Boolean.getBoolean("tessera.profile") || System.getProperty("tessera.trace") != null) {
-                System.err.println("note: --profile and --trace have no effect on an embedded shell. Use tessera run.");
-            }
             int cores = Runtime.getRuntime().availableProcessors();
             return status(shell.runOnThreads(Integer.getInteger("tessera.ranks", cores)));
         }

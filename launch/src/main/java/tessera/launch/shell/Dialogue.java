@@ -10,12 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Gathers lines into entries, carries out those that are the shell's own commands, and passes on the Java. */
 final class Dialogue {
     static final String PROMPT = "tessera> ";
     static final String MORE = "    ...> ";
+    static final List<String> COMMANDS = List.of("vars", "open", "help", "exit");
 
     private static final String HELP = """
             Type Java. Every line runs on all ranks, with world and grid defined and Tessera's packages imported:

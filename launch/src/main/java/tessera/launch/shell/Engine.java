@@ -21,8 +21,8 @@ final class Engine implements ExecutionControl, ExecutionControlProvider {
     public void load(ClassBytecodes[] classes) throws ClassInstallException {
         try {
             for (ClassBytecodes compiled : classes) {
-                crew.perform(new Order(
-                        Kind.LOAD, compiled.name(), Base64.getEncoder().encodeToString(compiled.bytecodes())));
+                String code = Base64.getEncoder().encodeToString(Loops.makeStoppable(compiled.bytecodes()));
+                crew.perform(new Order(Kind.LOAD, compiled.name(), code));
             }
         } catch (TesseraException e) {
             System.err.println(e.getMessage());

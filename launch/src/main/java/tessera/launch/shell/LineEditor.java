@@ -1,10 +1,16 @@
 package tessera.launch.shell;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jdk.jshell.SourceCodeAnalysis;
+import jdk.jshell.SourceCodeAnalysis.Suggestion;
 import org.jline.reader.Candidate;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -29,7 +35,9 @@ final class LineEditor {
     }
 
     void run() throws IOException {
-        try (var terminal = TerminalBuilder.builder().system(true).build()) {
+        // Asking the terminal about graphemes would swallow what was typed while the shell started.
+        try (var terminal =
+                TerminalBuilder.builder().system(true).graphemeCluster(false).build()) {
             Thread typist = Thread.currentThread();
             terminal.handle(Signal.INT, _ -> typist.interrupt());
             LineReader reader = LineReaderBuilder.builder()
@@ -66,19 +74,32 @@ final class LineEditor {
     }
 
     private List<Candidate> complete(ParsedLine typed) {
-        return analysis.completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
-                .map(suggestion -> suggestion.continuation())
-                .distinct()
+        Stream<String> words = typed.line().matches("/\\w*")
+                ? Dialogue.COMMANDS.stream()
+                : analysis.completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
+                        .map(Suggestion::continuation);
+        return words.distinct()
                 .map(word -> new Candidate(word, word, null, null, null, null, false))
                 .toList();
     }
 
-    /** Java's own idea of the home folder ignores HOME, and is "?" for a user that a container does not know. */
+    /**
+     * Null if there is no place for it, as on a compute node with a read-only home. Java's own idea of the home folder
+     * ignores HOME, and is "?" for a user that a container does not know.
+     */
     private static @Nullable Path historyFile() {
-        return folder("XDG_STATE_HOME")
-                .or(() -> folder("HOME").map(home -> home.resolve(".local/state")))
-                .map(state -> state.resolve("tessera/history"))
-                .orElse(null);
+        Optional<Path> state =
+                folder("XDG_STATE_HOME").or(() -> folder("HOME").map(home -> home.resolve(".local/state")));
+        if (state.isEmpty()) {
+            return null;
+        }
+        try {
+            Path file = Files.createDirectories(state.get().resolve("tessera")).resolve("history");
+            return Files.write(file, new byte[0], CREATE, APPEND);
+        } catch (IOException e) {
+            System.err.println("note: The history will not be kept: " + state.get() + " cannot be written to.");
+            return null;
+        }
     }
 
     private static Optional<Path> folder(String variable) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.Session;
 import tessera.comm.TesseraException;
 import tessera.launch.start.StandardStreams;
 
@@ -16,7 +17,10 @@ import tessera.launch.start.StandardStreams;
  */
 public record Shell(@Nullable Path script, boolean prompt) {
     public boolean runOnThreads(int ranks) {
-        return lead(new ThreadCrew(ranks));
+        var session = Session.owningProcess(ranks);
+        boolean flawless = lead(new ThreadCrew(session));
+        session.reportProfile();
+        return flawless;
     }
 
     /** Runs on ranks that a launcher started. Collective. */

@@ -11,8 +11,8 @@ final class ThreadCrew implements Crew {
     private final Session session;
     private final List<Workspace> workspaces;
 
-    ThreadCrew(int size) {
-        session = Session.owningProcess(size);
+    ThreadCrew(Session session) {
+        this.session = session;
         workspaces = session.run(Workspace::new);
     }
 

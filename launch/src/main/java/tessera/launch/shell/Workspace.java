@@ -14,7 +14,7 @@ import tessera.comm.job.JobAborted;
 import tessera.launch.program.CompiledClasses;
 
 /**
- * One rank's copy of the shell's classes and variables. It is public only for the lines that the shell itself runs.
+ * One rank's copy of the shell's classes and variables. It is public only for the code that the shell itself adds.
  */
 public final class Workspace {
     private static final ScopedValue<Workspace> CURRENT = ScopedValue.newInstance();
@@ -37,6 +37,13 @@ public final class Workspace {
     /** What a variable held before a second declaration of it failed. */
     public static @Nullable Object kept(String name) {
         return CURRENT.get().variables.get(name);
+    }
+
+    /** Ends the line if its rank has been told to stop. Threads that the line has started are its own affair. */
+    public static void heedInterrupt() throws InterruptedException {
+        if (Thread.currentThread().isInterrupted() && CURRENT.isBound()) {
+            throw new InterruptedException();
+        }
     }
 
     /** Carries out an order, and returns the answer; only {@code KEEP} has one. */

@@ -31,7 +31,10 @@ class ShellIT {
             String a = "" + b.mult(b)
             a = a.map(x -> { if (world.rank() == 1) throw new IllegalStateException("only here"); return 5; })
             double total(DdMatrix x) {
-                return x.normF() * x.normF();
+                record Part(double size) {}
+                var parts = new ArrayList<Part>();
+                for (int i = 0; i < 2; i++) parts.add(new Part(i < 0 ? 0 : x.normF()));
+                return parts.get(0).size() * parts.get(1).size();
             }
             long solved = Math.round(total(a.solve(b)))
             world.rank()
@@ -48,7 +51,7 @@ class ShellIT {
 
     @Test
     void embeddedRanksSurviveAnyMistakeAndGoOnToFitAModel() {
-        Outcome outcome = Command.of(Cli.TESSERA, "shell", "-n", 3, "--block", 16)
+        Outcome outcome = Command.of(Cli.TESSERA, "shell", "-n", 3, "--block", 16, "--profile")
                 .input(SCRIPT + """
                         if (world.rank() == 2) throw new Error("while the others wait"); else a.mult(a);
                         if (world.rank() == 0) world.barrier();
@@ -61,6 +64,7 @@ class ShellIT {
                 .run();
         assertSurvived(outcome);
         outcome.saidOnce("while the others wait", "barrier");
+        assertTrue(outcome.err().matches("(?s).*\noperation +rank +calls.*\nLU +0 +1 .*"), outcome::toString);
         assertTrue(outcome.out().contains("trace ==> 600.0"), outcome::toString);
         assertTrue(outcome.out().contains("(Intercept)") && !outcome.out().contains("too late"), outcome::toString);
     }
@@ -69,18 +73,16 @@ class ShellIT {
     void aScriptOpensOthersAndIsNoSuccessIfItExits(@TempDir Path folder) throws IOException {
         Files.writeString(
                 folder.resolve("more"), "new SimpleMatrix(900, 900)\nCollections.nCopies(9000, 7)\n/open more\nexit");
-        Outcome outcome = Command.of(Cli.TESSERA, "shell", "-n", 1, "--profile")
-                .in(folder)
-                .input("""
+        Outcome outcome =
+                Command.of(Cli.TESSERA, "shell", "-n", 1).in(folder).input("""
                         int zero =
                             0
                         1 / zero
                         /open more
                         { world.onFailure(() -> System.err.println("cleaned up")); System.exit(0); }
-                        """)
-                .run();
+                        """).run();
         assertEquals(1, outcome.status(), outcome::toString);
-        outcome.saidOnce("no effect", "Line 3: java.lang.ArithmeticException", "cleaned up", "called System.exit");
+        outcome.saidOnce("Line 3: java.lang.ArithmeticException", "cleaned up", "called System.exit");
         outcome.saidOnce("Line 3 of more: more opens itself.", "/exit leaves");
         assertTrue(
                 outcome.out().matches("(?s).*900 x 900 SimpleMatrix, which starts.{500,2500}7, ... 8666 more]\n"),
@@ -95,8 +97,8 @@ class ShellIT {
                 .env("XDG_STATE_HOME", home)
                 .typed()
                 .start()) {
-            shell.awaitOutput(PROMPT);
-            shell.type(UP + "\r", "earlier ==> 42", PROMPT);
+            shell.type("int ahead = 1\n", "ahead ==> 1", PROMPT);
+            shell.type(UP + UP + "\r", "earlier ==> 42", PROMPT);
             shell.type("var a = DdMatrix.ident\tgrid, 9)\r", "9 x 9 DdMatrix", PROMPT);
             shell.type("double sum = a.trace() +\r", MORE);
             shell.type("earlier\r", "sum ==> 51.0", PROMPT);
@@ -105,6 +107,9 @@ class ShellIT {
             shell.type(CTRL_C, PROMPT);
             shell.type("for (world.println(\"spin\" + 1); sum > 0; sum++) a.mult(a);\r", "spin1");
             shell.type(CTRL_C, "interrupted", PROMPT);
+            shell.type("for (world.println(\"spin\" + 2); ; ) sum++;\r", "spin2");
+            shell.type(CTRL_C, "interrupted", PROMPT);
+            shell.type("/va\t\r", "DdMatrix a", PROMPT);
             shell.type("sum + a.trace()\r", "==> 60.0", PROMPT);
             assertListensOnNothing(shell, 1);
 
@@ -112,6 +117,18 @@ class ShellIT {
             shell.await(Duration.ofSeconds(20)).succeeded();
         }
         assertTrue(Files.readString(history).contains("DdMatrix.identity(grid, 9)"));
+    }
+
+    @Test
+    void aHomeThatCannotBeWrittenCostsOnlyTheHistory() {
+        String screen = Command.onTerminal("./tessera shell -n 1")
+                .env("XDG_STATE_HOME", "/dev/null")
+                .input("6 * 7\n/exit\n")
+                .run()
+                .succeeded();
+        assertTrue(
+                screen.contains("will not be kept") && screen.contains("==> 42") && !screen.contains("Exception"),
+                screen);
     }
 
     @Test
