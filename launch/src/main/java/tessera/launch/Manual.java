@@ -82,7 +82,11 @@ final class Manual {
     }
 
     private static String summary(CommandSpec spec) {
-        return format(spec.usageMessage().description()).lines().findFirst().orElse("");
+        String[] header = spec.usageMessage().header();
+        return format(header.length > 0 ? header : spec.usageMessage().description())
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 
     /** Help texts are format strings. */

@@ -67,13 +67,7 @@ public final class ConvertCommand extends RankCommand {
         try (var _ = terminal.progress("reading")) {
             table = Tables.read(world, in, columns.isEmpty() ? options : options.withColumns(columns));
         }
-        if (out.toString().equals(Tables.STANDARD_STREAM)) {
-            Tables.write(table, terminal.out(), writing);
-        } else {
-            try (var _ = terminal.progress("writing")) {
-                Tables.write(table, out, writing);
-            }
-        }
+        Destination.write(table, out, writing, terminal);
         return ExitStatus.DONE;
     }
 }

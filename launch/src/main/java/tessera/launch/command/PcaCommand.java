@@ -113,7 +113,7 @@ public final class PcaCommand extends RankCommand {
         given(loadings, scores).forEach(path -> Tables.checkWritable(world, path, WriteOptions.DEFAULTS));
         given(scree).forEach(path -> OutputFile.check(world, path));
         Grid grid = Grid.of(world);
-        Variables variables;
+        NumericColumns variables;
         try (var _ = terminal.progress("reading")) {
             variables = read(grid, terminal);
         }
@@ -137,16 +137,16 @@ public final class PcaCommand extends RankCommand {
         return ExitStatus.DONE;
     }
 
-    private Variables read(Grid grid, Terminal terminal) {
+    private NumericColumns read(Grid grid, Terminal terminal) {
         List<String> carried = project == null ? keep : List.of();
         Table table = Tables.read(grid.world(), data, options(columns, carried));
         Set<String> apart = Stream.concat(exclude.stream(), keep.stream().filter(table::has))
                 .map(table::resolve)
                 .collect(Collectors.toSet());
         List<String> names = columns.isEmpty()
-                ? Variables.numericColumns(table, apart, terminal)
+                ? NumericColumns.namesIn(table, apart, terminal)
                 : columns.stream().map(table::resolve).distinct().toList();
-        var variables = new Variables(grid, table, names);
+        var variables = new NumericColumns(grid, table, names);
         String dropped = variables.droppedRows() > 0 ? variables.describeDropped() : "";
         if (variables.matrix().getNumRows() < 2) {
             throw new TesseraException(("Principal components need at least two complete rows. " + dropped).strip());
@@ -180,11 +180,11 @@ public final class PcaCommand extends RankCommand {
     }
 
     /** The scores go first, since a fault in the new rows should leave every old file in place. */
-    private void writeFiles(Components found, Variables variables, Terminal terminal) {
+    private void writeFiles(Components found, NumericColumns variables, Terminal terminal) {
         Grid grid = variables.matrix().grid();
         if (scores != null && project != null) {
             Table table = Tables.read(grid.world(), project, options(found.variables(), keep));
-            var fresh = new Variables(grid, table, found.variables());
+            var fresh = new NumericColumns(grid, table, found.variables());
             Tables.write(fresh.beside(keep, found.pca().project(fresh.matrix())), scores);
             if (fresh.droppedRows() > 0) {
                 terminal.note("New rows left without scores for missing values: " + fresh.droppedRows() + ".");

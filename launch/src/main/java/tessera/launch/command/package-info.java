@@ -1,4 +1,4 @@
-/** The commands, one class each. Uses the frame and any of the libraries. */
+/** The commands, one class each, and the options and steps that they share. Uses the frame and any of the libraries. */
 @NullMarked
 package tessera.launch.command;
 

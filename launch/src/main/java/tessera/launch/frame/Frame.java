@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.TypeConversionException;
 import tessera.comm.TesseraException;
 import tessera.launch.start.Job;
 import tessera.launch.start.Via;
@@ -24,6 +26,7 @@ public final class Frame {
         parser = new CommandLine(main)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, Frame::path)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8));
         for (CommandLine command : parser.getSubcommands().values()) {
@@ -59,6 +62,14 @@ public final class Frame {
             e.printStackTrace(System.err);
         }
         return ExitStatus.FAILED.code();
+    }
+
+    /** An empty word is most often a variable that was not set, and Java would take it for the working folder. */
+    private static Path path(String word) {
+        if (word.isEmpty()) {
+            throw new TypeConversionException("an empty word names no file");
+        }
+        return Path.of(word);
     }
 
     private static int execute(CommandLine chosen, Ranks ranks) {

@@ -12,6 +12,7 @@ import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.OverwrittenOptionException;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -70,7 +71,16 @@ public final class Usage {
             return option.longestName() + " takes one of " + String.join(", ", choices(option)) + ", not '"
                     + e.getValue() + "'.";
         }
-        return String.valueOf(e.getMessage()).replaceFirst("\\.?$", ".");
+        if (e instanceof OverwrittenOptionException twice && twice.getOverwritten() instanceof OptionSpec option) {
+            return "Give " + option.longestName() + " only once.";
+        }
+        return String.valueOf(e.getMessage())
+                .replaceFirst(
+                        "^Invalid value for (option '(.*?)'|positional parameter .*? \\((.*?)\\)):",
+                        "Invalid value for $2$3:")
+                .replaceFirst("is not an int$", "is not a whole number")
+                .replaceFirst("is not a double$", "is not a number")
+                .replaceFirst("\\.?$", ".");
     }
 
     private static String synopsis(ArgSpec argument) {

@@ -84,6 +84,7 @@ class FrameTest {
         "--memory 1k, such as 512m",
         "--memory 8, such as 512m",
         "--via ssh, 'takes one of embedded, mpi, mpj, not'",
+        "-n 1 -n 2, Give --ranks only once.",
         "--block, Give --block N.",
         "--out x, Unknown option: '--out'.",
         "more, is one argument too many",
@@ -100,6 +101,8 @@ class FrameTest {
         Cli.run("-n", 2, "doctor").failed(2, "'-n'", "options go after its name");
         Cli.run("runn").failed(2, "There is no command 'runn'.", "Did you mean run");
         Cli.run("Mine.java").failed(2, "Did you mean run Mine.java?");
+        Cli.run("describe", "").failed(2, "Invalid value for FILE: an empty word names no file.");
+        Cli.run("describe", "x", "--levels", "all").failed(2, "for --levels: 'all' is not a whole number.");
         Cli.run("solve").failed(2, "Give A and B.");
         assertTrue(Cli.run("solve", "-h")
                 .succeeded()

@@ -21,7 +21,7 @@ import tessera.table.StrayText;
 import tessera.table.Table;
 
 /** Some columns of a table as a matrix, without the rows in which one of them is missing. All methods are collective. */
-final class Variables {
+final class NumericColumns {
     /** A text column with more distinct numbers than this is a numeric one with a mistake in it. */
     private static final int MOST_NUMBERS_IN_TEXT = 12;
 
@@ -33,7 +33,7 @@ final class Variables {
     private final DdMatrix matrix;
 
     /** Throws if one of the columns holds text or an infinity. */
-    Variables(Grid grid, Table table, List<String> names) {
+    NumericColumns(Grid grid, Table table, List<String> names) {
         this.table = table;
         this.names = names;
         for (String name : names) {
@@ -49,7 +49,7 @@ final class Variables {
     }
 
     /** The columns that hold quantities, apart from some. A note names the others. */
-    static List<String> numericColumns(Table table, Set<String> apartFrom, Terminal terminal) {
+    static List<String> namesIn(Table table, Set<String> apartFrom, Terminal terminal) {
         var numeric = new ArrayList<String>();
         var others = new ArrayList<String>();
         for (String name : table.names()) {
