@@ -75,8 +75,9 @@ final class Advice {
         Seat slowest = Collections.min(seats, comparingDouble(Seat::gflops));
         Seat fastest = Collections.max(seats, comparingDouble(Seat::gflops));
         if (seats.stream().anyMatch(seat -> !seat.nativeBlas())) {
-            lines.add("No native BLAS is in use, so arithmetic is about ten times slower. Install OpenBLAS (Debian:"
-                    + " libopenblas0) and give its path to --blas.");
+            lines.add("No native BLAS is in use, so arithmetic is about ten times slower. Loading one needs a scratch"
+                    + " folder that allows execution: set TMPDIR if " + System.getProperty("java.io.tmpdir")
+                    + " does not. Where none is bundled, install OpenBLAS and give its path to --blas.");
         } else if (seats.stream()
                 .anyMatch(seat -> OLDEST_KERNELS.contains(seat.kernel().toLowerCase(Locale.ROOT)))) {
             lines.add("OpenBLAS did not recognise the processor. Set OPENBLAS_CORETYPE, such as to Haswell or SkylakeX,"

@@ -22,7 +22,7 @@ public record Job(
     List<String> jvmOptions() {
         return List.of(
                 "-D" + StandardStreams.WATCHED + "=" + StandardStreams.isWatched(),
-                "-D" + StandardStreams.TYPED + "=" + StandardStreams.isTyped());
+                "-D" + StandardStreams.TYPED + "=" + (interactive && StandardStreams.isTyped()));
     }
 
     /** The count that was asked for, or else a rank for each core, taking all hosts to be like this one. */
