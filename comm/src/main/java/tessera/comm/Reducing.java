@@ -9,6 +9,7 @@ import tessera.comm.collective.Group;
 import tessera.comm.collective.Reductions;
 import tessera.comm.collective.Round;
 import tessera.comm.message.Call.Kind;
+import tessera.comm.message.Operator;
 import tessera.comm.message.Window;
 
 /** A {@link Communicator}'s reductions and scans. */
@@ -24,7 +25,10 @@ abstract class Reducing extends Broadcasting {
 
     /** Replaces every rank's window with the reduction over all ranks. */
     public void allreduce(Slice data, Op op) {
-        local.collectives.allreduce(group.begin(Kind.ALLREDUCE, NONE, data.window, op.on(data)), data.window);
+        Operator operator = op.on(data);
+        if (size() > 1) { // on a grid with one row or column, most calls have nothing to do
+            local.collectives.allreduce(group.begin(Kind.ALLREDUCE, NONE, data.window, operator), data.window);
+        }
     }
 
     public void allreduce(double[] data, Op op) {
@@ -83,6 +87,9 @@ abstract class Reducing extends Broadcasting {
      */
     public <A> A combine(A mine, BinaryOperator<A> operator) {
         Window data = Window.ofArray(mine);
+        if (size() == 1) {
+            return mine;
+        }
         Round round = group.begin(Kind.COMBINE, NONE, data.type);
         return arrayOf(Broadcasts.broadcastAnyLength(round, Reductions.combine(round, data, onWindows(operator)), 0));
     }

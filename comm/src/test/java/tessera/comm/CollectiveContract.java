@@ -182,12 +182,7 @@ final class CollectiveContract {
             world.allreduce(data, Op.SUM);
             double[] first = data.clone();
             world.broadcast(first, 0);
-            assertEquals(
-                    -1,
-                    Slice.of(first)
-                            .window
-                            .segment()
-                            .mismatch(Slice.of(data).window.segment()));
+            assertEquals(Windows.bytesOf(first), Windows.bytesOf(data));
         }
     }
 

@@ -2,6 +2,7 @@ package tessera.comm;
 
 import static org.junit.jupiter.api.Assertions.fail;
 
+import java.nio.ByteBuffer;
 import java.util.function.IntToLongFunction;
 import tessera.comm.message.ElementType;
 import tessera.comm.message.Window;
@@ -35,11 +36,16 @@ final class Windows {
     static void assertHolds(Slice slice, IntToLongFunction value) {
         Window window = slice.window;
         Window expected = filled(window.type, window.length, value).window;
-        long at = Window.ofArray(expected.array)
-                .segment()
-                .mismatch(Window.ofArray(window.array).segment());
+        int at = bytesOf(expected.array).mismatch(bytesOf(window.array));
         if (at >= 0) {
             fail("element " + (at / window.type.bytes - MARGIN) + " of " + window + " is wrong");
         }
+    }
+
+    static ByteBuffer bytesOf(Object array) {
+        Window whole = Window.ofArray(array);
+        var bytes = ByteBuffer.allocate((int) whole.bytes());
+        whole.copyTo(bytes, 0);
+        return bytes;
     }
 }

@@ -1,6 +1,7 @@
 package tessera.comm.message;
 
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 
 /** A stretch of an array of doubles, longs, ints or bytes. It holds no data of its own. */
@@ -70,14 +71,33 @@ public final class Window {
         return copy;
     }
 
-    public MemorySegment segment() {
-        MemorySegment whole = switch (type) {
-            case DOUBLE -> MemorySegment.ofArray((double[]) array);
-            case LONG -> MemorySegment.ofArray((long[]) array);
-            case INT -> MemorySegment.ofArray((int[]) array);
-            case BYTE -> MemorySegment.ofArray((byte[]) array);
-        };
-        return whole.asSlice((long) offset * type.bytes, bytes());
+    /**
+     * Writes the elements, in this machine's byte order, from byte {@code at} of a buffer on. Buffers cost the JIT compiler
+     * far less than memory segments, and it shares the core of a bound rank.
+     */
+    public void copyTo(ByteBuffer buffer, int at) {
+        ByteBuffer bytes = within(buffer, at);
+        switch (type) {
+            case DOUBLE -> bytes.asDoubleBuffer().put(0, (double[]) array, offset, length);
+            case LONG -> bytes.asLongBuffer().put(0, (long[]) array, offset, length);
+            case INT -> bytes.asIntBuffer().put(0, (int[]) array, offset, length);
+            case BYTE -> bytes.put(0, (byte[]) array, offset, length);
+        }
+    }
+
+    /** The reverse of {@link #copyTo(ByteBuffer, int)}. */
+    public void copyFrom(ByteBuffer buffer, int at) {
+        ByteBuffer bytes = within(buffer, at);
+        switch (type) {
+            case DOUBLE -> bytes.asDoubleBuffer().get(0, (double[]) array, offset, length);
+            case LONG -> bytes.asLongBuffer().get(0, (long[]) array, offset, length);
+            case INT -> bytes.asIntBuffer().get(0, (int[]) array, offset, length);
+            case BYTE -> bytes.get(0, (byte[]) array, offset, length);
+        }
+    }
+
+    private ByteBuffer within(ByteBuffer buffer, int at) {
+        return buffer.slice(at, (int) bytes()).order(ByteOrder.nativeOrder());
     }
 
     @Override

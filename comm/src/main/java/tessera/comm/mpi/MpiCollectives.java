@@ -42,8 +42,8 @@ final class MpiCollectives extends Collectives {
     private final MpiLibrary mpi;
     private final WireTransport transport;
     private final boolean check;
-    private final MemorySegment in = Arena.global().allocate(BUFFER_BYTES, 4096);
-    private final MemorySegment out = Arena.global().allocate(BUFFER_BYTES, 4096);
+    private final Staging in = new Staging(BUFFER_BYTES);
+    private final Staging out = new Staging(BUFFER_BYTES);
     private final MemorySegment counts;
     private final MemorySegment starts;
     private final MpiLibrary.Function barrier;
@@ -89,11 +89,11 @@ final class MpiCollectives extends Collectives {
         int root = round.call.root();
         for (Window part : Round.segments(data)) {
             if (round.rank == root) {
-                put(part);
+                in.put(part);
             }
             run(round, channel, bcast, in.address(), part.length, type(round), root, channel.handle);
             if (round.rank != root) {
-                take(in, part);
+                in.take(part);
             }
         }
         count(round, round.rank == root ? data.bytes() : -1, round.rank == root ? -1 : data.bytes());
@@ -108,7 +108,7 @@ final class MpiCollectives extends Collectives {
         }
         int root = round.call.root();
         for (Window part : Round.segments(data)) {
-            put(part);
+            in.put(part);
             run(
                     round,
                     channel,
@@ -121,7 +121,7 @@ final class MpiCollectives extends Collectives {
                     root,
                     channel.handle);
             if (round.rank == root) {
-                take(out, part);
+                out.take(part);
             }
         }
         count(round, round.rank == root ? -1 : data.bytes(), round.rank == root ? data.bytes() : -1);
@@ -135,7 +135,7 @@ final class MpiCollectives extends Collectives {
             return;
         }
         for (Window part : Round.segments(data)) {
-            put(part);
+            in.put(part);
             run(
                     round,
                     channel,
@@ -146,7 +146,7 @@ final class MpiCollectives extends Collectives {
                     type(round),
                     op(round),
                     channel.handle);
-            take(in, part);
+            in.take(part);
             Reductions.canonicalizeNaNs(part);
         }
         count(round, data.bytes(), data.bytes());
@@ -161,9 +161,9 @@ final class MpiCollectives extends Collectives {
         }
         var scan = mpi.function(exclusive ? "MPI_Exscan" : "MPI_Scan");
         for (Window part : Round.segments(data)) {
-            put(part);
+            in.put(part);
             run(round, channel, scan, in.address(), out.address(), part.length, type(round), op(round), channel.handle);
-            take(out, part);
+            out.take(part);
         }
         if (exclusive && round.rank == 0) {
             Objects.requireNonNull(round.call.op()).fillIdentity(data);
@@ -179,7 +179,7 @@ final class MpiCollectives extends Collectives {
             return;
         }
         Window mine = blocks.block(data, round.rank);
-        put(data);
+        in.put(data);
         run(
                 round,
                 channel,
@@ -190,7 +190,7 @@ final class MpiCollectives extends Collectives {
                 type(round),
                 op(round),
                 channel.handle);
-        take(out, mine);
+        out.take(mine);
         count(round, data.bytes(), mine.bytes());
     }
 
@@ -204,7 +204,7 @@ final class MpiCollectives extends Collectives {
         int root = round.call.root();
         collect(round, channel, "MPI_Gatherv", mine, root, channel.handle);
         if (round.rank == root) {
-            take(out, all);
+            out.take(all);
         }
         count(round, round.rank == root ? -1 : mine.bytes(), round.rank == root ? all.bytes() - mine.bytes() : -1);
     }
@@ -219,7 +219,7 @@ final class MpiCollectives extends Collectives {
         int root = round.call.root();
         long type = type(round);
         if (round.rank == root) {
-            put(all);
+            in.put(all);
         }
         run(
                 round,
@@ -234,7 +234,7 @@ final class MpiCollectives extends Collectives {
                 type,
                 root,
                 channel.handle);
-        take(out, mine);
+        out.take(mine);
         count(round, round.rank == root ? all.bytes() - mine.bytes() : -1, round.rank == root ? -1 : mine.bytes());
     }
 
@@ -246,7 +246,7 @@ final class MpiCollectives extends Collectives {
             return;
         }
         collect(round, channel, "MPI_Allgatherv", mine, channel.handle);
-        take(out, all);
+        out.take(all);
         count(round, mine.bytes(), all.bytes() - mine.bytes());
     }
 
@@ -254,7 +254,7 @@ final class MpiCollectives extends Collectives {
     private void collect(Round round, Channel channel, String function, Window mine, long... last) {
         long type = type(round);
         long[] first = {in.address(), mine.length, type, out.address(), counts.address(), starts.address(), type};
-        put(mine);
+        in.put(mine);
         run(round, channel, mpi.function(function), MpiLibrary.append(first, last));
     }
 
@@ -335,14 +335,6 @@ final class MpiCollectives extends Collectives {
         if (received >= 0) {
             round.endpoint.counters.received(received);
         }
-    }
-
-    private void put(Window data) {
-        MemorySegment.copy(data.segment(), 0, in, 0, data.bytes());
-    }
-
-    private static void take(MemorySegment buffer, Window into) {
-        MemorySegment.copy(buffer, 0, into.segment(), 0, into.bytes());
     }
 
     private long type(Round round) {

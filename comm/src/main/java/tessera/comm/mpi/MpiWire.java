@@ -1,9 +1,5 @@
 package tessera.comm.mpi;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -19,17 +15,10 @@ import tessera.comm.message.Window;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
 
-/**
- * Point-to-point messages through native MPI. The collector moves arrays, and a call that pins one must not block, so
- * data passes through off-heap buffers, which are reused and so stay in cache.
- */
+/** Point-to-point messages through native MPI. Their {@link Staging} buffers are reused, and so stay in cache. */
 public final class MpiWire implements Wire {
     private static final int THREAD_MULTIPLE = 3;
 
-    /** A buffer starts with a request handle and a flag; its data is aligned to a cache line. */
-    private static final int FLAG = 8;
-
-    private static final int DATA = 64;
     private static final int SHORT_BYTES = 512;
 
     private final MpiLibrary mpi;
@@ -99,9 +88,9 @@ public final class MpiWire implements Wire {
     @Override
     public Operation send(Window data, int to, int tag) {
         Pool pool = poolFor(data);
-        MemorySegment buffer = pool.take();
-        MemorySegment.copy(data.segment(), 0, buffer, DATA, data.bytes());
-        isend.call(buffer.address() + DATA, data.bytes(), bytes, to, tag, mpi.world, buffer.address());
+        Staging buffer = pool.take();
+        buffer.put(data);
+        isend.call(buffer.address(), data.bytes(), bytes, to, tag, mpi.world, buffer.request());
         return () -> {
             boolean done = isComplete(buffer);
             if (done) {
@@ -114,21 +103,21 @@ public final class MpiWire implements Wire {
     @Override
     public Operation receive(Window into, int from, int tag) {
         Pool pool = poolFor(into);
-        MemorySegment buffer = pool.take();
-        irecv.call(buffer.address() + DATA, into.bytes(), bytes, from, tag, mpi.world, buffer.address());
+        Staging buffer = pool.take();
+        irecv.call(buffer.address(), into.bytes(), bytes, from, tag, mpi.world, buffer.request());
         return () -> {
             boolean done = isComplete(buffer);
             if (done) {
-                MemorySegment.copy(buffer, DATA, into.segment(), 0, into.bytes());
+                buffer.take(into);
                 pool.give(buffer);
             }
             return done;
         };
     }
 
-    private boolean isComplete(MemorySegment buffer) {
-        test.call(buffer.address(), buffer.address() + FLAG, mpi.ignoreStatus);
-        return buffer.get(JAVA_INT, FLAG) != 0;
+    private boolean isComplete(Staging buffer) {
+        test.call(buffer.request(), buffer.flag(), mpi.ignoreStatus);
+        return buffer.isFlagged();
     }
 
     private Pool poolFor(Window data) {
@@ -175,28 +164,27 @@ public final class MpiWire implements Wire {
         }
     }
 
-    /** Buffers of one size. They last as long as the process, since MPI may have registered them with the network. */
+    /** Buffers of one size. */
     private static final class Pool {
         private final int capacity;
-        private final ArrayDeque<MemorySegment> free = new ArrayDeque<>();
+        private final ArrayDeque<Staging> free = new ArrayDeque<>();
 
         Pool(int capacity) {
             this.capacity = capacity;
         }
 
-        synchronized MemorySegment take() {
-            return free.isEmpty() ? Arena.global().allocate(DATA + capacity, DATA) : free.pop();
+        synchronized Staging take() {
+            return free.isEmpty() ? new Staging(capacity) : free.pop();
         }
 
-        synchronized void give(MemorySegment buffer) {
+        synchronized void give(Staging buffer) {
             free.push(buffer);
         }
     }
 
     private final class AnySource implements Inbox {
         private final int tag;
-        private final MemorySegment buffer = Arena.global().allocate(DATA + FRAME_BYTES, DATA);
-        private final ByteBuffer frame = buffer.asSlice(DATA).asByteBuffer();
+        private final Staging buffer = new Staging(FRAME_BYTES);
         private boolean posted;
 
         AnySource(int tag) {
@@ -206,17 +194,16 @@ public final class MpiWire implements Wire {
         @Override
         public @Nullable ByteBuffer poll() {
             if (!posted) {
-                irecv.call(
-                        buffer.address() + DATA, FRAME_BYTES, bytes, mpi.anySource, tag, mpi.world, buffer.address());
+                irecv.call(buffer.address(), FRAME_BYTES, bytes, mpi.anySource, tag, mpi.world, buffer.request());
             }
             posted = !isComplete(buffer);
-            return posted ? null : frame;
+            return posted ? null : buffer.data();
         }
 
         void cancel() {
             if (posted) {
-                mpi.function("MPI_Cancel").call(buffer.address());
-                mpi.function("MPI_Wait").call(buffer.address(), mpi.ignoreStatus);
+                mpi.function("MPI_Cancel").call(buffer.request());
+                mpi.function("MPI_Wait").call(buffer.request(), mpi.ignoreStatus);
             }
         }
     }

@@ -1,6 +1,5 @@
 package tessera.comm.wire;
 
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -124,7 +123,7 @@ public final class WireTransport implements Transport {
         int bytes = Header.BYTES + (inline ? (int) data.bytes() : 0);
         header.write(frame.clear().putInt(bytes));
         if (inline) {
-            MemorySegment.copy(data.segment(), 0, MemorySegment.ofArray(frame.array()), Header.BYTES, data.bytes());
+            data.copyTo(frame, Header.BYTES);
         }
         unsent.add(wire.send(Window.of(frame.array()).slice(0, bytes), to, Wire.MESSAGE_TAG));
         framesSent++;
@@ -211,7 +210,7 @@ public final class WireTransport implements Transport {
             return;
         }
         Window data = header.type().allocate(header.length());
-        MemorySegment.copy(MemorySegment.ofBuffer(arrived.position(Header.BYTES)), 0, data.segment(), 0, data.bytes());
+        data.copyFrom(arrived, Header.BYTES);
         mailbox.arrive(new Parcel(header.envelope(), data));
     }
 
