@@ -91,7 +91,7 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
 
     /** The same indices, all of them on every rank. */
     default Axis whole() {
-        return balanced(team().alone(), length());
+        return contiguous(team().alone(), length());
     }
 
     /** True only if both axes put every index in the same place, so that data need not move between them. */

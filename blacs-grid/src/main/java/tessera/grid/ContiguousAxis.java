@@ -2,7 +2,6 @@ package tessera.grid;
 
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 
@@ -68,17 +67,20 @@ final class ContiguousAxis implements Axis {
 
     @Override
     public long longestPart() {
-        return IntStream.range(0, team.size())
-                .mapToLong(member -> starts[member + 1] - starts[member])
-                .max()
-                .orElseThrow();
+        long longest = 0;
+        for (int member = 0; member < team.size(); member++) {
+            longest = Math.max(longest, starts[member + 1] - starts[member]);
+        }
+        return longest;
     }
 
     @Override
     public Axis slice(long from, long to) {
         Objects.checkFromToIndex(from, to, length());
         long[] sliced = new long[starts.length];
-        Arrays.setAll(sliced, member -> Math.clamp(starts[member], from, to) - from);
+        for (int member = 1; member < sliced.length; member++) {
+            sliced[member] = Math.clamp(starts[member], from, to) - from;
+        }
         return new ContiguousAxis(team, sliced);
     }
 

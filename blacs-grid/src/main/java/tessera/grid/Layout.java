@@ -8,9 +8,7 @@ import tessera.comm.TesseraException;
  */
 public record Layout(Axis rows, Axis cols) {
     public Layout {
-        boolean independent =
-                rows.isWhole() || cols.isWhole() || rows.team().across().equals(cols.team());
-        if (!independent || !rows.team().alone().equals(cols.team().alone())) {
+        if (!rows.team().crosses(cols.team())) {
             throw new TesseraException("The rows and the columns of a layout must be dealt over the two directions of"
                     + " one grid, or one of them not at all.");
         }

@@ -2,8 +2,6 @@ package tessera.grid;
 
 /** This rank's part of a matrix, cut into the pieces that it has in common with each rank of another layout. */
 final class Pieces {
-    private static final int[] NONE = {};
-
     private final double[] data;
     private final Layout other;
     private final int[][] rows;
@@ -21,12 +19,8 @@ final class Pieces {
         int[] sharedRows = rows[other.rows().team().memberOf(rank)];
         int[] sharedCols = cols[other.cols().team().memberOf(rank)];
         return sharedRows.length == 0 || sharedCols.length == 0
-                ? nothing()
+                ? Selection.NOTHING
                 : new Selection(data, sharedRows, sharedCols);
-    }
-
-    Selection nothing() {
-        return new Selection(data, NONE, NONE);
     }
 
     /** The array offsets of this rank's indices on one axis, listed by their owner on the other. */

@@ -81,8 +81,8 @@ public final class Redistribution {
             var receives = new Selection[world.size()];
             for (int rank = 0; rank < world.size(); rank++) {
                 boolean talks = rank != world.rank() && isPartner.test(rank);
-                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : sent.nothing();
-                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : received.nothing();
+                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : Selection.NOTHING;
+                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : Selection.NOTHING;
             }
             int[] sendCounts = sizes(sends);
             int[] receiveCounts = sizes(receives);
@@ -120,8 +120,7 @@ public final class Redistribution {
         outgoing = atLeast(total, outgoing);
         int start = 0;
         for (Selection piece : pieces) {
-            piece.copyTo(piece.packedIn(outgoing, start));
-            start += piece.size();
+            start = piece.pack(outgoing, start);
         }
         return Slice.of(outgoing, 0, total);
     }
@@ -134,8 +133,7 @@ public final class Redistribution {
     private void unpack(Selection[] pieces) {
         int start = 0;
         for (Selection piece : pieces) {
-            piece.packedIn(incoming, start).copyTo(piece);
-            start += piece.size();
+            start = piece.unpack(incoming, start);
         }
     }
 

@@ -10,6 +10,9 @@ final class Selection {
     /** Rows copied at a time when they are scattered, so that their cache lines serve the next column too. */
     private static final int BAND = 64;
 
+    /** What a rank has in common with most others, on a large grid. It costs next to nothing to share out or copy. */
+    static final Selection NOTHING = new Selection(new double[0], new int[0], new int[0]);
+
     private final double[] data;
     private final int[] rows;
     private final int[] cols;
@@ -26,6 +29,9 @@ final class Selection {
 
     /** The k-th of {@code count} shares, cut the same way for any selection of this shape. */
     Selection share(int k, int count) {
+        if (count == 1 || size() == 0) {
+            return this;
+        }
         return cols.length >= 4 * count
                 ? new Selection(data, rows, cut(cols, k, count))
                 : new Selection(data, cut(rows, k, count), cols);
@@ -35,8 +41,23 @@ final class Selection {
         return Arrays.copyOfRange(all, (int) (all.length * k / count), (int) (all.length * (k + 1) / count));
     }
 
-    /** A selection of this shape that lies column by column in a buffer. */
-    Selection packedIn(double[] buffer, int start) {
+    /** Copies the entries into a buffer, column by column from {@code start} on, and returns where they end. */
+    int pack(double[] buffer, int start) {
+        if (size() > 0) {
+            copyTo(packedIn(buffer, start));
+        }
+        return start + size();
+    }
+
+    /** The reverse of {@link #pack}. */
+    int unpack(double[] buffer, int start) {
+        if (size() > 0) {
+            packedIn(buffer, start).copyTo(this);
+        }
+        return start + size();
+    }
+
+    private Selection packedIn(double[] buffer, int start) {
         int[] packedRows = new int[rows.length];
         int[] packedCols = new int[cols.length];
         Arrays.setAll(packedRows, i -> i);

@@ -12,12 +12,16 @@ public final class Team {
     private final Communicator members;
     private final Communicator others;
     private final int stride;
+    private final int size;
+    private final int member;
 
     Team(Communicator world, Communicator members, Communicator others, int stride) {
         this.world = world;
         this.members = members;
         this.others = others;
-        this.stride = members.size() == 1 ? 1 : stride;
+        this.size = members.size();
+        this.member = members.rank();
+        this.stride = size == 1 ? 1 : stride;
     }
 
     /** The members, ranked by their number in the team. */
@@ -31,12 +35,12 @@ public final class Team {
     }
 
     public int size() {
-        return members.size();
+        return size;
     }
 
     /** This rank's number in the team. */
     public int member() {
-        return members.rank();
+        return member;
     }
 
     /** The number that a rank of the world has in its own team of this kind. */
@@ -52,6 +56,12 @@ public final class Team {
     /** This rank alone. */
     public Team alone() {
         return new Team(world, world.alone(), world, 1);
+    }
+
+    /** Whether the two sides of a matrix can be dealt among this team and another. */
+    boolean crosses(Team other) {
+        boolean oneGrid = size * other.size == world.size() && other.stride == (stride == 1 ? size : 1);
+        return world.equals(other.world) && (size == 1 || other.size == 1 || oneGrid);
     }
 
     /** The distance in the world between neighbouring members. */
