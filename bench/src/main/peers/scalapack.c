@@ -1,6 +1,7 @@
-/* Times one ScaLAPACK operation, checks it on a random vector, and prints "SECONDS RELATIVE_ERROR".
+/* Repeats one ScaLAPACK operation until it has taken SECONDS, and checks each result on a random vector. It prints the
+ * median seconds of the later half of the runs, those of the first, the sum of the relative errors, and the norm of A x.
  *
- *     scalapack OPERATION ROWS COLS GRID_ROWS GRID_COLS BLOCK WARM_UPS
+ *     scalapack OPERATION ROWS COLS GRID_ROWS GRID_COLS BLOCK SECONDS
  *
  * The input is copied and the workspace is allocated and touched before the clock starts. */
 #include <math.h>
@@ -24,6 +25,8 @@ typedef struct {
 /* Fortran passes the length of each character argument at the end. */
 #define LENGTHS (size_t) 1, (size_t) 1, (size_t) 1
 
+enum { MOST_RUNS = 12 };
+
 static const int ZERO = 0, ONE = 1, QUERY = -1;
 static const double PLUS = 1, NOTHING = 0;
 static int context, grid_rows, grid_cols, my_row, my_col, block, info, work_size;
@@ -43,7 +46,7 @@ static Matrix zeros(int rows, int cols) {
 
 static long global(int local, int me, int count) { return ((long) (local / block) * count + me) * block + local % block; }
 
-/* A number from -0.5 to 0.5 that depends on its arguments alone. */
+/* A number from -0.5 to 0.5, by the same steps as on Tessera's side. */
 static double noise(unsigned long i, unsigned long j, unsigned long seed) {
     unsigned long z = (i << 24 | j << 4 | seed) * 0x9e3779b97f4a7c15;
     z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
@@ -62,11 +65,12 @@ static Matrix noisy(int rows, int cols, int seed, int symmetric, double shift) {
     return a;
 }
 
-static Matrix copy(Matrix a) {
-    Matrix b = zeros(a.rows, a.cols);
+static Matrix copy_into(Matrix b, Matrix a) {
     memcpy(b.data, a.data, sizeof(double) * a.local_rows * a.local_cols);
     return b;
 }
+
+static Matrix copy(Matrix a) { return copy_into(zeros(a.rows, a.cols), a); }
 
 static Matrix times(const char *op, Matrix a, Matrix x) {
     Matrix y = zeros(*op == 'N' ? a.rows : a.cols, x.cols);
@@ -79,15 +83,19 @@ static Matrix scaled(const double *factors, Matrix x) {
     return x;
 }
 
-static double error(Matrix actual, Matrix expected) {
-    double squares[2] = {0, 0};
-    for (int i = 0; i < expected.local_rows * expected.local_cols; i++) {
-        squares[0] += pow(actual.data[i] - expected.data[i], 2);
-        squares[1] += pow(expected.data[i], 2);
-    }
-    MPI_Allreduce(MPI_IN_PLACE, squares, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    return sqrt(squares[0] / squares[1]);
+static double norm(Matrix a) {
+    double squares = 0;
+    for (int i = 0; i < a.local_rows * a.local_cols; i++) squares += pow(a.data[i], 2);
+    MPI_Allreduce(MPI_IN_PLACE, &squares, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return sqrt(squares);
 }
+
+static Matrix add(Matrix sum, double factor, Matrix a) {
+    for (int i = 0; i < a.local_rows * a.local_cols; i++) sum.data[i] += factor * a.data[i];
+    return sum;
+}
+
+static double error(Matrix actual, Matrix expected) { return norm(add(actual, -1, expected)) / norm(expected); }
 
 /* Makes the workspace that a query has just asked for. */
 static void reserve(void) {
@@ -104,22 +112,23 @@ static void start(void) {
 static void stop(void) {
     MPI_Barrier(MPI_COMM_WORLD);
     seconds = MPI_Wtime() - started;
+    MPI_Bcast(&seconds, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
     if (info != 0) MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
-static double run(const char *name, int m, int n) {
-    int definite = !strcmp(name, "cholesky");
-    Matrix a = noisy(m, n, 1, definite || !strcmp(name, "eigen"), definite ? n : 0), f = copy(a);
-    Matrix x = noisy(n, 1, 2, 0, 0), y = copy(x), ax = times("N", a, x);
+/* Works on f, a copy of a, and returns the relative error. */
+static double run(const char *name, Matrix a, Matrix f, Matrix x) {
+    int m = a.rows, n = a.cols;
+    Matrix y = copy(x), ax = times("N", a, x);
     double *values = calloc(n + block, sizeof(double));
     int integers_size = 8 * n + 1000, *integers = calloc(integers_size, sizeof(int));
 
     if (!strcmp(name, "multiply")) {
-        Matrix c = zeros(m, n);
-        start(), pdgemm_("N", "N", &m, &n, &n, &PLUS, WHOLE(a), WHOLE(f), &NOTHING, WHOLE(c)), stop();
-        return error(times("N", c, x), times("N", a, ax));
+        Matrix b = noisy(n, n, 3, 0, 0), c = zeros(m, n);
+        start(), pdgemm_("N", "N", &m, &n, &n, &PLUS, WHOLE(a), WHOLE(b), &NOTHING, WHOLE(c)), stop();
+        return error(times("N", c, x), times("N", a, times("N", b, x)));
     }
-    if (definite) {
+    if (!strcmp(name, "cholesky")) {
         start(), pdpotrf_("L", &n, WHOLE(f), &info, LENGTHS), stop();
         pdpotrs_("L", &n, &ONE, WHOLE(f), WHOLE(y), &info, LENGTHS);
         return error(times("N", a, y), x);
@@ -144,9 +153,11 @@ static double run(const char *name, int m, int n) {
         return error(y, times("T", a, ax));
     }
     if (!strcmp(name, "least-squares")) {
-        pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(ax), work, &QUERY, &info, LENGTHS), reserve();
-        start(), pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(ax), work, &work_size, &info, LENGTHS), stop();
-        return error(ax, x);
+        Matrix b = add(noisy(m, 1, 3, 0, 0), 1, ax), solution = copy(b);
+        pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(solution), work, &QUERY, &info, LENGTHS), reserve();
+        start(), pdgels_("N", &m, &n, &ONE, WHOLE(f), WHOLE(solution), work, &work_size, &info, LENGTHS), stop();
+        solution.rows = n;
+        return error(times("T", a, times("N", a, solution)), times("T", a, b));
     }
     Matrix u = zeros(n, n);
     if (!strcmp(name, "eigen")) {
@@ -167,6 +178,8 @@ static double run(const char *name, int m, int n) {
     return MPI_Abort(MPI_COMM_WORLD, 2);
 }
 
+static int ascending(const void *a, const void *b) { return *(double *) a < *(double *) b ? -1 : 1; }
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     if (argc != 8) MPI_Abort(MPI_COMM_WORLD, 2);
@@ -175,8 +188,19 @@ int main(int argc, char **argv) {
     Cblacs_gridinit(&context, "Row", grid_rows, grid_cols);
     Cblacs_gridinfo(context, &grid_rows, &grid_cols, &my_row, &my_col);
     work = malloc(sizeof(double));
-    double relative_error = 0;
-    for (int k = 0; k <= atoi(argv[7]); k++) relative_error = run(argv[1], atoi(argv[2]), atoi(argv[3]));
-    if (my_row == 0 && my_col == 0) printf("%.6f %.3e\n", seconds, relative_error);
+
+    int m = atoi(argv[2]), n = atoi(argv[3]), definite = !strcmp(argv[1], "cholesky"), runs = 0;
+    Matrix a = noisy(m, n, 1, definite || !strcmp(argv[1], "eigen"), definite ? n : 0);
+    Matrix f = zeros(m, n), x = noisy(n, 1, 2, 0, 0);
+    double all[MOST_RUNS], errors = 0, fingerprint = norm(times("N", a, x));
+    for (double left = atof(argv[7]); left >= 0 && runs < MOST_RUNS; left -= seconds) {
+        errors += run(argv[1], a, copy_into(f, a), x);
+        all[runs++] = seconds;
+    }
+    int later = runs > 1 ? runs / 2 : 1;
+    double first = all[0], *sorted = all + runs - later;
+    qsort(sorted, later, sizeof(double), ascending);
+    if (my_row == 0 && my_col == 0)
+        printf("%.6f %.6f %.3e %.17g\n", (sorted[(later - 1) / 2] + sorted[later / 2]) / 2, first, errors, fingerprint);
     return MPI_Finalize();
 }

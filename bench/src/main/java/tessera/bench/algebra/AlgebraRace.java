@@ -1,10 +1,14 @@
 package tessera.bench.algebra;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.Queue;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
@@ -13,22 +17,26 @@ import tessera.dmat.local.Tile;
 
 /** One operation on two ranks: Tessera with its defaults, embedded and over Open MPI, and ScaLAPACK at its best. */
 public record AlgebraRace(Operation operation) implements Benchmark {
-    private static final double LARGEST_ERROR = 1e-11;
+    /** How long a turn goes on starting runs. Tessera's is longer because the JIT compiler takes part in the first. */
+    private static final int TESSERA_SECONDS = 7;
+
+    private static final int PEER_SECONDS = 3;
 
     @Override
     public void run(Path data) throws IOException {
-        Program trial = Program.java(Trial.class, operation.name(), 2);
+        Program trial = Program.tessera("run", trialJar(data), operation.name(), TESSERA_SECONDS);
         var race = new Race(operation.title());
-        enter(race, "Tessera, embedded", trial);
+        List<Outcome> turns = new ArrayList<>();
+        enter(race, "Tessera, embedded", trial.with("--ranks", 2, "--threads", 1), turns);
         if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
-            enter(race, "Tessera, Open MPI", trial.underOpenMpi(2));
+            enter(race, "Tessera, Open MPI", trial.with("--threads", 1).underOpenMpi(2), turns);
         }
         Scalapack.build(data).ifPresent(scalapack -> {
-            Scalapack.Setting best = scalapack.best(operation, AlgebraRace::seconds);
-            race.add("ScaLAPACK, " + best, () -> seconds(scalapack.program(operation, best, 1)));
+            Scalapack.Setting best = scalapack.best(operation);
+            race.add("ScaLAPACK, " + best, () -> turn(scalapack.program(operation, best, PEER_SECONDS), turns));
         });
         if (operation == Operation.MULTIPLY) {
-            race.add("Tessera, one rank, one thread", 2, () -> seconds(Program.java(Trial.class, operation.name(), 1)));
+            race.add("Tessera, one rank, one thread", 2, () -> turn(trial.with("--ranks", 1, "--threads", 1), turns));
         }
         if (operation.flops() > 0) {
             race.add("limit: twice one core's dgemm", () -> operation.flops() / (2 * dgemmRate()));
@@ -39,28 +47,32 @@ public record AlgebraRace(Operation operation) implements Benchmark {
         }
     }
 
-    /** Enters a {@link Trial}'s warm run, and its first run beside it. */
-    private static void enter(Race race, String name, Program trial) {
-        Queue<Double> firstRuns = new ArrayDeque<>();
-        race.add(name, () -> {
-            double[] result = checked(trial);
-            firstRuns.add(result[2]);
-            return result[0];
-        });
-        race.add(name + ", first call", firstRuns::remove);
+    /** Enters a {@link Trial}'s warm runs, and its first run beside them. */
+    private static void enter(Race race, String name, Program trial, List<Outcome> turns) {
+        race.add(name, () -> turn(trial, turns));
+        race.add(name + ", first call", () -> turns.getLast().firstSeconds());
     }
 
-    private static double seconds(Program program) {
-        return checked(program)[0];
-    }
-
-    /** Runs a program that prints its seconds and then its relative error. */
-    private static double[] checked(Program program) {
-        double[] result = program.numbers();
-        if (result[1] < LARGEST_ERROR) {
-            return result;
+    private static double turn(Program program, List<Outcome> turns) {
+        turns.add(Outcome.of(program));
+        if (!turns.getLast().hasDataOf(turns.getFirst())) {
+            throw new IllegalStateException(program.command() + " had other data than the first contender");
         }
-        throw new IllegalStateException(program.command() + " is wrong by " + result[1]);
+        return turns.getLast().seconds();
+    }
+
+    /** {@link Trial} as a jar, so that it runs as a user's program does, with the launcher's JVM options. */
+    private static Path trialJar(Path data) throws IOException {
+        var manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.MAIN_CLASS, Trial.class.getName());
+        attributes.put(
+                Attributes.Name.CLASS_PATH,
+                Trial.class.getProtectionDomain().getCodeSource().getLocation().toString());
+        Path jar = data.resolve("trial.jar");
+        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        return jar;
     }
 
     private static double dgemmRate() {

@@ -11,7 +11,7 @@ public enum Operation {
     MULTIPLY("multiply", 4000, 4000, 2) {
         @Override
         Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
-            DdMatrix b = DdMatrix.uniform(a.grid(), a.getNumRows(), a.getNumCols(), 3);
+            DdMatrix b = noise(a.grid(), rows, cols, 3);
             return () -> {
                 DdMatrix c = a.mult(b);
                 return () -> error(c.mult(x), a.mult(b.mult(x)));
@@ -20,12 +20,15 @@ public enum Operation {
     },
     CHOLESKY("Cholesky", 4000, 4000, 1.0 / 3) {
         @Override
+        DdMatrix matrix(Grid grid) {
+            return symmetric(grid, rows, rows);
+        }
+
+        @Override
         Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
-            long n = a.getNumRows();
-            DdMatrix definite = a.plus(a.transpose()).plus(DdMatrix.of(a.grid(), n, n, (i, j) -> i == j ? n : 0));
             return () -> {
-                var cholesky = definite.cholesky();
-                return () -> error(definite.mult(cholesky.solve(x)), x);
+                var cholesky = a.cholesky();
+                return () -> error(a.mult(cholesky.solve(x)), x);
             };
         }
     },
@@ -59,7 +62,7 @@ public enum Operation {
     LEAST_SQUARES("least squares", 1_000_000, 100, 2) {
         @Override
         Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
-            DdMatrix b = a.mult(x).plus(DdMatrix.normal(a.grid(), a.getNumRows(), 1, 3));
+            DdMatrix b = a.mult(x).plus(noise(a.grid(), rows, 1, 3));
             return () -> {
                 DdMatrix solution = a.solve(b);
                 return () -> error(a.crossprod(a.mult(solution)), a.crossprod(b));
@@ -68,12 +71,16 @@ public enum Operation {
     },
     EIGEN("symmetric eigen with vectors", 2000, 2000, 0) {
         @Override
+        DdMatrix matrix(Grid grid) {
+            return symmetric(grid, rows, 0);
+        }
+
+        @Override
         Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
-            DdMatrix symmetric = a.plus(a.transpose());
             return () -> {
-                var eigen = symmetric.eigenSymmetric();
-                return () -> error(
-                        times(eigen.eigenvectors(), eigen.eigenvalues(), eigen.eigenvectors(), x), symmetric.mult(x));
+                var eigen = a.eigenSymmetric();
+                return () ->
+                        error(times(eigen.eigenvectors(), eigen.eigenvalues(), eigen.eigenvectors(), x), a.mult(x));
             };
         }
     },
@@ -113,12 +120,28 @@ public enum Operation {
         return flopsPerMn2 * rows * cols * cols;
     }
 
-    /** Makes the input, and returns the work, which returns the check, which returns a relative error. */
-    Supplier<DoubleSupplier> prepare(Grid grid) {
-        return prepare(DdMatrix.uniform(grid, rows, cols, 1).minus(0.5), DdMatrix.normal(grid, cols, 1, 2));
+    DdMatrix matrix(Grid grid) {
+        return noise(grid, rows, cols, 1);
     }
 
+    /** Makes any further input, and returns the work, which returns the check, which returns a relative error. */
     abstract Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x);
+
+    static DdMatrix noise(Grid grid, int rows, int cols, int seed) {
+        return DdMatrix.of(grid, rows, cols, (i, j) -> noise(i, j, seed));
+    }
+
+    /** A number from -0.5 to 0.5, by the same steps as in the ScaLAPACK driver. */
+    private static double noise(long i, long j, int seed) {
+        long z = (i << 24 | j << 4 | seed) * 0x9e3779b97f4a7c15L;
+        z = (z ^ z >>> 30) * 0xbf58476d1ce4e5b9L;
+        z = (z ^ z >>> 27) * 0x94d049bb133111ebL;
+        return (double) (z >>> 11) * 0x1p-53 - 0.5;
+    }
+
+    private static DdMatrix symmetric(Grid grid, int order, double shift) {
+        return DdMatrix.of(grid, order, order, (i, j) -> noise(i, j, 1) + noise(j, i, 1) + (i == j ? shift : 0));
+    }
 
     /** U diag(values) Vᵀ x. */
     private static DdMatrix times(DdMatrix u, double[] values, DdMatrix v, DdMatrix x) {

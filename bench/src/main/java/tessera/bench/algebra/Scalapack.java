@@ -3,9 +3,9 @@ package tessera.bench.algebra;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import tessera.bench.harness.Program;
@@ -20,7 +20,10 @@ final class Scalapack {
         }
     }
 
-    private record Timed(Setting setting, double seconds) {}
+    private static final List<Integer> BLOCKS = List.of(2, 4, 8, 16, 32, 48, 64, 96, 128, 192, 256);
+
+    /** The search goes on past a block size that is slower than the best by less than this factor, which may be noise. */
+    private static final double PATIENCE = 1.02;
 
     private final Path driver;
 
@@ -42,29 +45,38 @@ final class Scalapack {
                 : Optional.empty();
     }
 
-    /** The fastest of both grid shapes and four block sizes, by one run of each. */
-    Setting best(Operation operation, ToDoubleFunction<Program> seconds) {
-        List<Timed> times = new ArrayList<>();
-        for (int gridRows = operation.rows == operation.cols ? 1 : 2; gridRows <= 2; gridRows++) {
-            for (int block = 32; block <= 256; block *= 2) {
-                var setting = new Setting(gridRows, 2 / gridRows, block);
-                times.add(new Timed(setting, seconds.applyAsDouble(program(operation, setting, 0))));
+    /** Finds the faster grid shape, and from there tries smaller and larger blocks for as long as they keep up. */
+    Setting best(Operation operation) {
+        Map<Setting, Double> times = new LinkedHashMap<>();
+        ToDoubleFunction<Setting> time = setting -> times.computeIfAbsent(
+                setting, _ -> Outcome.of(program(operation, setting, 1)).seconds());
+        boolean square = operation.rows == operation.cols;
+        var wide = new Setting(1, 2, 32);
+        var tall = new Setting(2, 1, 32);
+        Setting start = square && time.applyAsDouble(wide) <= time.applyAsDouble(tall) ? wide : tall;
+        Setting best = start;
+        for (int step : new int[] {-1, 1}) {
+            for (int k = BLOCKS.indexOf(start.block()) + step; k >= 0 && k < BLOCKS.size(); k += step) {
+                var next = new Setting(start.gridRows(), start.gridCols(), BLOCKS.get(k));
+                double ratio = time.applyAsDouble(next) / time.applyAsDouble(best);
+                if (ratio > PATIENCE) {
+                    break;
+                }
+                best = ratio < 1 ? next : best;
             }
         }
-        return times.stream()
-                .min(Comparator.comparingDouble(Timed::seconds))
-                .orElseThrow()
-                .setting();
+        System.out.printf("%nScaLAPACK's settings tried, with their seconds: %s%n", times);
+        return best;
     }
 
-    Program program(Operation operation, Setting setting, int warmUps) {
+    Program program(Operation operation, Setting setting, int seconds) {
         return Program.of(
                         "env",
                         "LD_LIBRARY_PATH=" + driver.getParent(),
                         "OPENBLAS_NUM_THREADS=1",
                         driver,
                         operation.key())
-                .with(operation.rows, operation.cols, setting.gridRows(), setting.gridCols(), setting.block(), warmUps)
+                .with(operation.rows, operation.cols, setting.gridRows(), setting.gridCols(), setting.block(), seconds)
                 .underOpenMpi(2);
     }
 }
