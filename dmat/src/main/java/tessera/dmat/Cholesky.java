@@ -27,7 +27,7 @@ public final class Cholesky {
 
     private OptionalDouble scaledCondition = OptionalDouble.empty();
 
-    /** Overwrites {@code a}, which has passed {@link #requireSymmetric}. */
+    /** Overwrites {@code a}, the lower triangle of a matrix that has passed {@link #requireSymmetric}. */
     Cholesky(DdMatrix a) {
         scales = Arrays.stream(Margins.diagonal(a.view())).map(Math::sqrt).toArray();
         BlockedCholesky.factor(a.grid, a.view());
@@ -50,8 +50,8 @@ public final class Cholesky {
 
     static void requireSymmetric(Stored a) {
         a.requireSquare("cholesky");
-        a.requireFinite("cholesky");
         if (!Symmetry.holdsBesideDiagonal(a.view())) {
+            a.requireFinite("cholesky");
             throw new NotPositiveDefiniteException("cholesky needs a symmetric matrix, but this one differs from its"
                     + " transpose. Use lu(), or average the two if they differ by rounding alone.");
         }

@@ -25,13 +25,14 @@ abstract class Factorizations extends Products {
      */
     public Cholesky cholesky() {
         Cholesky.requireSymmetric(this);
-        return new Cholesky(wrap(view().copy(BlockedCholesky.layoutFor(grid, view()))));
+        return new Cholesky(wrap(view().copyLower(BlockedCholesky.layoutFor(grid, view()))));
     }
 
     /** {@link #cholesky} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Cholesky choleskyInPlace() {
         Cholesky.requireSymmetric(this);
-        return new Cholesky(given(BlockedCholesky.layoutFor(grid, view())));
+        return new Cholesky(
+                wrap(given(BlockedCholesky.layoutFor(grid, view())).view().keep(Triangle.LOWER)));
     }
 
     /** P A = L U with partial pivoting, at 2n³/3 operations and one copy of A, which may be singular or rectangular. */

@@ -2,6 +2,7 @@ package tessera.dmat;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
@@ -12,14 +13,18 @@ import tessera.dmat.local.Triangle;
 import tessera.dmat.product.Summa;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
+import tessera.dmat.tall.NormalEquations;
 import tessera.dmat.tall.RowBlocks;
 import tessera.dmat.tall.Tsqr;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
-/** Solves rectangular systems: by TSQR if they are tall, and otherwise by QR on the grid. */
+/** Solves rectangular systems: by the normal equations or TSQR if they are tall, and otherwise by QR on the grid. */
 final class LeastSquares {
     static final String WAYS_OUT = "lmFit drops dependent columns, and solveMinimumNorm gives the shortest solution.";
+
+    /** With this many rows to a column, a sample of them shows whether the normal equations are safe. */
+    private static final long VERY_TALL = 64;
 
     /** The coefficients of the columns that were kept, which are in order. */
     private static final class Solution {
@@ -42,19 +47,22 @@ final class LeastSquares {
     private LeastSquares() {}
 
     static DdMatrix overdetermined(DdMatrix a, DdMatrix b) {
-        if (!suitsTsqr(a, b)) {
-            return a.qr().solve(b);
+        if (!isTall(a, b)) {
+            Qr qr = a.qr();
+            return qr.hasIndependentColumns() ? qr.solveIndependent(b) : despiteWeights(a, b, "");
         }
-        Solution solution = byTsqr(a, b);
+        Solution solution = byRows(a, b);
         List<Integer> aliased = solution.aliased(a.getNumCols());
         if (!aliased.isEmpty()) {
-            throw dependent(
-                    "columns",
-                    a.shape(),
-                    " (column " + aliased.getFirst() + ", from 0, is a combination of earlier ones)");
+            return despiteWeights(
+                    a, b, " (column " + aliased.getFirst() + ", from 0, is a combination of earlier ones)");
         }
         return a.solution(solution.x.copy(a.grid.layout(a.getNumCols(), b.getNumCols())))
                 .namedAs(b);
+    }
+
+    private static DdMatrix despiteWeights(DdMatrix a, DdMatrix b, String detail) {
+        return WeightedRows.solve(a, b).orElseThrow(() -> dependent("columns", a.shape(), detail));
     }
 
     static DdMatrix underdetermined(DdMatrix a, DdMatrix b) {
@@ -67,7 +75,7 @@ final class LeastSquares {
     }
 
     static LinearFit droppingColumns(DdMatrix a, DdMatrix b) {
-        Solution solution = suitsTsqr(a, b) ? byTsqr(a, b) : onGrid(a, b);
+        Solution solution = isTall(a, b) ? byRows(a, b) : onGrid(a, b);
         DdMatrix x = a.solution(atKeptRows(solution, a.grid.layout(a.getNumCols(), b.getNumCols())));
         DdMatrix residuals = b.copy();
         Summa.add(-1, a.view(), x.view(), residuals.view());
@@ -82,15 +90,22 @@ final class LeastSquares {
     }
 
     /** TSQR treats the right-hand sides as further columns, which is wasteful if they are many. */
-    private static boolean suitsTsqr(DdMatrix a, DdMatrix b) {
+    private static boolean isTall(DdMatrix a, DdMatrix b) {
         return b.getNumCols() <= a.getNumCols() && a.grid.isTall(a.getNumRows(), a.getNumCols() + b.getNumCols());
     }
 
-    private static Solution byTsqr(DdMatrix a, DdMatrix b) {
+    private static Solution byRows(DdMatrix a, DdMatrix b) {
         Communicator world = a.grid.world();
         int cols = (int) a.getNumCols();
         View rows = a.view().colAxis().isWhole() ? a.view() : a.view().in(a.grid.byRows(a.getNumRows(), cols));
         View sides = b.view().in(new Layout(rows.rowAxis(), b.view().colAxis().whole()));
+        if (a.getNumRows() >= VERY_TALL * cols) {
+            Optional<Tile> x = NormalEquations.solve(world, rows.local(), sides.local());
+            if (x.isPresent()) {
+                return new Solution(
+                        View.replicated(x.get(), rows), IntStream.range(0, cols).toArray());
+            }
+        }
         Tile r = Tsqr.factor(RowBlocks.of(world, rows.local(), sides.local()));
         if (!Norms.isFinite(View.replicated(r, rows))) {
             a.requireFinite("Least squares");

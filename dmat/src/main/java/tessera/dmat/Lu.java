@@ -3,6 +3,7 @@ package tessera.dmat;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
@@ -11,19 +12,28 @@ import tessera.dmat.entry.Pairwise;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
 import tessera.dmat.local.Triangle;
+import tessera.dmat.product.Summa;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.View;
-import tessera.grid.Layout;
 
 /**
  * The factorization P A = L U with partial pivoting. If the rows of a square A differ in size by more than about 10⁶,
- * pivots are chosen as if they were all of one size. All methods are collective.
+ * pivots are chosen as if they were all of one size, and a copy of A is kept to refine solutions. All methods are collective.
  */
 public final class Lu {
     private static final double EPSILON = Math.ulp(1.0);
+
+    /** A pivot below this share of its column is worth a condition estimate at once. */
+    private static final double SUSPECT = 1e-8;
+
+    private static final double NEAR_TIE = 1e3;
+    private static final int MOST_CORRECTIONS = 5;
+
+    /** A relative correction this small leaves an error far smaller. */
+    private static final double SETTLED = 1e-10;
 
     private final RowScales rowScales;
 
@@ -39,9 +49,13 @@ public final class Lu {
     /** Takes over solutions and determinants from factors that have grown too much to give them. */
     private final @Nullable Qr standIn;
 
+    /** The matrix with its rows scaled, kept to refine solutions if it needed scaling. */
+    private final @Nullable View scaled;
+
     private final double[] pivots;
     private OptionalDouble scaledCondition = OptionalDouble.empty();
     private OptionalDouble bestCondition = OptionalDouble.empty();
+    private @Nullable Determinant determinant;
 
     /** Overwrites {@code a}, which is finite. It is a copy of {@code original}, if there is one. */
     private Lu(DdMatrix a, @Nullable DdMatrix original, RowScales rowScales) {
@@ -56,24 +70,39 @@ public final class Lu {
         standIn = grown && original != null
                 ? a.wrap(rowScales.apply(original.view().copy(a.layout()))).qrInPlace()
                 : null;
+        scaled = original == null || rowScales.isNone()
+                ? null
+                : rowScales.apply(original.view().copy());
         pivots = standIn == null ? Margins.diagonal(a.view()) : standIn.pivots();
     }
 
-    /** Factors a copy of a finite matrix. */
+    /** Factors a copy of a finite matrix. While the matrix is at hand, it tries again if the pivots may be to blame. */
     static Lu of(DdMatrix a) {
-        Layout layout = BlockedLu.layoutFor(a.grid, a.view());
-        var lu = new Lu(a.redistribute(layout), a, RowScales.of(a.view()));
-        if (lu.rowScales.isNone() || !lu.isSingular()) {
-            return lu;
+        Lu first = of(a, RowScales.byLargestEntry(a.view()));
+        if (!first.isSuspect() || (first.rowScales.isNone() && !first.isSingular())) {
+            return first;
         }
         // Rows also differ in size if only some have an entry in a large column. Scaling those misleads the pivoting.
-        var unscaled = new Lu(a.redistribute(layout), a, RowScales.NONE);
-        return unscaled.isSingular() ? lu : unscaled;
+        RowScales fitted = RowScales.byAllEntries(a.view());
+        Lu best = fitted.resembles(first.rowScales) ? first : first.orBetter(of(a, fitted));
+        if (best.isSingular() && !fitted.isNone() && !first.rowScales.isNone()) {
+            best = best.orBetter(of(a, RowScales.NONE));
+        }
+        // Pivoting fills a lower triangle in, and can cancel its determinant. It leaves an upper one as it is.
+        if (best.determinantSign() == 0) {
+            best.determinant = overwriting(a.wrap(a.view().t().copy(best.factors.layout())))
+                    .accurateDeterminant();
+        }
+        return best;
+    }
+
+    private static Lu of(DdMatrix a, RowScales scales) {
+        return new Lu(a.redistribute(BlockedLu.layoutFor(a.grid, a.view())), a, scales);
     }
 
     /** Overwrites a finite matrix in the layout that {@link BlockedLu} needs. */
     static Lu overwriting(DdMatrix a) {
-        return new Lu(a, null, RowScales.of(a.view()));
+        return new Lu(a, null, RowScales.byLargestEntry(a.view()));
     }
 
     /** L: ones on the diagonal and, unless the rows of A differ widely in size, no entry larger than 1 in magnitude. */
@@ -154,40 +183,43 @@ public final class Lu {
 
     /** 1 or -1; or 0 if the determinant cannot be told from the rounding error in it. */
     public int determinantSign() {
-        if (hasZeroPivot() || (isSingular() && !hasAccurateDeterminant())) {
-            return 0;
-        }
-        int sign = standIn == null ? swaps.sign() : standIn.reflectionSign();
-        return Arrays.stream(pivots).filter(pivot -> pivot < 0).count() % 2 == 0 ? sign : -sign;
+        return findDeterminant().sign();
     }
 
     /** The natural logarithm of the determinant's magnitude: −∞ if its sign is 0. */
     public double logAbsDeterminant() {
-        if (determinantSign() == 0) {
-            return Double.NEGATIVE_INFINITY;
-        }
-        Magnitude magnitude = magnitude();
-        return StrictMath.log(magnitude.fraction()) + (double) magnitude.power() * StrictMath.log(2);
+        return findDeterminant().logMagnitude();
     }
 
     /** The determinant, which overflows or underflows only if its true value does. */
     public double determinant() {
-        int sign = determinantSign();
-        Magnitude magnitude = magnitude();
-        return sign == 0 ? 0 : sign * Math.scalb(magnitude.fraction(), Math.clamp(magnitude.power(), -4096, 4096));
+        return findDeterminant().value();
     }
 
-    private record Magnitude(double fraction, long power) {}
-
-    private Magnitude magnitude() {
-        double fraction = 1;
-        long power = -rowScales.totalPower();
-        for (double pivot : pivots) {
-            fraction *= Math.scalb(Math.abs(pivot), -Math.getExponent(pivot));
-            power += Math.getExponent(pivot) + Math.getExponent(fraction);
-            fraction = Math.scalb(fraction, -Math.getExponent(fraction));
+    private Determinant findDeterminant() {
+        if (determinant == null) {
+            determinant = isSingular() ? accurateDeterminant() : productOfPivots();
         }
-        return new Magnitude(fraction, power);
+        return determinant;
+    }
+
+    private Determinant productOfPivots() {
+        return Determinant.of(
+                pivots, standIn == null ? swaps.sign() : standIn.reflectionSign(), -rowScales.totalPower());
+    }
+
+    private boolean isSuspect() {
+        return factors.getNumRows() == factors.getNumCols()
+                && (!rowScales.isNone()
+                        || IntStream.range(0, pivots.length)
+                                .anyMatch(j -> Math.abs(pivots[j]) <= SUSPECT * columnSizes[j]));
+    }
+
+    /** The other wins a near tie, since a row that loses every pivot can underflow without raising the bound. */
+    private Lu orBetter(Lu other) {
+        return !other.isSingular() && (isSingular() || other.bestCondition() < NEAR_TIE * bestCondition())
+                ? other
+                : this;
     }
 
     private DdMatrix solveInPlace(View x) {
@@ -201,8 +233,35 @@ public final class Lu {
             throw new SingularMatrixException("The " + factors.shape() + " matrix is " + why
                     + ", so the system has no unique solution. " + LeastSquares.WAYS_OUT);
         }
-        substitute(x);
+        if (scaled == null) {
+            substitute(x);
+        } else {
+            refine(scaled, rowScales.apply(x));
+        }
         return factors.solution(x);
+    }
+
+    /**
+     * Overwrites B with the solution of A X = B. The best scales for pivoting depend on X, but with any fair ones a few
+     * corrections make it accurate entry by entry (Skeel, 1980).
+     */
+    private void refine(View a, View x) {
+        View b = x.copy();
+        substituteScaled(x);
+        View correction = View.zeros(x.layout());
+        for (int step = 0; step < MOST_CORRECTIONS; step++) {
+            Summa.add(-1, a, x, correction.copyFrom(b));
+            substituteScaled(correction);
+            if (!Norms.isFinite(correction)) {
+                return;
+            }
+            correction
+                    .local()
+                    .update(x.local().add(correction.local()), (change, entry) -> change == 0 ? 0 : change / entry);
+            if (Norms.max(correction) < SETTLED) {
+                return;
+            }
+        }
     }
 
     /** Overwrites B with the solution, with no check. */
@@ -251,16 +310,18 @@ public final class Lu {
     }
 
     /**
-     * No scaling changes a determinant's relative error, so that of a triangular matrix is accurate whatever its
-     * condition number. The inverse of a large one overflows, and then only the pivots can tell.
+     * The determinant, or 0 unless it is proved to be more than rounding error. No scaling changes its relative
+     * error, so that of a triangular matrix is accurate whatever its condition number. The inverse of a large one
+     * overflows, and then only the pivots can tell.
      */
-    private boolean hasAccurateDeterminant() {
-        if (grown) {
-            return false;
+    private Determinant accurateDeterminant() {
+        if (grown || hasZeroPivot()) {
+            return Determinant.ZERO;
         }
-        return Double.isFinite(bestCondition())
+        boolean accurate = Double.isFinite(bestCondition())
                 ? bestCondition() <= LuErrors.SAFE_CONDITION
                 : !errors.hasCancelledPivot();
+        return accurate ? productOfPivots() : Determinant.ZERO;
     }
 
     /** The first question of every verdict, so it also refuses factors that can give none. */

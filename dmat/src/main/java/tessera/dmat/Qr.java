@@ -80,6 +80,11 @@ public final class Qr {
         if (!hasIndependentColumns()) {
             throw LeastSquares.dependent("columns", factors.shape(), "");
         }
+        return solveIndependent(b);
+    }
+
+    /** The same, given independent columns. */
+    DdMatrix solveIndependent(DdMatrix b) {
         View rotated = b.view().copy();
         reflectors.applyTransposed(rotated);
         View x = rotated.rows(0, signs.length).copy(factors.grid.layout(signs.length, b.getNumCols()));

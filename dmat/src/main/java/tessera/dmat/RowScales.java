@@ -2,6 +2,8 @@ package tessera.dmat;
 
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
+import java.util.stream.IntStream;
+import tessera.comm.Op;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Margins;
@@ -20,6 +22,11 @@ final class RowScales {
     /** Beyond this power of two, or its inverse, sums and quotients of entries are near the ends of the range. */
     private static final int EXTREME = 600;
 
+    /** The fit of exponents is exact at once for a full matrix. For a banded one it soon gets neighbouring rows right. */
+    private static final int MOST_SWEEPS = 100;
+
+    private static final double SETTLED = 0.1;
+
     static final RowScales NONE = new RowScales(new double[0]);
 
     private final double[] factors;
@@ -28,12 +35,57 @@ final class RowScales {
         this.factors = factors;
     }
 
-    /** None, unless the matrix is square and needs them. Collective. */
-    static RowScales of(View a) {
-        if (a.rows() != a.cols()) {
-            return NONE;
+    /** Judges each row by its largest entry. None, unless the matrix is square and needs them. Collective. */
+    static RowScales byLargestEntry(View a) {
+        return a.rows() == a.cols() ? forSizes(Margins.gather(a.rowAxis(), Norms.largestInLocalRows(a))) : NONE;
+    }
+
+    /** Whether the rows of a matrix of any shape differ widely in size. Collective. */
+    static boolean differWidely(View a) {
+        double[] sizes = Norms.largestInLocalRows(a);
+        double least = a.world()
+                .allreduce(Arrays.stream(sizes).filter(size -> size > 0).min().orElse(Double.MAX_VALUE), Op.MIN);
+        return Norms.max(a) > Math.scalb(least, TOLERATED_SPREAD);
+    }
+
+    /**
+     * Judges the rows of a square matrix whatever the units of its columns, by fitting the exponent of each entry that is
+     * not 0 with the sum of one for its row and one for its column (Curtis and Reid, 1972). Collective.
+     */
+    static RowScales byAllEntries(View a) {
+        double[] rows = meanExponents(a, new double[(int) a.cols()]);
+        double change = Double.POSITIVE_INFINITY;
+        for (int sweep = 0; sweep < MOST_SWEEPS && change > SETTLED; sweep++) {
+            double[] before = rows;
+            rows = meanExponents(a, meanExponents(a.t(), before));
+            change = Tile.column(before).add(-1, Tile.column(rows)).fold(0, (most, x) -> Math.max(most, Math.abs(x)));
         }
-        double[] sizes = Norms.largestInRows(a);
+        return forSizes(Arrays.stream(rows)
+                .map(power -> Math.scalb(1.0, Math.clamp(Math.round(power), -1022, 1023)))
+                .toArray());
+    }
+
+    /** For each row, the mean exponent of its entries that are not 0, less those of their columns. */
+    private static double[] meanExponents(View a, double[] ofColumns) {
+        Tile local = a.local();
+        double[] columns = Margins.localPart(a.colAxis(), ofColumns);
+        double[] sums = new double[local.rows()];
+        double[] counts = new double[local.rows()];
+        for (int j = 0; j < columns.length; j++) {
+            for (int i = 0; i < sums.length; i++) {
+                if (local.get(i, j) != 0) {
+                    sums[i] += Math.getExponent(local.get(i, j)) - columns[j];
+                    counts[i]++;
+                }
+            }
+        }
+        a.across().allreduce(sums, Op.SUM);
+        a.across().allreduce(counts, Op.SUM);
+        Arrays.setAll(sums, i -> sums[i] / Math.max(1, counts[i]));
+        return Margins.gather(a.rowAxis(), sums);
+    }
+
+    private static RowScales forSizes(double[] sizes) {
         IntSummaryStatistics powers = Arrays.stream(sizes)
                 .filter(size -> size > 0)
                 .mapToInt(Math::getExponent)
@@ -48,6 +100,14 @@ final class RowScales {
         return new RowScales(Arrays.stream(sizes)
                 .map(size -> Math.scalb(1.0, Math.clamp(target - Math.getExponent(size), -1022, 1022)))
                 .toArray());
+    }
+
+    /** Whether the two would lead to much the same pivots. */
+    boolean resembles(RowScales other) {
+        IntSummaryStatistics differences = IntStream.range(0, Math.max(factors.length, other.factors.length))
+                .map(row -> power(row) - other.power(row))
+                .summaryStatistics();
+        return (long) differences.getMax() - differences.getMin() <= TOLERATED_SPREAD / 2;
     }
 
     boolean isNone() {

@@ -12,6 +12,7 @@ import static tessera.dmat.Residuals.times;
 import static tessera.dmat.Sweep.distribute;
 import static tessera.dmat.Sweep.random;
 
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,36 @@ class HardSystemsTest {
                     checkScaled(grid, core, graded(0, 1), graded(150, stride));
                     checkScaled(grid, core, graded(75, stride), graded(75, stride));
                 }
+            }
+        });
+    }
+
+    @Test
+    void norDoTheyInASparseSystem() {
+        var random = new Random(1);
+        for (int trial = 0; trial < 300; trial++) {
+            boolean banded = trial % 2 == 0;
+            SimpleMatrix core = matrix(N, N, (i, j) -> {
+                boolean present = banded ? Math.abs(i - j) == 1 : random.nextInt(N) < 3;
+                return i == j ? 4 : present ? random.nextDouble(-1, 1) : 0;
+            });
+            double[] rows = graded(100, 1 + random.nextInt(N - 1));
+            double[] cols = graded(100, 1 + random.nextInt(N - 1));
+            Sweep.on(1 + trial % 3 / 2, 1 + trial % 5 / 4, 3, grid -> checkScaled(grid, core, rows, cols));
+        }
+    }
+
+    @Test
+    void theDeterminantOfATriangleIsTheProductOfItsDiagonal() {
+        int n = 200;
+        SimpleMatrix full = random(n, n, 7);
+        SimpleMatrix lower = matrix(n, n, (i, j) -> i >= j ? at(full, i, j) : 0);
+        double product = IntStream.range(0, n).mapToDouble(j -> full.get(j, j)).reduce(1, (x, y) -> x * y);
+        Sweep.someGrids(grid -> {
+            for (SimpleMatrix triangle : new SimpleMatrix[] {lower, lower.transpose()}) {
+                Lu lu = DdMatrix.of(grid, triangle).lu();
+                assertEquals(1, lu.determinant() / product, 1e-12);
+                assertTrue(lu.isSingular());
             }
         });
     }

@@ -32,8 +32,8 @@ public final class Norms {
         return Margins.gather(a.colAxis(), localAbsoluteSums(a));
     }
 
-    /** The largest magnitude in each row, on every rank. */
-    public static double[] largestInRows(View a) {
+    /** The largest magnitude in each row of which this rank holds a part. */
+    public static double[] largestInLocalRows(View a) {
         Tile local = a.local();
         double[] largest = new double[local.rows()];
         for (int j = 0; j < local.cols(); j++) {
@@ -42,7 +42,7 @@ public final class Norms {
             }
         }
         a.across().allreduce(largest, Op.MAX);
-        return Margins.gather(a.rowAxis(), largest);
+        return largest;
     }
 
     /** The Euclidean norm of each column, on every rank. */

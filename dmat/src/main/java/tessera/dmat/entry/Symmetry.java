@@ -40,16 +40,17 @@ public final class Symmetry {
 
     /**
      * The same at the default tolerance but without the sums, so that no large column hides a difference between small
-     * entries. Cholesky resolves each entry to the scale of its diagonal, and would solve another system. Collective.
+     * entries. Cholesky resolves each entry to the scale of its diagonal, and would solve another system. False unless
+     * all entries are finite. Collective.
      */
     public static boolean holdsBesideDiagonal(View a) {
         double[] diagonal = Margins.diagonal(a);
-        return passesProbe(a, diagonal, TOLERANCE) || compare(a, diagonal, TOLERANCE);
+        return passesProbe(a, diagonal, TOLERANCE) || (Norms.isFinite(a) && compare(a, diagonal, TOLERANCE));
     }
 
     /**
      * Freivalds's test, which moves only vectors: with A scaled to a unit diagonal, is A x = Aᵀ x to the tolerance for a
-     * random x? A difference d escapes it with a chance of about tolerance / d.
+     * random x? A difference d escapes it with a chance of about tolerance / d, and a NaN or an infinity never.
      */
     private static boolean passesProbe(View a, double[] diagonal, double tolerance) {
         var random = new SplittableRandom(diagonal.length);

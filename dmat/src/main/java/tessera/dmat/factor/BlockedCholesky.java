@@ -19,12 +19,11 @@ public final class BlockedCholesky extends PanelSweep {
     }
 
     /**
-     * Overwrites A with L, where A = L Lᵀ, reading only the lower triangle. If A is not positive definite, the diagonal
-     * of L is NaN at the first column that shows it. Collective.
+     * Overwrites the lower triangle of A with L, where A = L Lᵀ, and leaves the rest alone. If A is not positive
+     * definite, the diagonal of L is NaN at the first column that shows it. Collective.
      */
     public static void factor(Grid grid, View a) {
         new BlockedCholesky().sweep("Cholesky", 0.5, a, width(grid, a));
-        a.keep(Triangle.LOWER);
     }
 
     @Override
@@ -44,7 +43,7 @@ public final class BlockedCholesky extends PanelSweep {
         long top = panel.cols() + distance;
         View l21 = panel.rowsFrom(top);
         View l21t = move.fetch(l21.rows(0, trailing.cols()).t(), panel.colAxis(), trailing.colAxis());
-        LowerUpdate.add(-1, l21, l21t, trailing.rowsFrom(top));
+        LowerUpdate.addSymmetric(-1, l21, l21t, trailing.rowsFrom(top), (int) panel.cols());
     }
 
     @Override

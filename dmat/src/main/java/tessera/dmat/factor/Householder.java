@@ -45,7 +45,8 @@ public final class Householder {
 
     /** This rank's columns of Vᵀ C. */
     static Tile innerProducts(View v, View c, Mover move) {
-        Tile w = move.scratch(v.local().cols(), c.local().cols());
+        // With W stored by rows, OpenBLAS packs C in small blocks that stay in cache.
+        Tile w = move.scratch(c.local().cols(), v.local().cols()).t();
         Kernels.multiply(1, v.local().t(), c.local(), 0, w);
         c.down().allreduce(w.slice(), Op.SUM);
         return w;

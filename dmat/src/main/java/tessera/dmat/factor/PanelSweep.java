@@ -54,9 +54,9 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
     private List<Tile> sweep(View a, int width) {
         List<Step> steps = Step.over(Math.min(a.rows(), a.cols()), width);
         List<Tile> notes = new ArrayList<>();
-        Mover[] panelMovers = {new Mover(), new Mover()};
+        var panels = new Mover();
         var move = new Mover();
-        Supplier<View> arriving = steps.isEmpty() ? () -> a : start(a, steps.getFirst(), notes, panelMovers[0]);
+        Supplier<View> arriving = steps.isEmpty() ? () -> a : start(a, steps.getFirst(), notes, panels);
         for (int k = 0; k < steps.size(); k++) {
             View panel = arriving.get();
             View trailing =
@@ -66,7 +66,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
                 ahead = steps.get(k + 1).width();
                 move.recycle();
                 update(panel, notes.get(k), trailing.cols(0, ahead), 0, move);
-                arriving = start(a, steps.get(k + 1), notes, panelMovers[(k + 1) % 2]);
+                arriving = start(a, steps.get(k + 1), notes, panels);
             }
             move.recycle();
             update(panel, notes.get(k), trailing.colsFrom(ahead), ahead, move);
@@ -75,7 +75,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
     }
 
     private Supplier<View> start(View a, Step step, List<Tile> allNotes, Mover move) {
-        move.recycle();
+        move.recycleOlder();
         View panel = step.colsOf(a).rowsFrom(step.from());
         Tile notes = Tile.zeros(step.width(), noteColumns(step.width()));
         allNotes.add(notes);

@@ -8,9 +8,21 @@ import tessera.comm.TesseraException;
 public final class SpectralKernels {
     private SpectralKernels() {}
 
-    /** y ← y + A x for two columns and a symmetric A, not empty, of which only the lower triangle is read. */
+    /**
+     * y ← y + A x for two columns and a small symmetric A, of which only the lower triangle is read. A call to BLAS would
+     * take longer than the arithmetic.
+     */
     public static void addSymmetricProduct(Tile a, Tile x, Tile y) {
-        Backend.blas().dsymv("L", a.height, 1, a.data, a.offset, a.stride, x.data, x.offset, 1, 1, y.data, y.offset, 1);
+        for (int j = 0; j < a.height; j++) {
+            int column = a.offset + j * a.stride;
+            double xj = x.data[x.offset + j];
+            double sum = a.data[column + j] * xj;
+            for (int i = j + 1; i < a.height; i++) {
+                y.data[y.offset + i] += a.data[column + i] * xj;
+                sum += a.data[column + i] * x.data[x.offset + i];
+            }
+            y.data[y.offset + j] += sum;
+        }
     }
 
     /** (x, y) ← (c x + s y, c y − s x) for two columns. */

@@ -182,6 +182,24 @@ public final class Tile {
         }
     }
 
+    /** Copies some rows of column j into an array, from {@code start} on. */
+    public void gather(int[] rows, int j, double[] values, int start) {
+        int top = index(0, j);
+        int down = transposed ? stride : 1;
+        for (int k = 0; k < rows.length; k++) {
+            values[start + k] = data[top + rows[k] * down];
+        }
+    }
+
+    /** The reverse of {@link #gather}. */
+    public void scatter(int[] rows, int j, double[] values, int start) {
+        int top = index(0, j);
+        int down = transposed ? stride : 1;
+        for (int k = 0; k < rows.length; k++) {
+            data[top + rows[k] * down] = values[start + k];
+        }
+    }
+
     public Tile fill(double value) {
         for (int j = 0; j < width; j++) {
             Arrays.fill(data, offset + j * stride, offset + j * stride + height, value);
@@ -237,11 +255,22 @@ public final class Tile {
     }
 
     public Tile add(Tile other) {
-        return update(other, Double::sum);
+        return add(1, other);
     }
 
-    public Tile subtract(Tile other) {
-        return update(other, (x, y) -> x - y);
+    /** Adds a multiple of another tile, with the same bits on every machine. */
+    public Tile add(double factor, Tile other) {
+        requireSameShape(other);
+        int down = transposed == other.transposed ? 1 : other.stride;
+        int across = transposed == other.transposed ? other.stride : 1;
+        for (int j = 0; j < width; j++) {
+            int start = offset + j * stride;
+            int otherStart = other.offset + j * across;
+            for (int i = 0; i < height; i++) {
+                data[start + i] += factor * other.data[otherStart + i * down];
+            }
+        }
+        return this;
     }
 
     /** Combines all entries into {@code initial}, in storage order. */

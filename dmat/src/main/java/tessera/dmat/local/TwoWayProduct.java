@@ -18,9 +18,9 @@ public enum TwoWayProduct {
     ONE_PASS {
         @Override
         public void add(Tile a, Tile x, Tile y, Tile w, Tile z) {
-            int whole = a.width / 4 * 4;
-            for (int j = 0; j < whole; j += 4) {
-                addFourColumns(a, j, x, y, w, z);
+            int whole = a.width / 8 * 8;
+            for (int j = 0; j < whole; j += 8) {
+                addEightColumns(a, j, x, y, w, z);
             }
             if (whole < a.width) {
                 TWO_PASSES.add(a.cols(whole, a.width), x.rows(whole, a.width), y, w, z.rows(whole, a.width));
@@ -29,7 +29,7 @@ public enum TwoWayProduct {
     };
 
     /**
-     * On aarch64, one pass takes 0.6 of the time of OpenBLAS's two on one thread. Elsewhere BLAS has wider vectors, and a
+     * On aarch64, one pass takes half the time of OpenBLAS's two on one thread. Elsewhere BLAS has wider vectors, and a
      * processor without fused multiply-add would make {@link Math#fma} hundreds of times slower.
      */
     public static TwoWayProduct fastest(int threads) {
@@ -38,35 +38,59 @@ public enum TwoWayProduct {
 
     public abstract void add(Tile a, Tile x, Tile y, Tile w, Tile z);
 
-    private static void addFourColumns(Tile a, int j, Tile x, Tile y, Tile w, Tile z) {
+    private static void addEightColumns(Tile a, int j, Tile x, Tile y, Tile w, Tile z) {
         int column0 = a.offset + j * a.stride;
         int column1 = column0 + a.stride;
         int column2 = column1 + a.stride;
         int column3 = column2 + a.stride;
+        int column4 = column3 + a.stride;
+        int column5 = column4 + a.stride;
+        int column6 = column5 + a.stride;
+        int column7 = column6 + a.stride;
         double x0 = x.data[x.offset + j];
         double x1 = x.data[x.offset + j + 1];
         double x2 = x.data[x.offset + j + 2];
         double x3 = x.data[x.offset + j + 3];
+        double x4 = x.data[x.offset + j + 4];
+        double x5 = x.data[x.offset + j + 5];
+        double x6 = x.data[x.offset + j + 6];
+        double x7 = x.data[x.offset + j + 7];
         double z0 = 0;
         double z1 = 0;
         double z2 = 0;
         double z3 = 0;
+        double z4 = 0;
+        double z5 = 0;
+        double z6 = 0;
+        double z7 = 0;
         for (int i = 0; i < a.height; i++) {
             double a0 = a.data[column0 + i];
             double a1 = a.data[column1 + i];
             double a2 = a.data[column2 + i];
             double a3 = a.data[column3 + i];
+            double a4 = a.data[column4 + i];
+            double a5 = a.data[column5 + i];
+            double a6 = a.data[column6 + i];
+            double a7 = a.data[column7 + i];
             double wi = w.data[w.offset + i];
-            double yi = y.data[y.offset + i];
-            y.data[y.offset + i] = Math.fma(a3, x3, Math.fma(a2, x2, Math.fma(a1, x1, Math.fma(a0, x0, yi))));
+            double yi = Math.fma(a3, x3, Math.fma(a2, x2, Math.fma(a1, x1, Math.fma(a0, x0, y.data[y.offset + i]))));
+            y.data[y.offset + i] = Math.fma(a7, x7, Math.fma(a6, x6, Math.fma(a5, x5, Math.fma(a4, x4, yi))));
             z0 = Math.fma(a0, wi, z0);
             z1 = Math.fma(a1, wi, z1);
             z2 = Math.fma(a2, wi, z2);
             z3 = Math.fma(a3, wi, z3);
+            z4 = Math.fma(a4, wi, z4);
+            z5 = Math.fma(a5, wi, z5);
+            z6 = Math.fma(a6, wi, z6);
+            z7 = Math.fma(a7, wi, z7);
         }
         z.data[z.offset + j] += z0;
         z.data[z.offset + j + 1] += z1;
         z.data[z.offset + j + 2] += z2;
         z.data[z.offset + j + 3] += z3;
+        z.data[z.offset + j + 4] += z4;
+        z.data[z.offset + j + 5] += z5;
+        z.data[z.offset + j + 6] += z6;
+        z.data[z.offset + j + 7] += z7;
     }
 }

@@ -1,5 +1,6 @@
 package tessera.dmat.product;
 
+import java.util.function.Supplier;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -46,20 +47,21 @@ public final class Summa {
         }
     }
 
-    /** C is a sum of outer products of a column panel of A and a row panel of B. */
+    /**
+     * C is a sum of outer products of a column panel of A and a row panel of B. Each pair travels during the product of
+     * the pair before, so that a rank with more work never waits.
+     */
     private static void keepC(double alpha, View a, View b, View c, Mover move) {
+        Runnable product = () -> {};
         for (Step step : Step.over(a.cols(), panelWidth(c, a.cols(), Math.max(c.rows(), c.cols())))) {
-            move.recycle();
-            View a1 = step.colsOf(a);
-            View b1 = step.rowsOf(b);
-            Axis inner = a1.colAxis().whole();
-            Kernels.multiply(
-                    alpha,
-                    move.fetch(a1, c.rowAxis(), inner).local(),
-                    move.fetch(b1, inner, c.colAxis()).local(),
-                    1,
-                    c.local());
+            move.recycleOlder();
+            Supplier<View> a1 = move.startFetch(step.colsOf(a), c.rowAxis());
+            Supplier<View> b1 = move.startFetch(step.rowsOf(b).t(), c.colAxis());
+            product.run();
+            product = () ->
+                    Kernels.multiply(alpha, a1.get().local(), b1.get().local().t(), 1, c.local());
         }
+        product.run();
     }
 
     /**

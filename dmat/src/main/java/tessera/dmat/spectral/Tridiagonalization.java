@@ -1,5 +1,7 @@
 package tessera.dmat.spectral;
 
+import java.util.ArrayList;
+import java.util.List;
 import tessera.comm.Op;
 import tessera.dmat.factor.Reflectors;
 import tessera.dmat.local.Kernels;
@@ -69,57 +71,72 @@ final class Tridiagonalization {
         Tile v = rest.leftTerm(terms);
         Tile w = rest.leftTerm(terms + 1);
         Tile vByColumns = rest.rightTerm(terms + 1);
-        transpose(rest.a(), v, vByColumns);
-        multiply(rest, terms, v, vByColumns, w);
+        List<Strip> strips = Strip.of(rest.a());
+        transpose(strips, v, vByColumns);
+        multiply(rest, strips, terms, v, vByColumns, w);
         double shift = scalar / 2 * a.down().allreduce(Kernels.dot(w, v), Op.SUM);
-        w.update(v, (y, x) -> scalar * (y - shift * x));
-        transpose(rest.a(), w, rest.rightTerm(terms));
+        transpose(strips, w.add(-shift, v).scale(scalar), rest.rightTerm(terms));
         return scalar;
     }
 
     /** y ← (A − L Rᵀ) v. Each strip of A's lower triangle also serves as its mirror image. */
-    private void multiply(Deferred rest, int terms, Tile v, Tile vByColumns, Tile y) {
+    private void multiply(Deferred rest, List<Strip> strips, int terms, Tile v, Tile vByColumns, Tile y) {
         Tile local = rest.a().local();
         Tile mirrored = move.scratch(local.cols(), 1).fill(0);
         y.fill(0);
-        forEachStrip(rest.a(), (top, below, left, right) -> {
-            Tile x = vByColumns.rows(left, right);
-            if (top < below) {
-                SpectralKernels.addSymmetricProduct(local.part(top, below, left, right), x, y.rows(top, below));
-            }
-            Tile strip = local.part(below, local.rows(), left, right);
-            product.add(strip, x, y.rows(below, local.rows()), v.rows(below, local.rows()), mirrored.rows(left, right));
-        });
+        for (Strip strip : strips) {
+            Tile entries = local.cols(strip.left, strip.right);
+            Tile x = strip.columns(vByColumns);
+            SpectralKernels.addSymmetricProduct(strip.diagonalRows(entries), x, strip.diagonalRows(y));
+            product.add(strip.lowerRows(entries), x, strip.lowerRows(y), strip.lowerRows(v), strip.columns(mirrored));
+        }
         rest.subtractTerms(terms, v, mirrored, move);
         a.down().allreduce(mirrored.slice(), Op.SUM);
-        forEachStrip(
-                rest.a(), (top, below, left, _) -> y.rows(top, below).add(mirrored.rows(left, left + below - top)));
+        for (Strip strip : strips) {
+            strip.diagonalRows(y).add(strip.diagonalColumns(mirrored));
+        }
         a.across().allreduce(y.slice(), Op.SUM);
     }
 
     /** Deals out by A's columns a vector that is dealt by its rows. The owner of each diagonal block has that stretch. */
-    private static void transpose(View square, Tile byRows, Tile byColumns) {
+    private void transpose(List<Strip> strips, Tile byRows, Tile byColumns) {
         byColumns.fill(0);
-        forEachStrip(
-                square,
-                (top, below, left, _) ->
-                        byColumns.rows(left, left + below - top).copyFrom(byRows.rows(top, below)));
-        square.down().allreduce(byColumns.slice(), Op.SUM);
+        for (Strip strip : strips) {
+            strip.diagonalColumns(byColumns).copyFrom(strip.diagonalRows(byRows));
+        }
+        a.down().allreduce(byColumns.slice(), Op.SUM);
     }
 
-    private interface StripAction {
-        /** The local rows of a strip's diagonal block, which are none if another rank holds it, and its local columns. */
-        void accept(int top, int below, int left, int right);
-    }
+    /**
+     * One of this rank's blocks of columns, in local indices. Its diagonal block has the rows from {@code top} to
+     * {@code below}, which are none if another rank holds it. The methods pick the matching entries of a vector.
+     */
+    private record Strip(int top, int below, int left, int right) {
+        static List<Strip> of(View square) {
+            List<Strip> strips = new ArrayList<>();
+            for (int left = 0; left < square.local().cols(); left = strips.getLast().right) {
+                long from = square.colAxis().global(left);
+                long to = square.colAxis().blockEnd(from);
+                strips.add(new Strip(
+                        square.rowAxis().local(from), square.rowAxis().local(to), left, left + (int) (to - from)));
+            }
+            return strips;
+        }
 
-    /** Visits this rank's blocks of columns. */
-    private static void forEachStrip(View square, StripAction action) {
-        for (int left = 0; left < square.local().cols(); ) {
-            long from = square.colAxis().global(left);
-            long to = square.colAxis().blockEnd(from);
-            int right = left + (int) (to - from);
-            action.accept(square.rowAxis().local(from), square.rowAxis().local(to), left, right);
-            left = right;
+        Tile diagonalRows(Tile byRows) {
+            return byRows.rows(top, below);
+        }
+
+        Tile lowerRows(Tile byRows) {
+            return byRows.rows(below, byRows.rows());
+        }
+
+        Tile columns(Tile byColumns) {
+            return byColumns.rows(left, right);
+        }
+
+        Tile diagonalColumns(Tile byColumns) {
+            return byColumns.rows(left, left + below - top);
         }
     }
 }

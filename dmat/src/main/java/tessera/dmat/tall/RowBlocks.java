@@ -28,11 +28,16 @@ public interface RowBlocks {
         return new SideBySide(world, tiles);
     }
 
+    /** The rows of a block that stays in cache. */
+    static int height(int cols) {
+        int entries = 1 << 17;
+        return Math.clamp(entries / Math.max(1, cols), 256, 4096) / 8 * 8;
+    }
+
     /** Visits this rank's rows in order, in blocks that stay in cache. */
     default void forEachBlock(Action action) {
         Backend.get().useThreads(world().resources().threads());
-        int entries = 1 << 17;
-        int height = Math.min(localRows(), Math.clamp(entries / Math.max(1, cols()), 256, 4096) / 8 * 8);
+        int height = Math.min(localRows(), height(cols()));
         Tile buffer = Tile.zeros(height, cols());
         for (int first = 0; first < localRows(); first += height) {
             Tile block = buffer.rows(0, Math.min(height, localRows() - first));

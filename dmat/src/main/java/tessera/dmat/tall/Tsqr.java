@@ -94,7 +94,7 @@ public final class Tsqr {
         Tile w = work.part(0, top.rows(), 0, top.cols()).copyFrom(top);
         Kernels.multiply(1, v.t(), bottom, 1, w);
         Kernels.multiplyTriangular(1, Triangle.LOWER, factor.t(), w);
-        top.subtract(w);
+        top.add(-1, w);
         Kernels.multiply(-1, v, w, 1, bottom);
     }
 }

@@ -16,13 +16,25 @@ import tessera.grid.Team;
  * algorithm recycles once a step, and so allocates only in its first. All movements are collective.
  */
 public final class Mover {
+    /** A panel of more blocks than this is gathered in one collective, instead of broadcast block by block. */
+    private static final int MOST_BROADCASTS = 8;
+
     private final Redistribution redistribution = new Redistribution();
-    private final List<double[]> buffers = new ArrayList<>();
+    private List<double[]> buffers = new ArrayList<>();
+    private List<double[]> setAside = new ArrayList<>();
     private int inUse;
 
     /** Takes back the memory of everything returned so far. */
     public void recycle() {
         inUse = 0;
+    }
+
+    /** Like {@link #recycle} for an algorithm that looks ahead: what was returned since the last call stays valid. */
+    public void recycleOlder() {
+        List<double[]> older = setAside;
+        setAside = buffers;
+        buffers = older;
+        recycle();
     }
 
     /** A contiguous tile with arbitrary contents. */
@@ -83,16 +95,34 @@ public final class Mover {
         target.copyFrom(panel, redistribution);
     }
 
-    /** Starts {@link #spreadAcross} of a copy of a panel whose columns have one owner; the supplier waits for it. */
+    /** Starts {@link #spreadAcross} of a copy of a panel, with a broadcast for each block; the supplier waits for it. */
     public Supplier<View> startSpreadAcross(View panel) {
-        View target = scratch(panel.rowAxis(), panel.colAxis().whole());
-        Request request = panel.across()
-                .startBroadcast(
-                        filledOnOwner(target, panel).slice(), panel.colAxis().owner(0));
+        Axis cols = panel.colAxis();
+        View target = scratch(panel.rowAxis(), cols.whole());
+        List<Request> broadcasts = new ArrayList<>();
+        for (long from = 0; from < cols.length(); from = cols.blockEnd(from)) {
+            var block = new Step(from, cols.blockEnd(from));
+            Tile entries = filledOnOwner(block.colsOf(target), block.colsOf(panel));
+            broadcasts.add(panel.across().startBroadcast(entries.slice(), cols.owner(from)));
+        }
         return () -> {
-            request.await();
+            broadcasts.forEach(Request::await);
             return target;
         };
+    }
+
+    /** Starts {@link #fetch} of whole columns along {@code rows}. It may finish at once; the supplier waits if not. */
+    public Supplier<View> startFetch(View panel, Axis rows) {
+        Axis cols = panel.colAxis();
+        long reach = 0;
+        for (int blocks = 0; blocks < MOST_BROADCASTS && reach < cols.length(); blocks++) {
+            reach = cols.blockEnd(reach);
+        }
+        if (!cols.isWhole() && reach == cols.length() && rows.matches(panel.rowAxis())) {
+            return startSpreadAcross(panel);
+        }
+        View fetched = fetch(panel, rows, cols.whole());
+        return () -> fetched;
     }
 
     /**

@@ -1,10 +1,6 @@
 package tessera.dmat.view;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
 import tessera.grid.Axis;
@@ -19,9 +15,9 @@ public final class RowSwaps {
 
     /** The steps from {@code first} on, as they act on the rows from {@code first} on. */
     public RowSwaps from(int first) {
-        return new RowSwaps(Arrays.stream(partners, first, partners.length)
-                .map(row -> row - first)
-                .toArray());
+        long[] later = new long[partners.length - first];
+        Arrays.setAll(later, i -> partners[first + i] - first);
+        return new RowSwaps(later);
     }
 
     /** The determinant of the permutation: 1 or -1. */
@@ -35,105 +31,100 @@ public final class RowSwaps {
 
     /** A ← P A, in one exchange. Collective down the grid columns. */
     public void apply(View a, Mover move) {
-        permute(a, false, move);
+        permute(a, moves(), move);
     }
 
     /** A ← Pᵀ A, in one exchange. Collective down the grid columns. */
     public void undo(View a, Mover move) {
-        permute(a, true, move);
+        permute(a, moves().reversed(), move);
     }
 
-    private void permute(View a, boolean backwards, Mover move) {
-        if (a.local().cols() == 0) {
+    /** What the swaps come to in the end: row {@code from[k]} goes to {@code to[k]}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
+    private record Moves(long[] from, long[] to) {
+        Moves reversed() {
+            return new Moves(/* from= */ to, /* to= */ from);
+        }
+    }
+
+    /** The rows leave in order, so that memory is read in one direction. */
+    private Moves moves() {
+        long[] touched = touchedRows();
+        long[] destinations = touched.clone();
+        for (int i = partners.length - 1; i >= 0; i--) {
+            int partner = Arrays.binarySearch(touched, partners[i]);
+            long destination = destinations[i];
+            destinations[i] = destinations[partner];
+            destinations[partner] = destination;
+        }
+        return new Moves(touched, destinations);
+    }
+
+    /** In order: the row of each step, and then the partners below those. */
+    private long[] touchedRows() {
+        long[] sorted = partners.clone();
+        Arrays.sort(sorted);
+        long[] rows = new long[2 * partners.length];
+        Arrays.setAll(rows, i -> i);
+        int count = partners.length;
+        for (long partner : sorted) {
+            if (partner > rows[count - 1]) {
+                rows[count++] = partner;
+            }
+        }
+        return Arrays.copyOf(rows, count);
+    }
+
+    private static void permute(View a, Moves moves, Mover move) {
+        Tile local = a.local();
+        if (local.cols() == 0) {
             return;
         }
-        if (a.rowAxis().isWhole()) {
-            swapLocally(a.local(), backwards);
-        } else {
-            exchange(a, origins(backwards), move);
-        }
-    }
-
-    private void swapLocally(Tile a, boolean backwards) {
-        double[] data = a.array();
-        int down = a.index(1, 0) - a.index(0, 0);
-        for (int j = 0; j < a.cols(); j++) {
-            int top = a.index(0, j);
-            for (int step = 0; step < partners.length; step++) {
-                int i = backwards ? partners.length - 1 - step : step;
-                int here = top + i * down;
-                int there = top + (int) partners[i] * down;
-                double value = data[here];
-                data[here] = data[there];
-                data[there] = value;
-            }
-        }
-    }
-
-    /** For each row that the swaps touch, the row that ends up there. */
-    private SortedMap<Long, Long> origins(boolean backwards) {
-        var origins = new TreeMap<Long, Long>();
-        for (int step = 0; step < partners.length; step++) {
-            long here = backwards ? partners.length - 1 - step : step;
-            long there = partners[(int) here];
-            if (there != here) {
-                long leaving = origins.getOrDefault(here, here);
-                origins.put(here, origins.getOrDefault(there, there));
-                origins.put(there, leaving);
-            }
-        }
-        return origins;
-    }
-
-    private static void exchange(View a, SortedMap<Long, Long> origins, Mover move) {
         Axis axis = a.rowAxis();
-        int peers = axis.team().size();
-        List<List<Integer>> leaving = new ArrayList<>();
-        List<List<Integer>> arriving = new ArrayList<>();
-        for (int peer = 0; peer < peers; peer++) {
-            leaving.add(new ArrayList<>());
-            arriving.add(new ArrayList<>());
-        }
-        origins.forEach((to, from) -> {
-            if (axis.isLocal(from)) {
-                leaving.get(axis.owner(to)).add(axis.local(from));
+        int me = axis.team().member();
+        int[][] leaving = localRowsByPeer(axis, moves.from, moves.to);
+        int[][] arriving = localRowsByPeer(axis, moves.to, moves.from);
+        var out = new Slice[leaving.length];
+        var in = new Tile[leaving.length];
+        for (int peer = 0; peer < in.length; peer++) {
+            Tile packed = move.scratch(peer == me ? 0 : leaving[peer].length, local.cols());
+            for (int j = 0; j < local.cols() && !packed.isEmpty(); j++) {
+                local.gather(leaving[peer], j, packed.array(), packed.index(0, j));
             }
-            if (axis.isLocal(to)) {
-                arriving.get(axis.owner(from)).add(axis.local(to));
-            }
-        });
-        Tile local = a.local();
-        var out = new Slice[peers];
-        var in = new Tile[peers];
-        for (int peer = 0; peer < peers; peer++) {
-            out[peer] = pack(local, unboxed(leaving.get(peer)), move).slice();
-            in[peer] = move.scratch(arriving.get(peer).size(), local.cols());
+            out[peer] = packed.slice();
+            in[peer] = move.scratch(peer == me ? 0 : arriving[peer].length, local.cols());
         }
         a.down().alltoall(out, Arrays.stream(in).map(Tile::slice).toArray(Slice[]::new));
-        for (int peer = 0; peer < peers; peer++) {
-            unpack(in[peer], unboxed(arriving.get(peer)), local);
-        }
-    }
 
-    private static Tile pack(Tile local, int[] rows, Mover move) {
-        Tile packed = move.scratch(rows.length, local.cols());
+        double[] staying = new double[leaving[me].length];
         for (int j = 0; j < local.cols(); j++) {
-            for (int i = 0; i < rows.length; i++) {
-                packed.set(i, j, local.get(rows[i], j));
-            }
-        }
-        return packed;
-    }
-
-    private static void unpack(Tile packed, int[] rows, Tile local) {
-        for (int j = 0; j < local.cols(); j++) {
-            for (int i = 0; i < rows.length; i++) {
-                local.set(rows[i], j, packed.get(i, j));
+            local.gather(leaving[me], j, staying, 0);
+            local.scatter(arriving[me], j, staying, 0);
+            for (int peer = 0; peer < in.length; peer++) {
+                if (!in[peer].isEmpty()) {
+                    local.scatter(arriving[peer], j, in[peer].array(), in[peer].index(0, j));
+                }
             }
         }
     }
 
-    private static int[] unboxed(List<Integer> rows) {
-        return rows.stream().mapToInt(Integer::intValue).toArray();
+    /** Where this rank has its ends of the moves, listed by the rank that has the other end. */
+    private static int[][] localRowsByPeer(Axis axis, long[] ends, long[] otherEnds) {
+        int[] counts = new int[axis.team().size()];
+        int[] peers = new int[ends.length];
+        for (int k = 0; k < ends.length; k++) {
+            peers[k] = ends[k] != otherEnds[k] && axis.isLocal(ends[k]) ? axis.owner(otherEnds[k]) : -1;
+            if (peers[k] >= 0) {
+                counts[peers[k]]++;
+            }
+        }
+        int[][] rows = new int[counts.length][];
+        Arrays.setAll(rows, peer -> new int[counts[peer]]);
+        for (int k = ends.length - 1; k >= 0; k--) {
+            if (peers[k] >= 0) {
+                rows[peers[k]][--counts[peers[k]]] = axis.local(ends[k]);
+            }
+        }
+        return rows;
     }
 }

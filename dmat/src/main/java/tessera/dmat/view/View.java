@@ -71,7 +71,8 @@ public record View(Layout layout, Tile local) {
 
     /** Columns {@code from} (inclusive) to {@code to} (exclusive). */
     public View cols(long from, long to) {
-        return t().rows(from, to).t();
+        Axis axis = colAxis();
+        return new View(new Layout(rowAxis(), axis.slice(from, to)), local.cols(axis.local(from), axis.local(to)));
     }
 
     public View rowsFrom(long from) {
@@ -161,6 +162,19 @@ public record View(Layout layout, Tile local) {
         return layout.matches(target)
                 ? copy.copyFrom(this)
                 : world().measure("redistribute", 0, () -> copy.copyFrom(this));
+    }
+
+    /** A copy of what is on and below the diagonal, with zeros above it. Collective. */
+    public View copyLower(Layout target) {
+        if (!layout.matches(target)) {
+            return copy(target).keep(Triangle.LOWER);
+        }
+        View copy = zeros(target);
+        for (int j = 0; j < local.cols(); j++) {
+            int top = rowAxis().local(Math.min(rows(), colAxis().global(j)));
+            copy.local.part(top, local.rows(), j, j + 1).copyFrom(local.part(top, local.rows(), j, j + 1));
+        }
+        return copy;
     }
 
     /** The same entries in another layout, for reading: a copy only if the layouts differ. Collective. */

@@ -11,7 +11,7 @@ class TwoWayProductTest {
     @EnumSource
     void addsBothProductsWithinWindows(TwoWayProduct product) {
         for (int rows : new int[] {0, 1, 7}) {
-            for (int cols : new int[] {1, 4, 11}) {
+            for (int cols : new int[] {1, 8, 19}) {
                 Tile a = window(rows, cols);
                 Tile x = window(cols, 1);
                 Tile w = window(rows, 1);
