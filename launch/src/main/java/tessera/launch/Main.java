@@ -1,5 +1,6 @@
 package tessera.launch;
 
+import java.nio.file.Path;
 import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -65,7 +66,10 @@ public final class Main {
     Main() {}
 
     public static void main(String[] args) {
-        int status = new Frame(new Main(), Runner.SPMD).execute(args);
+        String rehearsal = System.getProperty(Rehearsal.FOLDER);
+        int status = rehearsal == null
+                ? new Frame(new Main(), Runner.SPMD).execute(args)
+                : Rehearsal.run(Path.of(rehearsal));
         // Success just returns: a program's own threads may still be at work, or other ranks in this process.
         if (status != 0) {
             System.exit(status);

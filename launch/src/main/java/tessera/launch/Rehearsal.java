@@ -1,0 +1,61 @@
+package tessera.launch;
+
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.io.Tables;
+import tessera.launch.frame.Frame;
+import tessera.launch.frame.Runner;
+import tessera.table.Table;
+
+/**
+ * The run from which {@code lib/make-cache} makes the JDK's ahead-of-time cache. The cache keeps the classes that it loads,
+ * its lambdas ready linked, and which methods were hot, so later runs of the same kinds reach full speed sooner.
+ */
+final class Rehearsal {
+    /** The system property that names a scratch folder, and asks for the rehearsal in place of a command. */
+    static final String FOLDER = "tessera.rehearsal";
+
+    /** Enough for a fit to start from a sample and to reuse its crossproduct. */
+    private static final int ROWS = 70_000;
+
+    private static final int PREDICTORS = 48;
+    private static final int GROUP_SIZE = 100;
+
+    private Rehearsal() {}
+
+    /** Returns the first exit status that is not 0, or else 0. */
+    static int run(Path folder) {
+        Path data = folder.resolve("data.csv");
+        Spmd.local(1, world -> {
+            Tables.write(data(world), data);
+            return data;
+        });
+        return Stream.of(
+                        "glm --formula yes~x1+kind --family binomial",
+                        "glm --formula count~x1+kind --family poisson --by group",
+                        "glm --formula yes~.-count-kind-group --family binomial --format json")
+                .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")))
+                .mapToInt(words -> new Frame(new Main(), Runner.SPMD).execute(words.toArray(String[]::new)))
+                .filter(status -> status != 0)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static Table data(Communicator world) {
+        var random = new SplittableRandom(1);
+        Table.Builder columns = Table.builder(world);
+        for (int j = 1; j <= PREDICTORS; j++) {
+            columns.numbers(
+                    "x" + j,
+                    random.ints(ROWS, -9999, 9999).mapToDouble(k -> k / 1e3).toArray());
+        }
+        return columns.build()
+                .derive("yes", row -> random.nextGaussian() < row.number("x1") / 5 ? 1 : 0)
+                .derive("count", _ -> Math.rint(Math.exp(4.5 + random.nextGaussian() / 6)))
+                .derive("group", _ -> random.nextInt(ROWS / GROUP_SIZE))
+                .deriveText("kind", _ -> Character.toString('a' + random.nextInt(5)));
+    }
+}
