@@ -178,6 +178,10 @@ final class Summarizer {
             notes.add(
                     "The counts vary no more than Poisson counts do, so theta is infinite and this is the Poisson fit.");
         }
+        if (family.estimatesDispersion() && dfResidual > 0 && estimate.isExact()) {
+            notes.add(
+                    "The fit is exact but for rounding, so the standard errors and tests say nothing about the data.");
+        }
         if (glm.firth()) {
             notes.add("The estimates maximize Firth's penalized likelihood. Deviances and AIC carry no penalty.");
         }

@@ -12,6 +12,15 @@ import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 
 class ExtremeValuesTest {
+    @ParameterizedTest
+    @CsvSource({"0, true", "1e-12, false"})
+    void anExactFitSaysThatItsTestsAreNoise(double noise, boolean exact) {
+        var data = new Data(50).numbers("x", Math::sqrt);
+        data.numbers("y", row -> 0.3 + 0.7 * data.get("x", row) + noise * (row % 3));
+        Summary summary = data.fit(3, Glm.of("y ~ x", Family.gaussian()));
+        assertEquals(exact, summary.notes().toString().contains("exact but for rounding"));
+    }
+
     /** The slopes are the roots of the exact score, by uniroot in R. R's glm misses those of probit and cloglog. */
     @ParameterizedTest
     @CsvSource({"logit, 2000, 1.38005603771", "probit, 150, 0.82279925839", "cloglog, 20, 0.48698430991"})

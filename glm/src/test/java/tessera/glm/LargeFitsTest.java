@@ -71,6 +71,21 @@ class LargeFitsTest {
         Data.assertSameFit(summary, elsewhere, 1e-10);
     }
 
+    /** Rows that are dropped, or that have no weight, must change nothing wherever the sample's runs fall. */
+    @Test
+    void aPilotPassesOverIncompleteRows() {
+        var random = new Random(7);
+        var data = new Data(90_000)
+                .numbers("f", _ -> random.nextInt(10))
+                .numbers("x", _ -> 100 + random.nextGaussian())
+                .numbers("y", _ -> random.nextInt(4))
+                .numbers("w", row -> row % 11 < 2 ? 0 : 1);
+        data.numbers("holed", row -> data.get("w", row) == 0 ? Double.NaN : data.get("x", row));
+        Summary weighted =
+                data.fit(1, Glm.of("y ~ x + factor(f)", Family.poisson()).withWeights("w"));
+        Data.assertSameFit(weighted, data.fit(5, Glm.of("y ~ holed + factor(f)", Family.poisson())), 1e-8);
+    }
+
     @Test
     void factorsKeptAsCodesAgreeWithTheirDummyColumns() {
         var random = new Random(6);

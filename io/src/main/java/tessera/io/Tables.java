@@ -56,10 +56,10 @@ public final class Tables {
             List<String> all = Stream.concat(names.stream(), partitions.keys().stream())
                     .distinct()
                     .toList();
-            options.checkText(all);
             wanted.addAll(options.select(all.stream()
                     .filter(name -> options.rowNames() || !name.equals(ROW_NAMES))
                     .toList()));
+            options.checkText(all);
             return names.stream().filter(Set.copyOf(wanted)::contains).toList();
         }));
 

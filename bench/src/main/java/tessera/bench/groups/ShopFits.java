@@ -2,6 +2,7 @@ package tessera.bench.groups;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
@@ -19,17 +20,18 @@ import tessera.table.Table;
 /** A Poisson regression for each of 2,000 shops of 300 days, against R's {@code mclapply} of {@code glm}, on two cores. */
 public final class ShopFits implements Benchmark {
     private static final String FORMULA = "customers ~ day + weekday";
+    private static final Duration WARM_UP = Duration.ofSeconds(6);
 
     @Override
     public void run(Path data) {
         Path file = sales(data);
-        double deviance = fit(file)[1];
+        double deviance = warmUp(file);
         Program r = Program.of("Rscript", Program.peer("shop_fits.R"), file, FORMULA)
                 .withEnvironment("OPENBLAS_NUM_THREADS", 1);
         boolean hasR = Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table");
 
         var fits = new Race("2,000 fits, from the table in memory")
-                .add("Tessera, in a JVM that has fitted before", () -> checked(fit(file), deviance))
+                .add("Tessera, after warm-up", () -> checked(fit(file), deviance))
                 .add(
                         "Tessera, in a new JVM",
                         () -> checked(Program.java(ShopFits.class, file).numbers(), deviance));
@@ -81,6 +83,16 @@ public final class ShopFits implements Benchmark {
             });
         }
         return file;
+    }
+
+    /** Fits until the JIT compiler, which has no core of its own, has caught up. Returns the sum of the deviances. */
+    private static double warmUp(Path file) {
+        long end = System.nanoTime() + WARM_UP.toNanos();
+        double deviance;
+        do {
+            deviance = fit(file)[1];
+        } while (System.nanoTime() < end);
+        return deviance;
     }
 
     /** The seconds to partition and fit, and the sum of the deviances. */

@@ -220,12 +220,19 @@ public final class Tile {
     /** Multiplies row i by {@code factors[first + i]}. */
     public Tile scaleRows(double[] factors, int first) {
         for (int j = 0; j < width; j++) {
-            int start = offset + j * stride;
-            for (int i = 0; i < height; i++) {
-                data[start + i] *= factors[first + (transposed ? j : i)];
+            if (transposed) {
+                row(j).scale(factors[first + j]);
+            } else {
+                multiply(data, offset + j * stride, factors, first, height);
             }
         }
         return this;
+    }
+
+    private static void multiply(double[] values, int at, double[] factors, int first, int count) {
+        for (int i = 0; i < count; i++) {
+            values[at + i] *= factors[first + i];
+        }
     }
 
     /** Replaces each entry x with f(x). */

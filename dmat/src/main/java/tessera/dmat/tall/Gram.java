@@ -1,6 +1,5 @@
 package tessera.dmat.tall;
 
-import java.util.Arrays;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.dmat.local.Kernels;
@@ -31,19 +30,16 @@ public final class Gram {
     /** Adds rows, of which row i has weight {@code weights[first + i]}, of any sign. Overwrites the block. */
     public Gram add(Tile block, double[] weights, int first) {
         roots = roots.length < block.rows() ? new double[block.rows()] : roots;
+        double total = 0;
         for (int i = 0; i < block.rows(); i++) {
             roots[i] = Math.sqrt(weights[first + i]);
+            total += roots[i];
         }
-        if (Arrays.stream(roots, 0, block.rows()).noneMatch(Double::isNaN)) {
+        if (!Double.isNaN(total)) {
             return add(block.scaleRows(roots, 0));
         }
         Kernels.multiply(1, block.t(), block.copy().scaleRows(weights, first), 1, lower);
         return this;
-    }
-
-    /** This rank's sum so far, in the lower triangle, for callers that add terms of their own to it. */
-    public Tile lowerTriangle() {
-        return lower;
     }
 
     /** The symmetric total over all ranks, with the same bits on each. Collective, and ends the accumulation. */

@@ -22,15 +22,31 @@ final class CodedColumns {
         return values == null ? 1 : values[row];
     }
 
+    /** Adds some rows of these columns times v to {@code product}. */
+    void addProduct(double[] v, int from, int to, double[] product) {
+        for (int row = from; row < to; row++) {
+            if (columns[row] != NONE) {
+                product[row] += value(row) * v[columns[row]];
+            }
+        }
+    }
+
+    /** Adds some rows' share of these columns' transpose times u to {@code sum}. */
+    void addTransposedProduct(double[] u, int from, int to, double[] sum) {
+        for (int row = from; row < to; row++) {
+            if (columns[row] != NONE) {
+                sum[columns[row]] += value(row) * u[row];
+            }
+        }
+    }
+
     /** The same with column j moved to {@code places[j]}, which may be {@link #NONE}. */
     CodedColumns move(int[] places) {
         return new CodedColumns(
                 Arrays.stream(columns).map(j -> j == NONE ? NONE : places[j]).toArray(), values);
     }
 
-    CodedColumns take(int[] rows) {
-        return new CodedColumns(
-                Arrays.stream(rows).map(row -> columns[row]).toArray(),
-                values == null ? null : Response.take(values, rows));
+    CodedColumns take(Sample sample) {
+        return new CodedColumns(sample.take(columns), values == null ? null : sample.take(values));
     }
 }

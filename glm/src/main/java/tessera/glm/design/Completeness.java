@@ -84,7 +84,7 @@ final class Completeness {
         var flawed = new BitSet();
         flaws.forEach(flaw -> flawed.or(flaw.rows()));
         flawed.andNot(incomplete);
-        RowCheck.refuse(table, flawed::get, this::describe);
+        RowCheck.refuse(table, flawed, this::describe);
         return incomplete;
     }
 

@@ -1,70 +1,70 @@
 package tessera.glm.design;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tessera.dmat.local.Tile;
 
-/** A design column that is worked out when asked for: a product of stored columns, perhaps within one cell of factors. */
-final class DenseColumn {
-    static final DenseColumn ONES = new DenseColumn(List.of(), null, 0);
-
-    private final List<Tile> factors;
-    private final int @Nullable [] cells;
-    private final int cell;
+/** A design column that is worked out when asked for. */
+sealed interface DenseColumn {
+    DenseColumn ONES = product(List.of(), null, 0);
 
     /** The product of {@code factors} in the rows where {@code cells} is {@code cell}, and 0 in the others. */
-    DenseColumn(List<Tile> factors, int @Nullable [] cells, int cell) {
-        this.factors = factors;
-        this.cells = cells;
-        this.cell = cell;
+    static DenseColumn product(List<Tile> factors, int @Nullable [] cells, int cell) {
+        return new Product(factors.toArray(new Tile[0]), cells, cell);
     }
 
     /** Whether it is a measurement in every row, which may lie far from 0 and gain from centring. */
-    boolean isMeasurement() {
-        return cells == null && !factors.isEmpty();
-    }
+    boolean isMeasurement();
 
-    /** The array that is this column, if it is one that needs no working out. */
-    double @Nullable [] stored() {
-        boolean plain =
-                cells == null && factors.size() == 1 && factors.getFirst().index(0, 0) == 0;
-        return plain ? factors.getFirst().array() : null;
-    }
+    /** Writes {@code count} rows from {@code first} on into an array, from the index {@code at}. */
+    void fill(int first, int count, double[] into, int at);
 
-    /** Writes the rows from {@code first} on into a column. */
-    void fill(int first, Tile column) {
-        int count = column.rows();
-        double[] into = column.array();
-        int at = column.index(0, 0);
-        if (factors.isEmpty()) {
-            column.fill(1);
-        } else {
-            column.copyFrom(factors.getFirst().rows(first, first + count));
-        }
-        for (int k = 1; k < factors.size(); k++) {
-            column.scaleRows(factors.get(k).array(), factors.get(k).index(first, 0));
-        }
-        if (cells != null) {
-            for (int i = 0; i < count; i++) {
-                into[at + i] = cells[first + i] == cell ? into[at + i] : 0;
-            }
-        }
-    }
-
-    double[] values(int[] rows) {
-        var values = new double[rows.length];
-        for (int i = 0; i < rows.length; i++) {
-            values[i] = cells == null || cells[rows[i]] == cell ? 1 : 0;
-        }
-        for (Tile factor : factors) {
-            for (int i = 0; i < rows.length; i++) {
-                values[i] *= factor.get(rows[i], 0);
-            }
-        }
+    default double[] toArray(int rows) {
+        var values = new double[rows];
+        fill(0, rows, values, 0);
         return values;
     }
 
-    DenseColumn take(int[] rows) {
-        return new DenseColumn(List.of(Tile.column(values(rows))), null, 0);
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    record Product(Tile[] factors, int @Nullable [] cells, int cell) implements DenseColumn {
+        @Override
+        public boolean isMeasurement() {
+            return cells == null && factors.length > 0;
+        }
+
+        @Override
+        public void fill(int first, int count, double[] into, int at) {
+            if (factors.length == 0) {
+                Arrays.fill(into, at, at + count, 1);
+            } else {
+                System.arraycopy(factors[0].array(), factors[0].index(first, 0), into, at, count);
+            }
+            for (int k = 1; k < factors.length; k++) {
+                Tile.column(into).rows(at, at + count).scaleRows(factors[k].array(), factors[k].index(first, 0));
+            }
+            if (cells != null) {
+                for (int i = 0; i < count; i++) {
+                    into[at + i] = cells[first + i] == cell ? into[at + i] : 0;
+                }
+            }
+        }
+    }
+
+    /** Some rows of another column, read where they lie. */
+    record Sampled(DenseColumn source, Sample sample) implements DenseColumn {
+        @Override
+        public boolean isMeasurement() {
+            return source.isMeasurement();
+        }
+
+        @Override
+        public void fill(int first, int count, double[] into, int at) {
+            for (int place = first, run = sample.runAt(first); place < first + count; run++) {
+                int length = Math.min(sample.place(run + 1), first + count) - place;
+                source.fill(sample.firstRow(run) + place - sample.place(run), length, into, at + place - first);
+                place += length;
+            }
+        }
     }
 }

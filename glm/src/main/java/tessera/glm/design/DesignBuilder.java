@@ -77,7 +77,7 @@ final class DesignBuilder {
                 coded.add(code(rowCells, product));
             } else {
                 for (int cell : cells) {
-                    dense.put(cols + cell + product.shift(), new DenseColumn(product.factors(), rowCells, cell));
+                    dense.put(cols + cell + product.shift(), DenseColumn.product(product.factors(), rowCells, cell));
                 }
             }
         }
@@ -126,8 +126,7 @@ final class DesignBuilder {
         if (product.factors().isEmpty()) {
             return new CodedColumns(columns, null);
         }
-        var values = new double[columns.length];
-        new DenseColumn(product.factors(), null, 0).fill(0, Tile.column(values));
-        return new CodedColumns(columns, values);
+        return new CodedColumns(
+                columns, DenseColumn.product(product.factors(), null, 0).toArray(columns.length));
     }
 }

@@ -41,7 +41,7 @@ public record Encoding(
             var parts = new ArrayList<Part>();
             for (int variable : term) {
                 Expression source = terms.variables().get(variable);
-                List<String> known = levels.get(source.toString());
+                List<String> known = levels.get(terms.names().get(variable));
                 if (known == null) {
                     parts.add(new Part(variable, false, 0, numericSuffixes(source)));
                 } else {
@@ -72,11 +72,15 @@ public record Encoding(
 
     /** How many columns each term has, as doubles since an interaction of identifiers overflows anything else. */
     public double[] widths() {
-        return layout().stream()
-                .mapToDouble(parts -> parts.stream()
-                        .mapToDouble(part -> part.suffixes().size())
-                        .reduce(1, (a, b) -> a * b))
-                .toArray();
+        List<List<Part>> layout = layout();
+        var widths = new double[layout.size()];
+        for (int term = 0; term < widths.length; term++) {
+            widths[term] = 1;
+            for (Part part : layout.get(term)) {
+                widths[term] *= part.suffixes().size();
+            }
+        }
+        return widths;
     }
 
     /** R's name for each design column. */
@@ -85,7 +89,7 @@ public record Encoding(
         for (List<Part> parts : layout()) {
             List<String> products = List.of("");
             for (Part part : parts) {
-                String name = terms.variables().get(part.variable()).toString();
+                String name = terms.names().get(part.variable());
                 var longer = new ArrayList<String>();
                 for (String suffix : part.suffixes()) {
                     products.forEach(start -> longer.add(start + (start.isEmpty() ? "" : ":") + name + suffix));

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.DesignBuilder.Variable;
 import tessera.glm.design.Value.Basis;
@@ -60,7 +61,8 @@ public record ModelFrame(
         var levels = new LinkedHashMap<String, List<String>>();
         for (int i = 0; i < values.size(); i++) {
             Expression source = terms.variables().get(i);
-            levelsOf(source, values.get(i), factors, notes).ifPresent(found -> levels.put(source.toString(), found));
+            String name = terms.names().get(i);
+            levelsOf(source, values.get(i), factors, notes).ifPresent(found -> levels.put(name, found));
         }
         List<String> textColumns = terms.predictorColumns().stream()
                 .filter(column -> table.column(column).type() == ColumnType.TEXT)
@@ -86,13 +88,14 @@ public record ModelFrame(
         var flawed = new BitSet();
         for (int j = 0; j < x.cols(); j++) {
             variables.add(Variable.numeric(List.of(x.col(j))));
-            for (int row = 0; row < x.rows(); row++) {
+            boolean finite = Double.isFinite(Kernels.dot(x.col(j), x.col(j)));
+            for (int row = 0; row < x.rows() && !finite; row++) {
                 if (!Double.isFinite(x.get(row, j))) {
                     flawed.set(row);
                 }
             }
         }
-        RowCheck.refuse(table, flawed::get, row -> "The matrix has NaN or an infinity in " + table.place(row) + ".");
+        RowCheck.refuse(table, flawed, row -> "The matrix has NaN or an infinity in " + table.place(row) + ".");
         var notes = new ArrayList<String>();
         var factors = new FactorReader(table, rows.incomplete(), notes);
         ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
@@ -142,7 +145,7 @@ public record ModelFrame(
         for (int i = 0; i < values.size(); i++) {
             Expression source = encoding.terms().variables().get(i);
             Value value = values.get(i);
-            List<String> levels = encoding.levels().get(source.toString());
+            List<String> levels = encoding.levels().get(encoding.terms().names().get(i));
             if (levels != null) {
                 variables.add(Variable.factor(factors.codes(source, evaluator.labels(value, source), levels)));
             } else {

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
 import tessera.glm.family.Distribution;
@@ -19,6 +19,7 @@ import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Terms;
 import tessera.table.ColumnType;
 import tessera.table.Excerpt;
+import tessera.table.Levels;
 import tessera.table.Table;
 
 /** Reads the response in any of its forms, with the weights and offsets. Its methods are collective. */
@@ -72,25 +73,26 @@ final class ResponseReader {
             Arrays.setAll(y, row -> codes[row]);
             event = Optional.of(levels.getLast());
         } else {
+            refuseTwoLabels();
             System.arraycopy(evaluator.numbers(outcome, source), 0, y, 0, rows);
         }
-        var weight = new double[rows];
-        for (int row = 0; row < rows; row++) {
-            weight[row] = incomplete.get(row) ? 0 : weights == null ? 1 : weights[row];
-        }
-        refuse(row -> weight[row] < 0, "A weight cannot be negative", "the weight", weight);
+        double[] weight = priorWeights(incomplete);
         double[] trials = failures == null ? weight : toShares(y, failures, weight, incomplete);
-        Distribution distribution = family.distribution();
-        refuse(row -> weight[row] > 0 && !distribution.allowsResponse(y[row]), distribution.responseRule(), source, y);
-        requireSquaresInRange(y, weight);
-        if (family.isBinomial()
-                && failures == null
-                && event.isEmpty()
-                && !any(weight, row -> y[row] != 0 && y[row] != 1)) {
+        for (int row = incomplete.nextSetBit(0); row >= 0; row = incomplete.nextSetBit(row + 1)) {
+            offset[row] = y[row] = 0;
+        }
+        var response = new Response(table.communicator(), y, weight, offset);
+        Census census = response.census();
+        requireAllowed(response);
+        requireSquaresInRange(census);
+        if (family.isBinomial() && failures == null && event.isEmpty() && census.binary()) {
             boolean logical = outcome instanceof Numbers numbers && numbers.type() == ColumnType.LOGICAL;
             event = Optional.of(logical ? "TRUE" : "1");
         }
-        if (family.isBinomial() && family.hasLikelihood() && any(weight, row -> !isWhole(trials[row] * y[row]))) {
+        if (family.isBinomial()
+                && family.hasLikelihood()
+                && !(census.binary() && census.whole() && failures == null)
+                && any(weight, row -> !isWhole(trials[row] * y[row]))) {
             notes.add("Some rows have a fractional number of successes, so the binomial standard errors and AIC may"
                     + " mislead. Give the numbers of trials as weights, or use the quasibinomial family.");
         }
@@ -98,17 +100,47 @@ final class ResponseReader {
             notes.add(
                     "Some counts are not whole numbers, so there is no AIC. The quasipoisson family may suit better.");
         }
-        incomplete.stream().forEach(row -> offset[row] = y[row] = 0);
-        return new Result(new Response(y, weight, offset), trials, event);
+        return new Result(response, trials, event);
+    }
+
+    private void refuseTwoLabels() {
+        if (outcome instanceof Labels labels) {
+            List<String> some = Levels.first(table.communicator(), labels.text().dictionary(), 3);
+            if (some.size() == 2 && some.stream().allMatch(level -> Double.isNaN(Factors.parse(level)))) {
+                throw new TesseraException("The response " + source + " has the two values " + Factors.list(some)
+                        + ", and the " + family.name() + " family needs numbers. Use the binomial family.");
+            }
+        }
+    }
+
+    private double[] priorWeights(BitSet incomplete) {
+        double[] weight = weights == null ? Tile.zeros(offset.length, 1).fill(1).array() : weights.clone();
+        for (int row = incomplete.nextSetBit(0); row >= 0; row = incomplete.nextSetBit(row + 1)) {
+            weight[row] = 0;
+        }
+        if (weights != null) {
+            refuse(row -> weight[row] < 0, "A weight cannot be negative", "the weight", weight);
+        }
+        return weight;
+    }
+
+    /** The allowed responses are an interval, so its ends settle the usual case. */
+    private void requireAllowed(Response response) {
+        Distribution distribution = family.distribution();
+        Census census = response.census();
+        if (!distribution.allowsResponse(census.least()) || !distribution.allowsResponse(census.greatest())) {
+            double[] y = response.y();
+            refuse(
+                    row -> response.weight()[row] > 0 && !distribution.allowsResponse(y[row]),
+                    distribution.responseRule(),
+                    source,
+                    y);
+        }
     }
 
     /** Deviances and variances are made of squares, which must neither overflow nor vanish. */
-    private void requireSquaresInRange(double[] y, double[] weight) {
-        double mine = 0;
-        for (int row = 0; row < y.length; row++) {
-            mine = Math.max(mine, weight[row] > 0 ? Math.abs(y[row]) : 0);
-        }
-        double largest = table.communicator().allreduce(mine, Op.MAX);
+    private void requireSquaresInRange(Census census) {
+        double largest = Math.max(-census.least(), census.greatest());
         if (largest > 1e150 || (largest > 0 && largest < 1e-140)) {
             throw new TesseraException(
                     "The response " + source + " has a size of " + Factors.label(ColumnType.NUMBER, largest)

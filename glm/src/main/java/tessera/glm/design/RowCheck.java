@@ -1,5 +1,6 @@
 package tessera.glm.design;
 
+import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import tessera.comm.TesseraException;
@@ -16,6 +17,15 @@ final class RowCheck {
                 if (faulty.test(row)) {
                     throw new TesseraException(message.apply(row));
                 }
+            }
+        });
+    }
+
+    /** The same for rows that are known already. */
+    static void refuse(Table table, BitSet faulty, IntFunction<String> message) {
+        table.communicator().agree(() -> {
+            if (!faulty.isEmpty()) {
+                throw new TesseraException(message.apply(faulty.nextSetBit(0)));
             }
         });
     }

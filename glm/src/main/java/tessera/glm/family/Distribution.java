@@ -11,6 +11,7 @@ public sealed interface Distribution permits Gaussian, Binomial, Poisson, Negati
     /** The link for which the observed and the expected information agree. */
     boolean isCanonical(Link link);
 
+    /** The responses that it allows are an interval. */
     boolean allowsResponse(double y);
 
     /** What {@link #allowsResponse} asks, as a sentence without its full stop. */

@@ -96,7 +96,8 @@ public final class Family {
                 .filter(family -> fold(family.name()).equals(fold(name)))
                 .findFirst()
                 .orElseThrow(() -> new TesseraException("There is no family '" + name + "'. The families are: "
-                        + families.stream().map(Family::name).collect(Collectors.joining(", ")) + "."));
+                        + families.stream().map(Family::name).collect(Collectors.joining(", ")) + "."
+                        + (fold(name).startsWith("logi") ? " Logistic regression is binomial." : "")));
     }
 
     private static String fold(String name) {

@@ -6,7 +6,7 @@ import org.apache.commons.numbers.gamma.LogGamma;
 /** The logarithms that likelihoods of counts are made of. */
 final class Logs {
     private static final double[] SMALL_FACTORIALS =
-            IntStream.range(0, 128).mapToDouble(n -> LogGamma.value(n + 1)).toArray();
+            IntStream.range(0, 512).mapToDouble(n -> LogGamma.value(n + 1)).toArray();
 
     private Logs() {}
 
@@ -15,8 +15,16 @@ final class Logs {
         if (y == 0) {
             return 0;
         }
-        double excess = (y - mu) / mu;
-        return y * (Math.abs(excess) < 0.01 ? Math.log1p(excess) : Math.log(y / mu));
+        double s = (y - mu) / (y + mu);
+        if (!(Math.abs(s) < 0.1)) {
+            return y * Math.log(y / mu);
+        }
+        // The series of 2 artanh s, whose next term is below the rounding error.
+        double s2 = s * s;
+        double s4 = s2 * s2;
+        double low = (1.0 / 3 + s2 * (1.0 / 5)) + s4 * (1.0 / 7 + s2 * (1.0 / 9));
+        double high = (1.0 / 11 + s2 * (1.0 / 13)) + s4 * (1.0 / 15);
+        return 2 * y * (s + s * s2 * (low + s4 * s4 * high));
     }
 
     /** y log μ, which is 0 at y = 0. */

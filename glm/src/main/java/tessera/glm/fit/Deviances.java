@@ -2,8 +2,10 @@ package tessera.glm.fit;
 
 import java.util.stream.IntStream;
 import tessera.comm.Op;
+import tessera.glm.design.Census;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
+import tessera.glm.family.Distribution;
 import tessera.glm.family.Family;
 import tessera.glm.family.Mean;
 
@@ -13,26 +15,25 @@ public final class Deviances {
 
     /** With the offset, and the intercept if the design has one. */
     public static double ofNullModel(Design design, Response response, Family family) {
-        double[] y = response.y();
-        double[] weight = response.weight();
-        var sums = new double[3];
-        for (int row = 0; row < y.length; row++) {
-            sums[0] += weight[row];
-            sums[1] += weight[row] * y[row];
-            sums[2] += Math.abs(response.offset()[row]);
-        }
-        design.world().allreduce(sums, Op.SUM);
-        if (design.hasIntercept() && sums[2] > 0) {
+        Census census = response.census();
+        if (design.hasIntercept() && census.hasOffset()) {
             return ofFirstColumns(1, design, response, family);
         }
-        Mean mean = new Mean().set(sums[1] / sums[0]);
+        Distribution distribution = family.distribution();
+        Mean mean = new Mean().set(census.mean());
+        if (design.hasIntercept() && census.binary() && census.least() < census.greatest()) {
+            return census.weightAtZero() * distribution.deviance(0, mean)
+                    + census.weightAtOne() * distribution.deviance(1, mean);
+        }
+        double[] y = response.y();
+        double[] weight = response.weight();
         double deviance = 0;
         for (int row = 0; row < y.length; row++) {
             if (weight[row] > 0) {
                 if (!design.hasIntercept()) {
                     family.link().invert(response.offset()[row], mean);
                 }
-                deviance += weight[row] * family.distribution().deviance(y[row], mean);
+                deviance += weight[row] * distribution.deviance(y[row], mean);
             }
         }
         return design.world().allreduce(deviance, Op.SUM);
@@ -53,7 +54,7 @@ public final class Deviances {
         }
         return of(
                 design.select(IntStream.of(columns).filter(j -> j != column).toArray()),
-                new Response(response.y(), response.weight(), offset),
+                new Response(response.world(), response.y(), response.weight(), offset),
                 family);
     }
 

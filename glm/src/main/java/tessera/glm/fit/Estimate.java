@@ -32,6 +32,7 @@ public final class Estimate {
     private final double[] coefficients;
     private final double deviance;
     private final double[] direction;
+    private final boolean separated;
 
     private Estimate(
             Optimum optimum,
@@ -46,6 +47,7 @@ public final class Estimate {
         this.coefficients = coefficients;
         this.deviance = deviance;
         this.direction = direction;
+        this.separated = Arrays.stream(direction).anyMatch(sign -> sign != 0);
     }
 
     /** By maximum likelihood. Collective. */
@@ -91,7 +93,7 @@ public final class Estimate {
     }
 
     public boolean isSeparated() {
-        return Arrays.stream(direction).anyMatch(sign -> sign != 0);
+        return separated;
     }
 
     /** How the search ended; for separated data, the search for the limit. */
@@ -146,9 +148,9 @@ public final class Estimate {
 
     /** The kept columns that R would drop for being so nearly combinations of earlier ones. */
     public int[] nearlyDependent() {
+        Tile root = root();
         Design design = optimum.likelihood().design;
         Information information = optimum.information();
-        Tile root = uncentred(information.root());
         return IntStream.range(0, design.cols())
                 .filter(j -> {
                     double cancelled = 0;
@@ -174,6 +176,11 @@ public final class Estimate {
 
     public double deviance() {
         return deviance;
+    }
+
+    /** Whether the residuals are no more than rounding errors of the fitted values. */
+    public boolean isExact() {
+        return Math.sqrt(pearson()) <= 4 * Math.ulp(1.0) * optimum.point().predictorSize();
     }
 
     /** The sum of the squared Pearson residuals. */
@@ -203,9 +210,10 @@ public final class Estimate {
         Design design = optimum.likelihood().design;
         Tile all = Tile.zeros(coefficients.length, root.cols());
         for (int j = 0; j < root.cols(); j++) {
-            all.col(j)
-                    .copyFrom(Tile.column(
-                            limitAliasing.spread(design.uncentre(root.col(j).toArray()))));
+            double[] column = design.uncentre(root.col(j).toArray());
+            for (int k = 0; k < column.length; k++) {
+                all.set(limitAliasing.kept()[k], j, column[k]);
+            }
         }
         return all;
     }
@@ -231,6 +239,11 @@ public final class Estimate {
         Likelihood likelihood = optimum.likelihood();
         Response response = likelihood.response;
         Family family = family();
+        if (family.isBinomial()
+                && response.census().binary()
+                && response.census().whole()) {
+            return -deviance / 2; // the saturated model gives such responses the probability 1
+        }
         var totals = new Totals(deviance, likelihood.totalWeight, likelihood.rows);
         var mean = new Mean();
         double sum = 0;

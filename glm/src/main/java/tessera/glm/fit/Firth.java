@@ -45,6 +45,7 @@ final class Firth {
             weight[row] = response.weight()[row] + leverage;
             y[row] = weight[row] == 0 ? 0 : (response.weight()[row] * response.y()[row] + leverage / 2) / weight[row];
         }
-        return new Likelihood(likelihood.design, new Response(y, weight, response.offset()), likelihood.family);
+        return new Likelihood(
+                likelihood.design, new Response(response.world(), y, weight, response.offset()), likelihood.family);
     }
 }

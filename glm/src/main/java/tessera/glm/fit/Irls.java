@@ -34,6 +34,8 @@ final class Irls {
     /** Whether the information has the weights of {@link #here}. */
     private boolean current;
 
+    private final Secants secants = new Secants();
+
     private int iterations;
     private int bumps;
     /** Whether steps use the observed information, as they do once Fisher's have been seen to fail. */
@@ -76,7 +78,7 @@ final class Irls {
             if (information.condition() > worstCondition) {
                 break;
             }
-            Step scoring = information.step(here.score());
+            Step scoring = secants.step(information, here.score());
             Step step = newton ? newtonStep().orElse(scoring) : scoring;
             double shrinkage = step.size() / previous;
             boolean slow = shrinkage > SLOW;
@@ -135,11 +137,16 @@ final class Irls {
     }
 
     private void moveTo(Point point) {
-        here = point;
         Optional<Information> fresh = point.crossproduct()
                 .flatMap(crossproduct -> Information.of(likelihood.design, crossproduct, likelihood.weights));
         information = fresh.orElse(information);
         current = fresh.isPresent() || likelihood.family.isLinear();
+        if (point.crossproduct().isPresent() || current) {
+            secants.clear();
+        } else {
+            secants.add(here, point);
+        }
+        here = point;
     }
 
     private double tolerance() {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.dmat.local.Tile;
+import tessera.glm.design.Census;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 import tessera.glm.design.WeightedCrossproduct;
@@ -39,6 +40,9 @@ final class Likelihood {
     private final int escapeAtZero;
     private final int escapeAtOne;
 
+    /** Finding a block's means first, and only then using them, lets the processor overlap their exponentials. */
+    private final Mean[] means;
+
     Likelihood(Design design, Response response, Family family) {
         this.design = design;
         this.response = response;
@@ -48,26 +52,13 @@ final class Likelihood {
         pulls = new double[eta.length];
         escapeAtZero = family.escapeDirection(0);
         escapeAtOne = family.escapeDirection(1);
-        boolean wallAtZero = family.isWall(0);
-        boolean wallAtOne = family.isWall(1);
-        double count = 0;
-        double total = 0;
-        double weighted = 0;
-        double atWalls = 0;
-        for (int row = 0; row < eta.length; row++) {
-            double weight = response.weight()[row];
-            count += weight > 0 ? 1 : 0;
-            total += weight;
-            double y = response.y()[row];
-            weighted += weight * y;
-            atWalls += (wallAtZero && y == 0) || (wallAtOne && y == 1) ? weight : 0;
-        }
-        double[] sums = {count, total, weighted, atWalls};
-        world().allreduce(sums, Op.SUM);
-        rows = (long) sums[0];
-        totalWeight = sums[1];
-        meanResponse = sums[2] / totalWeight;
-        hasWalls = sums[3] > 0;
+        Census census = response.census();
+        rows = census.rows();
+        totalWeight = census.weight();
+        meanResponse = census.mean();
+        hasWalls = (census.weightAtZero() > 0 && family.isWall(0)) || (census.weightAtOne() > 0 && family.isWall(1));
+        means = new Mean[design.blockHeight()];
+        Arrays.setAll(means, _ -> new Mean());
     }
 
     Communicator world() {
@@ -94,6 +85,7 @@ final class Likelihood {
         var crossproduct = withCrossproduct ? new WeightedCrossproduct(design) : null;
         design.sweep(block -> {
             block.multiply(coefficients, eta);
+            findMeans(block.first(), block.end());
             weigh(block.first(), block.end(), sums);
             block.addTransposedProduct(pulls, sums);
             if (crossproduct != null) {
@@ -111,24 +103,30 @@ final class Likelihood {
                 Optional.ofNullable(crossproduct).map(WeightedCrossproduct::sum));
     }
 
-    /** Finishes η, finds the weights and pulls, and adds the four totals of a {@link Point} to the end of the sums. */
+    /** Adds the offset to η, and inverts the link. */
+    private void findMeans(int from, int to) {
+        Link link = family.link();
+        double[] offset = response.offset();
+        for (int row = from; row < to; row++) {
+            eta[row] += offset[row];
+            link.invert(eta[row], means[row - from]);
+        }
+    }
+
+    /** Finds the weights and pulls from the means, and adds the four totals of a {@link Point} to the end of the sums. */
     private void weigh(int from, int to, double[] sums) {
         Distribution distribution = family.distribution();
-        Link link = family.link();
         double[] y = response.y();
         double[] prior = response.weight();
-        double[] offset = response.offset();
         // A link through exp rounds the mean as a change of ε in η would, even at η = 0.
         double leastSize = escapeAtZero < 0 ? 1 : 0;
-        var mean = new Mean();
         double deviance = 0;
         double pearson = 0;
         double size = 0;
         double slackness = 0;
         for (int row = from; row < to; row++) {
-            eta[row] += offset[row];
             if (prior[row] > 0) {
-                link.invert(eta[row], mean).facing(y[row]);
+                Mean mean = means[row - from].facing(y[row]);
                 double residual = distribution.residual(y[row], mean);
                 double precision = prior[row] / distribution.variance(mean);
                 double squared = precision * residual * residual;

@@ -67,7 +67,9 @@ final class SafePath {
             y[row] += likelihood.family.isWall(y[row]) ? share * (average - y[row]) : 0;
         }
         return new Likelihood(
-                likelihood.design, new Response(y, response.weight(), response.offset()), likelihood.family);
+                likelihood.design,
+                new Response(response.world(), y, response.weight(), response.offset()),
+                likelihood.family);
     }
 
     /** The least distance of a mean from the wall that its true response lies on, beside the average's distance. */

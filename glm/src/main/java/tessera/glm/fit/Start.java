@@ -17,47 +17,19 @@ import tessera.glm.family.Mean;
  * @param information a guess at it
  */
 record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information information) {
-    /** A large fit starts from that of one row in this many. */
-    private static final int PILOT_RATE = 16;
-
-    private static final int PILOT_ROWS_PER_COLUMN = 50;
-    private static final int FEWEST_PILOT_ROWS = 4000;
-
     static Start of(Likelihood likelihood) {
-        return fromPilot(likelihood).orElseGet(() -> fromResponse(likelihood));
+        return Pilot.start(likelihood).orElseGet(() -> fromResponse(likelihood));
     }
 
     Irls irls() {
         return new Irls(likelihood, point, information);
     }
 
-    /** The early steps, which need no precision, are taken on a sample. If that has any trouble, it is ignored. */
-    private static Optional<Start> fromPilot(Likelihood full) {
-        int p = full.design.cols();
-        if (full.family.isLinear() || full.rows / PILOT_RATE < Math.max(FEWEST_PILOT_ROWS, PILOT_ROWS_PER_COLUMN * p)) {
-            return Optional.empty();
-        }
-        int[] rows = full.design.rows().sample(PILOT_RATE);
-        var sample = new Likelihood(full.design.take(rows), full.response.take(rows), full.family);
+    /** Empty unless every column can be kept, and the first step succeeds. */
+    static Optional<Start> ifWellConditioned(Likelihood sample) {
         FirstStep first = FirstStep.of(sample);
         return Information.ifWellConditioned(sample.design, first.crossproduct)
-                .flatMap(guess -> first.take(Aliasing.none(p), sample, guess))
-                .map(start -> start.irls().roughly().run())
-                .filter(pilot -> pilot.ending() == Ending.SETTLED)
-                .flatMap(pilot -> scaleUp(pilot, full));
-    }
-
-    /** Empty if the pilot fits the other rows far worse than its own, as when it missed an outlier. */
-    private static Optional<Start> scaleUp(Optimum pilot, Likelihood full) {
-        double ratio = full.totalWeight / pilot.likelihood().totalWeight;
-        Point point = evaluate(full, pilot.coefficients());
-        return point.isValid() && point.deviance() <= 2 * ratio * pilot.point().deviance()
-                ? Optional.of(new Start(
-                        Aliasing.none(full.design.cols()),
-                        full,
-                        point,
-                        pilot.information().times(ratio)))
-                : Optional.empty();
+                .flatMap(guess -> first.take(Aliasing.none(sample.design.cols()), sample, guess));
     }
 
     private static Start fromResponse(Likelihood all) {
@@ -138,7 +110,7 @@ record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information 
         }
     }
 
-    private static Point evaluate(Likelihood likelihood, double[] coefficients) {
+    static Point evaluate(Likelihood likelihood, double[] coefficients) {
         return likelihood.at(coefficients, !Irls.reusesInformation(likelihood));
     }
 

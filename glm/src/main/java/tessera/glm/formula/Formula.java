@@ -1,6 +1,7 @@
 package tessera.glm.formula;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A model formula in R's notation, such as {@code y ~ a * b + log(x)}. Immutable. */
 public final class Formula {
@@ -9,6 +10,11 @@ public final class Formula {
     private final String text;
     private final Expression response;
     private final Expression predictors;
+
+    private record Expansion(List<String> columns, Terms terms) {}
+
+    /** The fits of a table's groups all ask for the same one. */
+    private volatile @Nullable Expansion latest;
 
     private Formula(String text, Expression response, Expression predictors) {
         this.text = text;
@@ -33,7 +39,12 @@ public final class Formula {
 
     /** The terms that the formula stands for in data with these columns. */
     public Terms expand(List<String> columns) {
-        return new TermAlgebra(text, columns).expand(response, predictors);
+        Expansion known = latest;
+        if (known == null || !known.columns.equals(columns)) {
+            known = new Expansion(List.copyOf(columns), new TermAlgebra(text, columns).expand(response, predictors));
+            latest = known;
+        }
+        return known.terms;
     }
 
     @Override

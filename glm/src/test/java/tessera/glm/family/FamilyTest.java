@@ -45,6 +45,20 @@ class FamilyTest {
         }
     }
 
+    /** The values are y log(y / μ) in 50-digit arithmetic, on both sides of where the series ends. */
+    @ParameterizedTest
+    @CsvSource({
+        "1000000001, 1000000000, 1.0000000005",
+        "101, 100, 1.0049834161699764",
+        "122, 100, 24.259804766910154",
+        "100, 122, -19.88508587451652",
+        "123, 100, 25.462742834272113",
+        "3, 1000, -17.42742897094208",
+    })
+    void theLogarithmOfARatioKeepsItsDigitsNearOne(double y, double mu, double expected) {
+        assertEquals(expected, Logs.yLogRatio(y, mu), 1e-15 * Math.abs(expected));
+    }
+
     @Test
     void aProbabilityThatRoundsToOneKeepsItsDeviance() {
         assertEquals(200, Family.binomial().distribution().deviance(0, Link.LOGIT.invert(100, new Mean())), 1e-12);

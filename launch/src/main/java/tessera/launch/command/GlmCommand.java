@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
+import tessera.dmat.Blas;
 import tessera.glm.BinnedFit;
 import tessera.glm.Glm;
 import tessera.glm.GlmFit;
@@ -46,12 +47,6 @@ import tessera.table.Table;
             "  tessera glm examples/data/penguins.csv --formula 'sex ~ species + body_mass_g' --family binomial"
         })
 public final class GlmCommand extends RankCommand {
-    enum Format {
-        TEXT,
-        JSON,
-        CSV
-    }
-
     @Parameters(paramLabel = "DATA", description = "A file, a folder, a quoted glob, or - for standard input.")
     private Path data = Path.of("");
 
@@ -112,6 +107,7 @@ public final class GlmCommand extends RankCommand {
             Tables.checkWritable(world, diagnostics, WriteOptions.DEFAULTS);
         }
         Glm glm = model.glm();
+        world.agree(Blas::isNative); // so that a library that does not load is reported before a long read
         if (!by.isEmpty()) {
             return new GroupedGlm(glm, inference, by, format == Format.JSON, Optional.ofNullable(save))
                     .run(world, terminal, data, reading.options());

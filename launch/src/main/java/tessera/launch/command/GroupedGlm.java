@@ -62,6 +62,7 @@ record GroupedGlm(Glm glm, InferenceOptions inference, List<String> by, boolean 
 
     // These are filled on each group's first row only, and are not part of the printed table.
     private static final String OBJECT = OWN + OWN + "object";
+    private static final String CONVERGED = OWN + OWN + "converged";
     private static final String ENTRY = OWN + OWN + "entry";
 
     private static final List<String> FIT_COLUMNS =
@@ -94,7 +95,7 @@ record GroupedGlm(Glm glm, InferenceOptions inference, List<String> by, boolean 
         } else {
             Tables.write(tidy(table), terminal.out());
         }
-        long converged = count(table, Status.CONVERGED.toString());
+        long converged = converged(table);
         if (save.isPresent() && converged > 0) {
             List<String> textKeys = groups.keys().stream()
                     .filter(key -> table.column(key) instanceof TextColumn)
@@ -195,7 +196,10 @@ record GroupedGlm(Glm glm, InferenceOptions inference, List<String> by, boolean 
             double[] values = numbers.get(name);
             rows.numbers(OWN + name, values != null && values.length > 0 ? values : repeated(Double.NaN, terms.length));
         }
-        return rows.add(MESSAGE, repeated(message.isEmpty() ? null : message, terms.length));
+        var converged = new double[terms.length];
+        converged[0] = status.equals(Status.CONVERGED.toString()) ? 1 : 0;
+        return rows.numbers(CONVERGED, converged)
+                .add(MESSAGE, repeated(message.isEmpty() ? null : message, terms.length));
     }
 
     private static double[] repeated(double value, int rows) {
@@ -252,11 +256,10 @@ record GroupedGlm(Glm glm, InferenceOptions inference, List<String> by, boolean 
         return table.build();
     }
 
-    /** The number of groups with a status. Collective. */
-    private long count(Table results, String status) {
-        return results.filter(row -> status.equals(row.text(STATUS)))
-                .partitionBy(by.toArray(String[]::new))
-                .count();
+    /** The number of groups that converged. Collective. */
+    private static long converged(Table results) {
+        double mine = Arrays.stream(results.numbers(CONVERGED)).sum();
+        return results.communicator().allreduce((long) mine, Op.SUM);
     }
 
     private static void printJson(Table results, OutputStream out) throws IOException {

@@ -14,8 +14,8 @@ final class ModelOptions {
     @Option(
             names = "--formula",
             required = true,
-            paramLabel = "'y ~ a + b'",
-            description = "The model, in R's notation.")
+            paramLabel = "FORMULA",
+            description = "The model in R's notation, such as 'y ~ a + log(b)'.")
     private String formula = "";
 
     @Option(

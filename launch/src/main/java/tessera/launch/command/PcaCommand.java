@@ -55,7 +55,7 @@ public final class PcaCommand extends RankCommand {
     private @Nullable Integer components;
 
     @Option(names = "--format", paramLabel = "text|json|csv", description = "How to print the result. Default: text.")
-    private GlmCommand.Format format = GlmCommand.Format.TEXT;
+    private Format format = Format.TEXT;
 
     @Option(names = "--loadings", paramLabel = "FILE", description = "Write the loadings, a row for each variable.")
     private @Nullable Path loadings;
@@ -175,7 +175,7 @@ public final class PcaCommand extends RankCommand {
             throw new TesseraException("--components is " + components + ", but " + x.getNumRows()
                     + " complete rows of " + x.getNumCols() + " variables have only " + all + ".");
         }
-        boolean needsAll = format == GlmCommand.Format.JSON || loadings != null || scores != null;
+        boolean needsAll = format == Format.JSON || loadings != null || scores != null;
         return components != null ? components : needsAll ? all : Math.min(all, Components.SHOWN);
     }
 

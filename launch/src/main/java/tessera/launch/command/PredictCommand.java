@@ -29,6 +29,7 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
+import tessera.table.ColumnNames;
 import tessera.table.GroupResults;
 import tessera.table.Table;
 
@@ -56,14 +57,18 @@ public final class PredictCommand extends RankCommand {
     @Option(names = "--se", description = "Add each prediction's standard error.")
     private boolean standardErrors;
 
-    @Option(names = "--keep", paramLabel = "COL", split = ",", description = "Carry these input columns along.")
+    @Option(
+            names = "--keep",
+            paramLabel = "COL",
+            split = ",",
+            description = "Carry these input columns along. R's unnamed first column is row.names.")
     private List<String> keep = new ArrayList<>();
 
     @Option(
             names = "--out",
             paramLabel = "FILE",
             description = "Write a file in the format of its extension. Default: CSV on standard output.")
-    private Path out = Path.of(Tables.STANDARD_STREAM);
+    private Path out = Destination.STANDARD_OUTPUT;
 
     @Mixin
     private ReadingOptions reading = new ReadingOptions();
@@ -94,7 +99,7 @@ public final class PredictCommand extends RankCommand {
                 .table()
                 .names()
                 .forEach(name -> result.add(name, predictions.table().column(name)));
-        write(result.build(), terminal);
+        Destination.write(result.build(), out, WriteOptions.DEFAULTS, terminal);
         return GroupFailures.report(world, terminal, predictions.failures(), predictions.groups());
     }
 
@@ -109,7 +114,7 @@ public final class PredictCommand extends RankCommand {
                 result.numbers(STD_ERROR, predictions.standardErrors());
             }
         }
-        write(result.build(), terminal);
+        Destination.write(result.build(), out, WriteOptions.DEFAULTS, terminal);
         if (predictions.undetermined() > 0) {
             terminal.note(
                     "Rows left empty although they are complete: " + predictions.undetermined() + ". They need an"
@@ -130,20 +135,23 @@ public final class PredictCommand extends RankCommand {
         return result;
     }
 
-    private void write(Table result, Terminal terminal) {
-        if (out.toString().equals(Tables.STANDARD_STREAM)) {
-            Tables.write(result, terminal.out());
-        } else {
-            Tables.write(result, out);
-        }
-    }
-
     private ReadOptions options(List<String> columns, List<String> textColumns) {
         List<String> wanted = Stream.concat(columns.stream(), keep.stream()).toList();
         // A model with no predictor still needs to know how many rows there are.
         return reading.options()
-                .withColumns(names -> wanted.isEmpty() ? names.subList(0, Math.min(1, names.size())) : wanted)
+                .withColumns(names -> {
+                    columns.forEach(column -> requireColumn(names, column));
+                    return wanted.isEmpty() ? names.subList(0, Math.min(1, names.size())) : wanted;
+                })
                 .withText(textColumns);
+    }
+
+    private void requireColumn(List<String> names, String column) {
+        try {
+            var _ = ColumnNames.indexOf(names, column);
+        } catch (TesseraException e) {
+            throw new TesseraException(data + " lacks a column that the model needs. " + e.getMessage(), e);
+        }
     }
 
     /** Rank 0 reads the file, which may be a pipe, and passes the model on. */

@@ -36,8 +36,4 @@ public record Findings(
             return share.movePointRight(2).stripTrailingZeros().toPlainString();
         }
     }
-
-    public static Findings of(Summary summary) {
-        return new Findings(summary, Optional.empty(), Optional.empty(), Optional.empty());
-    }
 }

@@ -78,7 +78,8 @@ class GlmCommandTest {
         glm(PENGUINS, "sex ~ species + * year", n).failed(2, "  sex ~ species + * year\n                  ^");
         glm(csv("y,x", 40, i -> i == 30 ? "1,2,3" : i % 3 + "," + i), "y ~ x", n)
                 .failed(1, "Line 32");
-        glm(PENGUINS, "sex ~ year", n).failed(1, "sex has to hold numbers", "'male'", "line 2");
+        glm(PENGUINS, "species ~ year", n).failed(1, "species has to hold numbers", "'Adelie'", "line 2");
+        glm(PENGUINS, "sex ~ year", n).failed(1, "two values 'female', 'male'", "Use the binomial family");
         glm(PENGUINS, "species ~ year", BINOMIAL, n).failed(1, "needs two values", "I(species == \"Gentoo\")");
         glm(PENGUINS, "year ~ sex", BINOMIAL, n).failed(1, "between 0 and 1", "is 2007 in data row 1");
         glm(PENGUINS, "year ~ log(body_mass_g - 3000)", n).failed(1, "is -Inf in data row 45", "body_mass_g is 3000");

@@ -117,7 +117,7 @@ class PredictCommandTest {
     void badDataAndBadModelsAreNamed() throws IOException {
         Path model = model("y ~ scale(x) + engine");
         String rows = "x,engine\n1,4\n";
-        predict(model, "x,engin\n1,4\n").failed(1, "no column 'engine'");
+        predict(model, "x,engin\n1,4\n").failed(1, "lacks a column that the model needs", "no column 'engine'");
         predict(model, "x,engine\n1,4\nlots,6\n3,4\n").failed(1, "'lots' on line 3");
         predict(folder.resolve("absent.json"), rows).failed(1, "no model file");
         predict(folder.resolve("training.csv"), rows).failed(1, "not valid JSON");

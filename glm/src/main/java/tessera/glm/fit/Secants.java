@@ -1,0 +1,67 @@
+package tessera.glm.fit;
+
+import java.util.ArrayList;
+import java.util.List;
+import tessera.glm.fit.Information.Step;
+
+/**
+ * What the steps since the last crossproduct have shown of the true curvature. Correcting a reused information with it
+ * (BFGS, by Nocedal's two loops) costs no pass over the data, and saves about one in five. Replicated.
+ */
+final class Secants {
+    /** A move of the coefficients, the fall of the score along it, and their inner product. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    private record Secant(double[] move, double[] fall, double curvature) {}
+
+    private final List<Secant> secants = new ArrayList<>();
+
+    void add(Point from, Point to) {
+        double[] move = plus(to.coefficients(), -1, from.coefficients());
+        double[] fall = plus(from.score(), -1, to.score());
+        double curvature = dot(move, fall);
+        if (curvature > 0) {
+            secants.add(new Secant(move, fall, curvature));
+        }
+    }
+
+    void clear() {
+        secants.clear();
+    }
+
+    /** The information's step, corrected. */
+    Step step(Information information, double[] score) {
+        if (secants.isEmpty()) {
+            return information.step(score);
+        }
+        var shares = new double[secants.size()];
+        double[] rest = score;
+        for (int k = shares.length - 1; k >= 0; k--) {
+            Secant secant = secants.get(k);
+            shares[k] = dot(secant.move, rest) / secant.curvature;
+            rest = plus(rest, -shares[k], secant.fall);
+        }
+        double[] change = information.step(rest).change();
+        for (int k = 0; k < shares.length; k++) {
+            Secant secant = secants.get(k);
+            change = plus(change, shares[k] - dot(secant.fall, change) / secant.curvature, secant.move);
+        }
+        return new Step(change, Math.sqrt(Math.max(0, dot(score, change))));
+    }
+
+    /** Without BLAS, so that it is the same on every rank. */
+    private static double dot(double[] a, double[] b) {
+        double sum = 0;
+        for (int j = 0; j < a.length; j++) {
+            sum += a[j] * b[j];
+        }
+        return sum;
+    }
+
+    private static double[] plus(double[] a, double factor, double[] b) {
+        var sum = new double[a.length];
+        for (int j = 0; j < a.length; j++) {
+            sum[j] = a[j] + factor * b[j];
+        }
+        return sum;
+    }
+}
