@@ -96,9 +96,19 @@ public final class Usage {
         if (command.getParent() == null) {
             return "There is no command '" + word + "'." + guess(meantCommands(word, e));
         }
+        if (isInsideAnotherCommand(command.getCommandSpec())) {
+            return "Unknown option: '" + word + "'. Put -- before a command that has options of its own.";
+        }
         return e.isUnknownOption()
                 ? "Unknown option: '" + word + "'." + guess(e.getSuggestions())
                 : "'" + word + "' is one argument too many. Quote a formula, a glob or a name that has spaces.";
+    }
+
+    /** Whether the words of a program to run have begun, as they do after the data of {@code apply}. */
+    private static boolean isInsideAnotherCommand(CommandSpec command) {
+        return command.positionalParameters().stream()
+                .anyMatch(words ->
+                        words.isMultiValue() && !words.originalStringValues().isEmpty());
     }
 
     private static List<String> meantCommands(String word, UnmatchedArgumentException e) {

@@ -103,6 +103,7 @@ class FrameTest {
         Cli.run("Mine.java").failed(2, "Did you mean run Mine.java?");
         Cli.run("describe", "").failed(2, "Invalid value for FILE: an empty word names no file.");
         Cli.run("describe", "x", "--levels", "all").failed(2, "for --levels: 'all' is not a whole number.");
+        Cli.run("apply", "x.csv", "--by", "g", "Rscript", "-e", "1").failed(2, "Put -- before");
         Cli.run("solve").failed(2, "Give A and B.");
         assertTrue(Cli.run("solve", "-h")
                 .succeeded()
