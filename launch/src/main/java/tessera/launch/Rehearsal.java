@@ -1,10 +1,13 @@
 package tessera.launch;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.Spmd;
+import tessera.dmat.DdMatrix;
+import tessera.grid.Grid;
 import tessera.io.Tables;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
@@ -24,6 +27,9 @@ final class Rehearsal {
     private static final int PREDICTORS = 48;
     private static final int GROUP_SIZE = 100;
 
+    /** Three panels. */
+    private static final int ORDER = 300;
+
     private Rehearsal() {}
 
     /** Returns the first exit status that is not 0, or else 0. */
@@ -33,15 +39,27 @@ final class Rehearsal {
             Tables.write(data(world), data);
             return data;
         });
+        Spmd.local(2, Rehearsal::algebra);
         return Stream.of(
                         "glm --formula yes~x1+kind --family binomial",
                         "glm --formula count~x1+kind --family poisson --by group",
-                        "glm --formula yes~.-count-kind-group --family binomial --format json")
+                        "glm --formula yes~.-count-kind-group --family binomial --format json",
+                        "describe")
                 .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")))
                 .mapToInt(words -> new Frame(new Main(), Runner.SPMD).execute(words.toArray(String[]::new)))
                 .filter(status -> status != 0)
                 .findFirst()
                 .orElse(0);
+    }
+
+    private static double algebra(Communicator world) {
+        Grid grid = Grid.of(world);
+        DdMatrix a = DdMatrix.normal(grid, ORDER, ORDER, 1);
+        DdMatrix b = DdMatrix.uniform(grid, ORDER, 2, 2);
+        DdMatrix symmetric = a.crossprod();
+        DdMatrix tall = DdMatrix.normal(grid, 20 * ORDER, 10, 3);
+        var _ = List.of(symmetric.cholesky().solve(b), a.qr(), symmetric.eigenSymmetric(), a.svd(), tall.solve(tall));
+        return a.mult(a.solve(b)).minus(b).normF();
     }
 
     private static Table data(Communicator world) {
