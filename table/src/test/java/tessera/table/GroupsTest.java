@@ -1,5 +1,6 @@
 package tessera.table;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -251,6 +252,34 @@ class GroupsTest {
                                 .table()))
                 .getFirst();
         assertEquals(IntStream.range(0, 40).mapToObj(k -> k + " " + k).toList(), lines.subList(1, lines.size()));
+    }
+
+    /** Rank 0 is stuck in its first group while rank 1 borrows quick ones, then a slow one, and the next in advance. */
+    @Test
+    void aGroupThatWasBorrowedInAdvanceDoesNotWaitForASlowOne() {
+        var slowStarted = new CountDownLatch(1);
+        var nextDone = new CountDownLatch(1);
+        double[] keys = IntStream.range(0, 40).asDoubleStream().toArray();
+        Spmd.local(2, world -> {
+            GroupResults results = numbered(world, keys).partitionBy("key").apply(group -> {
+                switch (group.key().getFirst()) {
+                    case "0" -> {
+                        assertTrue(slowStarted.await(1, TimeUnit.MINUTES));
+                        Thread.sleep(20);
+                    }
+                    case "10" -> {
+                        slowStarted.countDown();
+                        assertTrue(nextDone.await(1, TimeUnit.MINUTES));
+                    }
+                    case "11" -> nextDone.countDown();
+                    default -> {}
+                }
+                return group.rows();
+            });
+            assertEquals(List.of(), results.failures());
+            assertArrayEquals(keys, results.table().collect().numbers("row"));
+            return true;
+        });
     }
 
     @Test

@@ -4,8 +4,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Incoming;
@@ -15,10 +17,11 @@ import tessera.comm.Slice;
 
 /**
  * Runs jobs whose data already lie on the ranks. A rank that has finished its own borrows the others' unstarted ones,
- * one at a time, and returns each result to its owner.
+ * one at a time, and returns each result to its owner. While they prove quick it borrows the next in advance, so that
+ * it never waits for a message. If the job in hand then turns out slow, it gives that next one back.
  *
- * <p>No job makes new ones, so a rank that once had none to lend never will. Each rank therefore asks every other until
- * it is refused, and is done when it has also refused all others. Rank 0 is asked last, so that it hears all progress.
+ * <p>Each rank asks every other until it is refused. It is done when it has also refused all others and its own jobs are
+ * all back. Rank 0 is asked last, so that it hears all progress.
  */
 public final class WorkSharing {
     /** One rank's jobs, which start in the order of their numbers. {@code run} methods must not use the communicator. */
@@ -45,20 +48,62 @@ public final class WorkSharing {
     private static final int TO_BORROWER = 1;
     private static final long REPORT_NANOS = 100_000_000;
 
-    // Every message starts with a number: a job's, or one of these.
+    /** A job is quick if it ends within this time, and one that was borrowed in advance waits no longer. */
+    private static final long QUICK_NANOS = 100_000_000;
+
     private static final int NO_JOB = -1;
-    private static final int PROGRESS = -2;
+
+    private enum Kind {
+        ASK,
+        OFFER,
+        RESULT,
+        RETURN,
+        PROGRESS
+    }
+
+    /** @param number a job's, {@link #NO_JOB}, or for {@link Kind#PROGRESS} a count of finished jobs */
+    @SuppressWarnings("ArrayRecordComponent") // a message, which is never compared
+    private record Note(Kind kind, int number, byte[] body) {
+        private static final List<Kind> KINDS = List.of(Kind.values());
+
+        Note(Kind kind, int number) {
+            this(kind, number, new byte[0]);
+        }
+
+        Slice encode() {
+            return Slice.of(ByteBuffer.allocate(1 + Integer.BYTES + body.length)
+                    .put((byte) KINDS.indexOf(kind))
+                    .putInt(number)
+                    .put(body)
+                    .array());
+        }
+
+        static Note decode(byte[] message) {
+            return new Note(
+                    KINDS.get(message[0]),
+                    ByteBuffer.wrap(message).getInt(1),
+                    Arrays.copyOfRange(message, 1 + Integer.BYTES, message.length));
+        }
+    }
+
+    private record Loan(int owner, Note offer, long since) {}
 
     private final Communicator channel;
     private final Jobs jobs;
     private final Workers workers;
+
+    // These are shared with the worker.
     private final AtomicInteger next;
-    private final AtomicLong unreported = new AtomicLong();
+    private final Queue<Integer> returned = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<@Nullable Loan> unstarted = new AtomicReference<>();
+    private final AtomicInteger unreported = new AtomicInteger();
+
     private final List<Request> sends = new ArrayList<>();
     private final List<Integer> lenders = new ArrayList<>();
     private @Nullable Incoming offer;
-    private boolean working = true;
-    private boolean lent;
+    private boolean busy = true;
+    private boolean quick;
+    private int away;
     private int refused;
     private long done;
 
@@ -86,24 +131,28 @@ public final class WorkSharing {
     }
 
     private void run(long total, ProgressListener progress) {
-        workers.start(this::runOwn);
+        workers.start(() -> {
+            for (int job = 0; job < jobs.unmovable() && !workers.isClosed(); job++) {
+                runOwn(job);
+            }
+            work();
+        });
         @Nullable Incoming request = null;
         long lastReport = System.nanoTime();
-        while (working || refused < channel.size() - 1) {
-            if (request == null && refused < channel.size() - 1) {
+        while (busy || hasWork() || !lenders.isEmpty() || isAwaited()) {
+            keepBusy();
+            if (request == null && isAwaited()) {
                 request = channel.startReceiveBytes(Communicator.ANY_SOURCE, TO_OWNER);
             }
             sends.removeIf(Request::test);
             if (request != null && request.test()) {
-                answer(request.source(), request.bytes());
+                answer(request.source(), Note.decode(request.bytes()));
                 request = null;
-                workers.stir();
             } else if (offer != null && offer.test()) {
-                take(offer.bytes());
-                workers.stir();
-            } else if (offer != null || !working) {
+                take(Note.decode(offer.bytes()));
+            } else if (!busy) {
                 workers.serveEagerly();
-            } else if (lent && next.get() < jobs.count()) {
+            } else if (offer != null || away > 0) {
                 workers.serve();
             } else {
                 workers.serveAtLeisure();
@@ -119,88 +168,117 @@ public final class WorkSharing {
         }
     }
 
-    private void runOwn() {
-        for (int job = 0; job < jobs.unmovable() && !workers.isClosed(); job++) {
-            jobs.run(job);
-            unreported.incrementAndGet();
-        }
-        for (int job = claim(); job != NO_JOB && !workers.isClosed(); job = claim()) {
-            jobs.run(job);
-            unreported.incrementAndGet();
-        }
-        workers.post(() -> ask(NO_JOB, new byte[0]));
+    private boolean hasWork() {
+        return next.get() < jobs.count() || !returned.isEmpty() || unstarted.get() != null;
     }
 
-    private int claim() {
-        int job = next.getAndIncrement();
-        return job < jobs.count() ? job : NO_JOB;
+    /** Whether another rank has yet to write to this one. */
+    private boolean isAwaited() {
+        return refused < channel.size() - 1 || away > 0;
     }
 
-    /** Asks the current lender for a job, returning the result of its last one. */
-    private void ask(int finished, byte[] result) {
-        working = !lenders.isEmpty();
-        if (working) {
-            send(finished, result, lenders.getFirst(), TO_OWNER);
+    private void keepBusy() {
+        Loan loan = unstarted.get();
+        if (!busy && hasWork()) {
+            busy = true;
+            workers.start(this::work);
+        } else if (loan != null
+                && System.nanoTime() - loan.since > QUICK_NANOS
+                && unstarted.compareAndSet(loan, null)) {
+            quick = false;
+            send(new Note(Kind.RETURN, loan.offer.number), loan.owner);
+        } else if ((quick || !busy) && offer == null && !lenders.isEmpty() && !hasWork()) {
+            send(new Note(Kind.ASK, NO_JOB), lenders.getFirst());
             offer = channel.startReceiveBytes(lenders.getFirst(), TO_BORROWER);
         }
     }
 
-    private void take(byte[] message) {
-        offer = null;
-        int job = number(message);
-        if (job == NO_JOB) {
-            lenders.removeFirst();
-            ask(NO_JOB, new byte[0]);
-            return;
+    /** On the worker's thread: runs jobs until there is none at hand. */
+    private void work() {
+        while (!workers.isClosed()) {
+            int job = claim();
+            Loan loan = job == NO_JOB ? unstarted.getAndSet(null) : null;
+            if (job != NO_JOB) {
+                runOwn(job);
+            } else if (loan != null) {
+                runBorrowed(loan);
+            } else {
+                workers.post(() -> busy = false);
+                return;
+            }
         }
-        workers.start(() -> {
-            byte[] result = jobs.runPacked(body(message));
-            unreported.incrementAndGet();
-            workers.post(() -> ask(job, result));
+    }
+
+    private void runOwn(int job) {
+        jobs.run(job);
+        unreported.incrementAndGet();
+    }
+
+    private void runBorrowed(Loan loan) {
+        workers.post(this::keepBusy);
+        long start = System.nanoTime();
+        byte[] result = jobs.runPacked(loan.offer.body);
+        boolean wasQuick = System.nanoTime() - start < QUICK_NANOS;
+        unreported.incrementAndGet();
+        workers.post(() -> {
+            quick = wasQuick;
+            send(new Note(Kind.RESULT, loan.offer.number, result), loan.owner);
         });
     }
 
-    private void answer(int borrower, byte[] message) {
-        int finished = number(message);
-        if (finished == PROGRESS) {
-            done += ByteBuffer.wrap(body(message)).getLong();
-            return;
+    private int claim() {
+        Integer again = returned.poll();
+        int job = again != null ? again : next.getAndUpdate(first -> Math.min(first + 1, jobs.count()));
+        return job < jobs.count() ? job : NO_JOB;
+    }
+
+    private void take(Note note) {
+        offer = null;
+        if (note.number == NO_JOB) {
+            lenders.removeFirst();
+        } else {
+            unstarted.set(new Loan(lenders.getFirst(), note, System.nanoTime()));
         }
-        if (finished != NO_JOB) {
-            jobs.accept(finished, body(message));
+    }
+
+    private void answer(int borrower, Note note) {
+        switch (note.kind) {
+            case ASK -> lend(borrower);
+            case RESULT -> {
+                away--;
+                jobs.accept(note.number, note.body);
+            }
+            case RETURN -> {
+                away--;
+                returned.add(note.number);
+            }
+            case PROGRESS -> done += note.number;
+            case OFFER -> throw new AssertionError("An offer has a tag of its own.");
         }
+    }
+
+    private void lend(int borrower) {
         int job = claim();
-        lent |= job != NO_JOB;
-        refused += job == NO_JOB ? 1 : 0;
-        send(job, job == NO_JOB ? new byte[0] : jobs.pack(job), borrower, TO_BORROWER);
+        if (job == NO_JOB) {
+            refused++;
+        } else {
+            away++;
+        }
+        send(new Note(Kind.OFFER, job, job == NO_JOB ? new byte[0] : jobs.pack(job)), borrower);
+        workers.stir();
     }
 
     private void report(long total, ProgressListener progress) {
         if (channel.rank() == 0) {
             done += unreported.getAndSet(0);
             progress.update(done, total);
-        } else if (working && offer == null && unreported.get() > 0) {
+        } else if (!lenders.isEmpty() && offer == null && unreported.get() > 0) {
             // A request to rank 0 is still to come, so it is still listening.
-            byte[] count = ByteBuffer.allocate(Long.BYTES)
-                    .putLong(unreported.getAndSet(0))
-                    .array();
-            send(PROGRESS, count, 0, TO_OWNER);
+            send(new Note(Kind.PROGRESS, unreported.getAndSet(0)), 0);
         }
     }
 
-    private void send(int number, byte[] body, int to, int tag) {
-        byte[] message = ByteBuffer.allocate(Integer.BYTES + body.length)
-                .putInt(number)
-                .put(body)
-                .array();
-        sends.add(channel.startSend(Slice.of(message), to, tag));
-    }
-
-    private static int number(byte[] message) {
-        return ByteBuffer.wrap(message).getInt();
-    }
-
-    private static byte[] body(byte[] message) {
-        return Arrays.copyOfRange(message, Integer.BYTES, message.length);
+    private void send(Note note, int to) {
+        sends.add(channel.startSend(note.encode(), to, note.kind == Kind.OFFER ? TO_BORROWER : TO_OWNER));
     }
 }
