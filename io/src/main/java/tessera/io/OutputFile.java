@@ -85,11 +85,6 @@ public final class OutputFile implements Output {
         return this;
     }
 
-    /** The hidden file, for a library that can only write to a path. */
-    public Path draft() {
-        return draft;
-    }
-
     /**
      * Lets every rank write to the file through a channel of its own, at positions that it has worked out. Collective;
      * {@code writer} must not communicate.
@@ -187,6 +182,9 @@ public final class OutputFile implements Output {
             Path real = target.toAbsolutePath();
             for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(real); links++) {
                 real = real.resolveSibling(Files.readSymbolicLink(real));
+            }
+            if (real.getParent() != null && !Files.isDirectory(real.getParent())) {
+                throw new TesseraException("Cannot write " + target + ": there is no folder " + real.getParent() + ".");
             }
             if (Files.exists(real) && !Files.isWritable(real)) {
                 throw new AccessDeniedException(real.toString());

@@ -4,9 +4,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -42,6 +44,7 @@ public final class ReadOptions {
     private List<String> missing = List.of();
     private boolean keepOddRows;
     private boolean backslashEscapes;
+    private boolean mixedFormats;
 
     private ReadOptions() {}
 
@@ -126,6 +129,27 @@ public final class ReadOptions {
     /** Says that inside a quoted CSV field a backslash escapes a quote, as Spark writes it. */
     public ReadOptions withBackslashEscapes() {
         return with(copy -> copy.backslashEscapes = true);
+    }
+
+    /** Says that these options serve files of several formats, so that those for CSV are no error with another. */
+    public ReadOptions withMixedFormats() {
+        return with(copy -> copy.mixedFormats = true);
+    }
+
+    /** An option that was given and that only CSV can heed. */
+    Optional<String> unheededOutsideCsv() {
+        var given = new TreeMap<>(Map.of(
+                "--backslash-escapes", backslashEscapes,
+                "--date-order", dateOrder.isPresent(),
+                "--decimal", decimal.isPresent(),
+                "--encoding", !encoding.equals(DEFAULTS.encoding),
+                "--header-line", headerLine.isPresent(),
+                "--separator", separator.isPresent(),
+                "--skip-lines", !skipLines.isEmpty()));
+        return given.entrySet().stream()
+                .filter(option -> option.getValue() && !mixedFormats)
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 
     /** Of a file's column names, those to read, in the file's order. An unknown wanted name is an error. */
@@ -219,6 +243,7 @@ public final class ReadOptions {
         copy.missing = missing;
         copy.keepOddRows = keepOddRows;
         copy.backslashEscapes = backslashEscapes;
+        copy.mixedFormats = mixedFormats;
         change.accept(copy);
         return copy;
     }

@@ -122,7 +122,15 @@ public final class Tables {
     }
 
     static TableFormat formatToRead(List<Input> files, ReadOptions options) {
-        return options.format().map(Tables::named).orElseGet(() -> sharedFormat(files));
+        TableFormat format = options.format().map(Tables::named).orElseGet(() -> sharedFormat(files));
+        if (!format.extensions().contains(DEFAULT_EXTENSION)) {
+            options.unheededOutsideCsv().ifPresent(option -> {
+                throw new TesseraException(option + " says how to read CSV, but "
+                        + files.getFirst().name() + " is read as "
+                        + format.extensions().getFirst() + ". Leave the option out.");
+            });
+        }
+        return format;
     }
 
     /** Refuses a format that is only read, or that lacks the compression asked for. */
@@ -172,8 +180,9 @@ public final class Tables {
         return FORMATS.stream()
                 .filter(format -> format.extensions().contains(extension.toLowerCase(Locale.ROOT)))
                 .findFirst()
-                .orElseThrow(() -> new TesseraException("'" + extension + "' is no format of tables. These are: "
-                        + String.join(", ", extensions().toList()) + "."));
+                .orElseThrow(
+                        () -> new TesseraException("'" + extension + "' is no format that Tessera knows. It knows: "
+                                + String.join(", ", extensions().toList()) + "."));
     }
 
     private static Stream<String> extensions() {

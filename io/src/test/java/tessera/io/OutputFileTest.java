@@ -100,7 +100,7 @@ class OutputFileTest {
 
     @Test
     void badTargetsAreRefusedEarly() throws IOException {
-        assertRefusedOnAllRanks("no such file or folder", world -> OutputFile.check(world, folder.resolve("none/out")));
+        assertRefusedOnAllRanks("there is no folder", world -> OutputFile.check(world, folder.resolve("none/out")));
         assertRefusedOnAllRanks("is a folder", world -> OutputFile.check(world, folder));
         assertRefusedOnAllRanks(
                 "'xlsx' is no format",

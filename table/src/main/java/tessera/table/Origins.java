@@ -117,7 +117,7 @@ public final class Origins {
     }
 
     /** The origins of other rows of the same table, such as those that remain after a filter or an exchange. */
-    public Origins withRows(long[] origins) {
+    Origins withRows(long[] origins) {
         var builder = new Builder(sources, unit);
         for (int row = 0; row < origins.length; row++) {
             if (row == 0 || origins[row] != origins[row - 1] + 1) {

@@ -6,14 +6,13 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
-import tessera.comm.TesseraException;
 import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
+import tessera.io.Room;
 import tessera.io.binary.Field.Kind;
 import tessera.table.Column;
 import tessera.table.Table;
@@ -174,17 +173,7 @@ public final class ParallelReader {
                 * job.kinds.stream()
                         .mapToInt(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
                         .sum();
-        if (share.rows() > Limits.MAX_ROWS_PER_RANK || bytes > (double) job.heap) {
-            throw new TesseraException(String.format(
-                    Locale.ROOT,
-                    "Cannot read %s: each rank would get %,d rows, which take %,.0f MiB, but has room for at most %,d"
-                            + " rows and %,d MiB. Read fewer columns, or use more ranks or more memory (--memory).",
-                    name,
-                    share.rows(),
-                    bytes / 0x1p20,
-                    Limits.MAX_ROWS_PER_RANK,
-                    job.heap >> 20));
-        }
+        Room.require(name, share.rows(), bytes, job.heap);
         return format.guard(
                 name,
                 () -> job.kinds.stream()

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +39,10 @@ public final class Sink {
     private final List<String> entries;
     private final Map<String, Integer> known;
 
-    /** The bits of the whole numbers that {@link #numbers} rounds, and 0 in other rows. Made when first needed. */
+    /**
+     * The whole numbers that {@link #numbers} rounds, and 0 in other rows. One that no long holds is here as 1 more than
+     * the {@link #code} of its digits, which is too small to be mistaken. Made when first needed.
+     */
     private long @Nullable [] exact;
 
     public Sink(Kind kind, int rows) {
@@ -96,13 +98,21 @@ public final class Sink {
         if (bits >= 0) {
             setInteger(row, bits);
         } else {
-            numbers[row] = unsigned(bits);
-            keep(row, bits);
+            setHuge(row, unsigned(bits), Long.toUnsignedString(bits));
         }
     }
 
+    private void setHuge(int row, double nearest, String digits) {
+        numbers[row] = nearest;
+        keep(row, code(digits) + 1L);
+    }
+
+    private static boolean isHuge(long kept) {
+        return kept > 0 && kept <= EXACT;
+    }
+
     /** The double nearest to an unsigned 64-bit number. The lowest bit is kept in the half, to round only once. */
-    public static double unsigned(long bits) {
+    static double unsigned(long bits) {
         return bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
     }
 
@@ -114,7 +124,7 @@ public final class Sink {
         }
     }
 
-    public void setMissing(int from, int to) {
+    void setMissing(int from, int to) {
         for (int row = from; row < to; row++) {
             setMissing(row);
         }
@@ -134,6 +144,8 @@ public final class Sink {
     public void setDecimal(int row, BigInteger unscaled, int scale) {
         if (unscaled.bitLength() < Long.SIZE) {
             setDecimal(row, unscaled.longValue(), scale);
+        } else if (scale == 0) {
+            setHuge(row, unscaled.doubleValue(), unscaled.toString());
         } else {
             numbers[row] = new BigDecimal(unscaled, scale).doubleValue();
         }
@@ -163,7 +175,7 @@ public final class Sink {
     }
 
     /** The columns of full sinks, each with one type on all ranks. Collective. */
-    public static List<Column> finish(Communicator world, List<Sink> sinks) {
+    static List<Column> finish(Communicator world, List<Sink> sinks) {
         int[] needs = sinks.stream().mapToInt(Sink::need).toArray();
         world.allreduce(Slice.of(needs), Op.MAX);
         var columns = new ArrayList<Column>();
@@ -189,7 +201,7 @@ public final class Sink {
         int need = 0;
         for (int row = 0; kind == Kind.INTEGER && exact != null && row < exact.length; row++) {
             if (exact[row] != 0 && !Double.isNaN(numbers[row])) {
-                need = Math.max(need, exact[row] < 0 && numbers[row] > 0 ? Integer.MAX_VALUE : 1);
+                need = Math.max(need, isHuge(exact[row]) ? Integer.MAX_VALUE : 1);
             }
         }
         return need;
@@ -210,12 +222,15 @@ public final class Sink {
             return NumberColumn.of(kind.heldAs, numbers);
         }
         long[] values = exact != null ? exact : new long[numbers.length];
+        if (need == Integer.MAX_VALUE) {
+            return digits(values);
+        }
         var missing = new BitSet();
         for (int row = 0; row < values.length; row++) {
             missing.set(row, Double.isNaN(numbers[row]));
             values[row] = values[row] != 0 ? values[row] : (long) numbers[row];
         }
-        return need == 1 ? IntegerColumn.of(values, missing, 0) : digits(values, missing);
+        return IntegerColumn.of(values, missing, 0);
     }
 
     private IntegerColumn parseCodes(int width) {
@@ -230,13 +245,17 @@ public final class Sink {
     }
 
     /** Numbers past 2^63 are hashes or identifiers, and only text keeps them apart. */
-    private TextColumn digits(long[] values, BitSet missing) {
-        var rows = new int[values.length];
-        Arrays.setAll(
-                rows,
-                row -> missing.get(row)
-                        ? TextColumn.MISSING
-                        : code(numbers[row] < 0 ? Long.toString(values[row]) : Long.toUnsignedString(values[row])));
+    private TextColumn digits(long[] kept) {
+        var rows = new int[kept.length];
+        for (int row = 0; row < rows.length; row++) {
+            if (Double.isNaN(numbers[row])) {
+                rows[row] = TextColumn.MISSING;
+            } else if (isHuge(kept[row])) {
+                rows[row] = (int) kept[row] - 1;
+            } else {
+                rows[row] = code(Long.toString(kept[row] != 0 ? kept[row] : (long) numbers[row]));
+            }
+        }
         return TextColumn.ofCodes(rows, entries);
     }
 

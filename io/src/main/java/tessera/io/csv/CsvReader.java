@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -20,6 +19,7 @@ import tessera.comm.TesseraException;
 import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
+import tessera.io.Room;
 import tessera.table.Column;
 import tessera.table.Excerpt;
 import tessera.table.NumberColumn;
@@ -31,7 +31,6 @@ import tessera.table.Table;
  * starts with numbers and turns out to be something else costs a third pass, shared by all such columns.
  */
 final class CsvReader {
-    private static final int MAX_ROWS = Integer.MAX_VALUE - 64;
 
     private final Communicator world;
     private final List<Input> files;
@@ -96,12 +95,7 @@ final class CsvReader {
 
         Table table = assemble(names, typed ? text : Set.copyOf(names), parsed, columns);
         if (!options.keepOddRows() && files.size() == 1) {
-            OddRows.checkSums(
-                    table,
-                    parsed.lastRows.isEmpty()
-                            ? 0
-                            : parsed.lastRows.getLast().row.line(),
-                    firstFile);
+            SumRow.check(table, parsed.lastRows.stream().map(LastRow::row).findFirst(), firstFile);
         }
         return table;
     }
@@ -182,19 +176,7 @@ final class CsvReader {
                 * names.stream()
                         .mapToLong(name -> isWordy.test(name) ? Integer.BYTES : Double.BYTES)
                         .sum();
-        long heap = world.resources().heapBytes();
-        if (rows > MAX_ROWS || bytes > heap) {
-            throw new TesseraException(String.format(
-                    Locale.ROOT,
-                    "%s is too large: rank %d would hold %,d rows in %,d MB, and may hold %,d rows in %,d MB. "
-                            + "Give more memory (--memory), use more nodes, or read fewer columns.",
-                    firstFile,
-                    world.rank(),
-                    rows,
-                    bytes / 1_000_000,
-                    MAX_ROWS,
-                    heap / 1_000_000));
-        }
+        Room.require(firstFile, rows, (double) bytes, world.resources().heapBytes());
         var cells = new LinkedHashMap<String, Cells>();
         for (String name : names) {
             cells.put(

@@ -13,6 +13,14 @@ record FirstRow(Row row, List<Row> below, List<String> missing) {
             Pattern.compile("(1[89]|2[01])\\d\\d").asMatchPredicate();
     private static final Predicate<String> COUNT = Pattern.compile("\\d{1,9}").asMatchPredicate();
 
+    private static final Predicate<String> ADDRESS =
+            Pattern.compile("(?s)\\w+://.+|[^\\s@]++@[^\\s@.]++\\.\\S+").asMatchPredicate();
+    private static final Predicate<String> NO_PLAIN_WORD =
+            ADDRESS.or(Pattern.compile("\\d").asPredicate());
+    private static final Predicate<String> SHORT_NAME =
+            Pattern.compile("\\p{L}+\\d").asMatchPredicate();
+    private static final int FEWEST_PATTERNED_ROWS = 2;
+
     /** A row of data may well be 0, 1 or 0, 1, 2, but hardly a longer count. */
     private static final int FEWEST_COUNTED_COLUMNS = 4;
 
@@ -105,7 +113,39 @@ record FirstRow(Row row, List<Row> below, List<String> missing) {
                         || IntStream.of(numbered).allMatch(this::recurs));
         return numbersAreValues
                 || columns().anyMatch(this::holdsOnlyDates)
-                || (row.hasNumber() && columns().anyMatch(j -> !isNumeric(j) && recurs(j)));
+                || (row.hasNumber() && columns().anyMatch(j -> !isNumeric(j) && recurs(j)))
+                || textResemblesRowsBelow();
+    }
+
+    /** A name hardly ever recurs among its own values, or is cut like codes, times or addresses below it. */
+    private boolean textResemblesRowsBelow() {
+        int[] patterned = columns().filter(this::hasOnePattern).toArray();
+        boolean fitsPatterns = IntStream.of(patterned)
+                .allMatch(j ->
+                        pattern(row.cell(j)).equals(pattern(below.getFirst().cell(j))));
+        return fitsPatterns
+                && !row.hasNumber()
+                && columns().noneMatch(j -> Profile.of(below, j, missing).isMostlyNumeric())
+                && (IntStream.of(patterned).anyMatch(j -> !SHORT_NAME.test(row.cell(j)))
+                        || columns().anyMatch(j -> !fitsNumbers(row.cell(j)) && recurs(j)));
+    }
+
+    private boolean hasOnePattern(int column) {
+        return below.size() >= FEWEST_PATTERNED_ROWS
+                && below.stream().allMatch(other -> NO_PLAIN_WORD.test(other.cell(column)))
+                && below.stream()
+                                .map(other -> pattern(other.cell(column)))
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    /** Such as A-9 for both ID-007 and NR-12. All addresses are alike. */
+    private static String pattern(String cell) {
+        if (ADDRESS.test(cell)) {
+            return "@";
+        }
+        return cell.replaceAll("\\p{Lu}+", "A").replaceAll("\\p{Ll}+", "a").replaceAll("\\d+", "9");
     }
 
     /** Whether the columns hold rising whole numbers, such as doses or hours, with none of their kind below them. */

@@ -16,8 +16,10 @@ import tessera.io.Tables;
  * @param names one for each field of a row; {@link Layout#SPACER} or {@link Layout#ROW_NUMBERS} where it is no column
  * @param start the position after the header
  * @param line the line at that position
+ * @param text the header as {@link Row#text}; empty if there is none, or if a row like it would be data
+ * @param isAboveNumbers whether some name is a word above numbers, so that no row of data can be like the header
  */
-record Header(List<String> names, List<Row> data, long start, long line) {
+record Header(List<String> names, List<Row> data, long start, long line, String text, boolean isAboveNumbers) {
     /** Of a sample that has rows. */
     static Header of(Sample sample, String file, ReadOptions options) {
         OptionalInt stated = options.headerLine();
@@ -25,6 +27,15 @@ record Header(List<String> names, List<Row> data, long start, long line) {
         List<Row> rows = all.subList(stated.orElse(0) > 0 ? 0 : Preamble.length(all, file), all.size());
         Row first = rows.getFirst();
         List<Row> below = rows.subList(1, rows.size());
+        List<Row> others =
+                below.stream().filter(row -> !row.text().equals(first.text())).toList();
+        boolean aboveNumbers = !options.keepOddRows()
+                && IntStream.range(0, first.width())
+                        .anyMatch(j -> OddRows.isWord(first.cell(j), options)
+                                && Profile.of(others, j, options.missing()).isNumeric());
+        if (aboveNumbers) {
+            below = others;
+        }
         if (stated.orElse(0) > 0 && first.line() != stated.getAsInt()) {
             throw new TesseraException(
                     "Line " + stated.getAsInt() + " of " + file + " holds no column names. Check --header-line.");
@@ -34,12 +45,19 @@ record Header(List<String> names, List<Row> data, long start, long line) {
             List<String> names = IntStream.range(0, Math.min(width, first.width()))
                     .mapToObj(Header::unnamed)
                     .toList();
-            return new Header(names, rows, first.position(), first.line());
+            return new Header(names, rows, first.position(), first.line(), "", false);
         }
         if (!first.isUtf8()) {
             throw CellText.notUtf8("Line " + first.line() + " of " + file);
         }
-        return new Header(unique(names(first, below)), below, first.nextPosition(), first.nextLine());
+        boolean stands = aboveNumbers || (!options.keepOddRows() && first.filled() > 1 && !first.hasNumber());
+        return new Header(
+                unique(names(first, below)),
+                below,
+                first.nextPosition(),
+                first.nextLine(),
+                stands ? first.text() : "",
+                aboveNumbers);
     }
 
     private static List<String> names(Row header, List<Row> data) {

@@ -16,6 +16,8 @@ import tessera.io.ReadOptions;
  * @param provenMark the decimal mark that some column proves and none contradicts, or {@link PlainNumber#NO_MARK}
  * @param hints for each field: 'n' if it has held numbers, 'w' if other words
  * @param usualLabels the words such as "Total" that stand in ordinary rows
+ * @param header the header's line, a character for each byte; empty if a row like it would be data
+ * @param skipsHeaders whether such a row is left out, as it is among numbers, or refused
  * @param names for each field, its column's name, {@link #SPACER} or {@link #ROW_NUMBERS}
  */
 record Layout(
@@ -25,6 +27,8 @@ record Layout(
         char provenMark,
         String hints,
         List<String> usualLabels,
+        String header,
+        boolean skipsHeaders,
         List<String> names) {
     /** In place of a name: a field that has none, and must stay empty. */
     static final String SPACER = "";
@@ -32,7 +36,7 @@ record Layout(
     /** In place of a name: a field that has none and only counts the rows. No name starts with a space. */
     static final String ROW_NUMBERS = " #";
 
-    private static final int FIXED_STRINGS = 7;
+    private static final int FIXED_STRINGS = 9;
 
     /** Empty if the file has no rows and no header. */
     static Optional<Layout> of(Span file, ReadOptions options) {
@@ -65,6 +69,8 @@ record Layout(
                 mark,
                 hints,
                 OddRows.labels(inner),
+                header.text(),
+                header.isAboveNumbers(),
                 header.names());
         if (!data.isEmpty() && !options.keepOddRows()) {
             OddRows.checkFirst(data.getFirst(), innerProfiles, layout, file.name(), options);
@@ -96,6 +102,11 @@ record Layout(
         return count;
     }
 
+    /** Whether the current record is a row of the table. Files that were joined end to end repeat their header. */
+    boolean isRow(Records records) {
+        return !records.isBlank() && !(skipsHeaders && records.spells(header));
+    }
+
     boolean isWordy(int field) {
         return field >= hints.length() || hints.charAt(field) != 'n';
     }
@@ -109,7 +120,9 @@ record Layout(
                 Long.toString(dataLine),
                 Character.toString(provenMark),
                 hints,
-                String.join("\n", usualLabels)));
+                String.join("\n", usualLabels),
+                header,
+                Boolean.toString(skipsHeaders)));
         strings.addAll(names);
         return strings;
     }
@@ -122,6 +135,8 @@ record Layout(
                 strings.get(4).charAt(0),
                 strings.get(5),
                 strings.get(6).lines().toList(),
+                strings.get(7),
+                Boolean.parseBoolean(strings.get(8)),
                 strings.subList(FIXED_STRINGS, strings.size()));
     }
 }

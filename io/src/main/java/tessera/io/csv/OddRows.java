@@ -1,16 +1,11 @@
 package tessera.io.csv;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import tessera.comm.Communicator;
-import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
-import tessera.table.ColumnType;
 import tessera.table.Excerpt;
-import tessera.table.Table;
 
 /** Refuses first and last rows that look like units, a second header, totals or a note, and would pass for data. */
 final class OddRows {
@@ -27,17 +22,6 @@ final class OddRows {
                     + "|(copyright|generated|exported|printed|downloaded|last updated)[ :]).*");
 
     private static final int FEWEST_ROWS_UNDER_HEADER = 2;
-
-    /** With fewer rows or columns, a last row can equal the sums by chance. */
-    private static final int FEWEST_SUMMED_ROWS = 6;
-
-    private static final int FEWEST_SUMMED_COLUMNS = 2;
-
-    /** A spreadsheet adds up values that it has not yet rounded for display. */
-    private static final double SUM_TOLERANCE = 1e-4;
-
-    /** One column alone is evidence only if its sum is right to rounding, and has enough terms. */
-    private static final double EXACT_SUM_TOLERANCE = 1e-12;
 
     private OddRows() {}
 
@@ -97,7 +81,7 @@ final class OddRows {
         }
     }
 
-    private static boolean isWord(String cell, ReadOptions options) {
+    static boolean isWord(String cell, ReadOptions options) {
         return cell.codePoints().anyMatch(Character::isLetter)
                 && !NumberText.isNumber(cell)
                 && !CellText.isMissingNumber(cell, options.missing());
@@ -132,60 +116,7 @@ final class OddRows {
         }
     }
 
-    /**
-     * Refuses a table whose last row holds the sums of the others, whatever its label. Collective.
-     *
-     * @param lastLine the line of this rank's last row
-     */
-    static void checkSums(Table table, long lastLine, String file) {
-        if (table.rowCount() <= FEWEST_SUMMED_ROWS) {
-            return;
-        }
-        Communicator world = table.communicator();
-        List<double[]> columns = table.names().stream()
-                .filter(name -> table.column(name).type() == ColumnType.NUMBER)
-                .map(table::numbers)
-                .toList();
-        int holder = world.allreduce(table.localRowCount() > 0 ? world.rank() : 0, Op.MAX);
-        int others = table.localRowCount() - (world.rank() == holder ? 1 : 0);
-        double[] last = columns.stream()
-                .mapToDouble(values -> world.rank() == holder ? values[others] : 0)
-                .toArray();
-        world.broadcast(last, holder);
-        double[] sums = IntStream.range(0, last.length)
-                .mapToDouble(j -> sumIfSmaller(columns.get(j), others, last[j]))
-                .toArray();
-        world.allreduce(sums, Op.SUM);
-        long matches = IntStream.range(0, last.length)
-                .filter(j -> Math.abs(sums[j] - last[j]) < SUM_TOLERANCE * Math.abs(last[j]))
-                .count();
-        boolean isExact = IntStream.range(0, last.length)
-                .filter(j -> Math.abs(sums[j] - last[j]) < EXACT_SUM_TOLERANCE * Math.abs(last[j]))
-                .anyMatch(j -> world.allreduce(
-                                Arrays.stream(columns.get(j), 0, others)
-                                        .filter(value -> value * last[j] > 0)
-                                        .count(),
-                                Op.SUM)
-                        >= FEWEST_SUMMED_ROWS);
-        if (matches >= FEWEST_SUMMED_COLUMNS || isExact) {
-            long line = world.broadcast(lastLine, holder);
-            throw refusal(
-                    "Line " + line + " of " + file + " looks like a totals row (it holds the sums of the rows above)",
-                    line);
-        }
-    }
-
-    /** The sum of the first values, or NaN as soon as one is as large as the supposed total; on real data, at once. */
-    private static double sumIfSmaller(double[] values, int count, double total) {
-        double sum = 0;
-        for (int row = 0; row < count && !Double.isNaN(sum); row++) {
-            double value = Double.isNaN(values[row]) ? 0 : values[row];
-            sum += Math.abs(value) < Math.abs(total) ? value : Double.NaN;
-        }
-        return sum;
-    }
-
-    private static TesseraException refusal(String suspicion, long line) {
+    static TesseraException refusal(String suspicion, long line) {
         return new TesseraException(
                 suspicion + ". Pass --skip-lines " + line + " to leave it out, or --keep-odd-rows if it is data.");
     }

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -19,6 +21,7 @@ final class Records {
 
     private static final int SLACK = 40;
     private static final byte DOS_END_OF_FILE = 0x1a;
+    private static final int BYTE_ORDER_MARK = 0xbfbbef;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -127,6 +130,22 @@ final class Records {
             }
         }
         return emptyQuotes == 0 || (separators > 0 && emptyQuotes == separators + 1);
+    }
+
+    /** The record without a byte order mark, a character for each byte. */
+    String text() {
+        int from = afterByteOrderMark();
+        return new String(bytes, from, end - from, ISO_8859_1);
+    }
+
+    /** Whether this is the record's {@link #text}, and not empty. Nearly all records differ in length or at once. */
+    boolean spells(String text) {
+        int from = afterByteOrderMark();
+        return end - from == text.length() && from < end && bytes[from] == (byte) text.charAt(0) && text().equals(text);
+    }
+
+    private int afterByteOrderMark() {
+        return (word(bytes, start) & 0xffffff) == BYTE_ORDER_MARK && end - start >= 3 ? start + 3 : start;
     }
 
     /** Returns false if the buffer may not yet hold all of the record. */

@@ -8,6 +8,7 @@ import tessera.comm.TesseraException;
 /**
  * A record as strings, for the few rows from which a file's layout is judged.
  *
+ * @param text as {@link Records#text}
  * @param quotesNumbers whether it has numbers, all in quotes that they do not need, as names would be
  * @param afterBlank whether a blank line comes before it
  */
@@ -16,6 +17,7 @@ record Row(
         long position,
         long nextLine,
         long nextPosition,
+        String text,
         List<String> cells,
         boolean startsQuoted,
         boolean quotesNumbers,
@@ -49,6 +51,7 @@ record Row(
                 records.position(),
                 records.nextLine(),
                 records.nextPosition(),
+                records.text(),
                 cells,
                 startsQuoted,
                 hasQuotedNumber,

@@ -71,9 +71,13 @@ final class RowParser {
 
     /** Parses every row but the skipped ones, notes their origins, and returns their number. */
     int parse(LineSet skipped, Origins.Builder origins) {
+        Layout layout = piece.layout();
         while (records.nextPosition() < end && records.next()) {
-            if (records.isBlank() || skipped.contains(records.line())) {
+            if (!layout.isRow(records) || skipped.contains(records.line())) {
                 continue;
+            }
+            if (records.spells(layout.header())) {
+                throw OddRows.refusal(records.place() + " repeats the header", records.line());
             }
             if (row - firstRow == piece.run().rows()) {
                 throw Span.changed(piece.file().name());

@@ -6,24 +6,24 @@ import tessera.comm.TesseraException;
 /**
  * Consecutive records, from {@code start} up to {@code end} bytes into a file's text.
  *
- * @param rows how many of them are not blank
+ * @param rows how many of them are rows of the table
  */
 record Run(long start, long end, long rows, long lines) {
     /**
      * Counts the records from {@code start} on that begin before {@code cut}. A malformed record ends the count quietly:
      * either the start was a wrong guess, or the parser will meet the record again and know its line.
      */
-    static Run scan(Span text, Dialect dialect, long start, long cut) {
-        return scan(text, dialect, start, cut, _ -> false);
+    static Run scan(Span text, Layout layout, long start, long cut) {
+        return scan(text, layout, start, cut, _ -> false);
     }
 
     /** The same, but with no row for a record whose line, counted from 0 at {@code start}, is skipped. */
-    static Run scan(Span text, Dialect dialect, long start, long cut, LongPredicate isSkipped) {
-        var records = new Records(text.from(text.start() + start), dialect, 0);
+    static Run scan(Span text, Layout layout, long start, long cut, LongPredicate isSkipped) {
+        var records = new Records(text.from(text.start() + start), layout.dialect(), 0);
         long rows = 0;
         try {
             while (records.nextPosition() < text.start() + cut && records.next()) {
-                rows += records.isBlank() || isSkipped.test(records.line()) ? 0 : 1;
+                rows += layout.isRow(records) && !isSkipped.test(records.line()) ? 1 : 0;
             }
         } catch (TesseraException _) {
             return new Run(start, text.end() - text.start(), rows, records.nextLine());

@@ -44,6 +44,8 @@ record Sample(Dialect dialect, List<Row> rows, @Nullable TesseraException failur
             "\u00fd7zXZ", "is compressed with xz. Unpack it, or use gzip.",
             "(\u00b5/\u00fd", "is compressed with zstd. Unpack it, or use gzip.");
 
+    private static final Pattern STATISTICS_FILE = Pattern.compile("X\n\0\0\0|RD[XA][23]\n|\\$FL[23]@|<stata_dta>");
+
     static Sample of(Span file, ReadOptions options) {
         var bytes = new byte[ENOUGH_BYTES];
         var head = new String(bytes, 0, file.read(file.start(), bytes, 0, bytes.length), ISO_8859_1);
@@ -72,6 +74,10 @@ record Sample(Dialect dialect, List<Row> rows, @Nullable TesseraException failur
                 throw new TesseraException(name + " " + advice);
             }
         });
+        if (STATISTICS_FILE.matcher(head).lookingAt()) {
+            throw new TesseraException(
+                    name + " is in the own format of R, SPSS or Stata. Have that program write CSV or Parquet.");
+        }
         if (head.lines().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
             throw new TesseraException(
                     name

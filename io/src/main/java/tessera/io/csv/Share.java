@@ -90,7 +90,7 @@ final class Share {
         Run run = piece.run();
         long rows = piece.read(text -> Run.scan(
                         text,
-                        piece.layout().dialect(),
+                        piece.layout(),
                         0,
                         run.end() - run.start(),
                         line -> options.skipLines().contains(piece.firstLine() + line)))
@@ -127,7 +127,7 @@ final class Share {
                 piece.spooled(),
                 text -> Run.scan(
                         text,
-                        layout.dialect(),
+                        layout,
                         start,
                         deal.cut(piece.source(), rank + 1, layout.dataOffset(), text.end() - text.start())));
     }
@@ -174,7 +174,7 @@ final class Share {
         long start = spool.length();
         relay.receive(deal.owner(source), spool.appender());
         Span text = spool.since(start, file.name());
-        return new Piece(source, file, text, layout, Run.scan(text, layout.dialect(), 0, text.end() - text.start()), 0);
+        return new Piece(source, file, text, layout, Run.scan(text, layout, 0, text.end() - text.start()), 0);
     }
 
     private static void copy(Span text, Run run, OutputStream out) throws IOException {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tessera.io.binary.Field.Kind;
 import tessera.io.binary.Scalar;
 
@@ -26,6 +27,7 @@ final class Hdf5Numbers {
     private double[] missing = {};
     private double least = Double.NEGATIVE_INFINITY;
     private double greatest = Double.POSITIVE_INFINITY;
+    private boolean rangeIsUnpacked;
     private double scale = 1;
     private double offset;
 
@@ -88,6 +90,11 @@ final class Hdf5Numbers {
                 : stored(dataset, "valid_max", unsigned).findFirst().orElse(greatest);
         scale = values(dataset, "scale_factor", false).findFirst().orElse(1);
         offset = values(dataset, "add_offset", false).findFirst().orElse(0);
+        // Against the conventions, NOAA's reanalyses and others give the range of packed integers in real units.
+        rangeIsUnpacked = type.kind() == Kind.INTEGER
+                && Stream.of("valid_range", "valid_min", "valid_max")
+                        .map(dataset::getAttribute)
+                        .anyMatch(bound -> bound != null && bound.getDataType() instanceof FloatingPoint);
         return this;
     }
 
@@ -132,7 +139,8 @@ final class Hdf5Numbers {
             }
         }
         for (int k = from; (Double.isFinite(least) || Double.isFinite(greatest)) && k < to; k++) {
-            values[k] = values[k] < least || values[k] > greatest ? Double.NaN : values[k];
+            double judged = rangeIsUnpacked ? values[k] * scale + offset : values[k];
+            values[k] = judged < least || judged > greatest ? Double.NaN : values[k];
         }
         for (int k = from; isScaled() && k < to; k++) {
             values[k] = values[k] * scale + offset;

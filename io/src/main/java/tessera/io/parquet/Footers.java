@@ -101,7 +101,7 @@ final class Footers {
                 group.numRows());
     }
 
-    private static ColumnMetaData moved(ColumnMetaData chunk, long by) {
+    static ColumnMetaData moved(ColumnMetaData chunk, long by) {
         Long dictionary = chunk.dictionaryPageOffset();
         return new ColumnMetaData(
                 chunk.type(),

@@ -2,6 +2,7 @@ package tessera.io.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
@@ -19,17 +20,24 @@ import tessera.comm.Communicator;
 import tessera.io.Output;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.StoredColumn;
+import tessera.table.Column;
+import tessera.table.ColumnType;
 import tessera.table.Table;
 
 /** Writes one Parquet file from all ranks. Each encodes and writes its own row groups, and rank 0 the footer for all. */
 final class ParquetWriter {
-    private static final long ROW_GROUP_BYTES = 64 << 20;
+    /** Long row groups let a column's dictionary pay. Only one column of one is in memory at a time. */
+    private static final int ROW_GROUP_ROWS = 1 << 20;
 
-    /** A row group is held about four times over while it is encoded. */
+    private static final long ROW_GROUP_BYTES = 512 << 20;
+    private static final long CHUNK_BYTES = 64 << 20;
+
+    /** A chunk is held about four times over while it is encoded. */
     private static final int SHARE_OF_HEAP = 32;
 
     private final Table table;
-    private final RowGroupEncoder encoder;
+    private final List<StoredColumn> stored;
+    private final ChunkEncoder encoder;
 
     /** This rank's, at positions counted from the start of its part. */
     private final List<RowGroup> groups = new ArrayList<>();
@@ -39,7 +47,8 @@ final class ParquetWriter {
     /** Collective. */
     ParquetWriter(Table table, CompressionCodec codec) {
         this.table = table;
-        encoder = new RowGroupEncoder(StoredColumn.of(table), table.columns(), codec);
+        stored = StoredColumn.of(table);
+        encoder = new ChunkEncoder(codec);
     }
 
     /** Collective. */
@@ -54,31 +63,38 @@ final class ParquetWriter {
         output.append(footer.isPresent() ? out -> Footers.write(footer.get(), out) : _ -> {});
     }
 
-    /** A rank with no rows encodes an empty file, for its metadata. */
     private void writeRowGroups(OutputStream out) throws IOException {
-        long bytes = Math.min(ROW_GROUP_BYTES, table.communicator().resources().heapBytes() / SHARE_OF_HEAP);
-        long written = 0;
-        for (int from = 0, to; metadata == null || from < table.localRowCount(); from = to) {
-            to = StoredColumn.endOfBatch(table.columns(), from, table.localRowCount(), bytes);
-            ByteBuffer file = encode(from, to);
-            metadata = Footers.of(file);
-            int first = Footers.MAGIC.length();
-            long end = first;
-            for (RowGroup group : metadata.rowGroups()) {
-                groups.add(Footers.moved(group, written - first));
-                end = group.columns().getLast().chunkStartOffset()
-                        + group.columns().getLast().metaData().totalCompressedSize();
-            }
-            written += Channels.newChannel(out).write(file.slice(first, (int) end - first));
-        }
-    }
-
-    private ByteBuffer encode(int from, int to) throws IOException {
         try {
-            return encoder.encode(from, to);
+            metadata = encoder.emptyFooter(stored);
+            long written = 0;
+            for (int from = 0, to; from < table.localRowCount(); from = to) {
+                to = endOfRowGroup(from);
+                var chunks = new ArrayList<ColumnChunk>();
+                long uncompressed = 0;
+                for (int j = 0; j < stored.size(); j++) {
+                    Chunk chunk = encoder.encode(stored.get(j), table.columns().get(j), from, to);
+                    chunks.add(new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
+                    uncompressed += chunk.metadata().totalUncompressedSize();
+                    written += Channels.newChannel(out).write(chunk.pages());
+                }
+                groups.add(new RowGroup(chunks, uncompressed, (long) to - from));
+            }
         } catch (LinkageError e) {
             throw FileKind.noCodec(e);
         }
+    }
+
+    private int endOfRowGroup(int from) {
+        long chunkBytes = Math.min(CHUNK_BYTES, table.communicator().resources().heapBytes() / SHARE_OF_HEAP);
+        int to =
+                from + Math.min(table.localRowCount() - from, Math.clamp(chunkBytes / Double.BYTES, 1, ROW_GROUP_ROWS));
+        to = StoredColumn.endOfBatch(table.columns(), from, to, ROW_GROUP_BYTES);
+        for (Column column : table.columns()) {
+            if (column.type() == ColumnType.TEXT) {
+                to = StoredColumn.endOfBatch(List.of(column), from, to, chunkBytes);
+            }
+        }
+        return to;
     }
 
     private static byte[] join(byte[] left, byte[] right) {

@@ -11,6 +11,7 @@ import static tessera.io.binary.Formats.fixture;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.Random;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ViewVarCharVector;
@@ -53,6 +55,20 @@ class ArrowTest {
         assertEquals(
                 Samples.columns("site | text | a | b | c | <NA> | a | z | <NA>"),
                 content(fixture("pyarrow/deltas.arrows")));
+    }
+
+    @Test
+    void wholeDecimalsPastALongKeepTheirDigits() {
+        List<String> ids = List.of("9007199254740993", "-123456789012345678901234567890", "7", "18446744073709551616");
+        try (var vector = new DecimalVector("id", allocator, 38, 0)) {
+            for (int row = 0; row < ids.size(); row++) {
+                vector.setSafe(row, new BigDecimal(ids.get(row)));
+            }
+            vector.setValueCount(ids.size() + 1);
+            assertEquals(
+                    Samples.columns("id | text | " + String.join(" | ", ids) + " | <NA>"),
+                    content(world -> ArrowTables.distribute(world, 0, List.of(VectorSchemaRoot.of(vector)))));
+        }
     }
 
     @Test

@@ -69,14 +69,15 @@ class CsvFuzzTest extends CsvFixture {
     @Test
     void aCutAtAnyByteLosesNoRowAndNoLine() throws IOException {
         var random = new Random(2);
-        var dialect = new Dialect(',', false);
+        var layout =
+                new Layout(new Dialect(',', false), 0, 1, PlainNumber.NO_MARK, "", List.of(), "", false, List.of());
         for (int trial = 0; trial < 100 * FACTOR; trial++) {
             var document = Document.random(random, 8);
             try (FileChannel channel = FileChannel.open(file(document.rows))) {
                 var text = new Span("text", new FileBytes(channel, false), 0, channel.size());
                 for (int cut = 0; cut <= text.end(); cut++) {
-                    Run left = Run.scan(text, dialect, 0, cut);
-                    Run right = Run.scan(text, dialect, left.end(), text.end());
+                    Run left = Run.scan(text, layout, 0, cut);
+                    Run right = Run.scan(text, layout, left.end(), text.end());
                     assertEquals(document.count, left.rows() + right.rows());
                     assertEquals(document.rows.lines().count(), left.lines() + right.lines());
                 }

@@ -143,7 +143,43 @@ class CsvLayoutTest extends CsvFixture {
         assertReads("gene:text|0:number|6:number|24:number\na|1.5|2.5|3.5", "gene,0,6,24\na,1.5,2.5,3.5\n");
         assertRefused("Report\nPlace:,Oslo\nUser:,bob\n\nx,y\n1,2\n3,4\n", "Line 5", "--header-line 5");
         assertRefused("x,y\nm,s\nmean,sd\n1,2\n3,4\n", "Line 3", "--header-line 3");
-        assertRefused(CLEAN + CLEAN, "Line 5", "--skip-lines 5");
+        assertRefused(CLEAN + CLEAN.replace("city", "town"), "Line 5", "--skip-lines 5");
+    }
+
+    @Test
+    void filesThatWereJoinedEndToEndAreOneTable() {
+        String rows = TABLE.substring(TABLE.indexOf('\n'));
+        assertReads(TABLE + rows, CLEAN + CLEAN);
+        String body = CLEAN.substring(CLEAN.indexOf('\n') + 1).repeat(100);
+        assertReads(TABLE + rows.repeat(102), CLEAN + body + "\ufeff" + CLEAN.replace("\n", "\r\n") + CLEAN);
+        String text = "name,town\n" + "Al,Oslo\n".repeat(300) + "name,town\n";
+        assertRefused(text, "Line 302", "repeats the header", "--keep-odd-rows");
+        assertReads("name:text|town:text\n" + "Al|Oslo\n".repeat(300) + "name|town", text, DEFAULTS.withKeepOddRows());
+    }
+
+    @Test
+    void textWithoutAHeaderIsSeenWhereItsFirstRowIsLikeTheOthers() {
+        for (String text : List.of(
+                "Al,Oslo\nBo,Rome\nCy,Oslo\n",
+                "yes\nno\nyes\n",
+                "ID-007,red\nID-12,green\nNR-3,blue\n",
+                "Al,al@example.org\nBo,bo.b@example.com\nCy,c@mail.example.org\n")) {
+            assertRefused(text, "Line 1", "--header-line 0");
+        }
+        assertReads("id:text|kind:text\nA-1|kind\nB-2|cruel", "id,kind\nA-1,kind\nB-2,cruel\n");
+        assertReads("V1:text\nA1\nB2", "V1\nA1\nB2\n");
+    }
+
+    @Test
+    void sumsOfFewRowsAreRefusedUnlessChanceExplainsThem() {
+        assertRefused("town,n\nOslo,123\nRome,456\nEurope,579\n", "Line 4", "sums");
+        assertRefused("town,n,m\nOslo,1.1,20\nRome,2.2,31\nBern,0.4,\n,3.7,51\n", "Line 5", "sums");
+        assertRefused("town,n\nOslo,3\nRome,4\nAll towns,7\n", "Line 4", "sums");
+        assertRefused("a,b\n123,517\n456,202\n579,719\n", "Line 4", "sums");
+        assertReads(
+                "k:text|x:number|y:number\na|100|0.25\nb|200|0.5\nc|300|0.75",
+                "k,x,y\na,100,.25\nb,200,.5\nc,300,.75\n");
+        assertReads("x:number\n144\n233\n377", "x\n144\n233\n377\n");
     }
 
     @Test
@@ -242,6 +278,7 @@ class CsvLayoutTest extends CsvFixture {
             assertEquals(TABLE, outcome(file("old.csv", CLEAN.getBytes(charset)), DEFAULTS.withEncoding(charset)));
         }
         assertRefused("PK\3\4 and so on", "Excel workbook");
+        assertRefused("X\n\0\0\0\3", "own format of R");
     }
 
     @Test

@@ -139,6 +139,7 @@ class ArraysTest {
                         quality | number | 254 | <NA> | 3
                         site | text | east | café | <NA>
                         """), content(fixture("netcdf/observations.nc")));
+        assertEquals(columns("air | number | 262 | 287 | <NA>"), content(fixture("netcdf/reanalysis.nc")));
     }
 
     @Test

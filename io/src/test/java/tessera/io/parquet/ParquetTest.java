@@ -2,6 +2,7 @@ package tessera.io.parquet;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tessera.io.binary.Formats.assertRefused;
 import static tessera.io.binary.Formats.content;
 import static tessera.io.binary.Formats.fixture;
@@ -17,9 +18,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tessera.comm.Spmd;
+import tessera.io.ReadOptions;
 import tessera.io.Tables;
 import tessera.io.binary.Samples;
 import tessera.table.Table;
@@ -61,6 +64,43 @@ class ParquetTest {
         bytes[bytes.length / 2] ^= 1;
         Files.write(file, bytes);
         assertRefused(world -> Tables.read(world, file), "checksum is wrong");
+    }
+
+    @Test
+    void optionsForCsvAreRefusedUnlessTheyServeSeveralFormats() {
+        Path file = fixture("pyarrow/uuid.parquet");
+        ReadOptions options = ReadOptions.DEFAULTS.withSkipLines("1");
+        assertRefused(world -> Tables.read(world, file, options), "--skip-lines", "read as parquet");
+        assertEquals(content(file), content(world -> Tables.read(world, file, options.withMixedFormats())));
+    }
+
+    @Test
+    void numbersThatRepeatGoIntoADictionaryHoweverLateTheyStartTo() throws IOException {
+        int rows = 150_001;
+        double[] rounded = new Random(4)
+                .ints(rows, -20_000, 20_000)
+                .mapToDouble(k -> k == 0 ? -0.0 : k / 1e4)
+                .toArray();
+        double[] gappy = IntStream.range(0, rows)
+                .mapToDouble(row -> row % 7 == 0 || row / 30_000 == 1 ? Double.NaN : 2.5)
+                .toArray();
+        Path file = folder.resolve("t.parquet");
+        Spmd.local(1, world -> {
+            Tables.write(
+                    Table.builder(world)
+                            .numbers("x", rounded)
+                            .numbers("y", gappy)
+                            .build(),
+                    file);
+            return true;
+        });
+        assertTrue(Files.size(file) < 4L * rows, () -> "Plain values would take 5.4 bytes each.");
+        Spmd.local(3, world -> {
+            Table read = Tables.read(world, file).collect();
+            assertArrayEquals(rounded, read.numbers("x"));
+            assertArrayEquals(gappy, read.numbers("y"));
+            return true;
+        });
     }
 
     @Test

@@ -59,7 +59,7 @@ public final class ApplyCommand extends RankCommand {
             names = "--out",
             paramLabel = "FILE",
             description = "Write a file in the format of its extension. Default: CSV on standard output.")
-    private Path out = Path.of(Tables.STANDARD_STREAM);
+    private Path out = Destination.STANDARD_OUTPUT;
 
     @Option(
             names = "--no-retry",
@@ -102,11 +102,7 @@ public final class ApplyCommand extends RankCommand {
                         + Excerpt.of(table.names().getFirst())
                         + "'. If it meant several, it must part them with commas, as R's write.csv does.");
             }
-            if (out.toString().equals(Tables.STANDARD_STREAM)) {
-                Tables.write(table, terminal.out());
-            } else {
-                Tables.write(table, out);
-            }
+            Destination.write(table, out, WriteOptions.DEFAULTS, terminal);
         } else if (result.failures().isEmpty()) {
             terminal.note("The command printed no table, so none was written.");
         }

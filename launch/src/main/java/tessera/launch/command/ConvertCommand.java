@@ -34,7 +34,11 @@ public final class ConvertCommand extends RankCommand {
     @Parameters(index = "1", paramLabel = "OUT", description = "The file to write, or - for standard output.")
     private Path out = Path.of("");
 
-    @Option(names = "--columns", paramLabel = "COL", split = ",", description = "Keep only these columns.")
+    @Option(
+            names = "--columns",
+            paramLabel = "COL",
+            split = ",",
+            description = "Keep only these columns, in this order.")
     private List<String> columns = new ArrayList<>();
 
     @Option(names = "--output-format", paramLabel = "EXT", description = "Write the format with this extension.")
@@ -66,6 +70,10 @@ public final class ConvertCommand extends RankCommand {
         Table table;
         try (var _ = terminal.progress("reading")) {
             table = Tables.read(world, in, columns.isEmpty() ? options : options.withColumns(columns));
+            if (!columns.isEmpty()) {
+                table = table.select(
+                        columns.stream().map(table::resolve).distinct().toArray(String[]::new));
+            }
         }
         Destination.write(table, out, writing, terminal);
         return ExitStatus.DONE;

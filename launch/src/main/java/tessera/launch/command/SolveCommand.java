@@ -99,7 +99,7 @@ public final class SolveCommand extends RankCommand {
     private DdMatrix read(Grid grid, String role, Path path, Terminal terminal) {
         DdMatrix a;
         try (var _ = terminal.progress("reading " + role)) {
-            a = Matrices.read(grid, path, reading.options());
+            a = Matrices.read(grid, path, reading.options().withMixedFormats());
         }
         if (a.getNumElements() == 0) {
             throw new TesseraException(path + " holds no numbers: " + role + " is " + shape(a) + ".");

@@ -1,0 +1,33 @@
+package tessera.io;
+
+import java.util.Locale;
+import tessera.comm.TesseraException;
+
+/** For a {@link TableFormat}: whether a rank can hold its share of a table, checked before the memory is taken. */
+public final class Room {
+    public static final int MAX_ROWS = Integer.MAX_VALUE - 64;
+
+    private Room() {}
+
+    /** Throws on this rank alone. */
+    public static void require(String file, long rows, double bytes, long heapBytes) {
+        if (rows > MAX_ROWS) {
+            throw new TesseraException(String.format(
+                    Locale.ROOT,
+                    "%s is too large: each rank would get %,d rows, and can hold %,d. Use more ranks.",
+                    file,
+                    rows,
+                    MAX_ROWS));
+        }
+        if (bytes > (double) heapBytes) {
+            throw new TesseraException(String.format(
+                    Locale.ROOT,
+                    "%s is too large: each rank would get %,d rows, which take %,.0f MiB, but has room for %,d MiB. Give"
+                            + " more memory (--memory), use more nodes, or read fewer columns.",
+                    file,
+                    rows,
+                    bytes / 0x1p20,
+                    heapBytes >> 20));
+        }
+    }
+}
