@@ -58,6 +58,7 @@ public final class ModelSet {
         require(!keys.isEmpty(), "by");
         columns.addAll(keys);
         textColumns.addAll(names(json, "text_keys"));
+        require(keys.containsAll(textColumns), "text_keys");
         require(json.path("groups").isArray(), "groups");
         json.path("groups").forEach(this::add);
     }
@@ -72,8 +73,9 @@ public final class ModelSet {
                 key.size() == keys.size()
                         && statuses.put(key, entry.path("status").asText()) == null,
                 "key");
-        if (entry.path("status").asText().equals(Status.CONVERGED.toString())) {
-            require(entry.path("model").isObject(), "model");
+        boolean converged = entry.path("status").asText().equals(Status.CONVERGED.toString());
+        require(converged == entry.path("model").isObject(), converged ? "model" : "status");
+        if (converged) {
             Model model = Model.fromJson(entry.path("model"));
             models.put(key, model);
             columns.addAll(model.columns());

@@ -92,6 +92,7 @@ record SavedModel(
         require(
                 levels.values().stream().allMatch(some -> Set.copyOf(some).size() == Math.max(2, some.size())),
                 "levels");
+        require(encoding.terms().predictorColumns().containsAll(textColumns), "text_columns");
         require(constants.values().stream().flatMap(List::stream).allMatch(Double::isFinite), "constants");
         double width =
                 Arrays.stream(encoding.widths()).sum() + (encoding.terms().intercept() ? 1 : 0);

@@ -38,7 +38,7 @@ public enum Operator {
         this.arithmetic = arithmetic;
     }
 
-    public String symbol() {
+    String symbol() {
         return symbol;
     }
 

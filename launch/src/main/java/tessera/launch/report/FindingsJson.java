@@ -35,7 +35,7 @@ public final class FindingsJson {
     }
 
     /** One that indents, and leaves the stream open. */
-    public static JsonGenerator generator(OutputStream out) throws IOException {
+    static JsonGenerator generator(OutputStream out) throws IOException {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("");
