@@ -1,13 +1,13 @@
 package tessera.io.csv;
 
-/** One field of the current record of a {@link Records}, without its quotes, escapes and surrounding spaces. */
-final class Field {
+/**
+ * One field of the current record of a {@link Records}, without its quotes, escapes and surrounding spaces. After it come
+ * at least eight bytes, of which the first is no part of a number.
+ */
+final class Field extends Stretch {
     private final Records records;
     private final Dialect dialect;
     private byte[] unescaped = new byte[0];
-    private byte[] bytes = unescaped;
-    private int start;
-    private int end;
     private boolean quoted;
 
     Field(Records records) {
@@ -53,19 +53,6 @@ final class Field {
             set(text, first, last);
         }
         return dialect.splitsAtBlanks() && skipPadding(text, after) == records.end() ? records.end() + 1 : after + 1;
-    }
-
-    /** Holds the field, and then at least eight bytes of which the first is no part of a number. */
-    byte[] bytes() {
-        return bytes;
-    }
-
-    int start() {
-        return start;
-    }
-
-    int end() {
-        return end;
     }
 
     boolean isQuoted() {

@@ -10,9 +10,9 @@ import tessera.comm.TesseraException;
 
 /**
  * Steps through the records of a span: its lines, except that a line break inside quotes does not count. The current
- * record lies whole in {@link #bytes}, followed by a line break and at least eight more readable bytes.
+ * record lies whole in {@link #bytes}, followed at {@link #end} by a line break and at least eight more readable bytes.
  */
-final class Records {
+final class Records extends Stretch {
     static final int MAX_RECORD_BYTES = 64 << 20;
     static final String TOO_LONG = "longer than the limit of " + (MAX_RECORD_BYTES >> 20) + " MiB";
 
@@ -27,11 +27,8 @@ final class Records {
 
     private final Span span;
     private final Dialect dialect;
-    private byte[] bytes;
     private long offset;
     private int filled;
-    private int start;
-    private int end;
     private int following;
     private long line;
     private long nextLine;
@@ -70,19 +67,6 @@ final class Records {
             refill();
         }
         nextLine = line;
-    }
-
-    byte[] bytes() {
-        return bytes;
-    }
-
-    int start() {
-        return start;
-    }
-
-    /** The index of the line break that ends the record. */
-    int end() {
-        return end;
     }
 
     Dialect dialect() {

@@ -18,10 +18,8 @@ import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.Statistics;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import tessera.io.binary.Field.Kind;
 import tessera.io.binary.FileBytes;
@@ -46,7 +44,7 @@ final class ChunkReader {
     private final ColumnMetaData chunk;
     private final long start;
     private final Sink sink;
-    private final boolean allDoubles;
+    private final @Nullable DoublePages doubles;
     private @Nullable Stored dictionaryPage;
     private @Nullable Dictionary dictionary;
 
@@ -63,7 +61,7 @@ final class ChunkReader {
         this.start = chunk.chunkStartOffset();
         this.sink = sink;
         Statistics statistics = this.chunk.statistics();
-        allDoubles = this.chunk.type() == PhysicalType.DOUBLE
+        boolean allDoubles = this.chunk.type() == PhysicalType.DOUBLE
                 && leaf.schema().logicalType() == null
                 && (statistics == null || Objects.requireNonNullElse(statistics.nullCount(), 0L) == 0);
         file.require(start, this.chunk.totalCompressedSize());
@@ -71,6 +69,12 @@ final class ChunkReader {
             throw new Fault(
                     "it is compressed with " + this.chunk.codec() + ". Write it with snappy, zstd, gzip or lz4");
         }
+        doubles = allDoubles
+                ? new DoublePages(
+                        context.decompressorFactory().getDecompressor(this.chunk.codec()),
+                        leaf.schema().maxDefinitionLevel(),
+                        sink.numbers())
+                : null;
     }
 
     void read(long first, int count, int at) throws IOException {
@@ -93,7 +97,7 @@ final class ChunkReader {
                 ByteBuffer bytes = bytes(stored);
                 int skip = (int) (from - row);
                 int into = at + (int) (from - first);
-                if (!copyPlainDoubles(stored.header, bytes, skip, (int) (to - from), into)) {
+                if (doubles == null || !doubles.copy(stored.header, bytes, entries, skip, (int) (to - from), into)) {
                     convert(decoder.decodePage(bytes, entries), skip, (int) (to - from), into);
                 }
             }
@@ -101,46 +105,11 @@ final class ChunkReader {
         }
     }
 
-    /**
-     * The usual page of measurements is plain doubles, in a column without nulls. It goes straight into the table, where the
-     * decoder would make an array of it first. Returns false for any other page.
-     */
-    private boolean copyPlainDoubles(PageHeader header, ByteBuffer page, int first, int count, int at)
-            throws IOException {
-        if (!allDoubles
-                || header.type() != PageType.DATA_PAGE
-                || header.dataPageHeader().encoding() != Encoding.PLAIN) {
-            return false;
-        }
-        ByteBuffer body = page.slice(page.limit() - header.compressedPageSize(), header.compressedPageSize());
-        if (header.crc() != null) {
-            var crc = new CRC32();
-            crc.update(body.duplicate());
-            if (header.crc() != (int) crc.getValue()) {
-                throw new IOException("a page's checksum is wrong");
-            }
-        }
-        int length = header.uncompressedPageSize();
-        var plain = ByteBuffer.wrap(
-                        context.decompressorFactory()
-                                .getDecompressor(chunk.codec())
-                                .decompress(body, length),
-                        0,
-                        length)
-                .order(ByteOrder.LITTLE_ENDIAN);
-        int levels = leaf.schema().maxDefinitionLevel() == 0 ? 0 : Integer.BYTES + plain.getInt(0);
-        if (length - (long) levels != (long) Double.BYTES * rowsIn(header)) {
-            return false;
-        }
-        plain.position(levels).asDoubleBuffer().get(first, sink.numbers(), at, count);
-        return true;
-    }
-
     private void convert(Page page, int first, int count, int at) throws IOException {
-        if (page instanceof Page.DoublePage doubles
+        if (page instanceof Page.DoublePage plain
                 && page.allPresent()
                 && leaf.field().kind() == Kind.NUMBER) {
-            System.arraycopy(doubles.values(), first, sink.numbers(), at, count);
+            System.arraycopy(plain.values(), first, sink.numbers(), at, count);
             return;
         }
         for (int k = 0; k < count; k++) {

@@ -35,12 +35,13 @@ record Printed(Table table, Optional<Path> csv) {
     /** R and pandas print a pair of quotes for a table without columns. */
     private static final Pattern NOTHING = Pattern.compile("[\\s\"]*");
 
+    /** The options that these sentences name apply to the data, not to what the command prints. */
+    private static final Pattern ADVICE_FOR_FILES =
+            Pattern.compile("(?<=\\.) (Mend the line|Check --|Pass --|Name the file).*");
+
     /** Nothing is guessed, since a guess could differ from run to run. */
-    private static final ReadOptions CSV = ReadOptions.DEFAULTS
-            .withFormat("csv")
-            .withSeparator(',')
-            .withDecimal('.')
-            .withKeepOddRows();
+    private static final ReadOptions CSV =
+            ReadOptions.DEFAULTS.withFormat("csv").withDecimal('.').withKeepOddRows();
 
     /** All of a run's output, or a {@link TesseraException}. */
     static List<Printed> read(Communicator alone, Path file) throws IOException {
@@ -58,7 +59,12 @@ record Printed(Table table, Optional<Path> csv) {
             }
             return List.of(new Printed(CsvFormat.readUntyped(alone, file, options(head)), Optional.of(file)));
         } catch (TesseraException e) {
-            throw new TesseraException(String.valueOf(e.getMessage()).replace(file.toString(), NAME), e);
+            throw new TesseraException(
+                    ADVICE_FOR_FILES
+                            .matcher(String.valueOf(e.getMessage()).replace(file.toString(), NAME))
+                            .replaceFirst(
+                                    " The command must print just a table, in UTF-8; other words go to standard error."),
+                    e);
         }
     }
 
@@ -75,10 +81,16 @@ record Printed(Table table, Optional<Path> csv) {
         }
     }
 
-    /** The header is the first line that is not blank. */
+    /** The header is the first line that is not blank. It alone decides the separator, since all runs print it. */
     private static ReadOptions options(String head) {
-        return CSV.withHeaderLine(
-                1 + (int) head.lines().takeWhile(String::isBlank).count());
+        String header = head.lines().filter(line -> !line.isBlank()).findFirst().orElse("");
+        boolean commas = header.contains(",");
+        if (!commas && header.contains(";")) {
+            throw new TesseraException("the command must part its columns with commas or tabs, not semicolons");
+        }
+        return CSV.withSeparator(!commas && header.contains("\t") ? '\t' : ',')
+                .withHeaderLine(
+                        1 + (int) head.lines().takeWhile(String::isBlank).count());
     }
 
     /** A command may start a new stream for each group. */

@@ -55,12 +55,16 @@ public sealed interface Source {
             };
         }
 
+        private String name() {
+            return file.equals("-") ? "standard input" : file;
+        }
+
         private Optional<String> line(InputStream in, long number) throws IOException {
             var bytes = new ByteArrayOutputStream();
             int octet = in.read();
             for (; octet >= 0 && octet != '\n'; octet = in.read()) {
                 if (bytes.size() == LONGEST) {
-                    throw new TesseraException("Line " + number + " of " + (file.equals("-") ? "standard input" : file)
+                    throw new TesseraException("Line " + number + " of " + name()
                             + " is longer than 128 kB, more than a command can be given.");
                 }
                 bytes.write(octet);
@@ -69,6 +73,14 @@ public sealed interface Source {
                 return Optional.empty();
             }
             String line = Raw.of(bytes.toByteArray());
+            if (number == 1 && (line.startsWith("\u00ff\u00fe") || line.startsWith("\u00fe\u00ff"))) {
+                throw new TesseraException(
+                        "The text of " + name() + " is UTF-16. Pass it through: iconv -f UTF-16 -t UTF-8");
+            }
+            if (number == 1 && octet < 0 && line.strip().contains("\r")) {
+                throw new TesseraException(
+                        "The lines of " + name() + " end in carriage returns alone. Pass it through: tr '\\r' '\\n'");
+            }
             int from = number == 1 && line.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
             return Optional.of(line.substring(from, line.length() - (line.endsWith("\r") ? 1 : 0)));
         }

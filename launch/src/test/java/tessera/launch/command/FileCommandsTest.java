@@ -107,6 +107,14 @@ class FileCommandsTest {
     }
 
     @Test
+    void convertWritesTheColumnsInTheOrderAsked() throws IOException {
+        assertEquals(
+                "c,a\n3,1\n",
+                Cli.run("convert", file("a,b,c\n1,2,3\n"), "-", "--columns", "C,a,c")
+                        .succeeded());
+    }
+
+    @Test
     void noCommandWritesOverItsInput() throws IOException {
         Path file = file(SALES);
         Cli.run("convert", file, file, "--columns", "amount").failed(2, "would replace");

@@ -219,6 +219,9 @@ class ApplyTest {
         Cli.run("apply", data, "--by", "kk", "--", "cat").failed(1, "no column 'kk'");
         apply(2, "echo cannot open it; exit 2")
                 .failed(1, "k=a: the command ended with status 2 after saying: cannot open it");
+        assertEquals(SORTED, apply(2, "tr , '\\t'").succeeded());
+        apply(2, "tr , ';'").failed(1, "k=a: the command must part its columns with commas");
+        apply(2, "echo Loading; cat").failed(1, "standard error.\n  k=b: Line 2 of the command's output has 2 fields");
         apply(2, "tail -n +2").failed(1, "same header line");
     }
 }

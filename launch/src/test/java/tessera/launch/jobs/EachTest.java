@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -254,6 +255,9 @@ class EachTest {
     void aListSavedOnWindowsGivesTheSameItems() throws IOException {
         Path list = Files.writeString(folder.resolve("list"), "\uFEFFa\r\nb\r\n");
         assertEquals("a.\nb.\n", each("-k", "-a", list, "echo {}.").succeeded());
+        each("-a", Files.writeString(list, "a\rb\r"), "echo").failed(255, "carriage returns");
+        each("-a", Files.writeString(list, "a\nb\n", StandardCharsets.UTF_16), "echo")
+                .failed(255, "is UTF-16");
     }
 
     @Test
