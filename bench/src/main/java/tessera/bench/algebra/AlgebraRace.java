@@ -1,14 +1,10 @@
 package tessera.bench.algebra;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
@@ -24,11 +20,11 @@ public record AlgebraRace(Operation operation) implements Benchmark {
 
     @Override
     public void run(Path data) throws IOException {
-        Program trial = Program.tessera("run", trialJar(data), operation.name(), TESSERA_SECONDS);
+        Program trial = Program.run(Trial.class, operation.name(), TESSERA_SECONDS);
         var race = new Race(operation.title());
         List<Outcome> turns = new ArrayList<>();
         enter(race, "Tessera, embedded", trial.with("--ranks", 2, "--threads", 1), turns);
-        if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
+        if (Program.findsOpenMpi()) {
             enter(race, "Tessera, Open MPI", trial.with("--threads", 1).underOpenMpi(2), turns);
         }
         Scalapack.build(data).ifPresent(scalapack -> {
@@ -59,20 +55,6 @@ public record AlgebraRace(Operation operation) implements Benchmark {
             throw new IllegalStateException(program.command() + " had other data than the first contender");
         }
         return turns.getLast().seconds();
-    }
-
-    /** {@link Trial} as a jar, so that it runs as a user's program does, with the launcher's JVM options. */
-    private static Path trialJar(Path data) throws IOException {
-        var manifest = new Manifest();
-        Attributes attributes = manifest.getMainAttributes();
-        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, Trial.class.getName());
-        attributes.put(
-                Attributes.Name.CLASS_PATH,
-                Trial.class.getProtectionDomain().getCodeSource().getLocation().toString());
-        Path jar = data.resolve("trial.jar");
-        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-        return jar;
     }
 
     private static double dgemmRate() {

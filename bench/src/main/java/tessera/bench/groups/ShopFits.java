@@ -5,7 +5,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
@@ -21,20 +22,25 @@ import tessera.table.Table;
 public final class ShopFits implements Benchmark {
     private static final String FORMULA = "customers ~ day + weekday";
     private static final Duration WARM_UP = Duration.ofSeconds(6);
+    private static final int TIMED_RUNS = 5;
+
+    private double[] latest = {};
+    private double deviance = Double.NaN;
 
     @Override
     public void run(Path data) {
         Path file = sales(data);
-        double deviance = warmUp(file);
+        Program ours = Program.run(ShopFits.class, file, "-n", 2);
         Program r = Program.of("Rscript", Program.peer("shop_fits.R"), file, FORMULA)
                 .withEnvironment("OPENBLAS_NUM_THREADS", 1);
         boolean hasR = Program.of("Rscript", "-e", "library(data.table)").finds("R with data.table");
 
         var fits = new Race("2,000 fits, from the table in memory")
-                .add("Tessera, after warm-up", () -> checked(fit(file), deviance))
-                .add(
-                        "Tessera, in a new JVM",
-                        () -> checked(Program.java(ShopFits.class, file).numbers(), deviance));
+                .add("Tessera, after warm-up", () -> {
+                    latest = ours.numbers();
+                    return checked(latest);
+                })
+                .add("Tessera, first call", () -> latest[2]);
         var commands = new Race("2,000 fits, the whole command")
                 .add(
                         "tessera glm --by",
@@ -51,17 +57,29 @@ public final class ShopFits implements Benchmark {
                                         2)
                                 .output())));
         if (hasR) {
-            fits.add("R, mclapply of glm", () -> checked(r.numbers(), deviance));
-            commands.add("R, fread and mclapply of glm", () -> Race.time(() -> checked(r.numbers(), deviance)));
+            fits.add("R, mclapply of glm", () -> checked(r.numbers()));
+            commands.add("R, fread and mclapply of glm", () -> Race.time(() -> checked(r.numbers())));
         }
         fits.run();
         commands.run();
     }
 
-    /** Prints what {@link #fit} returns. */
+    /** Prints the median seconds after the warm-up, the sum of the deviances, and the seconds of the first call. */
     public static void main(String[] args) {
-        double[] result = fit(Path.of(args[0]));
-        System.out.println(result[0] + " " + result[1]);
+        Spmd.run(args, (world, arguments) -> {
+            Table sales = Tables.read(world, Path.of(arguments[0]));
+            long end = System.nanoTime() + WARM_UP.toNanos();
+            Fits first = fit(world, sales);
+            while (world.any(System.nanoTime() < end)) {
+                var _ = fit(world, sales);
+            }
+            Fits median = Stream.generate(() -> fit(world, sales))
+                    .limit(TIMED_RUNS)
+                    .sorted(Comparator.comparingDouble(Fits::seconds))
+                    .toList()
+                    .get(TIMED_RUNS / 2);
+            world.println(median.seconds + " " + median.deviance + " " + first.seconds);
+        });
     }
 
     private static Path sales(Path data) {
@@ -85,23 +103,10 @@ public final class ShopFits implements Benchmark {
         return file;
     }
 
-    /** Fits until the JIT compiler, which has no core of its own, has caught up. Returns the sum of the deviances. */
-    private static double warmUp(Path file) {
-        long end = System.nanoTime() + WARM_UP.toNanos();
-        double deviance;
-        do {
-            deviance = fit(file)[1];
-        } while (System.nanoTime() < end);
-        return deviance;
-    }
-
     /** The seconds to partition and fit, and the sum of the deviances. */
-    private static double[] fit(Path file) {
-        List<double[]> results = Spmd.local(2, world -> fit(world, Tables.read(world, file)));
-        return results.getFirst();
-    }
+    private record Fits(double seconds, double deviance) {}
 
-    private static double[] fit(Communicator world, Table sales) {
+    private static Fits fit(Communicator world, Table sales) {
         world.barrier();
         long start = System.nanoTime();
         Glm glm = Glm.of(FORMULA, Family.poisson());
@@ -112,10 +117,11 @@ public final class ShopFits implements Benchmark {
                 .table();
         double deviance =
                 world.allreduce(Arrays.stream(fits.numbers("deviance")).sum(), Op.SUM);
-        return new double[] {(System.nanoTime() - start) / 1e9, deviance};
+        return new Fits((System.nanoTime() - start) / 1e9, deviance);
     }
 
-    private static double checked(double[] result, double deviance) {
+    private double checked(double[] result) {
+        deviance = Double.isNaN(deviance) ? result[1] : deviance;
         if (!(Math.abs(result[1] - deviance) <= 1e-8 * deviance)) {
             throw new IllegalStateException("The deviances add up to " + result[1] + ", not " + deviance + ".");
         }

@@ -6,12 +6,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 
 /** Another process: a peer, or Tessera as its users start it. */
 public record Program(List<String> command, Map<String, String> environment) {
@@ -41,6 +45,24 @@ public record Program(List<String> command, Map<String, String> environment) {
                 .with(arguments);
     }
 
+    /** {@code tessera run} of a class of the benchmarks, which so gets the JVM options that a user's program does. */
+    public static Program run(Class<?> main, Object... arguments) {
+        var manifest = new Manifest();
+        Attributes attributes = manifest.getMainAttributes();
+        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        attributes.put(Attributes.Name.MAIN_CLASS, main.getName());
+        attributes.put(
+                Attributes.Name.CLASS_PATH,
+                main.getProtectionDomain().getCodeSource().getLocation().toString());
+        Path jar = ROOT.resolve("bench/target/" + main.getSimpleName() + ".jar");
+        try {
+            new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return tessera("run", jar).with(arguments);
+    }
+
     /** A peer's script or source file. */
     public static Path peer(String name) {
         return ROOT.resolve("bench/src/main/peers").resolve(name);
@@ -64,6 +86,11 @@ public record Program(List<String> command, Map<String, String> environment) {
         Program mpirun = of("mpirun.openmpi", "--allow-run-as-root", "--oversubscribe", "-np", ranks)
                 .with("--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo");
         return new Program(mpirun.with(command.toArray()).command(), environment);
+    }
+
+    /** Whether Open MPI is installed. If not, prints that it is left out. */
+    public static boolean findsOpenMpi() {
+        return of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)");
     }
 
     /** Whether this program, a probe, starts and succeeds. If not, prints that the peer is left out. */

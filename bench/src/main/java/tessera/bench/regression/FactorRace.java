@@ -25,14 +25,18 @@ public final class FactorRace implements Benchmark {
 
     @Override
     public void run(Path data) {
-        new Race("Poisson fit, 1,000,000 rows, 10 numbers and 3 factors")
-                .add("factors as codes", () -> seconds(false))
-                .add("dense dummy columns", Math.min(2, Race.ROUNDS), () -> seconds(true))
+        Program codes = Program.run(FactorRace.class, false);
+        var race = new Race("Poisson fit, 1,000,000 rows, 10 numbers and 3 factors")
+                .add("factors as codes, embedded", () -> seconds(codes.with("-n", 2)));
+        if (Program.findsOpenMpi()) {
+            race.add("factors as codes, Open MPI", () -> seconds(codes.underOpenMpi(2)));
+        }
+        race.add("dense dummy columns, embedded", 1, () -> seconds(Program.run(FactorRace.class, true, "-n", 2)))
                 .run();
     }
 
-    private double seconds(boolean dummies) {
-        double[] result = Program.java(FactorRace.class, dummies).numbers();
+    private double seconds(Program fit) {
+        double[] result = fit.numbers();
         deviance = Double.isNaN(deviance) ? result[1] : deviance;
         if (!(Math.abs(result[1] - deviance) <= 1e-11 * deviance)) {
             throw new IllegalStateException("The deviance is " + result[1] + ", not " + deviance);
@@ -42,14 +46,13 @@ public final class FactorRace implements Benchmark {
 
     /** One fit on two ranks, with dummy columns if the argument is "true". Prints its seconds and its deviance. */
     public static void main(String[] args) {
-        Spmd.local(2, world -> {
-            Table table = table(world, Boolean.parseBoolean(args[0]));
+        Spmd.run(args, (world, arguments) -> {
+            Table table = table(world, Boolean.parseBoolean(arguments[0]));
             world.barrier();
             long start = System.nanoTime();
             Summary summary = Glm.of("y ~ .", Family.poisson()).fit(table).summary();
             double seconds = (System.nanoTime() - start) / 1e9;
             world.println(seconds + " " + (summary.status() == Status.CONVERGED ? summary.deviance() : Double.NaN));
-            return seconds;
         });
     }
 

@@ -37,7 +37,7 @@ public final class LogisticRace implements Benchmark {
         Path csv = LogisticData.file(data, ROWS, "csv");
         Program glm = Program.tessera("glm", csv, "--formula", "y ~ .", "--family", "binomial", "--format", "json");
         fromCsv("Tessera, embedded", Race.ROUNDS, () -> tessera(glm.with("-n", 2)));
-        if (Program.of("mpirun.openmpi", "--version").finds("Open MPI (openmpi-bin)")) {
+        if (Program.findsOpenMpi()) {
             fromCsv("Tessera, Open MPI", Race.ROUNDS, () -> tessera(glm.underOpenMpi(2)));
         }
         fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1)), AGREEMENT));
