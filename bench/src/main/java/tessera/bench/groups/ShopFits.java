@@ -21,7 +21,7 @@ import tessera.table.Table;
 /** A Poisson regression for each of 2,000 shops of 300 days, against R's {@code mclapply} of {@code glm}, on two cores. */
 public final class ShopFits implements Benchmark {
     private static final String FORMULA = "customers ~ day + weekday";
-    private static final Duration WARM_UP = Duration.ofSeconds(6);
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
     private static final int TIMED_RUNS = 5;
 
     private double[] latest = {};

@@ -92,7 +92,9 @@ public record Encoding(
                 String name = terms.names().get(part.variable());
                 var longer = new ArrayList<String>();
                 for (String suffix : part.suffixes()) {
-                    products.forEach(start -> longer.add(start + (start.isEmpty() ? "" : ":") + name + suffix));
+                    for (String start : products) {
+                        longer.add(start.isEmpty() ? name + suffix : start + ":" + name + suffix);
+                    }
                 }
                 products = longer;
             }

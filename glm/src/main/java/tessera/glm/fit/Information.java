@@ -1,6 +1,8 @@
 package tessera.glm.fit;
 
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import tessera.comm.Communicator;
 import tessera.dmat.local.Kernels;
@@ -61,7 +63,7 @@ final class Information {
     static Optional<Information> of(Design design, Tile crossproduct, double[] weights) {
         return ifWellConditioned(design, crossproduct).or(() -> {
             Tile r = triangle(design, weights);
-            return invert(design.world(), design.cols(), () -> r);
+            return invert(design.world(), design.cols(), () -> r, j -> Kernels.norm(r.part(0, j + 1, j, j + 1)));
         });
     }
 
@@ -80,7 +82,7 @@ final class Information {
 
     /** By Cholesky at any accuracy, which is enough to choose a direction. Collective. */
     static Optional<Information> ifPositiveDefinite(Communicator world, Tile crossproduct) {
-        return invert(world, crossproduct.rows(), () -> cholesky(crossproduct));
+        return invert(world, crossproduct.rows(), () -> cholesky(crossproduct), j -> Math.sqrt(crossproduct.get(j, j)));
     }
 
     /** The R of √W X by the cheaper way that is accurate. It may be singular. Collective; rank 0's is the one to use. */
@@ -91,9 +93,9 @@ final class Information {
 
     /** R, or NaN throughout if the matrix is not positive definite. */
     private static Tile cholesky(Tile crossproduct) {
-        Tile r = crossproduct.copy();
+        Tile r = Tile.zeros(crossproduct.rows(), crossproduct.cols());
         for (int j = 0; j < r.cols(); j++) {
-            r.part(j + 1, r.rows(), j, j + 1).fill(0);
+            System.arraycopy(crossproduct.array(), crossproduct.index(0, j), r.array(), r.index(0, j), j + 1);
         }
         return Kernels.cholesky(r.t()) == r.cols() ? r : r.fill(Double.NaN);
     }
@@ -109,15 +111,13 @@ final class Information {
         return tsqr.finish(design.world());
     }
 
-    private static Optional<Information> invert(Communicator world, int p, Supplier<Tile> upperTriangle) {
+    private static Optional<Information> invert(
+            Communicator world, int p, Supplier<Tile> upperTriangle, IntToDoubleFunction length) {
         Tile root = Tile.identity(p);
         var lengths = new double[p];
         if (world.rank() == 0) {
-            Tile r = upperTriangle.get();
-            Kernels.solveTriangular(Triangle.UPPER, r, root);
-            for (int j = 0; j < p; j++) {
-                lengths[j] = Kernels.norm(r.part(0, j + 1, j, j + 1));
-            }
+            Kernels.solveTriangular(Triangle.UPPER, upperTriangle.get(), root);
+            Arrays.setAll(lengths, length);
         }
         world.broadcast(root.slice(), 0);
         world.broadcast(lengths, 0);
