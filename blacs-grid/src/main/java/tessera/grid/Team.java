@@ -44,7 +44,7 @@ public final class Team {
     }
 
     /** The number that a rank of the world has in its own team of this kind. */
-    public int memberOf(int rank) {
+    int memberOf(int rank) {
         return rank / stride % size();
     }
 

@@ -4,10 +4,8 @@ import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.dmat.entry.Draws;
-import tessera.dmat.tall.RowBlocks;
 import tessera.dmat.view.EntryFunction;
 import tessera.dmat.view.View;
-import tessera.grid.Axis;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
 
@@ -176,13 +174,6 @@ public final class DdMatrix extends Spectra {
     /** The diagonal matrix with a vector on its diagonal. It takes only the vector's memory. */
     public static DiagonalMatrix diag(DdMatrix vector) {
         return new DiagonalMatrix(vector);
-    }
-
-    /** This matrix's rows as a source for the tall kernels, dealt along {@code rows}. It is copied only if they are not. */
-    public RowBlocks rowBlocks(Axis rows) {
-        return RowBlocks.of(
-                grid.world(),
-                view().in(new Layout(rows, view().colAxis().whole())).local());
     }
 
     private static void requireParameter(boolean valid, String distribution, String needs, Number given) {

@@ -37,7 +37,6 @@ abstract class Factorizations extends Products {
 
     /** P A = L U with partial pivoting, at 2n³/3 operations and one copy of A, which may be singular or rectangular. */
     public Lu lu() {
-        requireFinite("lu");
         return Lu.of(wrap(view()));
     }
 

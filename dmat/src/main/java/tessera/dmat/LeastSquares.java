@@ -14,8 +14,7 @@ import tessera.dmat.product.Summa;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.tall.NormalEquations;
-import tessera.dmat.tall.RowBlocks;
-import tessera.dmat.tall.Tsqr;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
@@ -47,7 +46,7 @@ final class LeastSquares {
     private LeastSquares() {}
 
     static DdMatrix overdetermined(DdMatrix a, DdMatrix b) {
-        if (!isTall(a, b)) {
+        if (!TallRows.suitsSystem(a.grid, a.view(), b.view())) {
             Qr qr = a.qr();
             return qr.hasIndependentColumns() ? qr.solveIndependent(b) : despiteWeights(a, b, "");
         }
@@ -75,7 +74,7 @@ final class LeastSquares {
     }
 
     static LinearFit droppingColumns(DdMatrix a, DdMatrix b) {
-        Solution solution = isTall(a, b) ? byRows(a, b) : onGrid(a, b);
+        Solution solution = TallRows.suitsSystem(a.grid, a.view(), b.view()) ? byRows(a, b) : onGrid(a, b);
         DdMatrix x = a.solution(atKeptRows(solution, a.grid.layout(a.getNumCols(), b.getNumCols())));
         DdMatrix residuals = b.copy();
         Summa.add(-1, a.view(), x.view(), residuals.view());
@@ -89,16 +88,12 @@ final class LeastSquares {
                 + detail + ", so the system has no unique solution. " + WAYS_OUT);
     }
 
-    /** TSQR treats the right-hand sides as further columns, which is wasteful if they are many. */
-    private static boolean isTall(DdMatrix a, DdMatrix b) {
-        return b.getNumCols() <= a.getNumCols() && a.grid.isTall(a.getNumRows(), a.getNumCols() + b.getNumCols());
-    }
-
     private static Solution byRows(DdMatrix a, DdMatrix b) {
         Communicator world = a.grid.world();
         int cols = (int) a.getNumCols();
-        View rows = a.view().colAxis().isWhole() ? a.view() : a.view().in(a.grid.byRows(a.getNumRows(), cols));
-        View sides = b.view().in(new Layout(rows.rowAxis(), b.view().colAxis().whole()));
+        TallRows tall = TallRows.of(a.grid, a.view());
+        View rows = tall.rows();
+        View sides = tall.beside(b.view());
         if (a.getNumRows() >= VERY_TALL * cols) {
             Optional<Tile> x = NormalEquations.solve(world, rows.local(), sides.local());
             if (x.isPresent()) {
@@ -106,12 +101,12 @@ final class LeastSquares {
                         View.replicated(x.get(), rows), IntStream.range(0, cols).toArray());
             }
         }
-        Tile r = Tsqr.factor(RowBlocks.of(world, rows.local(), sides.local()));
-        if (!Norms.isFinite(View.replicated(r, rows))) {
+        View r = tall.triangleBeside(sides);
+        if (!Norms.isFinite(r)) {
             a.requireFinite("Least squares");
         }
         // Every rank computes a solution, and takes rank 0's in case their BLAS kernels round differently.
-        var columns = IndependentColumns.of(r, cols);
+        var columns = IndependentColumns.of(r.local(), cols);
         int[] kept = Arrays.copyOf(columns.kept(), world.broadcast(columns.kept().length, 0));
         Tile x = world.rank() == 0 ? columns.coefficients() : Tile.zeros(kept.length, (int) b.getNumCols());
         world.broadcast(Slice.of(kept), 0);

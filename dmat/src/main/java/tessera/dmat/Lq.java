@@ -20,4 +20,9 @@ public final class Lq {
     public DdMatrix q() {
         return transposed.q().transpose();
     }
+
+    @Override
+    public String toString() {
+        return "LQ factors, as the transposed " + transposed;
+    }
 }

@@ -3,17 +3,18 @@ package tessera.dmat;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.entry.Pairwise;
+import tessera.dmat.entry.Sizes;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
+import tessera.dmat.factor.Refinement;
 import tessera.dmat.local.Triangle;
-import tessera.dmat.product.Summa;
-import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;
@@ -21,7 +22,8 @@ import tessera.dmat.view.View;
 
 /**
  * The factorization P A = L U with partial pivoting. If the rows of a square A differ in size by more than about 10⁶,
- * pivots are chosen as if they were all of one size, and a copy of A is kept to refine solutions. All methods are collective.
+ * pivots are chosen as if they were all of one size, and a copy of A is kept to refine solutions. All methods are
+ * collective.
  */
 public final class Lu {
     private static final double EPSILON = Math.ulp(1.0);
@@ -29,11 +31,8 @@ public final class Lu {
     /** A pivot below this share of its column is worth a condition estimate at once. */
     private static final double SUSPECT = 1e-8;
 
+    /** Bounds on the condition number that differ by less than this factor do not tell which pivots are better. */
     private static final double NEAR_TIE = 1e3;
-    private static final int MOST_CORRECTIONS = 5;
-
-    /** A relative correction this small leaves an error far smaller. */
-    private static final double SETTLED = 1e-10;
 
     private final RowScales rowScales;
 
@@ -57,10 +56,9 @@ public final class Lu {
     private OptionalDouble bestCondition = OptionalDouble.empty();
     private @Nullable Determinant determinant;
 
-    /** Overwrites {@code a}, which is finite. It is a copy of {@code original}, if there is one. */
-    private Lu(DdMatrix a, @Nullable DdMatrix original, RowScales rowScales) {
+    /** Overwrites {@code a}, which is finite. It is a copy of {@code original}, if there is one, and has these column sums. */
+    private Lu(DdMatrix a, @Nullable DdMatrix original, double[] sizes, RowScales rowScales) {
         this.rowScales = rowScales;
-        double[] sizes = Norms.absoluteColumnSums(a.view());
         norm = Arrays.stream(sizes).max().orElse(0);
         columnSizes = rowScales.isNone() ? sizes : Norms.absoluteColumnSums(rowScales.apply(a.view()));
         swaps = BlockedLu.factor(a.grid, a.view());
@@ -76,17 +74,20 @@ public final class Lu {
         pivots = standIn == null ? Margins.diagonal(a.view()) : standIn.pivots();
     }
 
-    /** Factors a copy of a finite matrix. While the matrix is at hand, it tries again if the pivots may be to blame. */
+    /** Factors a copy of a matrix. While the matrix is at hand, it tries again if the pivots may be to blame. */
     static Lu of(DdMatrix a) {
-        Lu first = of(a, RowScales.byLargestEntry(a.view()));
+        Sizes sizes = finiteSizes(a);
+        Function<RowScales, Lu> with =
+                scales -> new Lu(a.redistribute(BlockedLu.layoutFor(a.grid, a.view())), a, sizes.columns(), scales);
+        Lu first = with.apply(RowScales.byLargestEntry(a.view(), sizes));
         if (!first.isSuspect() || (first.rowScales.isNone() && !first.isSingular())) {
             return first;
         }
         // Rows also differ in size if only some have an entry in a large column. Scaling those misleads the pivoting.
         RowScales fitted = RowScales.byAllEntries(a.view());
-        Lu best = fitted.resembles(first.rowScales) ? first : first.orBetter(of(a, fitted));
+        Lu best = fitted.resembles(first.rowScales) ? first : first.orBetter(with.apply(fitted));
         if (best.isSingular() && !fitted.isNone() && !first.rowScales.isNone()) {
-            best = best.orBetter(of(a, RowScales.NONE));
+            best = best.orBetter(with.apply(RowScales.NONE));
         }
         // Pivoting fills a lower triangle in, and can cancel its determinant. It leaves an upper one as it is.
         if (best.determinantSign() == 0) {
@@ -96,13 +97,18 @@ public final class Lu {
         return best;
     }
 
-    private static Lu of(DdMatrix a, RowScales scales) {
-        return new Lu(a.redistribute(BlockedLu.layoutFor(a.grid, a.view())), a, scales);
+    /** Overwrites a matrix in the layout that {@link BlockedLu} needs. */
+    static Lu overwriting(DdMatrix a) {
+        Sizes sizes = finiteSizes(a);
+        return new Lu(a, null, sizes.columns(), RowScales.byLargestEntry(a.view(), sizes));
     }
 
-    /** Overwrites a finite matrix in the layout that {@link BlockedLu} needs. */
-    static Lu overwriting(DdMatrix a) {
-        return new Lu(a, null, RowScales.byLargestEntry(a.view()));
+    private static Sizes finiteSizes(DdMatrix a) {
+        Sizes sizes = Sizes.of(a.view());
+        if (!Arrays.stream(sizes.columns()).allMatch(Double::isFinite)) {
+            a.requireFinite("lu");
+        }
+        return sizes;
     }
 
     /** L: ones on the diagonal and, unless the rows of A differ widely in size, no entry larger than 1 in magnitude. */
@@ -236,32 +242,9 @@ public final class Lu {
         if (scaled == null) {
             substitute(x);
         } else {
-            refine(scaled, rowScales.apply(x));
+            Refinement.solve(scaled, this::substituteScaled, rowScales.apply(x));
         }
         return factors.solution(x);
-    }
-
-    /**
-     * Overwrites B with the solution of A X = B. The best scales for pivoting depend on X, but with any fair ones a few
-     * corrections make it accurate entry by entry (Skeel, 1980).
-     */
-    private void refine(View a, View x) {
-        View b = x.copy();
-        substituteScaled(x);
-        View correction = View.zeros(x.layout());
-        for (int step = 0; step < MOST_CORRECTIONS; step++) {
-            Summa.add(-1, a, x, correction.copyFrom(b));
-            substituteScaled(correction);
-            if (!Norms.isFinite(correction)) {
-                return;
-            }
-            correction
-                    .local()
-                    .update(x.local().add(correction.local()), (change, entry) -> change == 0 ? 0 : change / entry);
-            if (Norms.max(correction) < SETTLED) {
-                return;
-            }
-        }
     }
 
     /** Overwrites B with the solution, with no check. */
@@ -275,8 +258,7 @@ public final class Lu {
             return;
         }
         swaps.apply(x, new Mover());
-        TriangularSolve.solve(Triangle.UNIT_LOWER, factors.view(), x);
-        TriangularSolve.solve(Triangle.UPPER, factors.view(), x);
+        BlockedLu.solve(factors.view(), x);
     }
 
     private void substituteScaledTransposed(View x) {
@@ -284,8 +266,7 @@ public final class Lu {
             standIn.substituteTransposed(x);
             return;
         }
-        TriangularSolve.solve(Triangle.LOWER, factors.view().t(), x);
-        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.view().t(), x);
+        BlockedLu.solveTransposed(factors.view(), x);
         swaps.undo(x, new Mover());
     }
 

@@ -3,13 +3,12 @@ package tessera.dmat;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import tessera.comm.Op;
 import tessera.dmat.entry.Norms;
+import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.local.Triangle;
-import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
@@ -45,8 +44,9 @@ final class LuErrors {
         for (int j = 0; j < factors.local().cols(); j++) {
             int col = (int) factors.colAxis().global(j);
             Tile u = factors.local().part(0, factors.rowAxis().local(col + 1L), j, j + 1);
-            double largest = u.isEmpty() ? 0 : Math.abs(u.get(Kernels.indexOfLargest(u), 0));
-            modest &= largest <= columnSizes[col] * columnSizes.length * TOLERATED_GROWTH;
+            double limit = columnSizes[col] * columnSizes.length * TOLERATED_GROWTH;
+            // The sum is quicker to find than the largest entry, and nearly always settles it.
+            modest &= Kernels.absoluteSum(u) <= limit || Math.abs(u.get(Kernels.indexOfLargest(u), 0)) <= limit;
         }
         return !factors.world().all(modest);
     }
@@ -62,14 +62,19 @@ final class LuErrors {
         for (int step = 1; ; step++) {
             double[] g = magnitudesTimes(Triangle.UNIT_LOWER, magnitudesTimes(Triangle.UPPER, d));
             double[] reciprocals = Arrays.stream(d).map(x -> 1 / x).toArray();
-            double bound = NormEstimate.scaled(g, reciprocals, vector, this::solveTransposed, this::solve);
+            double bound = NormEstimate.scaled(
+                    g,
+                    reciprocals,
+                    vector,
+                    x -> BlockedLu.solveTransposed(factors, x),
+                    x -> BlockedLu.solve(factors, x));
             if (bound <= SAFE_CONDITION || step == POWER_STEPS) {
                 return bound;
             }
             // Random signs stand in for the magnitudes of the inverse, which are not at hand.
             Arrays.setAll(g, i -> g[i] * random.nextGaussian());
             View y = View.zeros(vector).fill((i, _) -> g[(int) i]);
-            solve(y);
+            BlockedLu.solve(factors, y);
             Tile.column(d).update(y.gather(), (old, next) -> Math.max(old, Math.abs(next)));
         }
     }
@@ -81,16 +86,6 @@ final class LuErrors {
         double[] terms = Norms.absoluteColumnSums(products);
         double[] pivots = Margins.diagonal(factors);
         return IntStream.range(0, pivots.length).anyMatch(j -> Math.abs(pivots[j]) < 0x1p-26 * terms[j]);
-    }
-
-    private void solve(View x) {
-        TriangularSolve.solve(Triangle.UNIT_LOWER, factors, x);
-        TriangularSolve.solve(Triangle.UPPER, factors, x);
-    }
-
-    private void solveTransposed(View x) {
-        TriangularSolve.solve(Triangle.LOWER, factors.t(), x);
-        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.t(), x);
     }
 
     /** |L| x or |U| x. */
@@ -105,8 +100,7 @@ final class LuErrors {
                 sums[i] += Math.abs(local.get(i, j)) * x[col];
             }
         }
-        factors.across().allreduce(sums, Op.SUM);
-        double[] product = Margins.gather(factors.rowAxis(), sums);
+        double[] product = Margins.sumOfRowShares(factors, sums);
         return part.isUnit() ? Tile.column(product).add(Tile.column(x)).array() : product;
     }
 }

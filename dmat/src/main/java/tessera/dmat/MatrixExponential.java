@@ -88,8 +88,7 @@ final class MatrixExponential {
     private static DdMatrix combination(double diagonal, double[] c, int first, DdMatrix[] powers) {
         View sum = View.zeros(powers[0].layout()).fillDiagonal(diagonal);
         for (int k = 0; k < powers.length; k++) {
-            double weight = c[first + 2 * k];
-            sum.local().update(powers[k].view().in(sum.layout()).local(), (total, x) -> total + weight * x);
+            sum.local().add(c[first + 2 * k], powers[k].view().in(sum.layout()).local());
         }
         return powers[0].wrap(sum);
     }

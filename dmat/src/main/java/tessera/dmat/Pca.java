@@ -95,6 +95,12 @@ public final class Pca {
         return project(scores.operand(rows));
     }
 
+    @Override
+    public String toString() {
+        return loadings.getNumCols() + " principal components of a " + scores.getNumRows() + " x " + center.length
+                + " matrix";
+    }
+
     private long[] positionsIn(List<String> names) {
         Map<String, Long> positions = new HashMap<>();
         for (int j = 0; j < names.size(); j++) {

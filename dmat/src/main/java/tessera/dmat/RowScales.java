@@ -5,6 +5,7 @@ import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
 import tessera.dmat.entry.Norms;
+import tessera.dmat.entry.Sizes;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
@@ -36,13 +37,13 @@ final class RowScales {
     }
 
     /** Judges each row by its largest entry. None, unless the matrix is square and needs them. Collective. */
-    static RowScales byLargestEntry(View a) {
-        return a.rows() == a.cols() ? forSizes(Margins.gather(a.rowAxis(), Norms.largestInLocalRows(a))) : NONE;
+    static RowScales byLargestEntry(View a, Sizes sizes) {
+        return a.rows() == a.cols() ? forSizes(Margins.gather(a.rowAxis(), sizes.localRows())) : NONE;
     }
 
     /** Whether the rows of a matrix of any shape differ widely in size. Collective. */
     static boolean differWidely(View a) {
-        double[] sizes = Norms.largestInLocalRows(a);
+        double[] sizes = Sizes.of(a).localRows();
         double least = a.world()
                 .allreduce(Arrays.stream(sizes).filter(size -> size > 0).min().orElse(Double.MAX_VALUE), Op.MIN);
         return Norms.max(a) > Math.scalb(least, TOLERATED_SPREAD);

@@ -7,7 +7,7 @@ import tessera.dmat.entry.Symmetry;
 import tessera.dmat.spectral.Eigenpairs;
 import tessera.dmat.spectral.RandomizedSvd;
 import tessera.dmat.spectral.SingularTriplets;
-import tessera.dmat.spectral.TallRows;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -133,10 +133,11 @@ abstract class Spectra extends LocalOperands {
         requireSystem("solveMinimumNorm", b);
         requireFinite("solveMinimumNorm");
         long n = getNumCols();
-        if (b.getNumCols() > n || !grid.isTall(getNumRows(), n + b.getNumCols())) {
+        if (!TallRows.suitsSystem(grid, view(), b.view())) {
             return new Svd(grid, SingularTriplets.of(grid, view())).solve(b, tolerance);
         }
-        View r = TallRows.of(grid, view()).triangleBeside(b.view()).rows(0, n);
+        View r = Norms.requireNoOverflow(TallRows.of(grid, view()).triangleBeside(b.view()))
+                .rows(0, n);
         DdMatrix rotated = b.named(r.colsFrom(n).copy(grid.layout(n, b.getNumCols())));
         return new Svd(grid, SingularTriplets.of(grid, r.cols(0, n).copy(grid.layout(n, n)))).solve(rotated, tolerance);
     }

@@ -12,10 +12,12 @@ import static tessera.dmat.Residuals.times;
 import static tessera.dmat.Sweep.distribute;
 import static tessera.dmat.Sweep.random;
 
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import tessera.comm.TesseraException;
 import tessera.grid.Grid;
 
@@ -208,6 +210,24 @@ class HardSystemsTest {
                 SimpleMatrix root = random(13, 12, seed);
                 assertThrows(
                         NotPositiveDefiniteException.class, DdMatrix.of(grid, times(root, root.transpose()))::cholesky);
+            }
+        });
+    }
+
+    @Test
+    void choleskyAndLuFindANonFiniteEntryAnywhere() {
+        Sweep.someGrids(grid -> {
+            for (double bad : new double[] {Double.NaN, Double.POSITIVE_INFINITY}) {
+                for (int[] at : new int[][] {{0, 0, 0, 0}, {2, 9, 2, 9}, {9, 2, 9, 2}, {2, 9, 9, 2}}) {
+                    DdMatrix a = DdMatrix.identity(grid, 11);
+                    a.set(at[0], at[1], bad);
+                    a.set(at[2], at[3], bad);
+                    for (Executable call : List.<Executable>of(a::cholesky, a::lu)) {
+                        String message =
+                                assertThrows(TesseraException.class, call).getMessage();
+                        assertTrue(message.contains("needs finite numbers"), message);
+                    }
+                }
             }
         });
     }

@@ -2,6 +2,7 @@ package tessera.dmat.entry;
 
 import java.util.Arrays;
 import tessera.comm.Op;
+import tessera.comm.TesseraException;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Margins;
@@ -32,19 +33,6 @@ public final class Norms {
         return Margins.gather(a.colAxis(), localAbsoluteSums(a));
     }
 
-    /** The largest magnitude in each row of which this rank holds a part. */
-    public static double[] largestInLocalRows(View a) {
-        Tile local = a.local();
-        double[] largest = new double[local.rows()];
-        for (int j = 0; j < local.cols(); j++) {
-            for (int i = 0; i < largest.length; i++) {
-                largest[i] = Math.max(largest[i], Math.abs(local.get(i, j)));
-            }
-        }
-        a.across().allreduce(largest, Op.MAX);
-        return largest;
-    }
-
     /** The Euclidean norm of each column, on every rank. */
     public static double[] ofColumns(View a) {
         return Margins.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));
@@ -58,6 +46,19 @@ public final class Norms {
             finite = Double.isFinite(Kernels.norm(local.col(j))) || local.col(j).fold(0, (sum, x) -> sum + 0 * x) == 0;
         }
         return a.world().all(finite);
+    }
+
+    /** Returns something that was computed from finite numbers, or throws if it is not finite. */
+    public static View requireNoOverflow(View result) {
+        if (!isFinite(result)) {
+            throw overflow();
+        }
+        return result;
+    }
+
+    public static TesseraException overflow() {
+        return new TesseraException(
+                "The matrix's 2-norm is near or beyond the largest double, 1.8e308. Scale the matrix down first.");
     }
 
     private static double[] localAbsoluteSums(View a) {

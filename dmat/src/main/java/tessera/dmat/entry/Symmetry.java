@@ -3,9 +3,8 @@ package tessera.dmat.entry;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
+import tessera.dmat.local.TwoWayProduct;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -20,6 +19,9 @@ public final class Symmetry {
     public static final double TOLERANCE = 1e-10;
 
     private static final int WIDEST_PANEL = 128;
+
+    /** So many columns stay in cache from one product to the next. */
+    private static final int CACHED_STRIP = 8;
 
     private Symmetry() {}
 
@@ -56,15 +58,20 @@ public final class Symmetry {
         var random = new SplittableRandom(diagonal.length);
         double[] x = new double[diagonal.length];
         Arrays.setAll(x, j -> random.nextDouble(1, 2) / Math.sqrt(Math.abs(diagonal[j])));
-        double[] y = times(a, x);
-        double[] z = times(a.t(), x);
+        View stored = a.local().isTransposed() ? a.t() : a;
+        Tile local = stored.local();
+        Tile byColumns = Tile.column(Margins.localPart(stored.colAxis(), x));
+        Tile byRows = Tile.column(Margins.localPart(stored.rowAxis(), x));
+        Tile product = Tile.zeros(local.rows(), 1);
+        Tile mirrored = Tile.zeros(local.cols(), 1);
+        for (int left = 0; left < local.cols(); left += CACHED_STRIP) {
+            int right = Math.min(local.cols(), left + CACHED_STRIP);
+            TwoWayProduct.TWO_PASSES.add(
+                    local.cols(left, right), byColumns.rows(left, right), product, byRows, mirrored.rows(left, right));
+        }
+        double[] y = Margins.sumOfRowShares(stored, product.array());
+        double[] z = Margins.sumOfRowShares(stored.t(), mirrored.array());
         return IntStream.range(0, x.length).allMatch(i -> Math.abs(y[i] - z[i]) * x[i] <= tolerance);
-    }
-
-    private static double[] times(View a, double[] x) {
-        Tile share = Kernels.product(a.local(), Tile.column(Margins.localPart(a.colAxis(), x)));
-        a.across().allreduce(share.slice(), Op.SUM);
-        return Margins.gather(a.rowAxis(), share.array());
     }
 
     private static boolean compare(View a, double[] sizes, double tolerance) {

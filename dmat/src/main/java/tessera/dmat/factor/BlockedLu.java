@@ -5,6 +5,7 @@ import java.util.List;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.local.Triangle;
+import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.Step;
@@ -37,6 +38,18 @@ public final class BlockedLu extends PanelSweep {
             swaps.from((int) step.to()).apply(step.colsOf(a).rowsFrom(step.to()), move);
         }
         return swaps;
+    }
+
+    /** B ← (L U)⁻¹ B. Collective. */
+    public static void solve(View factors, View b) {
+        TriangularSolve.solve(Triangle.UNIT_LOWER, factors, b);
+        TriangularSolve.solve(Triangle.UPPER, factors, b);
+    }
+
+    /** B ← (L U)⁻ᵀ B. Collective. */
+    public static void solveTransposed(View factors, View b) {
+        TriangularSolve.solve(Triangle.LOWER, factors.t(), b);
+        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.t(), b);
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.List;
 import tessera.dmat.local.Reflector;
 import tessera.dmat.local.Tile;
 import tessera.dmat.local.Triangle;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
@@ -20,20 +21,16 @@ public final class BlockedQr extends PanelSweep {
 
     /** The layout that {@link #factor(Grid, View)} needs: a tall matrix that is dealt by rows stays as it is. */
     public static Layout layoutFor(Grid grid, View a) {
-        return isTall(grid, a) ? a.layout() : layout(grid, a);
+        return TallRows.holds(grid, a) ? a.layout() : layout(grid, a);
     }
 
     /** Overwrites A with R and, below the diagonal, the reflectors of Q, where A = Q R. Collective. */
     public static Reflectors factor(Grid grid, View a) {
-        int width = isTall(grid, a) ? Step.width(a, 2 * a.cols(), WIDEST_TALL_PANEL) : width(grid, a);
+        int width = TallRows.holds(grid, a) ? Step.width(a, 2 * a.cols(), WIDEST_TALL_PANEL) : width(grid, a);
         List<Tile> factors = new BlockedQr().sweep("QR", 2, a, width);
         double[] tau = new double[(int) Math.min(a.rows(), a.cols())];
         Arrays.setAll(tau, j -> factors.get(j / width).get(j % width, j % width));
         return new Reflectors(a, tau);
-    }
-
-    private static boolean isTall(Grid grid, View a) {
-        return a.colAxis().isWhole() && grid.isTall(a.rows(), a.cols());
     }
 
     @Override

@@ -131,14 +131,9 @@ public final class Tile {
                 : new Tile(data, start, rows, cols, stride, false);
     }
 
-    /** Whether the entries fill one stretch of the array, as they must to be a message. */
-    public boolean isContiguous() {
-        return isEmpty() || stride == height;
-    }
-
-    /** The entries of a contiguous tile as a message, in storage order. */
+    /** The entries as a message, in storage order. They must fill one stretch of the array. */
     public Slice slice() {
-        if (!isContiguous()) {
+        if (!isEmpty() && stride != height) {
             throw new IllegalStateException("The entries of " + this + " are not contiguous");
         }
         return Slice.of(data, offset, height * width);
@@ -163,10 +158,15 @@ public final class Tile {
             copyTransposing(source);
         } else {
             for (int j = 0; j < width; j++) {
-                System.arraycopy(source.data, source.offset + j * source.stride, data, offset + j * stride, height);
+                copyStoredColumn(source, j);
             }
         }
         return this;
+    }
+
+    /** A method of its own is compiled within the first large copy, and the interpreter's copy is far slower. */
+    private void copyStoredColumn(Tile source, int j) {
+        System.arraycopy(source.data, source.offset + j * source.stride, data, offset + j * stride, height);
     }
 
     private void copyTransposing(Tile source) {
@@ -179,24 +179,6 @@ public final class Tile {
                     }
                 }
             }
-        }
-    }
-
-    /** Copies some rows of column j into an array, from {@code start} on. */
-    public void gather(int[] rows, int j, double[] values, int start) {
-        int top = index(0, j);
-        int down = transposed ? stride : 1;
-        for (int k = 0; k < rows.length; k++) {
-            values[start + k] = data[top + rows[k] * down];
-        }
-    }
-
-    /** The reverse of {@link #gather}. */
-    public void scatter(int[] rows, int j, double[] values, int start) {
-        int top = index(0, j);
-        int down = transposed ? stride : 1;
-        for (int k = 0; k < rows.length; k++) {
-            data[top + rows[k] * down] = values[start + k];
         }
     }
 

@@ -4,12 +4,11 @@ import org.jspecify.annotations.Nullable;
 import tessera.dmat.local.Tile;
 import tessera.dmat.local.Triangle;
 import tessera.dmat.tall.Gram;
-import tessera.dmat.tall.RowBlocks;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
-import tessera.grid.Layout;
 
 /** Aᵀ W A for a diagonal W, at half the arithmetic of a general product. The result is exactly symmetric. */
 public final class Crossproduct {
@@ -25,7 +24,7 @@ public final class Crossproduct {
 
     private static View compute(Grid grid, View a, @Nullable View weights) {
         View c = View.zeros(grid.layout(a.cols(), a.cols()));
-        if (a.colAxis().isWhole() && grid.isTall(a.rows(), a.cols())) {
+        if (TallRows.holds(grid, a)) {
             c.copyFrom(View.replicated(ofTall(a, weights), c));
         } else {
             addLower(a, weights, c);
@@ -38,8 +37,8 @@ public final class Crossproduct {
         if (weights == null) {
             return new Gram((int) a.cols()).add(a.local()).sum(a.world());
         }
-        View beside = weights.in(new Layout(a.rowAxis(), weights.colAxis().whole()));
-        return Gram.weighted(RowBlocks.of(a.world(), a.local()), beside.local().toArray());
+        var tall = new TallRows(a);
+        return Gram.weighted(tall.blocks(), tall.beside(weights).local().toArray());
     }
 
     private static void addLower(View a, @Nullable View weights, View c) {

@@ -6,7 +6,7 @@ import tessera.dmat.entry.Pairwise;
 import tessera.dmat.product.Crossproduct;
 import tessera.dmat.product.Summa;
 import tessera.dmat.tall.Gram;
-import tessera.dmat.tall.RowBlocks;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
@@ -58,12 +58,12 @@ public final class Covariance {
     /** Among the columns of one matrix, which is copied unless it is tall. Collective. */
     public static Covariance among(Grid grid, View a) {
         var x = new Columns(a);
-        if (!a.colAxis().isWhole() || !grid.isTall(a.rows(), a.cols())) {
+        if (!TallRows.holds(grid, a)) {
             return new Covariance(x, x, Crossproduct.of(grid, x.deviations(), null), true);
         }
         View products = View.zeros(grid.layout(a.cols(), a.cols()));
         var gram = new Gram((int) a.cols());
-        RowBlocks.of(a.world(), a.local()).forEachBlock((_, block) -> {
+        new TallRows(a).blocks().forEachBlock((_, block) -> {
             x.moments.toDeviations(block);
             gram.add(block);
         });
@@ -74,8 +74,7 @@ public final class Covariance {
     public static Covariance between(Grid grid, View a, View b) {
         var x = new Columns(a);
         var y = new Columns(b);
-        View products = View.zeros(grid.layout(a.cols(), b.cols()));
-        Summa.add(1, x.deviations().t(), y.deviations(), products);
+        View products = Summa.product(x.deviations().t(), y.deviations(), grid.layout(a.cols(), b.cols()));
         return new Covariance(x, y, products, false);
     }
 

@@ -2,6 +2,7 @@ package tessera.dmat.spectral;
 
 import java.util.Arrays;
 import tessera.dmat.entry.Draws;
+import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.Reflectors;
 import tessera.dmat.product.Summa;
@@ -32,9 +33,7 @@ public final class RandomizedSvd {
     }
 
     private static View times(Grid grid, View a, View thin) {
-        View product = Summa.product(a, thin, layout(grid, a, thin.cols()));
-        Scaling.requireNoOverflow(product);
-        return product;
+        return Norms.requireNoOverflow(Summa.product(a, thin, layout(grid, a, thin.cols())));
     }
 
     /** An orthonormal basis of the columns, even if they are dependent. It may overwrite them. */

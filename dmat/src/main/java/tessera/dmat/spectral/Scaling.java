@@ -1,7 +1,6 @@
 package tessera.dmat.spectral;
 
 import java.util.Arrays;
-import tessera.comm.TesseraException;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
@@ -30,20 +29,8 @@ record Scaling(double factor) {
     double[] undo(double[] values) {
         double[] restored = Arrays.stream(values).map(x -> x / factor).toArray();
         if (Arrays.stream(restored).anyMatch(Double::isInfinite)) {
-            throw overflow();
+            throw Norms.overflow();
         }
         return restored;
-    }
-
-    /** Throws if something that was computed from finite numbers is not finite. Collective. */
-    static void requireNoOverflow(View result) {
-        if (!Norms.isFinite(result)) {
-            throw overflow();
-        }
-    }
-
-    private static TesseraException overflow() {
-        return new TesseraException(
-                "The matrix's 2-norm is near or beyond the largest double, 1.8e308. Scale the matrix down first.");
     }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.Reflectors;
 import tessera.dmat.local.Triangle;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 import tessera.grid.Layout;

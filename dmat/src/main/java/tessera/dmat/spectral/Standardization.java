@@ -1,10 +1,12 @@
 package tessera.dmat.spectral;
 
+import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.product.Summa;
 import tessera.dmat.reduce.Lanes;
 import tessera.dmat.reduce.Moments;
+import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Margins;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
@@ -51,8 +53,7 @@ public final class Standardization {
         View condensed = isTall(x)
                 ? TallRows.of(grid, x).triangle(this::apply).copy(grid.layout(x.cols(), x.cols()))
                 : standardized(x);
-        Scaling.requireNoOverflow(condensed);
-        return condensed;
+        return Norms.requireNoOverflow(condensed);
     }
 
     /** The standardized X times B. */

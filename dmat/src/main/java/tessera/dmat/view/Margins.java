@@ -29,6 +29,12 @@ public final class Margins {
         return new View(layout, Tile.column(mine)).gather().array();
     }
 
+    /** The total for each row of A, from this rank's shares of those of its rows, which it overwrites. */
+    public static double[] sumOfRowShares(View a, double[] shares) {
+        a.across().allreduce(shares, Op.SUM);
+        return gather(a.rowAxis(), shares);
+    }
+
     /** This rank's part, on an axis, of a whole vector. Not collective. */
     public static double[] localPart(Axis axis, double[] whole) {
         double[] mine = new double[axis.localLength()];

@@ -53,14 +53,9 @@ public final class Mover {
         return new View(new Layout(rows, cols), scratch(rows.localLength(), cols.localLength()));
     }
 
-    /** Gives every rank all columns of the rows that it holds. The result may be {@code panel} itself. */
-    public View spreadAcross(View panel) {
-        return fetch(panel, panel.rowAxis(), panel.colAxis().whole());
-    }
-
     /** Gives every rank all rows of the columns that it holds. The result may be {@code panel} itself. */
     public View spreadDown(View panel) {
-        return spreadAcross(panel.t()).t();
+        return fetch(panel, panel.rowAxis().whole(), panel.colAxis());
     }
 
     /** The panel, dealt out along other axes. The result may be {@code panel} itself. */
@@ -95,7 +90,7 @@ public final class Mover {
         target.copyFrom(panel, redistribution);
     }
 
-    /** Starts {@link #spreadAcross} of a copy of a panel, with a broadcast for each block; the supplier waits for it. */
+    /** Starts to give every rank a copy of all columns of its rows, a broadcast for each block; the supplier waits. */
     public Supplier<View> startSpreadAcross(View panel) {
         Axis cols = panel.colAxis();
         View target = scratch(panel.rowAxis(), cols.whole());

@@ -31,12 +31,12 @@ public final class RowSwaps {
 
     /** A ← P A, in one exchange. Collective down the grid columns. */
     public void apply(View a, Mover move) {
-        permute(a, moves(), move);
+        permute(a, false, move);
     }
 
     /** A ← Pᵀ A, in one exchange. Collective down the grid columns. */
     public void undo(View a, Mover move) {
-        permute(a, moves().reversed(), move);
+        permute(a, true, move);
     }
 
     /** What the swaps come to in the end: row {@code from[k]} goes to {@code to[k]}. */
@@ -52,7 +52,7 @@ public final class RowSwaps {
         long[] touched = touchedRows();
         long[] destinations = touched.clone();
         for (int i = partners.length - 1; i >= 0; i--) {
-            int partner = Arrays.binarySearch(touched, partners[i]);
+            int partner = partners[i] < partners.length ? (int) partners[i] : Arrays.binarySearch(touched, partners[i]);
             long destination = destinations[i];
             destinations[i] = destinations[partner];
             destinations[partner] = destination;
@@ -62,24 +62,30 @@ public final class RowSwaps {
 
     /** In order: the row of each step, and then the partners below those. */
     private long[] touchedRows() {
-        long[] sorted = partners.clone();
-        Arrays.sort(sorted);
         long[] rows = new long[2 * partners.length];
-        Arrays.setAll(rows, i -> i);
-        int count = partners.length;
-        for (long partner : sorted) {
-            if (partner > rows[count - 1]) {
-                rows[count++] = partner;
+        int end = partners.length;
+        for (int i = 0; i < partners.length; i++) {
+            rows[i] = i;
+            if (partners[i] >= partners.length) {
+                rows[end++] = partners[i];
             }
         }
-        return Arrays.copyOf(rows, count);
+        Arrays.sort(rows, partners.length, end);
+        int distinct = partners.length;
+        for (int k = distinct; k < end; k++) {
+            if (rows[k] > rows[distinct - 1]) {
+                rows[distinct++] = rows[k];
+            }
+        }
+        return Arrays.copyOf(rows, distinct);
     }
 
-    private static void permute(View a, Moves moves, Mover move) {
+    private void permute(View a, boolean backwards, Mover move) {
         Tile local = a.local();
         if (local.cols() == 0) {
             return;
         }
+        Moves moves = backwards ? moves().reversed() : moves();
         Axis axis = a.rowAxis();
         int me = axis.team().member();
         int[][] leaving = localRowsByPeer(axis, moves.from, moves.to);
@@ -89,7 +95,7 @@ public final class RowSwaps {
         for (int peer = 0; peer < in.length; peer++) {
             Tile packed = move.scratch(peer == me ? 0 : leaving[peer].length, local.cols());
             for (int j = 0; j < local.cols() && !packed.isEmpty(); j++) {
-                local.gather(leaving[peer], j, packed.array(), packed.index(0, j));
+                gather(local, leaving[peer], j, packed.array(), packed.index(0, j));
             }
             out[peer] = packed.slice();
             in[peer] = move.scratch(peer == me ? 0 : arriving[peer].length, local.cols());
@@ -98,13 +104,32 @@ public final class RowSwaps {
 
         double[] staying = new double[leaving[me].length];
         for (int j = 0; j < local.cols(); j++) {
-            local.gather(leaving[me], j, staying, 0);
-            local.scatter(arriving[me], j, staying, 0);
+            gather(local, leaving[me], j, staying, 0);
+            scatter(local, arriving[me], j, staying, 0);
             for (int peer = 0; peer < in.length; peer++) {
                 if (!in[peer].isEmpty()) {
-                    local.scatter(arriving[peer], j, in[peer].array(), in[peer].index(0, j));
+                    scatter(local, arriving[peer], j, in[peer].array(), in[peer].index(0, j));
                 }
             }
+        }
+    }
+
+    /** Copies some rows of column j into an array, from {@code start} on. */
+    private static void gather(Tile a, int[] rows, int j, double[] values, int start) {
+        double[] data = a.array();
+        int top = a.index(0, j);
+        int down = a.index(1, j) - top;
+        for (int k = 0; k < rows.length; k++) {
+            values[start + k] = data[top + rows[k] * down];
+        }
+    }
+
+    private static void scatter(Tile a, int[] rows, int j, double[] values, int start) {
+        double[] data = a.array();
+        int top = a.index(0, j);
+        int down = a.index(1, j) - top;
+        for (int k = 0; k < rows.length; k++) {
+            data[top + rows[k] * down] = values[start + k];
         }
     }
 

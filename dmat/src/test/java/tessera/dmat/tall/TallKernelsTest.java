@@ -8,14 +8,14 @@ import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
 import tessera.dmat.Sweep;
 import tessera.dmat.local.Tile;
-import tessera.grid.Axis;
+import tessera.dmat.view.View;
 import tessera.grid.Grid;
+import tessera.grid.Layout;
 
 class TallKernelsTest {
     private static RowBlocks rows(Grid grid, SimpleMatrix a) {
-        Axis uneven =
-                Sweep.layouts(grid, a.getNumRows(), a.getNumCols()).getLast().rows();
-        return Sweep.distribute(grid, a, 0).rowBlocks(uneven);
+        Layout uneven = Sweep.layouts(grid, a.getNumRows(), a.getNumCols()).getLast();
+        return new TallRows(View.zeros(uneven).fill((i, j) -> a.get((int) i, (int) j))).blocks();
     }
 
     @Test
