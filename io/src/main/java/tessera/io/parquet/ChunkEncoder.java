@@ -2,12 +2,12 @@ package tessera.io.parquet;
 
 import dev.hardwood.InMemoryOutputFile;
 import dev.hardwood.OutputFile;
-import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
+import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.writer.ColumnBatch;
 import dev.hardwood.writer.ParquetFileWriter;
@@ -15,37 +15,55 @@ import dev.hardwood.writer.WriterConfig;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
+import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 
 /**
- * Encodes some rows of one column. Hardwood writes only whole files, so it is given a file in memory with just that
- * column. A missing value becomes a null.
+ * Encodes some rows of a few columns. Hardwood writes only whole files, so it is given a file in memory with just those
+ * columns. A missing value becomes a null.
  */
 final class ChunkEncoder {
     /** How much is converted and handed over at a time. */
     private static final int STEP_BYTES = 4 << 20;
 
+    // Bounds on what Hardwood holds of a row group, with its dictionaries.
+    private static final long MOST_BYTES_PER_VALUE = 96;
+    private static final long MOST_BYTES_PER_CHAR = 6;
+
     private final CompressionCodec codec;
-    private final WriterConfig config;
 
     ChunkEncoder(CompressionCodec codec) {
         this.codec = codec;
-        config = WriterConfig.builder()
+    }
+
+    /** For exactly one row group of these rows. Hardwood sizes its buffers by the target, so that must not be lavish. */
+    private WriterConfig config(List<Column> columns, int from, int to) {
+        long bytes = STEP_BYTES + MOST_BYTES_PER_VALUE * columns.size() * (to - from);
+        for (Column column : columns) {
+            for (int row = from; column.type() == ColumnType.TEXT && row < to; row++) {
+                bytes += MOST_BYTES_PER_CHAR
+                        * Objects.requireNonNullElse(column.text(row), "").length();
+            }
+        }
+        return WriterConfig.builder()
                 .codec(codec)
                 .rowGroupTargetRows(Integer.MAX_VALUE)
-                .rowGroupBufferTargetBytes(Integer.MAX_VALUE)
+                .rowGroupBufferTargetBytes(bytes)
                 .build();
     }
 
     /** The footer of a file with these columns and no rows. */
     FileMetaData emptyFooter(List<StoredColumn> stored) throws IOException {
         InMemoryOutputFile file = OutputFile.inMemory();
-        try (var writer = ParquetFileWriter.create(file, schema(stored), config)) {
+        try (var writer = ParquetFileWriter.create(file, schema(stored), config(List.of(), 0, 0))) {
             stored.stream()
                     .filter(column -> column.type() == StoredColumn.Type.CODES)
                     .forEach(column -> writer.keyValueMetadata(StoredColumn.CODES_KEY + ":" + column.name(), "true"));
@@ -53,33 +71,58 @@ final class ChunkEncoder {
         return Footers.of(file.buffer());
     }
 
-    /** Of one or more rows. */
-    Chunk encode(StoredColumn stored, Column column, int from, int to) throws IOException {
-        if (stored.type() == StoredColumn.Type.DOUBLE) {
-            Optional<Chunk> coded =
-                    DictionaryEncoder.encode(stored.name(), ((NumberColumn) column).values(), from, to, codec);
-            if (coded.isPresent()) {
-                return coded.get();
-            }
+    /** How many columns to encode at a time: enough for each of Hardwood's files to be worth its cost. */
+    static int columnsAtOnce(int rows) {
+        return Math.max(1, STEP_BYTES / Double.BYTES / rows);
+    }
+
+    /** A chunk of one or more rows for each column. */
+    List<Chunk> encode(List<StoredColumn> stored, List<Column> columns, int from, int to) throws IOException {
+        List<Optional<Chunk>> coded = IntStream.range(0, stored.size())
+                .mapToObj(j -> stored.get(j).type() == StoredColumn.Type.DOUBLE
+                        ? DictionaryEncoder.encode(
+                                stored.get(j).name(), ((NumberColumn) columns.get(j)).values(), from, to, codec)
+                        : Optional.<Chunk>empty())
+                .toList();
+        int[] rest = IntStream.range(0, stored.size())
+                .filter(j -> coded.get(j).isEmpty())
+                .toArray();
+        Iterator<Chunk> others = byHardwood(
+                        IntStream.of(rest).mapToObj(stored::get).toList(),
+                        IntStream.of(rest).mapToObj(columns::get).toList(),
+                        from,
+                        to)
+                .iterator();
+        return coded.stream().map(chunk -> chunk.orElseGet(others::next)).toList();
+    }
+
+    private List<Chunk> byHardwood(List<StoredColumn> stored, List<Column> columns, int from, int to)
+            throws IOException {
+        if (stored.isEmpty()) {
+            return List.of();
         }
         InMemoryOutputFile file = OutputFile.inMemory();
-        try (var writer = ParquetFileWriter.create(file, schema(List.of(stored)), config)) {
+        try (var writer = ParquetFileWriter.create(file, schema(stored), config(columns, from, to))) {
             for (int next = from; next < to; ) {
                 int start = next;
-                int end = StoredColumn.endOfBatch(List.of(column), start, to, STEP_BYTES);
-                writer.columnWriter().writeBatch(batch -> add(batch, stored, column, start, end));
+                int end = StoredColumn.endOfBatch(columns, start, to, STEP_BYTES);
+                writer.columnWriter()
+                        .writeBatch(batch -> IntStream.range(0, columns.size())
+                                .forEach(j -> add(batch, j, stored.get(j), columns.get(j), start, end)));
                 next = end;
             }
         }
         ByteBuffer bytes = file.buffer();
-        ColumnChunk chunk = Footers.of(bytes).rowGroups().getFirst().columns().getFirst();
-        if (chunk.metaData().numValues() != to - from) {
-            throw new IOException("a value of column '" + stored.name() + "' is too large for Parquet");
+        RowGroup group = Footers.of(bytes).rowGroups().getFirst();
+        if (group.numRows() != to - from) {
+            throw new IOException("a row is too large for Parquet");
         }
-        return new Chunk(
-                bytes.slice(
-                        (int) chunk.chunkStartOffset(), (int) chunk.metaData().totalCompressedSize()),
-                Footers.moved(chunk.metaData(), -chunk.chunkStartOffset()));
+        return group.columns().stream()
+                .map(chunk -> new Chunk(
+                        bytes.slice((int) chunk.chunkStartOffset(), (int)
+                                chunk.metaData().totalCompressedSize()),
+                        Footers.moved(chunk.metaData(), -chunk.chunkStartOffset())))
+                .toList();
     }
 
     private static FileSchema schema(List<StoredColumn> stored) {
@@ -104,7 +147,7 @@ final class ChunkEncoder {
         };
     }
 
-    private static ColumnBatch add(ColumnBatch batch, StoredColumn stored, Column column, int from, int to) {
+    private static ColumnBatch add(ColumnBatch batch, int j, StoredColumn stored, Column column, int from, int to) {
         var nulls = new boolean[to - from];
         for (int k = 0; k < nulls.length; k++) {
             nulls[k] = column.isMissing(from + k);
@@ -112,15 +155,15 @@ final class ChunkEncoder {
         double[] values =
                 column instanceof NumberColumn numbers ? Arrays.copyOfRange(numbers.values(), from, to) : new double[0];
         return switch (stored.type()) {
-            case DOUBLE, DURATION -> batch.doubles(0, values, nulls);
-            case LONG -> batch.longs(0, Arrays.copyOfRange(((IntegerColumn) column).values(), from, to), nulls);
-            case BOOLEAN -> batch.booleans(0, truths(values), nulls);
-            case TEXT, CODES -> batch.bytes(0, StoredColumn.utf8(column, from, to), nulls);
+            case DOUBLE, DURATION -> batch.doubles(j, values, nulls);
+            case LONG -> batch.longs(j, Arrays.copyOfRange(((IntegerColumn) column).values(), from, to), nulls);
+            case BOOLEAN -> batch.booleans(j, truths(values), nulls);
+            case TEXT, CODES -> batch.bytes(j, StoredColumn.utf8(column, from, to), nulls);
             case DATE ->
-                batch.ints(0, Arrays.stream(values).mapToInt(days -> (int) days).toArray(), nulls);
+                batch.ints(j, Arrays.stream(values).mapToInt(days -> (int) days).toArray(), nulls);
             case TIMESTAMP, TIME_OF_DAY ->
                 batch.longs(
-                        0,
+                        j,
                         Arrays.stream(values)
                                 .mapToLong(stored.unit()::fromSeconds)
                                 .toArray(),

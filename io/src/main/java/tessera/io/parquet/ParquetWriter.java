@@ -26,7 +26,7 @@ import tessera.table.Table;
 
 /** Writes one Parquet file from all ranks. Each encodes and writes its own row groups, and rank 0 the footer for all. */
 final class ParquetWriter {
-    /** Long row groups let a column's dictionary pay. Only one column of one is in memory at a time. */
+    /** Long row groups let a column's dictionary pay. Only a few MB of its columns, or one, are in memory at a time. */
     private static final int ROW_GROUP_ROWS = 1 << 20;
 
     private static final long ROW_GROUP_BYTES = 512 << 20;
@@ -71,11 +71,16 @@ final class ParquetWriter {
                 to = endOfRowGroup(from);
                 var chunks = new ArrayList<ColumnChunk>();
                 long uncompressed = 0;
-                for (int j = 0; j < stored.size(); j++) {
-                    Chunk chunk = encoder.encode(stored.get(j), table.columns().get(j), from, to);
-                    chunks.add(new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
-                    uncompressed += chunk.metadata().totalUncompressedSize();
-                    written += Channels.newChannel(out).write(chunk.pages());
+                int step = ChunkEncoder.columnsAtOnce(to - from);
+                for (int left = 0; left < stored.size(); left += step) {
+                    int right = Math.min(stored.size(), left + step);
+                    for (Chunk chunk : encoder.encode(
+                            stored.subList(left, right), table.columns().subList(left, right), from, to)) {
+                        chunks.add(
+                                new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
+                        uncompressed += chunk.metadata().totalUncompressedSize();
+                        written += Channels.newChannel(out).write(chunk.pages());
+                    }
                 }
                 groups.add(new RowGroup(chunks, uncompressed, (long) to - from));
             }
