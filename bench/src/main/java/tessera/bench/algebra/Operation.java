@@ -59,7 +59,7 @@ public enum Operation {
             };
         }
     },
-    LEAST_SQUARES("least squares", 1_000_000, 100, 2) {
+    LEAST_SQUARES("least squares", 1_000_000, 100, 1) {
         @Override
         Supplier<DoubleSupplier> prepare(DdMatrix a, DdMatrix x) {
             DdMatrix b = a.mult(x).plus(noise(a.grid(), rows, 1, 3));

@@ -9,6 +9,8 @@ import tessera.bench.harness.Benchmark;
 import tessera.comm.Spmd;
 import tessera.comm.Traffic;
 import tessera.dmat.DdMatrix;
+import tessera.dmat.tall.RowBlocks;
+import tessera.dmat.tall.Tsqr;
 import tessera.glm.Glm;
 import tessera.glm.family.Family;
 import tessera.grid.Grid;
@@ -93,7 +95,9 @@ public final class Scaling implements Benchmark {
                 case MULTIPLY -> once(() -> a.mult(a));
                 case LU -> once(a::lu);
                 case CHOLESKY -> once(a::cholesky);
-                case TSQR -> once(() -> a.solve(y));
+                case TSQR ->
+                    once(() ->
+                            Tsqr.factor(RowBlocks.of(a.grid().world(), a.local().tile())));
                 case IRLS -> () -> Glm.fit(a, y, Family.binomial()).summary().iterations();
             };
         }
