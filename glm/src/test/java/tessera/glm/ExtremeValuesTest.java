@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +21,32 @@ class ExtremeValuesTest {
         data.numbers("y", row -> 0.3 + 0.7 * data.get("x", row) + noise * (row % 3));
         Summary summary = data.fit(3, Glm.of("y ~ x", Family.gaussian()));
         assertEquals(exact, summary.notes().toString().contains("exact but for rounding"));
+    }
+
+    /** The values are R's. */
+    @ParameterizedTest
+    @CsvSource({"0.2, 100.815107684855", "0.1, 32.114574921513", "0.01, -197.571608973706"})
+    void theGammaAicIsRightAtAnyShape(double scatter, double aic) {
+        Summary summary = growth(scatter).fit(3, Glm.of("y ~ x", Family.gamma().withLink(Link.LOG)));
+        assertEquals(aic, summary.aic(), 1e-9);
+    }
+
+    @Test
+    void theGammaAicOfPreciseDataIsThatOfTheLognormal() {
+        Data data = growth(1e-7);
+        double jacobian = IntStream.range(0, 50)
+                .mapToDouble(row -> Math.log(data.get("y", row)))
+                .sum();
+        assertEquals(
+                data.fit(2, Glm.of("log(y) ~ x", Family.gaussian())).aic() + 2 * jacobian,
+                data.fit(2, Glm.of("y ~ x", Family.gamma().withLink(Link.LOG))).aic(),
+                1e-5);
+    }
+
+    private static Data growth(double scatter) {
+        return new Data(50)
+                .numbers("x", row -> row)
+                .numbers("y", row -> Math.exp(1 + row / 50.0 + scatter * Math.sin(row * row)));
     }
 
     /** The slopes are the roots of the exact score, by uniroot in R. R's glm misses those of probit and cloglog. */
