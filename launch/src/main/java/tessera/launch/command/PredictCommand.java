@@ -150,7 +150,8 @@ public final class PredictCommand extends RankCommand {
         try {
             var _ = ColumnNames.indexOf(names, column);
         } catch (TesseraException e) {
-            throw new TesseraException(data + " lacks a column that the model needs. " + e.getMessage(), e);
+            String source = data.toString().equals(Tables.STANDARD_STREAM) ? "Standard input" : data.toString();
+            throw new TesseraException(source + " lacks a column that the model needs. " + e.getMessage(), e);
         }
     }
 

@@ -7,7 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * One line on standard error that shows a long step at work, and is wiped when the step ends. It is drawn by rank 0,
- * once the step has taken a moment. Off a terminal, as in a batch job's log, a plain line comes now and then. Updates are cheap and never communicate.
+ * once the step has taken a moment. Off a terminal, as in a batch job's log, a plain line comes now and then.
+ * Updates are cheap and never communicate.
  */
 public final class Progress implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(400);

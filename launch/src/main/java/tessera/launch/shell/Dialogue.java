@@ -59,6 +59,7 @@ final class Dialogue {
             case "/exit" -> over = true;
             case "/help", "/?" -> System.out.print(HELP);
             case "/vars" -> interpreter.variables().forEach(System.out::println);
+            case "/open" -> interpreter.complain("Give the file to run, as in /open steps.jsh.");
             case String command when command.startsWith("/open ") -> open(command.replaceFirst("/open +", ""));
             case String command
             when isCommand(command) -> interpreter.complain("There is no command " + command + ". See /help.");
@@ -103,14 +104,16 @@ final class Dialogue {
     private void open(String name) {
         try {
             Path file = Path.of(name).toRealPath();
-            if (!opened.add(file)) {
+            if (Files.isDirectory(file)) {
+                interpreter.complain(name + " is a folder, not a script.");
+            } else if (!opened.add(file)) {
                 interpreter.complain(name + " opens itself.");
-                return;
-            }
-            try {
-                follow(Files.newInputStream(file), false, " of " + name);
-            } finally {
-                opened.remove(file);
+            } else {
+                try {
+                    follow(Files.newInputStream(file), false, " of " + name);
+                } finally {
+                    opened.remove(file);
+                }
             }
         } catch (IOException | InvalidPathException e) {
             interpreter.complain("Cannot read the script " + name + ".");

@@ -125,4 +125,13 @@ class FileCommandsIT {
             assertEquals("old", Files.readString(file), file.toString());
         }
     }
+
+    @Test
+    void predictNamesStandardInputWhenItLacksAColumn() {
+        var model = Cli.ROOT.resolve("launch/src/test/resources/tessera/launch/command/saved/tessera-glm-1.json");
+        Command.of(Cli.TESSERA, "predict", model, "-")
+                .input("other,columns\n1,2\n")
+                .run()
+                .failed(1, "Standard input lacks a column");
+    }
 }

@@ -79,11 +79,14 @@ class ShellIT {
                             0
                         1 / zero
                         /open more
+                        /open
+                        /open .
                         { world.onFailure(() -> System.err.println("cleaned up")); System.exit(0); }
                         """).run();
         assertEquals(1, outcome.status(), outcome::toString);
         outcome.saidOnce("Line 3: java.lang.ArithmeticException", "cleaned up", "called System.exit");
         outcome.saidOnce("Line 3 of more: more opens itself.", "/exit leaves");
+        outcome.saidOnce("Line 5: Give the file to run", "Line 6: . is a folder");
         assertTrue(
                 outcome.out().matches("(?s).*900 x 900 SimpleMatrix, which starts.{500,2500}7, ... 8666 more]\n"),
                 outcome::out);
