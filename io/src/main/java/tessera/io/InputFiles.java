@@ -54,6 +54,13 @@ record InputFiles(Path base, List<Input> files) {
                         .toList());
     }
 
+    /** The files as this rank sees them. */
+    static List<Path> list(Path path) {
+        Matcher parts = WITH_MEMBER.matcher(path.toString());
+        Path file = parts.matches() && !Files.exists(path) ? Path.of(parts.group(1)) : path;
+        return find(file).files.stream().map(Input::path).toList();
+    }
+
     private static InputFiles find(Path path) {
         try {
             if (path.toString().equals(Tables.STANDARD_STREAM)) {

@@ -17,8 +17,8 @@ import tessera.table.Column;
 import tessera.table.Table;
 
 /**
- * Reads and writes tables, in the format that a file's extension names. Every method is collective, and throws a {@link
- * TesseraException} on all ranks if a file is at fault. All ranks must see the same files.
+ * Reads and writes tables, in the format that a file's extension names. Every method but {@link #files} is collective,
+ * and throws a {@link TesseraException} on all ranks if a file is at fault. All ranks must see the same files.
  */
 public final class Tables {
     /** The column that holds the row names of R or the index of pandas. It is read only when asked for. */
@@ -74,6 +74,11 @@ public final class Tables {
             table.add(name, missing.applyTo(column));
         }
         return table.build();
+    }
+
+    /** The files that {@link #read} would take for a file, a folder or a glob. Throws if there are none. */
+    public static List<Path> files(Path path) {
+        return InputFiles.list(path);
     }
 
     public static void write(Table table, Path path) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import tessera.comm.TesseraException;
 import tessera.io.Tables;
 import tessera.launch.frame.UsageException;
 
@@ -14,6 +15,9 @@ final class DistinctFiles {
 
     static void require(List<Path> inputs, List<Path> outputs) {
         var taken = new ArrayList<>(inputs);
+        if (outputs.stream().anyMatch(Files::isRegularFile)) {
+            inputs.forEach(input -> taken.addAll(filesOf(input)));
+        }
         taken.removeIf(input -> input.toString().equals(Tables.STANDARD_STREAM));
         for (Path output : outputs) {
             if (taken.stream().anyMatch(other -> isSame(output, other))) {
@@ -21,6 +25,15 @@ final class DistinctFiles {
                         + " would replace another file that this command reads or writes. Choose another name.");
             }
             taken.add(output);
+        }
+    }
+
+    /** An input may be a folder or a glob. If it has no files, reading it will say why. */
+    private static List<Path> filesOf(Path input) {
+        try {
+            return Tables.files(input);
+        } catch (TesseraException _) {
+            return List.of();
         }
     }
 

@@ -115,6 +115,24 @@ class FileCommandsTest {
     }
 
     @Test
+    void noCommandWritesOverAFileOfItsInputFolderOrGlob() throws IOException {
+        Path parts = Files.createDirectory(folder.resolve("parts"));
+        Path first = Files.writeString(parts.resolve("a.csv"), "x,y\n1,2\n");
+        Files.writeString(parts.resolve("b.csv"), "x,y\n3,4\n");
+        Cli.run("convert", parts, first, "--columns", "x").failed(2, "would replace");
+        Cli.run("convert", parts.resolve("*.csv"), first).failed(2, "would replace");
+        assertEquals("x,y\n1,2\n", Files.readString(first));
+
+        // A second run would read the first one's result, and so double the rows.
+        Path all = parts.resolve("all.csv");
+        Cli.run("convert", parts, all).succeeded();
+        Cli.run("convert", parts, all).failed(2, "would replace");
+        Cli.run("convert", parts.resolve("?.csv"), all).succeeded();
+        assertEquals("x,y\n1,2\n3,4\n", Files.readString(all));
+        Cli.run("convert", parts.resolve("*.tsv"), all).failed(1, "No file matches");
+    }
+
+    @Test
     void noCommandWritesOverItsInput() throws IOException {
         Path file = file(SALES);
         Cli.run("convert", file, file, "--columns", "amount").failed(2, "would replace");
