@@ -2,6 +2,7 @@ package tessera.io;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
@@ -23,6 +24,7 @@ public final class FileFailure {
         return switch (cause) {
             case NoSuchFileException _ -> "there is no such file or folder";
             case AccessDeniedException _ -> "permission is denied";
+            case FileAlreadyExistsException _ -> "a file of that name is in the way";
             case FileSystemException e when e.getReason() != null -> e.getReason();
             default ->
                 Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import tessera.comm.TesseraException;
 import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
+import tessera.io.FileFailure;
 import tessera.table.Excerpt;
 
 /** Rank 0's side of {@code each}: it makes a job of every item, and prints each job's output whole when its turn comes. */
@@ -142,10 +144,16 @@ final class Desk implements Dispatcher.Office {
         if (plan.results().isPresent() && !plan.dryRun()) {
             try {
                 new ResultFiles(plan.results().get(), items.names()).store(job.item, job.out, job.err);
+                return;
             } catch (IOException e) {
-                fail(job, "its results cannot be stored: " + e);
+                Object place = e instanceof FileSystemException refusal
+                        ? refusal.getFile()
+                        : plan.results().get();
+                fail(
+                        job,
+                        "its output is printed, not stored. "
+                                + FileFailure.writing(place, e).getMessage());
             }
-            return;
         }
         if (!job.out.isEmpty() || !job.err.isEmpty()) {
             progress.hide();

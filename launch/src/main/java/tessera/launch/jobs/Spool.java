@@ -34,12 +34,14 @@ final class Spool {
         return head.length == 0 && rest == null;
     }
 
-    /** Writes all that was added, once. */
+    /** Writes all that was added, and is then empty. */
     void drainTo(OutputStream out) throws IOException {
         out.write(head);
         if (rest != null) {
             Files.copy(rest, out);
             Files.delete(rest);
         }
+        head = new byte[0];
+        rest = null;
     }
 }

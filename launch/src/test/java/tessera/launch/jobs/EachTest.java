@@ -132,6 +132,14 @@ class EachTest {
     }
 
     @Test
+    void outputThatCannotBeStoredIsPrinted() throws IOException {
+        Outcome outcome = each("-k", "--results", folder + "/{}", "echo", ":::", "d", "d/x", "e/y", "e");
+        assertEquals(new Outcome(2, "d/x\ne\n", outcome.err()), outcome);
+        outcome.saidOnce("job 2 (d/x): its output is printed", folder + "/d: a file of that name is in the way");
+        assertEquals("e/y\n", Files.readString(folder.resolve("e/y")));
+    }
+
+    @Test
     void noItemLeavesTheResultsFolder() throws IOException {
         for (String name : List.of("a/b/tree", "a/b/named/{}/")) {
             each(
