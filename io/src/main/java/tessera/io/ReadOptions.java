@@ -45,6 +45,7 @@ public final class ReadOptions {
     private boolean keepOddRows;
     private boolean backslashEscapes;
     private boolean mixedFormats;
+    private boolean fromProgram;
 
     private ReadOptions() {}
 
@@ -136,6 +137,14 @@ public final class ReadOptions {
         return with(copy -> copy.mixedFormats = true);
     }
 
+    /**
+     * Says that a program printed this CSV as one part of a table. A first column without a name is then left out whatever
+     * it holds, since that differs from part to part.
+     */
+    public ReadOptions fromProgram() {
+        return with(copy -> copy.fromProgram = true);
+    }
+
     /** An option that was given and that only CSV can heed. */
     Optional<String> unheededOutsideCsv() {
         var given = new TreeMap<>(Map.of(
@@ -224,6 +233,10 @@ public final class ReadOptions {
         return keepOddRows;
     }
 
+    public boolean isFromProgram() {
+        return fromProgram;
+    }
+
     public boolean backslashEscapes() {
         return backslashEscapes;
     }
@@ -244,6 +257,7 @@ public final class ReadOptions {
         copy.keepOddRows = keepOddRows;
         copy.backslashEscapes = backslashEscapes;
         copy.mixedFormats = mixedFormats;
+        copy.fromProgram = fromProgram;
         change.accept(copy);
         return copy;
     }

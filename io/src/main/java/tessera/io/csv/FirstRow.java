@@ -21,6 +21,9 @@ record FirstRow(Row row, List<Row> below, List<String> missing) {
             Pattern.compile("\\p{L}+\\d").asMatchPredicate();
     private static final int FEWEST_PATTERNED_ROWS = 2;
 
+    /** Fewer values may all differ by chance. */
+    private static final int FEWEST_LISTED_ROWS = 4;
+
     /** A row of data may well be 0, 1 or 0, 1, 2, but hardly a longer count. */
     private static final int FEWEST_COUNTED_COLUMNS = 4;
 
@@ -120,14 +123,40 @@ record FirstRow(Row row, List<Row> below, List<String> missing) {
     /** A name hardly ever recurs among its own values, or is cut like codes, times or addresses below it. */
     private boolean textResemblesRowsBelow() {
         int[] patterned = columns().filter(this::hasOnePattern).toArray();
-        boolean fitsPatterns = IntStream.of(patterned)
-                .allMatch(j ->
-                        pattern(row.cell(j)).equals(pattern(below.getFirst().cell(j))));
+        boolean fitsPatterns = IntStream.of(patterned).allMatch(this::fitsPattern);
         return fitsPatterns
                 && !row.hasNumber()
                 && columns().noneMatch(j -> Profile.of(below, j, missing).isMostlyNumeric())
-                && (IntStream.of(patterned).anyMatch(j -> !SHORT_NAME.test(row.cell(j)))
-                        || columns().anyMatch(j -> !fitsNumbers(row.cell(j)) && recurs(j)));
+                && (IntStream.of(patterned).anyMatch(j -> !SHORT_NAME.test(row.cell(j))) || recursAsDataDoes());
+    }
+
+    /** The name ICD10 is not like the codes A00 and B20, which are all of one length. */
+    private boolean fitsPattern(int column) {
+        String cell = row.cell(column);
+        String first = below.getFirst().cell(column);
+        return pattern(cell).equals(pattern(first))
+                && (cell.length() == first.length()
+                        || ADDRESS.test(cell)
+                        || below.stream().anyMatch(other -> other.cell(column).length() != first.length()));
+    }
+
+    /**
+     * Data recur where other values do. A word that alone recurs says nothing, as in a list of fields with one called
+     * "name". Nor does one that recurs in fewer columns than it stands apart from a few categories.
+     */
+    private boolean recursAsDataDoes() {
+        long recurring = columns()
+                .filter(j -> !fitsNumbers(row.cell(j)) && recurs(j))
+                .filter(j -> below.size() < FEWEST_LISTED_ROWS || distinct(j) < below.size())
+                .count();
+        long apart = columns()
+                .filter(j -> !recurs(j) && 2 * distinct(j) <= below.size())
+                .count();
+        return recurring > 0 && recurring >= apart;
+    }
+
+    private long distinct(int column) {
+        return below.stream().map(other -> other.cell(column)).distinct().count();
     }
 
     private boolean hasOnePattern(int column) {

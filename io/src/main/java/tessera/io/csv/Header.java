@@ -52,7 +52,7 @@ record Header(List<String> names, List<Row> data, long start, long line, String 
         }
         boolean stands = aboveNumbers || (!options.keepOddRows() && first.filled() > 1 && !first.hasNumber());
         return new Header(
-                unique(names(first, below)),
+                unique(names(first, below, corner(first, rows, options))),
                 below,
                 first.nextPosition(),
                 first.nextLine(),
@@ -60,7 +60,7 @@ record Header(List<String> names, List<Row> data, long start, long line, String 
                 aboveNumbers);
     }
 
-    private static List<String> names(Row header, List<Row> data) {
+    private static List<String> names(Row header, List<Row> data, String corner) {
         var cells = new ArrayList<>(header.cells());
         cells.set(0, cells.getFirst().replaceFirst("^# (?=\\S+$)", ""));
         if (lacksRowNamesField(header, data)) {
@@ -77,15 +77,26 @@ record Header(List<String> names, List<Row> data, long start, long line, String 
             } else if (filled == 0 || (j >= named && 2 * filled <= data.size())) {
                 names.add(Layout.SPACER);
             } else {
-                names.add(
-                        j > 0
-                                ? unnamed(j)
-                                : countsRows(data)
-                                        ? Layout.ROW_NUMBERS
-                                        : areDistinct(data) ? Tables.ROW_NAMES : unnamed(0));
+                names.add(j > 0 ? unnamed(j) : corner);
             }
         }
         return names;
+    }
+
+    /** What a first column without a name is. In files that were joined, it starts afresh below each header. */
+    private static String corner(Row header, List<Row> rows, ReadOptions options) {
+        var parts = new ArrayList<List<Row>>();
+        for (Row row : rows) {
+            if (row.text().equals(header.text())) {
+                parts.add(new ArrayList<>());
+            } else {
+                parts.getLast().add(row);
+            }
+        }
+        if (options.isFromProgram() || parts.stream().allMatch(part -> part.isEmpty() || countsRows(part))) {
+            return Layout.ROW_NUMBERS;
+        }
+        return parts.stream().allMatch(Header::areDistinct) ? Tables.ROW_NAMES : unnamed(0);
     }
 
     /** R's write.table puts no field above the row names. */

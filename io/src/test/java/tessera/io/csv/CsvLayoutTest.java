@@ -171,6 +171,22 @@ class CsvLayoutTest extends CsvFixture {
     }
 
     @Test
+    void aNameMayBeLikeTheValuesBelowIt() {
+        assertReads("ICD10:text|ill:text\nA00|cholera\nB20|HIV", "ICD10,ill\nA00,cholera\nB20,HIV\n");
+        assertReads("name:text\nid\nname\nage\ncity", "name\nid\nname\nage\ncity\n");
+        assertReads("P:text|A:text|V:text\nL|A|L\nL|I|S\nS|A|L\nS|I|S", "P,A,V\nL,A,L\nL,I,S\nS,A,L\nS,I,S\n");
+        assertRefused("A01,typhoid\nA00,cholera\nB20,HIV\n", "Line 1", "--header-line 0");
+        assertRefused("M,A,L\nL,A,L\nL,I,S\nS,A,L\nS,I,S\n", "Line 1", "--header-line 0");
+    }
+
+    @Test
+    void rowNamesStartAfreshInEachOfSomeJoinedFiles() {
+        String table = "k:text|x:number" + "\na|1\nb|5".repeat(2);
+        assertReads(table, "\"\",\"k\",\"x\"\n\"1\",\"a\",1\n\"2\",\"b\",5\n".repeat(2));
+        assertReads(table, ",k,x\nAl,a,1\nBo,b,5\n".repeat(2));
+    }
+
+    @Test
     void sumsOfFewRowsAreRefusedUnlessChanceExplainsThem() {
         assertRefused("town,n\nOslo,123\nRome,456\nEurope,579\n", "Line 4", "sums");
         assertRefused("town,n,m\nOslo,1.1,20\nRome,2.2,31\nBern,0.4,\n,3.7,51\n", "Line 5", "sums");

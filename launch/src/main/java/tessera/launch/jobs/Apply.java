@@ -77,7 +77,7 @@ public final class Apply {
         this.plan = plan;
         this.children = children;
         schema = plan.format == Format.ARROW ? StoredColumn.of(groups.table()) : List.of();
-        pieces = new Pieces(groups.table().communicator());
+        pieces = new Pieces(groups.table());
     }
 
     /** Collective. {@code progress} hears the same tallies on every rank, a few times a second. */

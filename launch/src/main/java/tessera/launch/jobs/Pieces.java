@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -31,12 +33,17 @@ final class Pieces {
 
     private static final String NUMBER = ColumnType.NUMBER.name();
     private static final String UNPADDED_INTEGER = "0";
+    private static final Predicate<String> DECIMAL =
+            Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?").asMatchPredicate();
 
+    private final Table input;
     private final Communicator world;
     private final List<Printed> pieces = new ArrayList<>();
 
-    Pieces(Communicator world) {
-        this.world = world;
+    /** @param input what the command reads, on all ranks together */
+    Pieces(Table input) {
+        this.input = input;
+        world = input.communicator();
     }
 
     /** Adds all of a run's output, or throws a {@link TesseraException} and adds none. The file must stay until the join. */
@@ -97,14 +104,45 @@ final class Pieces {
         return kinds;
     }
 
-    /** A command that prints a table for each group repeats its header. In a lone column of text that may be a value. */
+    /**
+     * A command that prints a table for each group repeats its header. Such a row stays if it may be data: in a lone column
+     * of text, among nothing but numbers, and if the command was given a row with the same words.
+     */
     private Table typedWithoutHeaders(Table table) {
         List<String> names = table.names();
-        if (!table.columns().stream().allMatch(column -> column.type() == ColumnType.TEXT)) {
+        List<String> words = names.stream()
+                .filter(name -> table.column(name).type() == ColumnType.TEXT)
+                .toList();
+        var repeats = new BitSet();
+        repeats.set(0, table.localRowCount());
+        names.forEach(name -> keepRowsThatSpell(name, table.column(name), repeats));
+        if (words.isEmpty() || !world.any(!repeats.isEmpty()) || (names.size() > 1 && world.any(inputHolds(words)))) {
             return typed(table);
         }
-        Table rest = typed(table.filter(row -> !names.stream().allMatch(name -> name.equals(row.text(name)))));
+        long first = table.firstRow();
+        Table rest = typed(table.filter(row -> !repeats.get((int) (row.index() - first))));
         return names.size() == 1 && rest.columns().getFirst().type() == ColumnType.TEXT ? table : rest;
+    }
+
+    /** A name such as 2020 or 0.50 is read as a number where it recurs above numbers. */
+    private static void keepRowsThatSpell(String name, Column column, BitSet rows) {
+        double number = DECIMAL.test(name) ? Double.parseDouble(name) : Double.NaN;
+        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+            rows.set(
+                    row,
+                    column instanceof NumberColumn numbers
+                            ? numbers.values()[row] == number
+                            : name.equals(column.text(row)));
+        }
+    }
+
+    private boolean inputHolds(List<String> words) {
+        List<Column> texts = input.columns().stream()
+                .filter(column -> column.type() == ColumnType.TEXT)
+                .toList();
+        return IntStream.range(0, input.localRowCount())
+                .anyMatch(row -> words.stream()
+                        .allMatch(word -> texts.stream().anyMatch(column -> word.equals(column.text(row)))));
     }
 
     private static void requireNames(List<String> names, List<String> expected) {

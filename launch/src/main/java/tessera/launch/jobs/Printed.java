@@ -40,8 +40,11 @@ record Printed(Table table, Optional<Path> csv) {
             Pattern.compile("(?<=\\.) (Mend the line|Check --|Pass --|Name the file).*");
 
     /** Nothing is guessed, since a guess could differ from run to run. */
-    private static final ReadOptions CSV =
-            ReadOptions.DEFAULTS.withFormat("csv").withDecimal('.').withKeepOddRows();
+    private static final ReadOptions CSV = ReadOptions.DEFAULTS
+            .withFormat("csv")
+            .withDecimal('.')
+            .withKeepOddRows()
+            .fromProgram();
 
     /** All of a run's output, or a {@link TesseraException}. */
     static List<Printed> read(Communicator alone, Path file) throws IOException {

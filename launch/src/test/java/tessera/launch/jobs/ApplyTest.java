@@ -158,6 +158,29 @@ class ApplyTest {
     }
 
     @Test
+    void rowNamesAndNumbersAsNamesGiveTheSameTableOnAnyRanks() {
+        String forEachRow = "awk 'NR > 1 {print \",k,2020.0\"; print \"1,\" $0}'";
+        String indexOfZeros = "awk '{print (NR > 1 ? \"0,\" : \",\") $0}'";
+        for (int ranks : RANKS) {
+            assertEquals(
+                    SORTED.replace("k,x", "\"k\",\"2020.0\""),
+                    apply(ranks, forEachRow).succeeded());
+            assertEquals(SORTED, apply(ranks, indexOfZeros).succeeded());
+        }
+    }
+
+    @Test
+    void aRowOfTheDataThatIsLikeTheHeaderIsKept() throws IOException {
+        String table = "k,x\na,b\nk,x\nz,y\n";
+        Files.writeString(data, table);
+        for (int ranks : RANKS) {
+            assertEquals(
+                    table,
+                    apply(ranks, "cat", "--header-line", 1, "--keep-odd-rows").succeeded());
+        }
+    }
+
+    @Test
     void arrowMayComeAsSeveralStreamsWithoutTheLastEndMarkOrAsAFile() throws IOException {
         Path small = folder.resolve("small.arrows");
         Path large = folder.resolve("large.arrows");
