@@ -15,6 +15,8 @@ public record Input(Path path, long size, String member) {
     /** The size of standard input or a pipe, which only rank 0 can read, and only once. */
     public static final long STREAM = -1;
 
+    private static final String STANDARD_INPUT_NAME = "standard input";
+
     public Input(Path path, long size) {
         this(path, size, "");
     }
@@ -25,7 +27,12 @@ public record Input(Path path, long size, String member) {
 
     /** What messages call it. */
     public String name() {
-        return isStandardInput() ? "standard input" : path + (member.isEmpty() ? "" : ":" + member);
+        return isStandardInput() ? STANDARD_INPUT_NAME : path + (member.isEmpty() ? "" : ":" + member);
+    }
+
+    /** A {@link #name} as it starts a sentence. A path keeps its spelling. */
+    public static String subject(String name) {
+        return name.equals(STANDARD_INPUT_NAME) ? "Standard input" : name;
     }
 
     /** Its bytes from the start. */

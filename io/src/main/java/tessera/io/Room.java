@@ -15,7 +15,7 @@ public final class Room {
             throw new TesseraException(String.format(
                     Locale.ROOT,
                     "%s is too large: each rank would get %,d rows, and can hold %,d. Use more ranks.",
-                    file,
+                    Input.subject(file),
                     rows,
                     MAX_ROWS));
         }
@@ -24,7 +24,7 @@ public final class Room {
                     Locale.ROOT,
                     "%s is too large: each rank would get %,d rows, which take %,.0f MiB, but has room for %,d MiB. Give"
                             + " more memory (--memory), use more nodes, or read fewer columns.",
-                    file,
+                    Input.subject(file),
                     rows,
                     bytes / 0x1p20,
                     heapBytes >> 20));

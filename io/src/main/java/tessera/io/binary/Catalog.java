@@ -79,7 +79,7 @@ final class Catalog {
     private static Field field(Schema schema, String name) {
         Field field = schema.fields.get(name);
         if (field == null) {
-            throw new TesseraException(schema.file + " has no column '" + Excerpt.of(name)
+            throw new TesseraException(Input.subject(schema.file) + " has no column '" + Excerpt.of(name)
                     + "', which other files of the table have. Leave out the column or the file.");
         }
         if (field.kind() == Kind.UNSUPPORTED) {
@@ -115,8 +115,8 @@ final class Catalog {
             for (int left = Integer.parseInt(word.next()); left > 0; left--) {
                 var field = new Field(word.next(), Kind.valueOf(word.next()), word.next());
                 if (schema.fields.put(field.name(), field) != null) {
-                    throw new TesseraException(
-                            schema.file + " has two columns named '" + Excerpt.of(field.name()) + "'. Rename one.");
+                    throw new TesseraException(Input.subject(schema.file) + " has two columns named '"
+                            + Excerpt.of(field.name()) + "'. Rename one.");
                 }
             }
             schemas.add(schema);

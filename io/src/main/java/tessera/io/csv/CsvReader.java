@@ -50,8 +50,8 @@ final class CsvReader {
         this.pieces = pieces;
         int first = world.allreduce(pieces.isEmpty() ? world.size() : world.rank(), Op.MIN);
         if (first == world.size()) {
-            throw new TesseraException(
-                    files.getFirst().name() + " is empty" + (files.size() > 1 ? ", as are the other files." : "."));
+            throw new TesseraException(Input.subject(files.getFirst().name()) + " is empty"
+                    + (files.size() > 1 ? ", as are the other files." : "."));
         }
         layout = Layout.decode(world.broadcastStrings(
                 pieces.isEmpty() ? List.of() : pieces.getFirst().layout().encode(), first));
@@ -141,8 +141,8 @@ final class CsvReader {
     }
 
     private static TesseraException lacking(String file, String column, String otherFile) {
-        return new TesseraException(file + " has no column '" + Excerpt.of(column) + "', which " + otherFile
-                + " has. The files of one table need the same columns.");
+        return new TesseraException(Input.subject(file) + " has no column '" + Excerpt.of(column) + "', which "
+                + otherFile + " has. The files of one table need the same columns.");
     }
 
     private record LastRow(Piece piece, Row row) {}

@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import tessera.comm.TesseraException;
 import tessera.io.FileFailure;
+import tessera.io.Input;
 
 /**
  * A run of UTF-8 text in an open file.
@@ -29,6 +30,7 @@ record Span(String name, FileBytes bytes, long start, long end) {
     }
 
     static TesseraException changed(String name) {
-        return new TesseraException(name + " changed while it was being read, or is not the same on every node.");
+        return new TesseraException(
+                Input.subject(name) + " changed while it was being read, or is not the same on every node.");
     }
 }

@@ -61,7 +61,8 @@ final class Spool implements AutoCloseable {
             }
             return since(start, file.name());
         } catch (CharacterCodingException e) {
-            throw new TesseraException(file.name() + " is not " + encoding + " text. Check --encoding.", e);
+            throw new TesseraException(
+                    Input.subject(file.name()) + " is not " + encoding + " text. Check --encoding.", e);
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }

@@ -61,7 +61,7 @@ public final class MarketFormat implements MatrixFormat {
 
     private static void checkColumns(Input firstFile, DdMatrix first, Input file, DdMatrix part) {
         if (part.getNumCols() > Limits.MAX_COLUMNS) {
-            throw new TesseraException(file.name() + " has " + part.getNumCols()
+            throw new TesseraException(Input.subject(file.name()) + " has " + part.getNumCols()
                     + " columns, and a table may have at most " + Limits.MAX_COLUMNS + ".");
         }
         if (part.getNumCols() != first.getNumCols()) {

@@ -90,7 +90,7 @@ class CsvSourcesTest extends CsvFixture {
                 assertEquals(table(50), outcome(Path.of("-"), ranks, DEFAULTS));
             }
             System.setIn(InputStream.nullInputStream());
-            assertSays(outcome(Path.of("-"), 2, DEFAULTS), "standard input is empty");
+            assertSays(outcome(Path.of("-"), 2, DEFAULTS), "Standard input is empty");
         } finally {
             System.setIn(real);
         }
