@@ -21,7 +21,8 @@ final class WeightedRows {
         DdMatrix rows = pivoting.permute(a);
         DdMatrix sides = pivoting.permute(b);
         Lu a1 = rows.rows(0, n).lu();
-        if (a1.isSingular()) {
+        // A square system is solved down to the last digit, but columns count as dependent well before that.
+        if (a1.rcondScaled() <= IndependentColumns.TOLERANCE) {
             return Optional.empty();
         }
         DdMatrix a2 = rows.rows(n, a.getNumRows());

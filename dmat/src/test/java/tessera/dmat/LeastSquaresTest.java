@@ -113,6 +113,19 @@ class LeastSquaresTest {
         }
     }
 
+    /** With as many heavy rows as columns, no other row shows the cancellation among them. */
+    @Test
+    void heavyRowsAloneDoNotDetermineDependentColumns() {
+        SimpleMatrix core = random(40, P, 7);
+        Sweep.someGrids(grid -> {
+            DdMatrix a = DdMatrix.of(grid, 40, P, (i, j) -> {
+                double entry = j == 3 ? at(core, i, 0) + 1e-13 * at(core, i, j) : at(core, i, j);
+                return i < P ? 1e7 * entry : entry;
+            });
+            assertThrows(SingularMatrixException.class, () -> a.solve(DdMatrix.normal(grid, 40, 1, 1)));
+        });
+    }
+
     @Test
     void weightsDoNotHideDependence() {
         SimpleMatrix core = random(40, P, 6);
