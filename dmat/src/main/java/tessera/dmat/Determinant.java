@@ -1,5 +1,11 @@
 package tessera.dmat;
 
+import java.util.Optional;
+import java.util.stream.IntStream;
+import tessera.dmat.local.Kernels;
+import tessera.dmat.view.Margins;
+import tessera.dmat.view.View;
+
 /** A determinant as {@code fraction} times 2 to the {@code power}, a form that neither overflows nor underflows. */
 record Determinant(double fraction, long power) {
     static final Determinant ZERO = new Determinant(0, 0);
@@ -13,7 +19,19 @@ record Determinant(double fraction, long power) {
             power += Math.getExponent(pivot) + Math.getExponent(fraction);
             fraction = Math.scalb(fraction, -Math.getExponent(fraction));
         }
-        return new Determinant(fraction, power);
+        return fraction == 0 ? ZERO : new Determinant(fraction, power);
+    }
+
+    /** The product of the diagonal, if A is square and 0 above it. The first column that is not ends the search. Collective. */
+    static Optional<Determinant> ofLowerTriangle(View a) {
+        boolean lower = a.rows() == a.cols()
+                && a.world().all(IntStream.range(0, a.local().cols()).allMatch(j -> isZeroAboveDiagonal(a, j)));
+        return lower ? Optional.of(of(Margins.diagonal(a), 1, 0)) : Optional.empty();
+    }
+
+    private static boolean isZeroAboveDiagonal(View a, int j) {
+        int above = a.rowAxis().local(a.colAxis().global(j));
+        return Kernels.absoluteSum(a.local().part(0, above, j, j + 1)) == 0;
     }
 
     int sign() {

@@ -59,6 +59,8 @@ public final class Lu {
     /** Overwrites {@code a}, which is finite. It is a copy of {@code original}, if there is one, and has these column sums. */
     private Lu(DdMatrix a, @Nullable DdMatrix original, double[] sizes, RowScales rowScales) {
         this.rowScales = rowScales;
+        // Pivoting fills a lower triangle in, which cancels digits of its determinant. It leaves an upper one as it is.
+        determinant = Determinant.ofLowerTriangle(a.view()).orElse(null);
         norm = Arrays.stream(sizes).max().orElse(0);
         columnSizes = rowScales.isNone() ? sizes : Norms.absoluteColumnSums(rowScales.apply(a.view()));
         swaps = BlockedLu.factor(a.grid, a.view());
@@ -86,15 +88,8 @@ public final class Lu {
         // Rows also differ in size if only some have an entry in a large column. Scaling those misleads the pivoting.
         RowScales fitted = RowScales.byAllEntries(a.view());
         Lu best = fitted.resembles(first.rowScales) ? first : first.orBetter(with.apply(fitted));
-        if (best.isSingular() && !fitted.isNone() && !first.rowScales.isNone()) {
-            best = best.orBetter(with.apply(RowScales.NONE));
-        }
-        // Pivoting fills a lower triangle in, and can cancel its determinant. It leaves an upper one as it is.
-        if (best.determinantSign() == 0) {
-            best.determinant = overwriting(a.wrap(a.view().t().copy(best.factors.layout())))
-                    .accurateDeterminant();
-        }
-        return best;
+        boolean triedUnscaled = fitted.isNone() || first.rowScales.isNone();
+        return triedUnscaled || !best.isSingular() ? best : best.orBetter(with.apply(RowScales.NONE));
     }
 
     /** Overwrites a matrix in the layout that {@link BlockedLu} needs. */

@@ -94,6 +94,23 @@ class HardSystemsTest {
     }
 
     @Test
+    void soItIsWhereTheTriangleIsOnlyIllConditioned() {
+        for (int n = 10; n < 60; n += 7) {
+            SimpleMatrix full = random(n, n, n);
+            SimpleMatrix lower = matrix(n, n, (i, j) -> i >= j ? at(full, i, j) : 0);
+            double product =
+                    IntStream.range(0, n).mapToDouble(j -> full.get(j, j)).reduce(1, (x, y) -> x * y);
+            Sweep.someGrids(grid -> {
+                DdMatrix a = DdMatrix.of(grid, lower);
+                assertEquals(1, a.lu().determinant() / product, 1e-14);
+                assertEquals(1, a.copy().luInPlace().determinant() / product, 1e-14);
+                a.set(3, 3, 0);
+                assertEquals(0, a.lu().determinant());
+            });
+        }
+    }
+
+    @Test
     void aLargeRowDoesNotWinThePivot() {
         Sweep.someGrids(grid -> {
             var a = new SimpleMatrix(new double[][] {{2, 2e20}, {1, 1}});
