@@ -62,8 +62,10 @@ record Binomial() implements Distribution {
         }
         double successes = Math.rint(trials * y);
         double failures = Math.rint(trials) - successes;
-        double ways = Logs.factorial(successes + failures) - Logs.factorial(successes) - Logs.factorial(failures);
-        double chance = Logs.yLog(successes, mean.value) + Logs.yLog(failures, mean.complement);
-        return weight / trials * (ways + chance - mean.unearned(successes, failures));
+        // Two Poisson counts, given their total (Loader, 2000). Unlike factorials, these terms do not cancel.
+        double total = successes + failures;
+        double peak = Logs.peak(successes) + Logs.peak(failures) - Logs.peak(total);
+        double fall = Logs.fall(successes, total * mean.value) + Logs.fall(failures, total * mean.complement);
+        return weight / trials * (peak - fall - mean.unearned(successes, failures));
     }
 }

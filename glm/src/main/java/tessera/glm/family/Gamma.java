@@ -1,7 +1,5 @@
 package tessera.glm.family;
 
-import org.apache.commons.numbers.gamma.LogGamma;
-
 /** Positive measurements with a constant coefficient of variation. */
 record Gamma() implements Distribution {
     @Override
@@ -47,13 +45,6 @@ record Gamma() implements Distribution {
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         double shape = totals.weight() / totals.deviance();
-        return weight * (logDensityAtMean(shape) - shape * deviance(y, mean) / 2 - Math.log(y));
-    }
-
-    /** For a mean of 1. Its terms cancel when the shape is large, as for precise data, and then Stirling's series serves. */
-    private static double logDensityAtMean(double shape) {
-        return shape < 100
-                ? shape * (Math.log(shape) - 1) - LogGamma.value(shape)
-                : Math.log(shape / Math.TAU) / 2 - (1 - 1 / (30 * shape * shape)) / (12 * shape);
+        return weight * (Logs.peak(shape) + Math.log(shape) - shape * deviance(y, mean) / 2 - Math.log(y));
     }
 }

@@ -5,8 +5,8 @@ import org.apache.commons.numbers.gamma.LogGamma;
 
 /** The logarithms that likelihoods of counts are made of. */
 final class Logs {
-    private static final double[] SMALL_FACTORIALS =
-            IntStream.range(0, 512).mapToDouble(n -> LogGamma.value(n + 1)).toArray();
+    private static final double[] SMALL_PEAKS =
+            IntStream.range(0, 512).mapToDouble(Logs::computePeak).toArray();
 
     private Logs() {}
 
@@ -32,8 +32,20 @@ final class Logs {
         return y == 0 ? 0 : y * Math.log(mu);
     }
 
-    /** log n!. */
-    static double factorial(double n) {
-        return n < SMALL_FACTORIALS.length && n == (int) n ? SMALL_FACTORIALS[(int) n] : LogGamma.value(n + 1);
+    /** y log(y / μ) − (y − μ): by how much the log-probability of a Poisson count y at mean μ is below its peak. */
+    static double fall(double y, double mu) {
+        return yLogRatio(y, mu) - (y - mu);
+    }
+
+    /** log(nⁿ e⁻ⁿ / n!): the log-probability of a Poisson count that equals its mean. */
+    static double peak(double n) {
+        return n < SMALL_PEAKS.length && n == (int) n ? SMALL_PEAKS[(int) n] : computePeak(n);
+    }
+
+    /** The terms cancel when n is large, and then Stirling's series serves. */
+    private static double computePeak(double n) {
+        return n < 100
+                ? yLog(n, n) - n - LogGamma.value(n + 1)
+                : -Math.log(Math.TAU * n) / 2 - (1 - 1 / (30 * n * n)) / (12 * n);
     }
 }

@@ -53,7 +53,7 @@ record NegativeBinomial(double theta) implements Distribution {
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         double mu = mean.value;
-        double ways = LogGamma.value(y + theta) - LogGamma.value(theta) - Logs.factorial(y);
+        double ways = LogGamma.value(y + theta) - LogGamma.value(theta) - LogGamma.value(y + 1);
         return weight * (ways - theta * Math.log1p(mu / theta) + Logs.yLog(y, mu / (mu + theta)) - mean.unearned(y, 0));
     }
 }

@@ -44,13 +44,12 @@ record Poisson() implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (Logs.yLogRatio(y, mean.value) - (y - mean.value) + mean.unearned(y, 0));
+        return 2 * (Logs.fall(y, mean.value) + mean.unearned(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
-        double power = Logs.yLog(y, mean.value) - mean.unearned(y, 0);
-        return whole ? weight * (power - mean.value - Logs.factorial(y)) : Double.NaN;
+        return whole ? weight * (Logs.peak(y) - deviance(y, mean) / 2) : Double.NaN;
     }
 }

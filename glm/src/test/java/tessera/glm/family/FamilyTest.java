@@ -59,6 +59,17 @@ class FamilyTest {
         assertEquals(expected, Logs.yLogRatio(y, mu), 1e-15 * Math.abs(expected));
     }
 
+    /** One standard deviation from the mean, at a variance of 2⁴⁶, both are normal to seven digits. */
+    @Test
+    void theLikelihoodOfHugeCountsKeepsItsDigits() {
+        var totals = new Distribution.Totals(1, 1, 1);
+        double normal = -(1 + Math.log(Math.TAU * 0x1p46)) / 2;
+        Distribution poisson = Family.poisson().distribution();
+        assertEquals(normal, poisson.logLikelihood(0x1p46 + 0x1p23, 1, 1, new Mean().set(0x1p46), totals), 1e-6);
+        Distribution binomial = Family.binomial().distribution();
+        assertEquals(normal, binomial.logLikelihood(0.5 + 0x1p-25, 0x1p48, 0x1p48, new Mean().set(0.5), totals), 1e-6);
+    }
+
     @Test
     void aProbabilityThatRoundsToOneKeepsItsDeviance() {
         assertEquals(200, Family.binomial().distribution().deviance(0, Link.LOGIT.invert(100, new Mean())), 1e-12);
