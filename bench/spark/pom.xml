@@ -24,6 +24,12 @@
       <artifactId>scala-library</artifactId>
       <version>2.13.18</version>
     </dependency>
+    <!-- Spark's Scala module refuses the newer one that Tessera uses. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.2</version>
+    </dependency>
   </dependencies>
 
   <build>
