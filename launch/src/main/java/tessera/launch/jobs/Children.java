@@ -33,6 +33,7 @@ final class Children implements AutoCloseable {
             System.getenv().keySet().stream().filter(LAUNCHER_VARIABLE).toList();
 
     private static final Duration GRACE = Duration.ofMillis(300);
+    private static final int ENDED_BY_CTRL_C = 130;
 
     private final Set<Process> running = ConcurrentHashMap.newKeySet();
     private final ReadWriteLock starting = new ReentrantReadWriteLock();
@@ -41,6 +42,8 @@ final class Children implements AutoCloseable {
     private final String mark;
     private final Cleanup cleanup;
     private boolean stopped;
+    /** Ctrl-C reaches the children too, and can end the last of them before this process hears of it. */
+    private volatile boolean interrupted;
 
     Children(Communicator world) throws IOException {
         folder = Files.createTempDirectory("tessera-jobs");
@@ -75,6 +78,9 @@ final class Children implements AutoCloseable {
         try {
             int status = process.waitFor();
             running.remove(process);
+            if (status == ENDED_BY_CTRL_C) {
+                interrupted = true;
+            }
             return status;
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
@@ -118,7 +124,7 @@ final class Children implements AutoCloseable {
 
     @Override
     public void close() {
-        stop(false);
+        stop(interrupted);
         cleanup.close();
     }
 }
