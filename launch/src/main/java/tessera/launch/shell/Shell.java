@@ -39,7 +39,8 @@ public record Shell(@Nullable Path script, boolean prompt) {
         try (var interpreter = new Interpreter(new Engine(crew))) {
             var dialogue = new Dialogue(interpreter);
             if (prompt) {
-                System.err.println("Every line runs on " + crew.size() + (crew.size() == 1 ? " rank" : " ranks")
+                // On the prompt's stream, since a launcher relays the two streams in no fixed order.
+                System.out.println("Every line runs on " + crew.size() + (crew.size() == 1 ? " rank" : " ranks")
                         + ". /help says more, and /exit leaves.");
             }
             if (script != null) {
