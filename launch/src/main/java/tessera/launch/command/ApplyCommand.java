@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
+import tessera.launch.frame.DistinctFiles;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;

@@ -25,6 +25,7 @@ import tessera.glm.text.TextTable;
 import tessera.io.OutputFile;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
+import tessera.launch.frame.DistinctFiles;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;

@@ -19,6 +19,7 @@ import tessera.grid.Grid;
 import tessera.io.Matrices;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
+import tessera.launch.frame.DistinctFiles;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;

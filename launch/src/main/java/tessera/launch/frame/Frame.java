@@ -72,11 +72,22 @@ public final class Frame {
         return Path.of(word);
     }
 
+    private static List<Path> filesBesideTheTrace(CommandLine chosen) {
+        return chosen.getParseResult().matchedArgs().stream()
+                .filter(argument -> argument.type() == Path.class
+                        && !argument.equals(chosen.getCommandSpec().findOption("--trace")))
+                .map(argument -> argument.<Path>getValue())
+                .toList();
+    }
+
     private static int execute(CommandLine chosen, Ranks ranks) {
         Subcommand command = chosen.getCommand();
         CommonOptions common = command.common;
         try {
             common.validate(ranks.launch.kind());
+            if (common.trace != null) {
+                DistinctFiles.require(filesBesideTheTrace(chosen), List.of(common.trace));
+            }
             if (ranks.areEmbedded() && common.via != null && common.via != Via.EMBEDDED) {
                 List<String> words = ranks.launch.programArguments();
                 return common.via.start(new Job(words, common.askedRanks(), common.hosts, command.isInteractive()));

@@ -168,6 +168,7 @@ class GlmCommandTest {
         Path data = csv("y,x", 20, i -> i % 3 + "," + i);
         String before = Files.readString(data);
         glm(data, "y ~ x", "--diagnostics", folder.resolve("./data.csv")).failed(2, "would replace");
+        glm(data, "y ~ x", "--trace", data).failed(2, "would replace");
         glm(data, "y ~ x", "--save", folder.resolve("a"), "--report", folder.resolve("a"))
                 .failed(2, "would replace");
         assertEquals(before, Files.readString(data));

@@ -1,4 +1,4 @@
-package tessera.launch.command;
+package tessera.launch.frame;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,13 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import tessera.comm.TesseraException;
 import tessera.io.Tables;
-import tessera.launch.frame.UsageException;
 
 /** Keeps a command from writing over its own input, or writing two results to one file. */
-final class DistinctFiles {
+public final class DistinctFiles {
     private DistinctFiles() {}
 
-    static void require(List<Path> inputs, List<Path> outputs) {
+    public static void require(List<Path> inputs, List<Path> outputs) {
         var taken = new ArrayList<>(inputs);
         if (outputs.stream().anyMatch(Files::isRegularFile)) {
             inputs.forEach(input -> taken.addAll(filesOf(input)));
