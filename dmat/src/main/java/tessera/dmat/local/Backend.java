@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.ludovic.netlib.blas.BLAS;
-import dev.ludovic.netlib.blas.JavaBLAS;
 import dev.ludovic.netlib.blas.NativeBLAS;
 import dev.ludovic.netlib.lapack.JavaLAPACK;
 import dev.ludovic.netlib.lapack.LAPACK;
@@ -14,6 +13,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -143,7 +143,19 @@ public final class Backend {
     }
 
     private static Backend java(String reason) {
-        return new Backend(JavaBLAS.getInstance(), JavaLAPACK.getInstance(), NO_SYMBOLS, reason);
+        return new Backend(javaCode(BLAS.class, "Java11BLAS"), javaCode(LAPACK.class, "F2jLAPACK"), NO_SYMBOLS, reason);
+    }
+
+    /** netlib's own factories first try the system's library, and complain on standard error if there is none. */
+    private static <T> T javaCode(Class<T> type, String implementation) {
+        try {
+            Method factory =
+                    Class.forName(type.getPackageName() + "." + implementation).getMethod("getInstance");
+            factory.setAccessible(true);
+            return type.cast(factory.invoke(null));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("This version of netlib has no " + implementation, e);
+        }
     }
 
     private static Optional<String> text(SymbolLookup symbols, String name) {
