@@ -70,7 +70,7 @@ class FormatsTest {
     @Test
     void numpyAndScipyReadOurMatrices() throws IOException {
         if (!Files.isExecutable(PYTHON)
-                || Command.of(PYTHON, "-c", "import scipy").run().status() != 0) {
+                || Command.of(PYTHON, "-c", "import numpy, scipy.io").run().status() != 0) {
             assertFalse(Boolean.parseBoolean(System.getenv("CI")), "SciPy is not installed");
             abort("SciPy is not installed");
         }
