@@ -78,14 +78,19 @@ final class Children implements AutoCloseable {
         try {
             int status = process.waitFor();
             running.remove(process);
-            if (status == ENDED_BY_CTRL_C) {
-                interrupted = true;
-            }
-            return status;
+            return noted(status);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new CancellationException();
         }
+    }
+
+    /** Takes note of a job's exit status, and returns it. */
+    int noted(int status) {
+        if (status == ENDED_BY_CTRL_C) {
+            interrupted = true;
+        }
+        return status;
     }
 
     /** Asks the children and all their descendants to end, and soon after makes them. */

@@ -28,13 +28,16 @@ final class Spawner {
               echo $?; \
             done""";
 
+    private final Children children;
+    private final Process shell;
     private final OutputStream orders;
     private final BufferedReader statuses;
 
     /** For scripts with this {@link Script#program}. */
     Spawner(Children children, String program) throws IOException {
+        this.children = children;
         // Without --norc, bash reads the user's .bashrc whenever it believes that sshd started it.
-        Process shell = children.start(
+        shell = children.start(
                 new ProcessBuilder("bash", "--norc", "-c", LOOP, "bash", program).redirectError(Redirect.DISCARD));
         orders = shell.getOutputStream();
         statuses = shell.inputReader();
@@ -52,9 +55,10 @@ final class Spawner {
         orders.flush();
         String status = statuses.readLine();
         if (status == null) {
+            var _ = children.await(shell);
             throw new IOException("the shell that started it was killed");
         }
-        return Integer.parseInt(status);
+        return children.noted(Integer.parseInt(status));
     }
 
     private static String word(Path file) {
