@@ -38,11 +38,9 @@ final class Information {
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     record Step(double[] change, double size) {
         double[] from(double[] coefficients, double fraction) {
-            var moved = new double[change.length];
-            for (int j = 0; j < moved.length; j++) {
-                moved[j] = coefficients[j] + fraction * change[j];
-            }
-            return moved;
+            return Tile.column(coefficients.clone())
+                    .add(fraction, Tile.column(change))
+                    .array();
         }
     }
 

@@ -2,11 +2,12 @@ package tessera.glm.fit;
 
 import java.util.ArrayList;
 import java.util.List;
+import tessera.dmat.local.Tile;
 import tessera.glm.fit.Information.Step;
 
 /**
  * What the steps since the last crossproduct have shown of the true curvature. Correcting a reused information with it
- * (BFGS, by Nocedal's two loops) costs no pass over the data, and saves about one in five. Replicated.
+ * (BFGS, by Nocedal's two loops) costs no pass over the data, and can save one. Replicated.
  */
 final class Secants {
     /** A move of the coefficients, the fall of the score along it, and their inner product. */
@@ -58,10 +59,6 @@ final class Secants {
     }
 
     private static double[] plus(double[] a, double factor, double[] b) {
-        var sum = new double[a.length];
-        for (int j = 0; j < a.length; j++) {
-            sum[j] = a[j] + factor * b[j];
-        }
-        return sum;
+        return Tile.column(a.clone()).add(factor, Tile.column(b)).array();
     }
 }
