@@ -24,6 +24,7 @@
     <module>table</module>
     <module>io</module>
     <module>glm</module>
+    <module>report</module>
     <module>launch</module>
     <module>bench</module>
     <module>bom</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>tessera</groupId>
         <artifactId>tessera-glm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tessera</groupId>
+        <artifactId>tessera-report</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

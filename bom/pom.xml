@@ -42,6 +42,11 @@
         <artifactId>tessera-glm</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>tessera</groupId>
+        <artifactId>tessera-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -37,6 +37,10 @@
       <artifactId>tessera-glm</artifactId>
     </dependency>
     <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-report</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -30,12 +30,12 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.launch.report.CoefficientColumns;
-import tessera.launch.report.Findings;
-import tessera.launch.report.Findings.Intervals;
-import tessera.launch.report.FindingsJson;
-import tessera.launch.report.FindingsText;
-import tessera.launch.report.HtmlReport;
+import tessera.report.CoefficientColumns;
+import tessera.report.Findings;
+import tessera.report.Findings.Intervals;
+import tessera.report.FindingsJson;
+import tessera.report.FindingsText;
+import tessera.report.HtmlReport;
 import tessera.table.Table;
 
 /** {@code tessera glm}. */

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import tessera.glm.GlmFit;
 import tessera.launch.frame.UsageException;
-import tessera.launch.report.Findings;
-import tessera.launch.report.Findings.Intervals;
+import tessera.report.Findings;
+import tessera.report.Findings.Intervals;
 
 /** The options that ask for more than a fit's summary: a picocli mixin. */
 final class InferenceOptions {
@@ -55,7 +55,7 @@ final class InferenceOptions {
         }
     }
 
-    /** The names of the {@link tessera.launch.report.CoefficientColumns} that any fit's findings will have. */
+    /** The names of the {@link tessera.report.CoefficientColumns} that any fit's findings will have. */
     List<String> coefficientColumns() {
         return Stream.of(
                         List.of("estimate", "std_error", "statistic", "p_value"),

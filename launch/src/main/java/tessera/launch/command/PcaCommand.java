@@ -30,8 +30,8 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.launch.report.Components;
-import tessera.launch.report.ScreePlot;
+import tessera.report.Components;
+import tessera.report.ScreePlot;
 import tessera.table.Table;
 
 /** {@code tessera pca}. */

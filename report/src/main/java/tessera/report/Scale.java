@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;

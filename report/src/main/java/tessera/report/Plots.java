@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import tessera.glm.Coefficient;
 import tessera.glm.Interval;
 import tessera.glm.Summary;
 import tessera.glm.text.Digits;
-import tessera.launch.report.Findings.Intervals;
+import tessera.report.Findings.Intervals;
 
 /** The report's figures, as inline SVG. */
 final class Plots {

@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;

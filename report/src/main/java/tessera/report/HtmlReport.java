@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +7,7 @@ import tessera.glm.Summary;
 import tessera.glm.SummaryText;
 import tessera.glm.SummaryText.Fact;
 import tessera.glm.text.TextTable;
-import tessera.launch.report.Findings.Intervals;
+import tessera.report.Findings.Intervals;
 
 /** Findings as one web page, with no script and nothing to fetch. Its size does not depend on the number of rows. */
 public final class HtmlReport {

@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package tessera.launch.report;
+package tessera.report;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import tessera.glm.Interval;
 import tessera.glm.Summary;
 import tessera.glm.text.Digits;
 import tessera.glm.text.TextTable;
-import tessera.launch.report.Findings.Intervals;
+import tessera.report.Findings.Intervals;
 
 /** Findings for a terminal. */
 public final class FindingsText {

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>tessera</groupId>
+    <artifactId>tessera-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tessera-report</artifactId>
+  <description>Web pages and plots of results</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-comm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-blacs-grid</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-dmat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-table</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-glm</artifactId>
+    </dependency>
+  </dependencies>
+</project>
