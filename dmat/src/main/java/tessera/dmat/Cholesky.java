@@ -48,7 +48,7 @@ public final class Cholesky {
         }
     }
 
-    static void requireSymmetric(Stored a) {
+    static void requireSymmetric(DdMatrix a) {
         a.requireSquare("cholesky");
         if (!Symmetry.holdsBesideDiagonal(a.view())) {
             a.requireFinite("cholesky");

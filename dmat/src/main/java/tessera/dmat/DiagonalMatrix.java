@@ -88,7 +88,7 @@ public final class DiagonalMatrix {
         a.local().scaleRows(beside(a), 0);
     }
 
-    void requireOrder(long order, String operation, Stored other) {
+    void requireOrder(long order, String operation, DdMatrix other) {
         other.requireSameRanks(operation, diagonal);
         if (order != getNumRows()) {
             throw new ShapeException(operation + " with a " + other.shape()

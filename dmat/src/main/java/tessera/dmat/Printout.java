@@ -20,7 +20,7 @@ final class Printout {
     private Printout() {}
 
     /** Up to 20 rows and 10 columns in full, and of more only the first and last few, which are all that moves. Collective. */
-    static String of(Stored a, DoubleFunction<String> format) {
+    static String of(DdMatrix a, DoubleFunction<String> format) {
         long[] rows = shown(a.getNumRows(), 20, 5);
         long[] cols = shown(a.getNumCols(), 10, 4);
         Tile corners = Tile.zeros(rows.length, cols.length);
@@ -39,7 +39,7 @@ final class Printout {
         return a + "\n" + table(lines);
     }
 
-    static String label(Stored a, long col) {
+    static String label(DdMatrix a, long col) {
         String name = a.colnames().isEmpty() ? "" : a.colnames().get((int) col);
         return name.isEmpty() ? "[," + col + "]" : name;
     }

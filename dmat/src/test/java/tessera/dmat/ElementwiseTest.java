@@ -16,6 +16,7 @@ import static tessera.dmat.Sweep.distribute;
 import static tessera.dmat.Sweep.random;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -218,7 +219,9 @@ class ElementwiseTest {
     @Test
     void everyLocalOverloadHasADistributedTwin() {
         Sweep.on(2, 1, 1, grid -> {
-            List<Method> overloads = Arrays.stream(LocalOperands.class.getDeclaredMethods())
+            List<Method> overloads = Arrays.stream(DdMatrix.class.getMethods())
+                    .filter(method -> !Modifier.isStatic(method.getModifiers()))
+                    .filter(method -> List.of(method.getParameterTypes()).contains(SimpleMatrix.class))
                     .sorted(Comparator.comparing(Object::toString))
                     .toList();
             assertTrue(overloads.size() > 50);
