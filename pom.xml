@@ -24,6 +24,7 @@
     <module>table</module>
     <module>io</module>
     <module>glm</module>
+    <module>jobs</module>
     <module>report</module>
     <module>launch</module>
     <module>bench</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>tessera</groupId>
         <artifactId>tessera-glm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>tessera</groupId>
+        <artifactId>tessera-jobs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>tessera</groupId>
+      <artifactId>tessera-jobs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
       <artifactId>tessera-report</artifactId>
     </dependency>
     <dependency>

@@ -31,9 +31,10 @@ class PackagesTest {
             "table", Set.of("comm"),
             "io", Set.of("comm", "grid", "dmat", "table"),
             "glm", Set.of("comm", "grid", "dmat", "table"),
+            "jobs", Set.of("comm", "table", "io"),
             "report", Set.of("comm", "grid", "dmat", "table", "io", "glm"),
-            "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm", "report"),
-            "bench", Set.of("comm", "grid", "dmat", "table", "io", "glm", "report", "launch"));
+            "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report"),
+            "bench", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report", "launch"));
 
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Map<String, Set<String>> USES = new TreeMap<>();
@@ -42,7 +43,7 @@ class PackagesTest {
     static void readClasses() throws IOException {
         var report = new StringWriter();
         var out = new PrintWriter(report);
-        String[] folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "report", "launch")
+        String[] folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
                 .map(module -> ROOT.resolve(module).resolve("target/classes").toString())
                 .toArray(String[]::new);
         assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, folders), report::toString);

@@ -7,19 +7,19 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine;
 import tessera.comm.Communicator;
+import tessera.jobs.Each;
+import tessera.jobs.EachPlan;
+import tessera.jobs.Slots;
+import tessera.jobs.Source;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.launch.jobs.Each;
-import tessera.launch.jobs.EachPlan;
-import tessera.launch.jobs.Slots;
-import tessera.launch.jobs.Source;
 
 /** {@code tessera each}. */
 @Command(
@@ -125,7 +125,7 @@ public final class EachCommand extends RankCommand {
                 Optional.ofNullable(separator).map(EachCommand::regex),
                 header != null,
                 arguments != null && arguments == 0,
-                jobs == null ? Slots.DEFAULT : Slots.parse(jobs),
+                jobs == null ? Slots.DEFAULT : slots(jobs),
                 keepOrder,
                 tag,
                 dryRun,
@@ -155,6 +155,14 @@ public final class EachCommand extends RankCommand {
             at++;
         }
         return at;
+    }
+
+    private static Slots slots(String text) {
+        try {
+            return Slots.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new UsageException("-j takes N, +N, -N, N% or 0, not '" + text + "'.");
+        }
     }
 
     private static Pattern regex(String text) {
