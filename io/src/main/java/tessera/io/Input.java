@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import tessera.io.file.FileFailure;
 
 /**
  * One file to read, as rank 0 found it.
@@ -15,8 +16,6 @@ public record Input(Path path, long size, String member) {
     /** The size of standard input or a pipe, which only rank 0 can read, and only once. */
     public static final long STREAM = -1;
 
-    private static final String STANDARD_INPUT_NAME = "standard input";
-
     public Input(Path path, long size) {
         this(path, size, "");
     }
@@ -27,12 +26,7 @@ public record Input(Path path, long size, String member) {
 
     /** What messages call it. */
     public String name() {
-        return isStandardInput() ? STANDARD_INPUT_NAME : path + (member.isEmpty() ? "" : ":" + member);
-    }
-
-    /** A {@link #name} as it starts a sentence. A path keeps its spelling. */
-    public static String subject(String name) {
-        return name.equals(STANDARD_INPUT_NAME) ? "Standard input" : name;
+        return isStandardInput() ? FileFailure.STANDARD_INPUT : path + (member.isEmpty() ? "" : ":" + member);
     }
 
     /** Its bytes from the start. */

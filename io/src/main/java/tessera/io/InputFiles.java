@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.io.file.FileFailure;
 import tessera.table.TextColumn;
 
 /**

@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.io.file.ByteRelay;
+import tessera.io.file.ChunkStream;
+import tessera.io.file.FileFailure;
 
 /** Rank 0's stream, to which the ranks send their parts in turn. */
 final class OrderedStream implements Output {
@@ -49,7 +52,7 @@ final class OrderedStream implements Output {
 
     @Override
     public long append(Part part) {
-        var relay = new Relay(world);
+        var relay = new ByteRelay(world);
         long start = 0;
         for (int rank = 0; rank < world.size(); rank++) {
             if (rank == world.rank()) {
@@ -61,7 +64,7 @@ final class OrderedStream implements Output {
         return start;
     }
 
-    private void takeTurn(Relay relay, int writer, Part part) {
+    private void takeTurn(ByteRelay relay, int writer, Part part) {
         world.agree(() -> {
             try (var sink = new ChunkStream(this::pass)) {
                 if (world.rank() == 0 && writer == 0) {
@@ -69,7 +72,7 @@ final class OrderedStream implements Output {
                 } else if (world.rank() == 0) {
                     relay.receive(writer, sink);
                 } else if (world.rank() == writer) {
-                    relay.send(0, part);
+                    relay.send(0, part::writeTo);
                 }
             } catch (IOException e) {
                 throw FileFailure.writing(name, e);

@@ -22,6 +22,8 @@ import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.io.file.ChunkStream;
+import tessera.io.file.FileFailure;
 
 /**
  * A file that all ranks write at once, and that appears whole or not at all. The bytes go to a hidden file in the same

@@ -17,7 +17,7 @@ import tessera.comm.TesseraException;
 import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
-import tessera.io.FileFailure;
+import tessera.io.file.FileFailure;
 import tessera.table.Excerpt;
 
 /** Rank 0's side of {@code each}: it makes a job of every item, and prints each job's output whole when its turn comes. */

@@ -12,10 +12,10 @@ import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import tessera.io.Input;
 import tessera.io.arrow.IpcBatch.Body;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.TableFile;
+import tessera.io.file.FileBytes;
 
 /** Finds the record batches in a file of either IPC form, without reading their bodies. */
 final class IpcFile implements Messages.Source {

@@ -14,6 +14,7 @@ import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
 import tessera.io.binary.Field.Kind;
+import tessera.io.file.FileFailure;
 import tessera.table.Excerpt;
 
 /** What all ranks know of a table's files before they read any rows: the columns, and each file's number of rows. */
@@ -79,7 +80,7 @@ final class Catalog {
     private static Field field(Schema schema, String name) {
         Field field = schema.fields.get(name);
         if (field == null) {
-            throw new TesseraException(Input.subject(schema.file) + " has no column '" + Excerpt.of(name)
+            throw new TesseraException(FileFailure.subject(schema.file) + " has no column '" + Excerpt.of(name)
                     + "', which other files of the table have. Leave out the column or the file.");
         }
         if (field.kind() == Kind.UNSUPPORTED) {
@@ -115,7 +116,7 @@ final class Catalog {
             for (int left = Integer.parseInt(word.next()); left > 0; left--) {
                 var field = new Field(word.next(), Kind.valueOf(word.next()), word.next());
                 if (schema.fields.put(field.name(), field) != null) {
-                    throw new TesseraException(Input.subject(schema.file) + " has two columns named '"
+                    throw new TesseraException(FileFailure.subject(schema.file) + " has two columns named '"
                             + Excerpt.of(field.name()) + "'. Rename one.");
                 }
             }

@@ -7,7 +7,7 @@ import java.nio.file.FileSystemException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.io.FileFailure;
+import tessera.io.file.FileFailure;
 import tessera.table.Excerpt;
 
 /** A format's name, and the wording of what goes wrong in reading it. */

@@ -1,13 +1,13 @@
 package tessera.io.binary;
 
 import java.util.Locale;
-import tessera.io.Room;
 import tessera.io.binary.FileKind.Fault;
+import tessera.io.file.RankCapacity;
 
 /** What a binary file may claim. Each limit is checked before the memory is taken. */
 public final class Limits {
     public static final int MAX_COLUMNS = 100_000;
-    public static final int MAX_ROWS_PER_RANK = Room.MAX_ROWS;
+    public static final int MAX_ROWS_PER_RANK = RankCapacity.MAX_ROWS;
 
     /** The most rows that the origin of a row can count. */
     public static final long MAX_ROWS_PER_FILE = (1L << 40) - 1;

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
-import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
-import tessera.io.Room;
 import tessera.io.binary.Field.Kind;
+import tessera.io.file.FileFailure;
+import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.Table;
 
@@ -173,7 +173,7 @@ public final class ParallelReader {
                 * job.kinds.stream()
                         .mapToInt(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
                         .sum();
-        Room.require(name, share.rows(), bytes, job.heap);
+        RankCapacity.require(name, share.rows(), bytes, job.heap);
         return format.guard(
                 name,
                 () -> job.kinds.stream()

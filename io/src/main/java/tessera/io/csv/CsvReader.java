@@ -16,10 +16,10 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
-import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
-import tessera.io.Room;
+import tessera.io.file.FileFailure;
+import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.Excerpt;
 import tessera.table.NumberColumn;
@@ -50,7 +50,7 @@ final class CsvReader {
         this.pieces = pieces;
         int first = world.allreduce(pieces.isEmpty() ? world.size() : world.rank(), Op.MIN);
         if (first == world.size()) {
-            throw new TesseraException(Input.subject(files.getFirst().name()) + " is empty"
+            throw new TesseraException(FileFailure.subject(files.getFirst().name()) + " is empty"
                     + (files.size() > 1 ? ", as are the other files." : "."));
         }
         layout = Layout.decode(world.broadcastStrings(
@@ -141,7 +141,7 @@ final class CsvReader {
     }
 
     private static TesseraException lacking(String file, String column, String otherFile) {
-        return new TesseraException(Input.subject(file) + " has no column '" + Excerpt.of(column) + "', which "
+        return new TesseraException(FileFailure.subject(file) + " has no column '" + Excerpt.of(column) + "', which "
                 + otherFile + " has. The files of one table need the same columns.");
     }
 
@@ -176,7 +176,7 @@ final class CsvReader {
                 * names.stream()
                         .mapToLong(name -> isWordy.test(name) ? Integer.BYTES : Double.BYTES)
                         .sum();
-        Room.require(firstFile, rows, (double) bytes, world.resources().heapBytes());
+        RankCapacity.require(firstFile, rows, (double) bytes, world.resources().heapBytes());
         var cells = new LinkedHashMap<String, Cells>();
         for (String name : names) {
             cells.put(

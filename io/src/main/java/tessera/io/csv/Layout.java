@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
-import tessera.io.Input;
 import tessera.io.ReadOptions;
+import tessera.io.file.FileFailure;
 
 /**
  * What the first rows of a file show. Only the dialect, the names and the decimal mark bind; types come from all rows.
@@ -44,7 +44,7 @@ record Layout(
         Sample sample = Sample.of(file, options);
         if (sample.rows().isEmpty()) {
             if (options.headerLine().orElse(0) > 0 && file.end() > file.start()) {
-                throw new TesseraException(Input.subject(file.name()) + " ends before line "
+                throw new TesseraException(FileFailure.subject(file.name()) + " ends before line "
                         + options.headerLine().getAsInt() + ". Check --header-line.");
             }
             return Optional.empty();

@@ -3,8 +3,9 @@ package tessera.io.csv;
 import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tessera.io.FileFailure;
 import tessera.io.Input;
+import tessera.io.file.FileBytes;
+import tessera.io.file.FileFailure;
 
 /**
  * The whole records of one file that fall to one rank.
@@ -27,7 +28,7 @@ record Piece(int source, Input file, @Nullable Span spooled, Layout layout, Run 
         if (spooled != null) {
             return action.apply(spooled);
         }
-        try (var bytes = FileBytes.open(file.path(), file.size())) {
+        try (var bytes = FileBytes.forScanning(file.path())) {
             return action.apply(new Span(file.name(), bytes, 0, file.size()));
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.io.Input;
 import tessera.io.ReadOptions;
+import tessera.io.file.FileFailure;
 
 /**
  * A file's first rows, split in the dialect that fits them best. Blank and skipped lines are left out.
@@ -72,16 +72,16 @@ record Sample(Dialect dialect, List<Row> rows, @Nullable TesseraException failur
     private static void refuseOtherKinds(String name, String head) {
         OTHER_KINDS.forEach((start, advice) -> {
             if (head.startsWith(start)) {
-                throw new TesseraException(Input.subject(name) + " " + advice);
+                throw new TesseraException(FileFailure.subject(name) + " " + advice);
             }
         });
         if (STATISTICS_FILE.matcher(head).lookingAt()) {
-            throw new TesseraException(Input.subject(name)
+            throw new TesseraException(FileFailure.subject(name)
                     + " is in the own format of R, SPSS or Stata. Have that program write CSV or Parquet.");
         }
         if (head.lines().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
             throw new TesseraException(
-                    Input.subject(name)
+                    FileFailure.subject(name)
                             + " is not UTF-8 text: its first line holds zero bytes. If it is UTF-16, pass --encoding UTF-16LE.");
         }
     }

@@ -9,10 +9,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
-import tessera.io.Relay;
+import tessera.io.file.ByteRelay;
+import tessera.io.file.FileFailure;
 
 /**
  * Cuts files into pieces of whole records, so that each rank has a contiguous run of the table's rows and knows how many.
@@ -76,7 +76,7 @@ final class Share {
             }
             owned.forEach(piece -> pieces.add(count(piece)));
         });
-        var relay = new Relay(world);
+        var relay = new ByteRelay(world);
         world.agree(() -> passOn(relay, isPassed ? inherited : null, first));
         settle(inherited != null, inherited != null && !isPassed);
         if (!options.skipLines().isEmpty()) {
@@ -133,7 +133,7 @@ final class Share {
     }
 
     /** Receives this rank's piece of an earlier rank's spool, if {@code layout} is given, and sends out those of its own. */
-    private void passOn(Relay relay, @Nullable Layout layout, int source) {
+    private void passOn(ByteRelay relay, @Nullable Layout layout, int source) {
         Piece last = pieces.isEmpty() ? null : pieces.getLast();
         var failures = new ArrayList<TesseraException>();
         if (layout != null) {
@@ -169,7 +169,7 @@ final class Share {
         }
     }
 
-    private Piece receive(Relay relay, int source, Layout layout) throws IOException {
+    private Piece receive(ByteRelay relay, int source, Layout layout) throws IOException {
         Input file = files.get(source);
         long start = spool.length();
         relay.receive(deal.owner(source), spool.appender());

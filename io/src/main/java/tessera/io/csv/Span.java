@@ -3,8 +3,8 @@ package tessera.io.csv;
 import java.io.EOFException;
 import java.io.IOException;
 import tessera.comm.TesseraException;
-import tessera.io.FileFailure;
-import tessera.io.Input;
+import tessera.io.file.FileBytes;
+import tessera.io.file.FileFailure;
 
 /**
  * A run of UTF-8 text in an open file.
@@ -31,6 +31,6 @@ record Span(String name, FileBytes bytes, long start, long end) {
 
     static TesseraException changed(String name) {
         return new TesseraException(
-                Input.subject(name) + " changed while it was being read, or is not the same on every node.");
+                FileFailure.subject(name) + " changed while it was being read, or is not the same on every node.");
     }
 }

@@ -19,8 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.io.FileFailure;
 import tessera.io.Input;
+import tessera.io.file.FileBytes;
+import tessera.io.file.FileFailure;
 
 /**
  * A rank's temporary file, for text that cannot be read in place from any position: standard input, gzip and other
@@ -62,7 +63,7 @@ final class Spool implements AutoCloseable {
             return since(start, file.name());
         } catch (CharacterCodingException e) {
             throw new TesseraException(
-                    Input.subject(file.name()) + " is not " + encoding + " text. Check --encoding.", e);
+                    FileFailure.subject(file.name()) + " is not " + encoding + " text. Check --encoding.", e);
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }

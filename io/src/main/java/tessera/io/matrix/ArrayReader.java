@@ -5,10 +5,10 @@ import tessera.comm.Communicator;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.local.Tile;
 import tessera.grid.Grid;
-import tessera.io.FileFailure;
 import tessera.io.Input;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.FileKind.Reading;
+import tessera.io.file.FileFailure;
 
 /** Reads a stored array into a matrix, every rank through its own handle on the file. */
 final class ArrayReader {

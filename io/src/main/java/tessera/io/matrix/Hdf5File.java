@@ -20,9 +20,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import tessera.io.Input;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.TableFile;
+import tessera.io.file.FileBytes;
 import tessera.table.Excerpt;
 
 /** An open HDF5 or NetCDF-4 file, and the choice of what to read in it. */

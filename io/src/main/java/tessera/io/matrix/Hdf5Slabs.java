@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.Limits;
+import tessera.io.file.FileBytes;
 import tessera.io.matrix.StoredArray.Grain;
 
 /**

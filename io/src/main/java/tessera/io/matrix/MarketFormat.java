@@ -23,6 +23,7 @@ import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Share;
+import tessera.io.file.FileFailure;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
@@ -61,7 +62,7 @@ public final class MarketFormat implements MatrixFormat {
 
     private static void checkColumns(Input firstFile, DdMatrix first, Input file, DdMatrix part) {
         if (part.getNumCols() > Limits.MAX_COLUMNS) {
-            throw new TesseraException(Input.subject(file.name()) + " has " + part.getNumCols()
+            throw new TesseraException(FileFailure.subject(file.name()) + " has " + part.getNumCols()
                     + " columns, and a table may have at most " + Limits.MAX_COLUMNS + ".");
         }
         if (part.getNumCols() != first.getNumCols()) {

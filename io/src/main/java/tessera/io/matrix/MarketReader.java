@@ -9,12 +9,12 @@ import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.dmat.DdMatrix;
 import tessera.grid.Grid;
-import tessera.io.FileFailure;
 import tessera.io.Input;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.FileKind.Reading;
+import tessera.io.file.FileBytes;
+import tessera.io.file.FileFailure;
 import tessera.io.matrix.MarketHeader.Symmetry;
 import tessera.io.matrix.MarketText.Chunk;
 

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import tessera.io.Input;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
+import tessera.io.file.FileBytes;
 
 /** A Matrix Market file read from its start: the header always, and the entries too if it cannot be read by range. */
 final class MarketText implements Closeable {

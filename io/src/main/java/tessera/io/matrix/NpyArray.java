@@ -3,8 +3,8 @@ package tessera.io.matrix;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import tessera.io.Input;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.Scalar;
+import tessera.io.file.FileBytes;
 
 /** The array in an open {@code .npy} file. */
 record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {

@@ -11,10 +11,10 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
+import tessera.io.file.FileBytes;
 import tessera.table.Excerpt;
 
 /**

@@ -22,10 +22,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tessera.io.binary.Field.Kind;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
+import tessera.io.file.FileBytes;
 
 /**
  * Reads some rows of one column in one row group. Of the pages before them it reads only the headers, and it stops after the

@@ -18,9 +18,9 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
+import tessera.io.file.FileBytes;
 
 /** The end of a Parquet file: its metadata, their length, and the mark that it also starts with. */
 final class Footers {

@@ -13,10 +13,10 @@ import java.util.Map;
 import tessera.io.Input;
 import tessera.io.arrow.EmbeddedSchema;
 import tessera.io.binary.Field;
-import tessera.io.binary.FileBytes;
 import tessera.io.binary.Limits;
 import tessera.io.binary.TableFile;
 import tessera.io.binary.Ticks;
+import tessera.io.file.FileBytes;
 
 /** An open Parquet file. */
 final class ParquetFile implements TableFile {

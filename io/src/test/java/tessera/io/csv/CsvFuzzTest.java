@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import tessera.io.ReadOptions.DateOrder;
+import tessera.io.file.FileBytes;
 
 /** Seeded properties. Set the system property tessera.fuzz to a factor to run more cases. */
 class CsvFuzzTest extends CsvFixture {

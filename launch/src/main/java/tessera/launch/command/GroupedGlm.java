@@ -31,8 +31,8 @@ import tessera.glm.Summary;
 import tessera.io.Output;
 import tessera.io.OutputFile;
 import tessera.io.ReadOptions;
-import tessera.io.Relay;
 import tessera.io.Tables;
+import tessera.io.file.ByteRelay;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.Terminal;
 import tessera.report.CoefficientColumns;
@@ -265,9 +265,9 @@ record GroupedGlm(Glm glm, InferenceOptions inference, List<String> by, boolean 
     private static void printJson(Table results, OutputStream out) throws IOException {
         Communicator world = results.communicator();
         Output.Part part = joined(results, OBJECT, "{\"groups\":[\n", "\n]}\n");
-        var relay = new Relay(world);
+        var relay = new ByteRelay(world);
         if (world.rank() > 0) {
-            relay.send(0, part);
+            relay.send(0, part::writeTo);
             return;
         }
         part.writeTo(out);

@@ -1,4 +1,4 @@
-package tessera.io;
+package tessera.io.file;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -10,7 +10,14 @@ import tessera.comm.TesseraException;
 
 /** Puts what the operating system refused into a sentence. */
 public final class FileFailure {
+    public static final String STANDARD_INPUT = "standard input";
+
     private FileFailure() {}
+
+    /** An input's name as it starts a sentence. A path keeps its spelling. */
+    public static String subject(String name) {
+        return name.equals(STANDARD_INPUT) ? "Standard input" : name;
+    }
 
     public static TesseraException reading(Object file, IOException cause) {
         return new TesseraException("Cannot read " + file + ": " + reason(cause) + ".", cause);

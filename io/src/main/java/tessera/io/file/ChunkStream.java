@@ -1,13 +1,13 @@
-package tessera.io;
+package tessera.io.file;
 
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** Hands on what is written to it in chunks of bounded size, none of them empty. Closing it only flushes. */
-final class ChunkStream extends OutputStream {
+public final class ChunkStream extends OutputStream {
     private static final int CHUNK_BYTES = 1 << 18;
 
-    interface Receiver {
+    public interface Receiver {
         void accept(byte[] bytes, int length) throws IOException;
     }
 
@@ -15,7 +15,7 @@ final class ChunkStream extends OutputStream {
     private final byte[] chunk = new byte[CHUNK_BYTES];
     private int length;
 
-    ChunkStream(Receiver receiver) {
+    public ChunkStream(Receiver receiver) {
         this.receiver = receiver;
     }
 

@@ -1,13 +1,13 @@
-package tessera.io;
+package tessera.io.file;
 
 import java.util.Locale;
 import tessera.comm.TesseraException;
 
-/** For a {@link TableFormat}: whether a rank can hold its share of a table, checked before the memory is taken. */
-public final class Room {
+/** Whether a rank can hold its share of a table, checked before the memory is taken. */
+public final class RankCapacity {
     public static final int MAX_ROWS = Integer.MAX_VALUE - 64;
 
-    private Room() {}
+    private RankCapacity() {}
 
     /** Throws on this rank alone. */
     public static void require(String file, long rows, double bytes, long heapBytes) {
@@ -15,7 +15,7 @@ public final class Room {
             throw new TesseraException(String.format(
                     Locale.ROOT,
                     "%s is too large: each rank would get %,d rows, and can hold %,d. Use more ranks.",
-                    Input.subject(file),
+                    FileFailure.subject(file),
                     rows,
                     MAX_ROWS));
         }
@@ -24,7 +24,7 @@ public final class Room {
                     Locale.ROOT,
                     "%s is too large: each rank would get %,d rows, which take %,.0f MiB, but has room for %,d MiB. Give"
                             + " more memory (--memory), use more nodes, or read fewer columns.",
-                    Input.subject(file),
+                    FileFailure.subject(file),
                     rows,
                     bytes / 0x1p20,
                     heapBytes >> 20));

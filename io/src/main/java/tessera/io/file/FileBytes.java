@@ -1,4 +1,4 @@
-package tessera.io.binary;
+package tessera.io.file;
 
 import java.io.Closeable;
 import java.io.EOFException;
@@ -8,17 +8,33 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-/** A file read at positions, through one buffer that every read reuses. */
+/** An open file, read at any position by one thread. */
 public final class FileBytes implements Closeable {
+    /** How much of a mapped file is resident at a time. */
+    public static final int WINDOW_BYTES = MappedWindow.BYTES;
+
     private final FileChannel channel;
     private final long size;
+    private final @Nullable MappedWindow window;
     private final Arena arena = Arena.ofConfined();
     private ByteBuffer buffer = ByteBuffer.allocate(0);
 
     public FileBytes(Path path) throws IOException {
-        channel = FileChannel.open(path);
+        this(FileChannel.open(path), false);
+    }
+
+    /** Takes over a channel. If {@code mapped}, reads into the caller's array go through mapped memory. */
+    public FileBytes(FileChannel channel, boolean mapped) throws IOException {
+        this.channel = channel;
         size = channel.size();
+        window = mapped ? new MappedWindow(channel) : null;
+    }
+
+    /** Opens a file of which long runs will be read into the caller's array, and maps it if that is faster. */
+    public static FileBytes forScanning(Path path) throws IOException {
+        return new FileBytes(FileChannel.open(path), MappedWindow.suits(path));
     }
 
     /** What takes over an open file. */
@@ -47,10 +63,25 @@ public final class FileBytes implements Closeable {
         require(position, length);
         if (buffer.capacity() < length) {
             // Native memory spares the copy that the JDK makes on the way to a heap array.
-            long capacity = Math.max(length, Math.min(2L * buffer.capacity(), Limits.MAX_BLOCK_BYTES));
+            long capacity = Math.max(length, Math.min(2L * buffer.capacity(), 1 << 30));
             buffer = arena.allocate(capacity, Long.BYTES).asByteBuffer();
         }
         return fill(buffer.slice(0, length), position).flip().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** @throws EOFException if the file ends before {@code count} bytes */
+    public void read(long position, byte[] into, int offset, int count) throws IOException {
+        if (window == null) {
+            fill(ByteBuffer.wrap(into, offset, count), position);
+            return;
+        }
+        for (int done = 0; done < count; ) {
+            int step = window.copy(position + done, into, offset + done, count - done);
+            if (step == 0) {
+                throw new EOFException();
+            }
+            done += step;
+        }
     }
 
     /** Bytes from a position on, in a new array. */
@@ -82,6 +113,9 @@ public final class FileBytes implements Closeable {
 
     @Override
     public void close() throws IOException {
+        if (window != null) {
+            window.unmap();
+        }
         arena.close();
         channel.close();
     }
