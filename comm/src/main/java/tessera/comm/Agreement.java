@@ -1,6 +1,7 @@
 package tessera.comm;
 
 import java.lang.reflect.Constructor;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.collective.Broadcasts;
@@ -10,6 +11,7 @@ import tessera.comm.collective.Round;
 import tessera.comm.message.Call;
 import tessera.comm.message.ElementType;
 import tessera.comm.message.Operator;
+import tessera.comm.message.RemedyCodec;
 import tessera.comm.message.Strings;
 import tessera.comm.message.Window;
 
@@ -25,17 +27,23 @@ final class Agreement {
         if (first[0] == group.size) {
             return;
         }
-        List<String> text =
-                mine == null ? List.of() : List.of(mine.getClass().getName(), String.valueOf(mine.getMessage()));
+        List<String> text = new ArrayList<>();
+        if (mine != null) {
+            text.add(mine.getClass().getName());
+            // A subclass may make its own message, and then has no remedies.
+            text.add(mine.remedies().isEmpty() ? mine.getMessage() : mine.problem());
+            text.addAll(RemedyCodec.encode(mine.remedies()));
+        }
         Window sent = Broadcasts.broadcastAnyLength(
                 group.begin(Call.Kind.AGREE, first[0], ElementType.BYTE), Window.of(Strings.encode(text)), first[0]);
         text = Strings.decode((byte[]) sent.array);
         TesseraException copy = rebuild(text.get(0), text.get(1));
+        copy.restore(RemedyCodec.decode(text.subList(2, text.size())));
         if (mine == null || first[0] != group.rank) {
             throw copy;
         }
         // Every rank must throw the same class, or they would take different catch clauses.
-        throw copy.getClass() == mine.getClass() ? mine : new TesseraException(text.get(1), mine);
+        throw copy.getClass() == mine.getClass() ? mine : mine.withProblem(text.get(1));
     }
 
     private static TesseraException rebuild(String className, String message) {

@@ -18,6 +18,9 @@ import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import tessera.comm.farm.Codec;
+import tessera.comm.farm.Failure;
+import tessera.comm.farm.TaskFarm;
 import tessera.comm.message.ElementType;
 
 /** What every transport must do, on any number of ranks. As a program, it runs the cases that its arguments name, or all. */
@@ -189,6 +192,21 @@ public final class Contract {
         var error = assertThrows(TesseraException.class, () -> world.onRoot(fails));
         assertEquals(TesseraException.class, error.getClass());
         assertEquals("private 0", error.getMessage());
+        Remedy[] remedies = {Remedy.of(JobOption.MEMORY, "1g", "").when("If so"), Remedy.of(JobOption.CHECK)};
+        Runnable advises = () -> {
+            throw new TesseraException("Full.", remedies);
+        };
+        error = assertThrows(TesseraException.class, () -> world.onRoot(advises));
+        assertEquals("Full.", error.problem());
+        assertEquals(List.of(remedies), error.remedies());
+        List<Failure> failures = TaskFarm.of(world)
+                .withoutFailureReport()
+                .map(List.of(1, 2, 3), Codec.DOUBLE, (_, _) -> {
+                    throw new TesseraException("Full.", remedies);
+                })
+                .failures();
+        assertEquals(new Failure("item 2 (3)", "Full.", List.of(remedies)), failures.getLast());
+        assertEquals(failures, Failure.gather(world, world.rank() == lowest ? failures : List.of()));
         assertTrue(world.all(true));
     }
 

@@ -36,6 +36,12 @@ class PackagesTest {
             "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report"),
             "bench", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report", "launch"));
 
+    /** The value types of comm's front package that the packages below it may use. They count as a package of their own. */
+    private static final Pattern VALUE_TYPE =
+            Pattern.compile("tessera\\.comm\\.(TesseraException|Remedy|JobOption)(\\$.*)?");
+
+    private static final String VALUES = "tessera.comm.(values)";
+
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Map<String, Set<String>> USES = new TreeMap<>();
 
@@ -43,14 +49,15 @@ class PackagesTest {
     static void readClasses() throws IOException {
         var report = new StringWriter();
         var out = new PrintWriter(report);
-        String[] folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
-                .map(module -> ROOT.resolve(module).resolve("target/classes").toString())
+        Stream<String> folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
+                .map(module -> ROOT.resolve(module).resolve("target/classes").toString());
+        String[] words = Stream.concat(Stream.of("-verbose:class", "-filter:none"), folders)
                 .toArray(String[]::new);
-        assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, folders), report::toString);
-        Pattern.compile("(tessera\\.[\\w.]+) +-> +(tessera\\.[\\w.]+)")
+        assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, words), report::toString);
+        Pattern.compile("(tessera\\.\\S+) +-> +(tessera\\.\\S+)")
                 .matcher(report.toString())
                 .results()
-                .forEach(edge -> add(edge.group(1), edge.group(2)));
+                .forEach(edge -> add(packageOf(edge.group(1)), packageOf(edge.group(2))));
         readBenchmarks();
         assertEquals(
                 MODULE_MAY_USE.keySet(),
@@ -69,6 +76,10 @@ class PackagesTest {
                 names.forEach(used -> add(names.getFirst(), used));
             }
         }
+    }
+
+    private static String packageOf(String type) {
+        return VALUE_TYPE.matcher(type).matches() ? VALUES : type.substring(0, type.lastIndexOf('.'));
     }
 
     private static void add(String user, String used) {
@@ -98,7 +109,7 @@ class PackagesTest {
                 .filter(user -> !module(user.getKey()).equals("comm"))
                 .flatMap(user -> user.getValue().stream()
                         .filter(used -> module(used).equals("comm")
-                                && !Set.of("tessera.comm", "tessera.comm.farm").contains(used))
+                                && !Set.of("tessera.comm", VALUES, "tessera.comm.farm").contains(used))
                         .map(used -> user.getKey() + " uses " + used))
                 .toList();
         assertEquals(List.of("tessera.launch.shell uses tessera.comm.job"), intrusions);

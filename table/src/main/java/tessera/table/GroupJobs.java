@@ -102,9 +102,9 @@ final class GroupJobs implements WorkSharing.Jobs {
             }
             return new Outcome(rows.names(), rows.columns(), Optional.empty());
         } catch (Exception | AssertionError | StackOverflowError e) {
-            String cause = Failure.causeOf(e);
-            Table rows = fallback.apply(group, cause);
-            return new Outcome(rows.names(), rows.columns(), Optional.of(cause));
+            Failure failure = Failure.of("", e);
+            Table rows = fallback.apply(group, failure.cause());
+            return new Outcome(rows.names(), rows.columns(), Optional.of(failure));
         }
     }
 
@@ -115,9 +115,9 @@ final class GroupJobs implements WorkSharing.Jobs {
         for (int group = 0; group < outcomes.length; group++) {
             Outcome outcome = outcomes[group];
             if (!outcome.names().isEmpty() && !outcome.fits(pattern)) {
-                outcomes[group] = Outcome.failed(outcome.cause()
-                        .orElse("Its result has the columns " + outcome.headings() + ", but the first group's has "
-                                + pattern.headings() + "."));
+                outcomes[group] = Outcome.failed(outcome.failure()
+                        .orElse(new Failure("", "Its result has the columns " + outcome.headings() + ", but the first group's has "
+                                + pattern.headings() + ".")));
             }
         }
         return new GroupResults(join(pattern), groups.count(), failures());
@@ -130,7 +130,7 @@ final class GroupJobs implements WorkSharing.Jobs {
                 .findFirst();
         int finder = world.allreduce(mine.isPresent() ? world.rank() : world.size() - 1, Op.MIN);
         return Outcome.unpack(world.broadcastBytes(
-                mine.orElse(Outcome.failed("")).withoutRows().pack(), finder));
+                mine.orElse(Outcome.failed(new Failure("", ""))).withoutRows().pack(), finder));
     }
 
     private Table join(Outcome pattern) {
@@ -163,9 +163,9 @@ final class GroupJobs implements WorkSharing.Jobs {
     private List<Failure> failures() {
         var mine = new ArrayList<Failure>();
         for (int group = 0; group < outcomes.length; group++) {
-            Optional<String> cause = outcomes[group].cause();
-            if (cause.isPresent()) {
-                mine.add(new Failure(Group.describe(table, groups.keys(), groups.start(group)), cause.get()));
+            Optional<Failure> failure = outcomes[group].failure();
+            if (failure.isPresent()) {
+                mine.add(failure.get().withKey(Group.describe(table, groups.keys(), groups.start(group))));
             }
         }
         return Failure.gather(world, mine);

@@ -5,12 +5,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tessera.comm.farm.Failure;
 
 /** A group's rows, and why it failed if it did. With no columns it has no rows and fits any other. */
-record Outcome(List<String> names, List<Column> columns, Optional<String> cause) {
+record Outcome(List<String> names, List<Column> columns, Optional<Failure> failure) {
     byte[] pack() {
         return Packing.pack(Stream.concat(
-                        Stream.of(text(names), text(cause.stream().toList())), columns.stream())
+                        Stream.of(text(names), text(failure.map(Failure::encode).orElse(List.of()))), columns.stream())
                 .toList());
     }
 
@@ -19,11 +20,11 @@ record Outcome(List<String> names, List<Column> columns, Optional<String> cause)
         return new Outcome(
                 strings(parts.get(0)),
                 parts.subList(2, parts.size()),
-                strings(parts.get(1)).stream().findFirst());
+                Optional.of(strings(parts.get(1))).filter(words -> !words.isEmpty()).map(Failure::decode));
     }
 
-    static Outcome failed(String cause) {
-        return new Outcome(List.of(), List.of(), Optional.of(cause));
+    static Outcome failed(Failure failure) {
+        return new Outcome(List.of(), List.of(), Optional.of(failure));
     }
 
     Outcome withoutRows() {

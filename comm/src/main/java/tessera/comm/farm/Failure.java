@@ -1,18 +1,61 @@
 package tessera.comm.farm;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.message.RemedyCodec;
 
 /**
  * An item or a group that gave no result.
  *
  * @param key what it is called, such as {@code shop=17}
+ * @param problem what went wrong, without the remedies
  */
-public record Failure(String key, String cause) {
+public record Failure(String key, String problem, List<Remedy> remedies) {
+    public Failure {
+        remedies = List.copyOf(remedies);
+    }
+
+    public Failure(String key, String problem) {
+        this(key, problem, List.of());
+    }
+
+    /** Takes the problem and remedies of a {@link TesseraException}, and of any other its class, message and place. */
+    public static Failure of(String key, Throwable thrown) {
+        return thrown instanceof TesseraException known && !known.remedies().isEmpty()
+                ? new Failure(key, known.problem(), known.remedies())
+                : new Failure(key, causeOf(thrown));
+    }
+
+    public Failure withKey(String other) {
+        return new Failure(other, problem, remedies);
+    }
+
+    /** The problem, followed by the remedies as a Java program would apply them. */
+    public String cause() {
+        return worded(Remedy::inJava).problem;
+    }
+
+    /** This failure with its remedies written into the problem, each as {@code wording} puts it. */
+    public Failure worded(Function<Remedy, String> wording) {
+        return new Failure(key, Remedy.explain(problem, remedies, wording));
+    }
+
+    /** This failure as strings from which another rank can {@link #decode} it. */
+    public List<String> encode() {
+        return Stream.concat(Stream.of(key, problem), RemedyCodec.encode(remedies).stream())
+                .toList();
+    }
+
+    public static Failure decode(List<String> words) {
+        return new Failure(words.get(0), words.get(1), RemedyCodec.decode(words.subList(2, words.size())));
+    }
+
     /** The cause in words: the message of a {@link TesseraException}, and for any other also its class and place. */
     public static String causeOf(Throwable thrown) {
         if (thrown instanceof TesseraException) {
@@ -29,16 +72,21 @@ public record Failure(String key, String cause) {
 
     /** Every rank's failures, in rank order. Collective. */
     public static List<Failure> gather(Communicator world, List<Failure> mine) {
-        List<String> words = world
-                .allgatherStrings(mine.stream()
-                        .flatMap(failure -> Stream.of(failure.key, failure.cause))
-                        .toList())
-                .stream()
-                .flatMap(List::stream)
-                .toList();
-        return IntStream.range(0, words.size() / 2)
-                .mapToObj(k -> new Failure(words.get(2 * k), words.get(2 * k + 1)))
-                .toList();
+        List<String> sent = new ArrayList<>();
+        for (Failure failure : mine) {
+            List<String> words = failure.encode();
+            sent.add(Integer.toString(words.size()));
+            sent.addAll(words);
+        }
+        List<Failure> all = new ArrayList<>();
+        for (List<String> words : world.allgatherStrings(sent)) {
+            for (int at = 0; at < words.size(); ) {
+                int length = Integer.parseInt(words.get(at++));
+                all.add(decode(words.subList(at, at + length)));
+                at += length;
+            }
+        }
+        return List.copyOf(all);
     }
 
     /** A heading such as "2 of 50 groups failed:", and a line for each failure. */
@@ -61,6 +109,6 @@ public record Failure(String key, String cause) {
     /** One line, which cannot steer a terminal. */
     @Override
     public String toString() {
-        return (key + ": " + cause).replaceAll("\\p{Cc}+", " ");
+        return (key + ": " + cause()).replaceAll("\\p{Cc}+", " ");
     }
 }

@@ -1,7 +1,5 @@
 package tessera.comm.farm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +9,7 @@ import java.util.random.RandomGenerator;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.comm.message.Strings;
 
 /**
  * Maps a function over items, which go to the ranks as they become free. Every rank runs the same program, so all have
@@ -97,7 +96,7 @@ public final class TaskFarm {
         try {
             return marked(codec.encoder().apply(task.run(item, RandomStreams.of(seed, "item " + index))), VALUE);
         } catch (Exception | AssertionError | StackOverflowError e) {
-            return marked(Failure.causeOf(e).getBytes(UTF_8), CAUSE);
+            return marked(Strings.encode(Failure.of("", e).encode()), CAUSE);
         }
     }
 
@@ -117,7 +116,7 @@ public final class TaskFarm {
                 if (result[body.length] == VALUE) {
                     results.add(Optional.of(codec.decoder().apply(body)));
                 } else {
-                    failures.add(new Failure(key(items, results.size()), new String(body, UTF_8)));
+                    failures.add(Failure.decode(Strings.decode(body)).withKey(key(items, results.size())));
                     results.add(Optional.empty());
                 }
             }
@@ -126,7 +125,7 @@ public final class TaskFarm {
         List<String> keys =
                 world.broadcastStrings(failures.stream().map(Failure::key).toList(), 0);
         for (int k = 0; k < keys.size(); k++) {
-            failures.set(k, new Failure(keys.get(k), failures.get(k).cause()));
+            failures.set(k, failures.get(k).withKey(keys.get(k)));
         }
         return new Harvest<>(List.copyOf(results), List.copyOf(failures));
     }

@@ -2,6 +2,8 @@ package tessera.dmat.view;
 
 import java.util.Locale;
 import tessera.comm.Communicator;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.grid.Layout;
@@ -24,13 +26,13 @@ final class Allocation {
         }
         Communicator world = layout.rows().team().world();
         if (Math.max(rows, cols) > LONGEST_ARRAY || Tile.capacity((long) rows, (long) cols) > LONGEST_ARRAY) {
-            throw refusal(layout, "one rank can hold at most 16 GiB of one matrix", 8.0 * LONGEST_ARRAY, "");
+            throw refusal(layout, "one rank can hold at most 16 GiB of one matrix", 8.0 * LONGEST_ARRAY);
         }
         return world.agree(() -> allocateWithin(layout, world.resources().heapBytes()));
     }
 
     private static Tile allocateWithin(Layout layout, long heap) {
-        String remedy = ", or more memory (--memory, or -Xmx)";
+        Remedy remedy = Remedy.of(JobOption.MEMORY).when("For more memory");
         if (8.0 * layout.rows().localLength() * layout.cols().localLength() > heap) {
             throw refusal(layout, "a rank has " + size((double) heap), (double) heap, remedy);
         }
@@ -49,7 +51,7 @@ final class Allocation {
         return Tile.zeros(layout.rows().localLength(), layout.cols().localLength());
     }
 
-    private static TesseraException refusal(Layout layout, String limit, double bytesPerRank, String remedy) {
+    private static TesseraException refusal(Layout layout, String limit, double bytesPerRank, Remedy... remedies) {
         long rows = layout.rows().length();
         long cols = layout.cols().length();
         double bytes = 8.0 * rows * cols;
@@ -61,8 +63,7 @@ final class Allocation {
                         "Use at least %.0f such ranks",
                         Math.max(ranks + 1, Math.ceil(bytes / bytesPerRank)));
         return new TesseraException("A " + rows + " x " + cols + " matrix takes " + size(bytes) + ", of which "
-                + size(8 * layout.largestPart()) + " would be on one rank, but " + limit + ". " + wayOut + remedy
-                + ".");
+                + size(8 * layout.largestPart()) + " would be on one rank, but " + limit + ". " + wayOut + ".", remedies);
     }
 
     private static String size(double bytes) {

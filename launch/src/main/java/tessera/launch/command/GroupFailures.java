@@ -5,6 +5,7 @@ import tessera.comm.Communicator;
 import tessera.comm.farm.Failure;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.Terminal;
+import tessera.launch.frame.Wording;
 
 /** How a command over groups ends. */
 final class GroupFailures {
@@ -13,7 +14,9 @@ final class GroupFailures {
     /** Lists any failures on standard error, after the other groups' results. */
     static ExitStatus report(Communicator world, Terminal terminal, List<Failure> failures, long groups) {
         terminal.out().flush();
-        Failure.report(world, failures, groups, "groups");
+        List<Failure> worded =
+                failures.stream().map(failure -> failure.worded(Wording::of)).toList();
+        Failure.report(world, worded, groups, "groups");
         return failures.isEmpty() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 }

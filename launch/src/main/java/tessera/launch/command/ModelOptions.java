@@ -56,7 +56,7 @@ final class ModelOptions {
             glm = offset == null ? glm : glm.withOffset(offset);
             return firth ? glm.withFirth() : glm;
         } catch (TesseraException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
+            throw new UsageException(e);
         }
     }
 

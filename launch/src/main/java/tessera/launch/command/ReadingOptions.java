@@ -89,7 +89,7 @@ final class ReadingOptions {
             options = keepOddRows ? options.withKeepOddRows() : options;
             return backslashEscapes ? options.withBackslashEscapes() : options;
         } catch (TesseraException e) {
-            throw new UsageException(String.valueOf(e.getMessage()));
+            throw new UsageException(e);
         }
     }
 

@@ -56,7 +56,7 @@ public final class Frame {
         } catch (ParameterException e) {
             return ranks.refuse(Usage.explain(e)).code();
         } catch (TesseraException e) {
-            System.err.println(e.getMessage());
+            System.err.println(Wording.of(e));
         } catch (RuntimeException | Error e) {
             // MPJ Express's starter would answer an exception from main with status 0.
             e.printStackTrace(System.err);
@@ -95,7 +95,7 @@ public final class Frame {
             common.publish();
             command.prepare();
         } catch (UsageException e) {
-            throw new ParameterException(chosen, e.getMessage(), e);
+            throw new ParameterException(chosen, Wording.of(e), e);
         } catch (TesseraException e) {
             return ranks.fail(e).code();
         }

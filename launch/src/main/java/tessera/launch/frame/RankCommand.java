@@ -33,7 +33,7 @@ public abstract class RankCommand extends Subcommand {
             }
             return run(world, terminal);
         } catch (TesseraException e) {
-            throw e;
+            throw new TesseraException(Wording.of(e), e);
         } catch (IOException | UncheckedIOException e) {
             throw new TesseraException("Input or output failed: " + e.getMessage(), e);
         } catch (InterruptedException | RuntimeException e) {

@@ -64,7 +64,7 @@ public final class Ranks {
             throw failure;
         }
         return run(_ -> {
-            throw failure;
+            throw new TesseraException(Wording.of(failure), failure);
         });
     }
 }

@@ -7,4 +7,9 @@ public final class UsageException extends TesseraException {
     public UsageException(String message) {
         super(message);
     }
+
+    /** For an option's value that a library has refused. */
+    public UsageException(TesseraException refusal) {
+        super(Wording.of(refusal), refusal);
+    }
 }
