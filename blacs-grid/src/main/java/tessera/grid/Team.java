@@ -44,8 +44,13 @@ public final class Team {
     }
 
     /** The number that a rank of the world has in its own team of this kind. */
-    int memberOf(int rank) {
+    public int memberOf(int rank) {
         return rank / stride % size();
+    }
+
+    /** The rank in the world of a member of this team. */
+    public int rankOf(int member) {
+        return world.rank() + (member - this.member) * stride;
     }
 
     /** The team that crosses this one: the ranks that have this rank's number in their own teams. */

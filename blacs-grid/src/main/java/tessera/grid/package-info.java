@@ -1,7 +1,4 @@
-/**
- * Process grids, the index arithmetic of matrices dealt over them, and redistribution from one layout to another. Uses
- * {@code tessera.comm} alone.
- */
+/** Process grids, and the index arithmetic of the matrices distributed over them. Uses {@code tessera.comm} alone. */
 @NullMarked
 package tessera.grid;
 

@@ -1,7 +1,7 @@
 package tessera.dmat;
 
 import java.util.Optional;
-import tessera.dmat.local.Backend;
+import tessera.dmat.kernel.Backend;
 
 /**
  * The library that does this process's arithmetic: the bundled OpenBLAS, unless the system property {@code

@@ -7,9 +7,9 @@ import org.ejml.simple.SimpleMatrix;
 import tessera.dmat.entry.Symmetry;
 import tessera.dmat.factor.BlockedCholesky;
 import tessera.dmat.factor.NormEstimate;
-import tessera.dmat.local.Triangle;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.product.TriangularSolve;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** The factorization A = L Lᵀ of a symmetric positive definite matrix. Methods that return a matrix are collective. */
@@ -29,10 +29,10 @@ public final class Cholesky {
 
     /** Overwrites {@code a}, the lower triangle of a matrix that has passed {@link #requireSymmetric}. */
     Cholesky(DdMatrix a) {
-        scales = Arrays.stream(Margins.diagonal(a.view())).map(Math::sqrt).toArray();
+        scales = Arrays.stream(Replicated.diagonal(a.view())).map(Math::sqrt).toArray();
         BlockedCholesky.factor(a.grid, a.view());
         l = a;
-        pivots = Margins.diagonal(l.view());
+        pivots = Replicated.diagonal(l.view());
         int weakest = 0;
         for (int j = 0; j < pivots.length; j++) {
             // A pivot within its own rounding error of 0 would come out negative on another layout.

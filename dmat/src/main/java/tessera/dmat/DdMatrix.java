@@ -15,41 +15,41 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.dmat.entry.Arithmetic;
-import tessera.dmat.entry.Draws;
+import tessera.dmat.entry.Elementwise;
 import tessera.dmat.entry.EntryOperator;
+import tessera.dmat.entry.Logical;
 import tessera.dmat.entry.Norms;
-import tessera.dmat.entry.Pairwise;
+import tessera.dmat.entry.RandomMatrices;
+import tessera.dmat.entry.ScalarFunctions;
 import tessera.dmat.entry.Symmetry;
-import tessera.dmat.entry.Truth;
 import tessera.dmat.factor.BlockedCholesky;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.index.Diagonals;
 import tessera.dmat.index.IndexList;
+import tessera.dmat.index.Indexing;
+import tessera.dmat.index.Indexing.Targets;
 import tessera.dmat.index.Masks;
-import tessera.dmat.index.Picking;
-import tessera.dmat.index.Picking.Targets;
 import tessera.dmat.index.Reshaping;
 import tessera.dmat.index.RowMapping;
-import tessera.dmat.local.Backend;
+import tessera.dmat.kernel.Backend;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.product.Crossproduct;
 import tessera.dmat.product.Summa;
 import tessera.dmat.product.TriangularSolve;
-import tessera.dmat.reduce.Covariance;
-import tessera.dmat.reduce.Extremes;
-import tessera.dmat.reduce.Lanes;
+import tessera.dmat.reduce.Extremum;
 import tessera.dmat.reduce.Moments;
 import tessera.dmat.reduce.Quantiles;
+import tessera.dmat.reduce.SampleCovariance;
+import tessera.dmat.reduce.Samples;
 import tessera.dmat.reduce.Sums;
 import tessera.dmat.spectral.Eigenpairs;
 import tessera.dmat.spectral.RandomizedSvd;
 import tessera.dmat.spectral.SingularTriplets;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.EntryFunction;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -187,7 +187,7 @@ public final class DdMatrix {
     /** Standard normal draws. The seed fixes the matrix on any layout. */
     public static DdMatrix normal(Grid grid, long rows, long cols, long seed) {
         DdMatrix a = zeros(grid, rows, cols);
-        Draws.normal(a.view(), seed);
+        RandomMatrices.normal(a.view(), seed);
         return a;
     }
 
@@ -202,7 +202,7 @@ public final class DdMatrix {
     /** Uniform draws strictly between 0 and 1. The seed fixes the matrix on any layout. */
     public static DdMatrix uniform(Grid grid, long rows, long cols, long seed) {
         DdMatrix a = zeros(grid, rows, cols);
-        Draws.uniform(a.view(), seed, "uniform");
+        RandomMatrices.uniform(a.view(), seed, "uniform");
         return a;
     }
 
@@ -217,14 +217,15 @@ public final class DdMatrix {
     /** Exponential draws with the mean 1 / rate. The seed fixes the matrix on any layout. */
     public static DdMatrix exponential(Grid grid, long rows, long cols, double rate, long seed) {
         requireParameter(rate > 0, "exponential", "a rate above 0", rate);
-        return new DdMatrix(grid, Draws.exponential(zeros(grid, rows, cols).view(), rate, seed));
+        return new DdMatrix(
+                grid, RandomMatrices.exponential(zeros(grid, rows, cols).view(), rate, seed));
     }
 
     /** Draws that exceed x with the probability exp(−(x / scale)^shape). The seed fixes the matrix on any layout. */
     public static DdMatrix weibull(Grid grid, long rows, long cols, double shape, double scale, long seed) {
         requireParameter(shape > 0, "weibull", "a shape above 0", shape);
         requireParameter(scale > 0, "weibull", "a scale above 0", scale);
-        return new DdMatrix(grid, Draws.weibull(zeros(grid, rows, cols).view(), shape, scale, seed));
+        return new DdMatrix(grid, RandomMatrices.weibull(zeros(grid, rows, cols).view(), shape, scale, seed));
     }
 
     /** For each probability, the successes in so many trials; NaN for NaN. The seed fixes the matrix on any layout. */
@@ -233,7 +234,7 @@ public final class DdMatrix {
         double most = probabilities.aggregate(Statistic.MAX, Missing.SKIP);
         requireParameter(trials >= 0, "binomial", "0 or more trials", trials);
         requireParameter(least >= 0 && most <= 1, "binomial", "probabilities from 0 to 1", least < 0 ? least : most);
-        return probabilities.named(Draws.binomial(trials, probabilities.view(), seed));
+        return probabilities.named(RandomMatrices.binomial(trials, probabilities.view(), seed));
     }
 
     /** The diagonal matrix with a vector on its diagonal. It takes only the vector's memory. */
@@ -616,17 +617,17 @@ public final class DdMatrix {
         View places = Masks.which(view());
         long height = getNumRows();
         View result = View.zeros(grid.layout(places.rows(), 2)).fill((_, j) -> (double) j);
-        return wrap(Pairwise.update(
+        return wrap(Elementwise.update(
                 result, places, (j, place) -> (double) (j == 0 ? (long) place % height : (long) place / height)));
     }
 
     DdMatrix pickRows(IndexList rows) {
-        return named(Picking.rows(view(), rows, zeros(rows.length(), getNumCols())));
+        return named(Indexing.rows(view(), rows, zeros(rows.length(), getNumCols())));
     }
 
     DdMatrix pickCols(IndexList cols) {
         View entries = zeros(getNumRows(), cols.length());
-        Picking.rows(view().t(), cols, entries.t());
+        Indexing.rows(view().t(), cols, entries.t());
         DdMatrix result = wrap(entries);
         if (!colnames().isEmpty()) {
             result.setColnames(Arrays.stream(cols.partOn(entries.colAxis().whole()))
@@ -748,39 +749,39 @@ public final class DdMatrix {
     /** Overwrites the listed rows with those of {@code values}. */
     public void setRows(long[] rows, DdMatrix values) {
         View source = source("setRows", values, rows.length, getNumCols());
-        Picking.put(source, rowTargets(rows), Targets.all(view().colAxis()), view());
+        Indexing.put(source, rowTargets(rows), Targets.all(view().colAxis()), view());
     }
 
     public void setRows(long[] rows, double value) {
-        Picking.put(value, rowTargets(rows), Targets.all(view().colAxis()), view());
+        Indexing.put(value, rowTargets(rows), Targets.all(view().colAxis()), view());
     }
 
     public void setCols(long[] cols, DdMatrix values) {
         View source = source("setCols", values, getNumRows(), cols.length);
-        Picking.put(source, Targets.all(view().rowAxis()), colTargets(cols), view());
+        Indexing.put(source, Targets.all(view().rowAxis()), colTargets(cols), view());
     }
 
     public void setCols(long[] cols, double value) {
-        Picking.put(value, Targets.all(view().rowAxis()), colTargets(cols), view());
+        Indexing.put(value, Targets.all(view().rowAxis()), colTargets(cols), view());
     }
 
     /** Overwrites the crossings of the listed rows and columns. */
     public void set(long[] rows, long[] cols, DdMatrix values) {
-        Picking.put(source("set", values, rows.length, cols.length), rowTargets(rows), colTargets(cols), view());
+        Indexing.put(source("set", values, rows.length, cols.length), rowTargets(rows), colTargets(cols), view());
     }
 
     public void set(long[] rows, long[] cols, double value) {
-        Picking.put(value, rowTargets(rows), colTargets(cols), view());
+        Indexing.put(value, rowTargets(rows), colTargets(cols), view());
     }
 
     /** Sets the entries where a mask is true. A mask that is a column marks whole rows, and a row whole columns. */
     public void setWhere(DdMatrix mask, double value) {
         require(
-                Pairwise.fits(view(), mask.view()),
+                Elementwise.fits(view(), mask.view()),
                 "setWhere",
                 mask,
                 "a mask of the matrix's shape, or one row or column");
-        Pairwise.update(view(), mask.view(), (x, test) -> Truth.isTrue(test) ? value : x);
+        Elementwise.update(view(), mask.view(), (x, test) -> Logical.isTrue(test) ? value : x);
     }
 
     /** R's {@code a[mask] <- values}: a vector has a value for each true entry of the mask, column by column. */
@@ -981,7 +982,8 @@ public final class DdMatrix {
         return Stream.concat(Stream.of(named(view())), Arrays.stream(others)).toList();
     }
 
-    // --- Arithmetic entry by entry -----------------------------------------------------------------------------------
+    // --- Arithmetic entry by entry
+    // -----------------------------------------------------------------------------------
     // Of two operands, one may be a single row or column, which is then repeated to the other's shape. Data moves only
     // if their layouts differ.
 
@@ -999,7 +1001,7 @@ public final class DdMatrix {
 
     /** f of each entry's row, column and value. */
     public DdMatrix elementOp(EntryOperator f) {
-        return named(Pairwise.updateWithIndices(view().copy(), f));
+        return named(Elementwise.updateWithIndices(view().copy(), f));
     }
 
     /** Overwrites each entry x with f(x). */
@@ -1009,20 +1011,20 @@ public final class DdMatrix {
 
     /** Overwrites each entry x with f(x, y), where y is its partner in a matrix of this shape, a row or a column. */
     public void mapInPlace(DdMatrix other, DoubleBinaryOperator f) {
-        require(Pairwise.fits(view(), other.view()), "mapInPlace", other, FITTING_SHAPES);
-        Pairwise.update(view(), other.view(), f);
+        require(Elementwise.fits(view(), other.view()), "mapInPlace", other, FITTING_SHAPES);
+        Elementwise.update(view(), other.view(), f);
     }
 
     /** f of each entry and the value for its row. {@code values} is a row or a column. */
     public DdMatrix sweepRows(DdMatrix values, DoubleBinaryOperator f) {
         View column = column("sweepRows", values, getNumRows());
-        return named(Pairwise.update(view().copy(), column, f));
+        return named(Elementwise.update(view().copy(), column, f));
     }
 
     /** f of each entry and the value for its column. {@code values} is a row or a column. */
     public DdMatrix sweepCols(DdMatrix values, DoubleBinaryOperator f) {
         View row = column("sweepCols", values, getNumCols()).t();
-        return named(Pairwise.update(view().copy(), row, f));
+        return named(Elementwise.update(view().copy(), row, f));
     }
 
     public DdMatrix plus(DdMatrix other) {
@@ -1070,29 +1072,29 @@ public final class DdMatrix {
     }
 
     public DdMatrix elementPower(DdMatrix exponents) {
-        return zip("elementPower", exponents, Arithmetic::power);
+        return zip("elementPower", exponents, ScalarFunctions::power);
     }
 
     public DdMatrix elementPower(double exponent) {
-        return map(x -> Arithmetic.power(x, exponent));
+        return map(x -> ScalarFunctions.power(x, exponent));
     }
 
     /** R's {@code %%}: the remainder has the sign of the divisor. */
     public DdMatrix mod(DdMatrix divisors) {
-        return zip("mod", divisors, Arithmetic::mod);
+        return zip("mod", divisors, ScalarFunctions::mod);
     }
 
     public DdMatrix mod(double divisor) {
-        return map(x -> Arithmetic.mod(x, divisor));
+        return map(x -> ScalarFunctions.mod(x, divisor));
     }
 
     /** R's {@code %/%}: the quotient, rounded down. */
     public DdMatrix floorDiv(DdMatrix divisors) {
-        return zip("floorDiv", divisors, Arithmetic::floorDiv);
+        return zip("floorDiv", divisors, ScalarFunctions::floorDiv);
     }
 
     public DdMatrix floorDiv(double divisor) {
-        return map(x -> Arithmetic.floorDiv(x, divisor));
+        return map(x -> ScalarFunctions.floorDiv(x, divisor));
     }
 
     /** The smaller of each pair. */
@@ -1114,11 +1116,11 @@ public final class DdMatrix {
     }
 
     DdMatrix zip(String operation, DdMatrix other, DoubleBinaryOperator f) {
-        boolean otherFits = Pairwise.fits(view(), other.view());
-        require(otherFits || Pairwise.fits(other.view(), view()), operation, other, FITTING_SHAPES);
+        boolean otherFits = Elementwise.fits(view(), other.view());
+        require(otherFits || Elementwise.fits(other.view(), view()), operation, other, FITTING_SHAPES);
         View entries = otherFits
-                ? Pairwise.update(view().copy(), other.view(), f)
-                : Pairwise.update(other.view().copy(), view(), (y, x) -> f.applyAsDouble(x, y));
+                ? Elementwise.update(view().copy(), other.view(), f)
+                : Elementwise.update(other.view().copy(), view(), (y, x) -> f.applyAsDouble(x, y));
         if (colnames().size() == entries.cols()) {
             return named(entries);
         }
@@ -1158,7 +1160,7 @@ public final class DdMatrix {
     }
 
     public DdMatrix log2() {
-        return map(Arithmetic::log2);
+        return map(ScalarFunctions::log2);
     }
 
     public DdMatrix log10() {
@@ -1225,7 +1227,7 @@ public final class DdMatrix {
 
     /** Rounded to so many decimals, or with a negative number to tens, hundreds and so on. */
     public DdMatrix round(int digits) {
-        return map(x -> Arithmetic.round(x, digits));
+        return map(x -> ScalarFunctions.round(x, digits));
     }
 
     // --- Comparisons and logic ---------------------------------------------------------------------------------------
@@ -1233,79 +1235,79 @@ public final class DdMatrix {
     // NaN.
 
     public DdMatrix lessThan(DdMatrix other) {
-        return zip("lessThan", other, (x, y) -> Truth.ofComparison(x < y, x, y));
+        return zip("lessThan", other, (x, y) -> Logical.ofComparison(x < y, x, y));
     }
 
     public DdMatrix lessThan(double y) {
-        return map(x -> Truth.ofComparison(x < y, x, y));
+        return map(x -> Logical.ofComparison(x < y, x, y));
     }
 
     public DdMatrix atMost(DdMatrix other) {
-        return zip("atMost", other, (x, y) -> Truth.ofComparison(x <= y, x, y));
+        return zip("atMost", other, (x, y) -> Logical.ofComparison(x <= y, x, y));
     }
 
     public DdMatrix atMost(double y) {
-        return map(x -> Truth.ofComparison(x <= y, x, y));
+        return map(x -> Logical.ofComparison(x <= y, x, y));
     }
 
     public DdMatrix greaterThan(DdMatrix other) {
-        return zip("greaterThan", other, (x, y) -> Truth.ofComparison(x > y, x, y));
+        return zip("greaterThan", other, (x, y) -> Logical.ofComparison(x > y, x, y));
     }
 
     public DdMatrix greaterThan(double y) {
-        return map(x -> Truth.ofComparison(x > y, x, y));
+        return map(x -> Logical.ofComparison(x > y, x, y));
     }
 
     public DdMatrix atLeast(DdMatrix other) {
-        return zip("atLeast", other, (x, y) -> Truth.ofComparison(x >= y, x, y));
+        return zip("atLeast", other, (x, y) -> Logical.ofComparison(x >= y, x, y));
     }
 
     public DdMatrix atLeast(double y) {
-        return map(x -> Truth.ofComparison(x >= y, x, y));
+        return map(x -> Logical.ofComparison(x >= y, x, y));
     }
 
     public DdMatrix equalTo(DdMatrix other) {
-        return zip("equalTo", other, (x, y) -> Truth.ofComparison(x == y, x, y));
+        return zip("equalTo", other, (x, y) -> Logical.ofComparison(x == y, x, y));
     }
 
     public DdMatrix equalTo(double y) {
-        return map(x -> Truth.ofComparison(x == y, x, y));
+        return map(x -> Logical.ofComparison(x == y, x, y));
     }
 
     public DdMatrix notEqualTo(DdMatrix other) {
-        return zip("notEqualTo", other, (x, y) -> Truth.ofComparison(x != y, x, y));
+        return zip("notEqualTo", other, (x, y) -> Logical.ofComparison(x != y, x, y));
     }
 
     public DdMatrix notEqualTo(double y) {
-        return map(x -> Truth.ofComparison(x != y, x, y));
+        return map(x -> Logical.ofComparison(x != y, x, y));
     }
 
     public DdMatrix and(DdMatrix other) {
-        return zip("and", other, Truth::and);
+        return zip("and", other, Logical::and);
     }
 
     public DdMatrix or(DdMatrix other) {
-        return zip("or", other, Truth::or);
+        return zip("or", other, Logical::or);
     }
 
     public DdMatrix xor(DdMatrix other) {
-        return zip("xor", other, Truth::xor);
+        return zip("xor", other, Logical::xor);
     }
 
     public DdMatrix not() {
-        return map(Truth::not);
+        return map(Logical::not);
     }
 
     public DdMatrix isNaN() {
-        return map(x -> Truth.of(Double.isNaN(x)));
+        return map(x -> Logical.of(Double.isNaN(x)));
     }
 
     public DdMatrix isFinite() {
-        return map(x -> Truth.of(Double.isFinite(x)));
+        return map(x -> Logical.of(Double.isFinite(x)));
     }
 
     public DdMatrix isInfinite() {
-        return map(x -> Truth.of(Double.isInfinite(x)));
+        return map(x -> Logical.of(Double.isInfinite(x)));
     }
 
     /** The entry of {@code yes} where this mask is true, that of {@code no} where it is false, and NaN where it is NaN. */
@@ -1315,15 +1317,15 @@ public final class DdMatrix {
     }
 
     public DdMatrix ifElse(DdMatrix yes, double no) {
-        return zip("ifElse", yes, (test, y) -> Truth.choose(test, y, no));
+        return zip("ifElse", yes, (test, y) -> Logical.choose(test, y, no));
     }
 
     public DdMatrix ifElse(double yes, DdMatrix no) {
-        return zip("ifElse", no, (test, n) -> Truth.choose(test, yes, n));
+        return zip("ifElse", no, (test, n) -> Logical.choose(test, yes, n));
     }
 
     public DdMatrix ifElse(double yes, double no) {
-        return map(test -> Truth.choose(test, yes, no));
+        return map(test -> Logical.choose(test, yes, no));
     }
 
     public boolean anyNaN() {
@@ -1375,7 +1377,7 @@ public final class DdMatrix {
 
     /** A statistic of all entries, with a choice of what NaN does. */
     public double aggregate(Statistic statistic, Missing missing) {
-        return statistic.of(missing.in(Lanes.ofAll(view())))[0];
+        return statistic.of(missing.in(Samples.ofAll(view())))[0];
     }
 
     public double elementSum() {
@@ -1417,17 +1419,17 @@ public final class DdMatrix {
     }
 
     public double[] quantile(Missing missing, double... probabilities) {
-        return quantiles(missing.in(Lanes.ofAll(view())), probabilities).toArray();
+        return quantiles(missing.in(Samples.ofAll(view())), probabilities).toArray();
     }
 
     /** The first smallest entry, column by column, passing over NaN as R does; empty if there is nothing else. */
     public Optional<Position> whichMin() {
-        return position(Extremes.SMALLEST);
+        return position(Extremum.SMALLEST);
     }
 
     /** The same for the largest. */
     public Optional<Position> whichMax() {
-        return position(Extremes.LARGEST);
+        return position(Extremum.LARGEST);
     }
 
     /**
@@ -1452,7 +1454,7 @@ public final class DdMatrix {
     public double dot(DdMatrix other) {
         View x = column("dot", this);
         View y = column("dot", other, x.rows());
-        return Sums.totals(Lanes.ofAll(Pairwise.update(x.copy(), y, (a, b) -> a * b)))[0];
+        return Sums.totals(Samples.ofAll(Elementwise.update(x.copy(), y, (a, b) -> a * b)))[0];
     }
 
     /** The Frobenius norm, free of overflow and underflow. */
@@ -1476,19 +1478,19 @@ public final class DdMatrix {
     }
 
     public double elementMinAbs() {
-        return Lanes.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
+        return Samples.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
     }
 
-    static Tile quantiles(Lanes lanes, double[] probabilities) {
+    static Tile quantiles(Samples samples, double[] probabilities) {
         for (double p : probabilities) {
             if (!(p >= 0 && p <= 1)) {
                 throw new TesseraException("A quantile's probability is from 0 to 1, not " + p + ".");
             }
         }
-        return Quantiles.of(lanes, probabilities);
+        return Quantiles.of(samples, probabilities);
     }
 
-    private Optional<Position> position(Extremes extreme) {
+    private Optional<Position> position(Extremum extreme) {
         return extreme.placeIn(view()).stream()
                 .mapToObj(place -> new Position(place % getNumRows(), place / getNumRows()))
                 .findFirst();
@@ -1510,12 +1512,12 @@ public final class DdMatrix {
     /** A row with a statistic of each column, with a choice of what NaN does. */
     public DdMatrix colAggregate(Statistic statistic, Missing missing) {
         return perColumn(
-                Tile.column(statistic.of(missing.in(Lanes.ofColumns(view())))).t());
+                Tile.column(statistic.of(missing.in(Samples.ofColumns(view())))).t());
     }
 
     /** A column with a statistic of each row. */
     public DdMatrix rowAggregate(Statistic statistic, Missing missing) {
-        return perRow(Tile.column(statistic.of(missing.in(Lanes.ofColumns(view().t())))));
+        return perRow(Tile.column(statistic.of(missing.in(Samples.ofColumns(view().t())))));
     }
 
     public DdMatrix colSums() {
@@ -1604,7 +1606,7 @@ public final class DdMatrix {
     }
 
     public DdMatrix colQuantiles(Missing missing, double... probabilities) {
-        return perColumn(quantiles(missing.in(Lanes.ofColumns(view())), probabilities));
+        return perColumn(quantiles(missing.in(Samples.ofColumns(view())), probabilities));
     }
 
     /** Each row's exact quantiles, with a column for each probability. */
@@ -1613,26 +1615,26 @@ public final class DdMatrix {
     }
 
     public DdMatrix rowQuantiles(Missing missing, double... probabilities) {
-        return perRow(quantiles(missing.in(Lanes.ofColumns(view().t())), probabilities)
+        return perRow(quantiles(missing.in(Samples.ofColumns(view().t())), probabilities)
                 .t());
     }
 
     /** The row of each column's first smallest entry, passing over NaN; NaN if the column has nothing else. */
     public DdMatrix colWhichMin() {
-        return perColumn(Tile.column(Extremes.SMALLEST.rowsIn(view())).t());
+        return perColumn(Tile.column(Extremum.SMALLEST.rowsIn(view())).t());
     }
 
     public DdMatrix colWhichMax() {
-        return perColumn(Tile.column(Extremes.LARGEST.rowsIn(view())).t());
+        return perColumn(Tile.column(Extremum.LARGEST.rowsIn(view())).t());
     }
 
     /** The column of each row's first smallest entry, by the same rules. */
     public DdMatrix rowWhichMin() {
-        return perRow(Tile.column(Extremes.SMALLEST.rowsIn(view().t())));
+        return perRow(Tile.column(Extremum.SMALLEST.rowsIn(view().t())));
     }
 
     public DdMatrix rowWhichMax() {
-        return perRow(Tile.column(Extremes.LARGEST.rowsIn(view().t())));
+        return perRow(Tile.column(Extremum.LARGEST.rowsIn(view().t())));
     }
 
     /**
@@ -1680,7 +1682,7 @@ public final class DdMatrix {
 
     /** The covariances of the columns, with the divisor n − 1: exactly symmetric, at about the cost of {@code crossprod}. */
     public DdMatrix cov() {
-        return named(Covariance.among(grid, view()).intoCovariances());
+        return named(SampleCovariance.among(grid, view()).intoCovariances());
     }
 
     /** The covariance of each of these columns (down) with each of the other's (across). */
@@ -1690,7 +1692,7 @@ public final class DdMatrix {
 
     /** Pearson's correlations of the columns. Those with a constant column are NaN. */
     public DdMatrix cor() {
-        return named(Covariance.among(grid, view()).intoCorrelations());
+        return named(SampleCovariance.among(grid, view()).intoCorrelations());
     }
 
     public DdMatrix cor(DdMatrix other) {
@@ -1708,7 +1710,7 @@ public final class DdMatrix {
      */
     public DdMatrix scale(boolean center, boolean scale) {
         View result = view().copy();
-        Lanes columns = Lanes.ofColumns(view()).withoutNaN();
+        Samples columns = Samples.ofColumns(view()).withoutNaN();
         if (scale) {
             (center ? Moments.aboutMeans(columns) : Moments.aboutZero(columns)).standardize(result.local());
         } else if (center) {
@@ -1718,13 +1720,13 @@ public final class DdMatrix {
     }
 
     /** Each column's quartiles, mean and count of NaN, on every rank. */
-    public Summary summary() {
-        return Summary.of(named(view()));
+    public MatrixSummary summary() {
+        return MatrixSummary.of(named(view()));
     }
 
-    private Covariance with(String operation, DdMatrix other) {
+    private SampleCovariance with(String operation, DdMatrix other) {
         require(getNumRows() == other.getNumRows(), operation, other, "matrices with the same number of rows");
-        return Covariance.between(grid, view(), other.view());
+        return SampleCovariance.between(grid, view(), other.view());
     }
 
     // --- Products ----------------------------------------------------------------------------------------------------
@@ -1958,7 +1960,7 @@ public final class DdMatrix {
     private DdMatrix substitute(String operation, Triangle part, Transpose op, DdMatrix b) {
         requireSquare(operation);
         requireSystem(operation, b);
-        double[] diagonal = Margins.diagonal(view());
+        double[] diagonal = Replicated.diagonal(view());
         for (int i = 0; i < diagonal.length; i++) {
             if (diagonal[i] == 0 || !Double.isFinite(diagonal[i])) {
                 throw new SingularMatrixException("The triangular matrix has no inverse: its diagonal entry " + i

@@ -2,8 +2,8 @@ package tessera.dmat;
 
 import java.util.Optional;
 import java.util.stream.IntStream;
-import tessera.dmat.local.Kernels;
-import tessera.dmat.view.Margins;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** A determinant as {@code fraction} times 2 to the {@code power}, a form that neither overflows nor underflows. */
@@ -26,7 +26,7 @@ record Determinant(double fraction, long power) {
     static Optional<Determinant> ofLowerTriangle(View a) {
         boolean lower = a.rows() == a.cols()
                 && a.world().all(IntStream.range(0, a.local().cols()).allMatch(j -> isZeroAboveDiagonal(a, j)));
-        return lower ? Optional.of(of(Margins.diagonal(a), 1, 0)) : Optional.empty();
+        return lower ? Optional.of(of(Replicated.diagonal(a), 1, 0)) : Optional.empty();
     }
 
     private static boolean isZeroAboveDiagonal(View a, int j) {

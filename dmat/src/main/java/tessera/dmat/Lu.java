@@ -8,15 +8,15 @@ import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.dmat.entry.Elementwise;
 import tessera.dmat.entry.Norms;
-import tessera.dmat.entry.Pairwise;
 import tessera.dmat.entry.Sizes;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
 import tessera.dmat.factor.Refinement;
-import tessera.dmat.local.Triangle;
-import tessera.dmat.view.Margins;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.View;
 
@@ -73,7 +73,7 @@ public final class Lu {
         scaled = original == null || rowScales.isNone()
                 ? null
                 : rowScales.apply(original.view().copy());
-        pivots = standIn == null ? Margins.diagonal(a.view()) : standIn.pivots();
+        pivots = standIn == null ? Replicated.diagonal(a.view()) : standIn.pivots();
     }
 
     /** Factors a copy of a matrix. While the matrix is at hand, it tries again if the pivots may be to blame. */
@@ -111,13 +111,13 @@ public final class Lu {
         RowScales scales = rowScales.after(swaps, factors.view());
         View l = factors.view().cols(0, pivots.length).copy().keep(Triangle.UNIT_LOWER);
         return factors.wrap(
-                Pairwise.updateWithIndices(l, (i, j, x) -> Math.scalb(x, scales.power(j) - scales.power(i))));
+                Elementwise.updateWithIndices(l, (i, j, x) -> Math.scalb(x, scales.power(j) - scales.power(i))));
     }
 
     public DdMatrix upper() {
         RowScales scales = rowScales.after(swaps, factors.view());
         View u = factors.view().rows(0, pivots.length).copy().keep(Triangle.UPPER);
-        return factors.wrap(Pairwise.updateWithIndices(u, (i, _, x) -> Math.scalb(x, -scales.power(i))));
+        return factors.wrap(Elementwise.updateWithIndices(u, (i, _, x) -> Math.scalb(x, -scales.power(i))));
     }
 
     /** P B: the rows of B in pivot order. */

@@ -6,10 +6,10 @@ import java.util.stream.IntStream;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.NormEstimate;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
@@ -84,7 +84,7 @@ final class LuErrors {
         View products = factors.t().copy(factors.layout()).keep(Triangle.UNIT_UPPER);
         products.local().update(factors.local(), (l, u) -> l * u);
         double[] terms = Norms.absoluteColumnSums(products);
-        double[] pivots = Margins.diagonal(factors);
+        double[] pivots = Replicated.diagonal(factors);
         return IntStream.range(0, pivots.length).anyMatch(j -> Math.abs(pivots[j]) < 0x1p-26 * terms[j]);
     }
 
@@ -100,7 +100,7 @@ final class LuErrors {
                 sums[i] += Math.abs(local.get(i, j)) * x[col];
             }
         }
-        double[] product = Margins.sumOfRowShares(factors, sums);
+        double[] product = Replicated.sumOfRowShares(factors, sums);
         return part.isUnit() ? Tile.column(product).add(Tile.column(x)).array() : product;
     }
 }

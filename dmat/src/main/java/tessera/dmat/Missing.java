@@ -1,6 +1,6 @@
 package tessera.dmat;
 
-import tessera.dmat.reduce.Lanes;
+import tessera.dmat.reduce.Samples;
 
 /** What a NaN does to a statistic: R's {@code na.rm}. */
 public enum Missing {
@@ -9,7 +9,7 @@ public enum Missing {
     /** It is left out. */
     SKIP;
 
-    Lanes in(Lanes lanes) {
-        return this == SKIP ? lanes.withoutNaN() : lanes;
+    Samples in(Samples samples) {
+        return this == SKIP ? samples.withoutNaN() : samples;
     }
 }

@@ -8,7 +8,7 @@ import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
-import tessera.dmat.index.Picking;
+import tessera.dmat.index.Indexing;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
@@ -24,7 +24,7 @@ final class Printout {
         long[] rows = shown(a.getNumRows(), 20, 5);
         long[] cols = shown(a.getNumCols(), 10, 4);
         Tile corners = Tile.zeros(rows.length, cols.length);
-        Picking.entries(
+        Indexing.entries(
                 a.view(), (i, j) -> rows[(int) i] + cols[(int) j] * a.getNumRows(), View.replicated(corners, a.view()));
 
         List<List<String>> lines = new ArrayList<>();

@@ -6,10 +6,10 @@ import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.NormEstimate;
 import tessera.dmat.factor.Reflectors;
-import tessera.dmat.local.Triangle;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /**
@@ -27,7 +27,7 @@ public final class Qr {
     Qr(DdMatrix a) {
         reflectors = BlockedQr.factor(a.grid, a.view());
         factors = a;
-        signs = Arrays.stream(Margins.diagonal(a.view()))
+        signs = Arrays.stream(Replicated.diagonal(a.view()))
                 .map(d -> d < 0 ? -1 : 1)
                 .toArray();
     }
@@ -118,7 +118,7 @@ public final class Qr {
 
     /** The numbers whose product, times {@link #reflectionSign}, is the determinant of a square A. */
     double[] pivots() {
-        return Margins.diagonal(factors.view());
+        return Replicated.diagonal(factors.view());
     }
 
     int reflectionSign() {
@@ -134,7 +134,7 @@ public final class Qr {
             return false;
         }
         View r = r().view();
-        if (Arrays.stream(Margins.diagonal(r)).anyMatch(d -> d == 0)) {
+        if (Arrays.stream(Replicated.diagonal(r)).anyMatch(d -> d == 0)) {
             return false;
         }
         double[] ones = new double[signs.length];
@@ -165,7 +165,7 @@ public final class Qr {
 
     private View applySigns(View a) {
         View top = a.rows(0, signs.length);
-        top.local().scaleRows(Margins.localPart(top.rowAxis(), signs), 0);
+        top.local().scaleRows(Replicated.localPart(top.rowAxis(), signs), 0);
         return a;
     }
 

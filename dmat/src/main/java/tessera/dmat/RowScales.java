@@ -7,8 +7,8 @@ import tessera.comm.Op;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.entry.Sizes;
 import tessera.dmat.local.Tile;
-import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.View;
 
@@ -38,7 +38,7 @@ final class RowScales {
 
     /** Judges each row by its largest entry. None, unless the matrix is square and needs them. Collective. */
     static RowScales byLargestEntry(View a, Sizes sizes) {
-        return a.rows() == a.cols() ? forSizes(Margins.gather(a.rowAxis(), sizes.localRows())) : NONE;
+        return a.rows() == a.cols() ? forSizes(Replicated.gather(a.rowAxis(), sizes.localRows())) : NONE;
     }
 
     /** Whether the rows of a matrix of any shape differ widely in size. Collective. */
@@ -69,7 +69,7 @@ final class RowScales {
     /** For each row, the mean exponent of its entries that are not 0, less those of their columns. */
     private static double[] meanExponents(View a, double[] ofColumns) {
         Tile local = a.local();
-        double[] columns = Margins.localPart(a.colAxis(), ofColumns);
+        double[] columns = Replicated.localPart(a.colAxis(), ofColumns);
         double[] sums = new double[local.rows()];
         double[] counts = new double[local.rows()];
         for (int j = 0; j < columns.length; j++) {
@@ -83,7 +83,7 @@ final class RowScales {
         a.across().allreduce(sums, Op.SUM);
         a.across().allreduce(counts, Op.SUM);
         Arrays.setAll(sums, i -> sums[i] / Math.max(1, counts[i]));
-        return Margins.gather(a.rowAxis(), sums);
+        return Replicated.gather(a.rowAxis(), sums);
     }
 
     private static RowScales forSizes(double[] sizes) {
@@ -118,7 +118,7 @@ final class RowScales {
     /** Scales the rows of a matrix in place, and returns it. */
     View apply(View a) {
         if (!isNone()) {
-            a.local().scaleRows(Margins.localPart(a.rowAxis(), factors), 0);
+            a.local().scaleRows(Replicated.localPart(a.rowAxis(), factors), 0);
         }
         return a;
     }

@@ -1,10 +1,10 @@
 package tessera.dmat;
 
-import tessera.dmat.entry.Truth;
-import tessera.dmat.reduce.Extremes;
-import tessera.dmat.reduce.Lanes;
+import tessera.dmat.entry.Logical;
+import tessera.dmat.reduce.Extremum;
 import tessera.dmat.reduce.Moments;
 import tessera.dmat.reduce.Quantiles;
+import tessera.dmat.reduce.Samples;
 import tessera.dmat.reduce.ScaledProducts;
 import tessera.dmat.reduce.Sums;
 
@@ -30,19 +30,19 @@ public enum Statistic {
     /** 0 if an entry is false, and otherwise 1. */
     ALL;
 
-    double[] of(Lanes lanes) {
+    double[] of(Samples samples) {
         return switch (this) {
-            case COUNT -> Sums.counts(lanes);
-            case SUM -> Sums.totals(lanes);
-            case PRODUCT -> ScaledProducts.of(lanes);
-            case MEAN -> Sums.means(lanes);
-            case VARIANCE -> Moments.aboutMeans(lanes).variances();
-            case SD -> Moments.aboutMeans(lanes).standardDeviations();
-            case MIN -> Extremes.SMALLEST.of(lanes);
-            case MAX -> Extremes.LARGEST.of(lanes);
-            case MEDIAN -> Quantiles.of(lanes, 0.5).toArray();
-            case ANY -> lanes.fold(0, Truth::or);
-            case ALL -> lanes.fold(1, Truth::and);
+            case COUNT -> Sums.counts(samples);
+            case SUM -> Sums.totals(samples);
+            case PRODUCT -> ScaledProducts.of(samples);
+            case MEAN -> Sums.means(samples);
+            case VARIANCE -> Moments.aboutMeans(samples).variances();
+            case SD -> Moments.aboutMeans(samples).standardDeviations();
+            case MIN -> Extremum.SMALLEST.of(samples);
+            case MAX -> Extremum.LARGEST.of(samples);
+            case MEDIAN -> Quantiles.of(samples, 0.5).toArray();
+            case ANY -> samples.fold(0, Logical::or);
+            case ALL -> samples.fold(1, Logical::and);
         };
     }
 }

@@ -5,7 +5,7 @@ import org.ejml.simple.SimpleMatrix;
 import tessera.comm.TesseraException;
 import tessera.dmat.product.Summa;
 import tessera.dmat.spectral.SingularTriplets;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -112,7 +112,7 @@ public final class Svd {
     }
 
     private void divideColumnsByValues(View a) {
-        double[] mine = Margins.localPart(a.colAxis(), values);
+        double[] mine = Replicated.localPart(a.colAxis(), values);
         for (int j = 0; j < mine.length; j++) {
             double value = mine[j];
             a.local().col(j).update(x -> x / value);

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import tessera.comm.Spmd;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.grid.Grid;
 

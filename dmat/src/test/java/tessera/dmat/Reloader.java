@@ -3,7 +3,7 @@ package tessera.dmat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.UnaryOperator;
-import tessera.dmat.local.Backend;
+import tessera.dmat.kernel.Backend;
 
 /** Loads a second copy of the grid and matrix classes, tests included, with statics of its own. The ranks stay shared. */
 public final class Reloader extends ClassLoader {

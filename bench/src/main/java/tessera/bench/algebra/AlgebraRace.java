@@ -8,7 +8,7 @@ import java.util.Locale;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** One operation on two ranks: Tessera with its defaults, embedded and over Open MPI, and ScaLAPACK at its best. */

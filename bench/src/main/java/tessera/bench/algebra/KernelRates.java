@@ -12,9 +12,9 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.tall.Gram;
 import tessera.dmat.tall.Tsqr;
 

@@ -3,9 +3,9 @@ package tessera.dmat.entry;
 import java.util.Arrays;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** Norms of matrices without copies. They neither overflow nor underflow needlessly, and spread NaN. All are collective. */
@@ -30,12 +30,12 @@ public final class Norms {
 
     /** The sum of magnitudes in each column, on every rank. */
     public static double[] absoluteColumnSums(View a) {
-        return Margins.gather(a.colAxis(), localAbsoluteSums(a));
+        return Replicated.gather(a.colAxis(), localAbsoluteSums(a));
     }
 
     /** The Euclidean norm of each column, on every rank. */
     public static double[] ofColumns(View a) {
-        return Margins.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));
+        return Replicated.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));
     }
 
     /** Whether no entry is NaN or infinite. */

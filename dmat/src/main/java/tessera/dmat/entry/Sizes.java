@@ -1,9 +1,9 @@
 package tessera.dmat.entry;
 
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /**
@@ -25,7 +25,7 @@ public record Sizes(double[] localRows, double[] columns) {
             raise(largest, column);
         }
         a.across().allreduce(largest, Op.MAX);
-        return new Sizes(largest, Margins.sumOfRowShares(a.t(), sums));
+        return new Sizes(largest, Replicated.sumOfRowShares(a.t(), sums));
     }
 
     /** On whole arrays, the compiler vectorizes this loop. */

@@ -3,10 +3,10 @@ package tessera.dmat.entry;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import tessera.dmat.kernel.TwoWayProduct;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.TwoWayProduct;
-import tessera.dmat.view.Margins;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 
@@ -30,7 +30,7 @@ public final class Symmetry {
      * mean of the sums of magnitudes in columns i and j. False if an entry is NaN. Collective.
      */
     public static boolean holds(View a, double tolerance) {
-        double[] diagonal = Margins.diagonal(a);
+        double[] diagonal = Replicated.diagonal(a);
         if (tolerance >= TOLERANCE && passesProbe(a, diagonal, tolerance)) {
             return true;
         }
@@ -46,7 +46,7 @@ public final class Symmetry {
      * all entries are finite. Collective.
      */
     public static boolean holdsBesideDiagonal(View a) {
-        double[] diagonal = Margins.diagonal(a);
+        double[] diagonal = Replicated.diagonal(a);
         return passesProbe(a, diagonal, TOLERANCE) || (Norms.isFinite(a) && compare(a, diagonal, TOLERANCE));
     }
 
@@ -60,8 +60,8 @@ public final class Symmetry {
         Arrays.setAll(x, j -> random.nextDouble(1, 2) / Math.sqrt(Math.abs(diagonal[j])));
         View stored = a.local().isTransposed() ? a.t() : a;
         Tile local = stored.local();
-        Tile byColumns = Tile.column(Margins.localPart(stored.colAxis(), x));
-        Tile byRows = Tile.column(Margins.localPart(stored.rowAxis(), x));
+        Tile byColumns = Tile.column(Replicated.localPart(stored.colAxis(), x));
+        Tile byRows = Tile.column(Replicated.localPart(stored.rowAxis(), x));
         Tile product = Tile.zeros(local.rows(), 1);
         Tile mirrored = Tile.zeros(local.cols(), 1);
         for (int left = 0; left < local.cols(); left += CACHED_STRIP) {
@@ -69,16 +69,16 @@ public final class Symmetry {
             TwoWayProduct.TWO_PASSES.add(
                     local.cols(left, right), byColumns.rows(left, right), product, byRows, mirrored.rows(left, right));
         }
-        double[] y = Margins.sumOfRowShares(stored, product.array());
-        double[] z = Margins.sumOfRowShares(stored.t(), mirrored.array());
+        double[] y = Replicated.sumOfRowShares(stored, product.array());
+        double[] z = Replicated.sumOfRowShares(stored.t(), mirrored.array());
         return IntStream.range(0, x.length).allMatch(i -> Math.abs(y[i] - z[i]) * x[i] <= tolerance);
     }
 
     private static boolean compare(View a, double[] sizes, double tolerance) {
         double[] scales =
                 Arrays.stream(sizes).map(size -> Math.sqrt(Math.abs(size))).toArray();
-        double[] rowScales = Margins.localPart(a.rowAxis(), scales);
-        double[] colScales = Margins.localPart(a.colAxis(), scales);
+        double[] rowScales = Replicated.localPart(a.rowAxis(), scales);
+        double[] colScales = Replicated.localPart(a.colAxis(), scales);
         var move = new Mover();
         boolean symmetric = true;
         for (Step step : Step.over(a.cols(), Step.width(a, a.cols(), WIDEST_PANEL))) {

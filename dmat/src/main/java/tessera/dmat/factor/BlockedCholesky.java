@@ -1,8 +1,8 @@
 package tessera.dmat.factor;
 
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.product.LowerUpdate;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.View;

@@ -2,9 +2,9 @@ package tessera.dmat.factor;
 
 import java.util.Arrays;
 import java.util.List;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;

@@ -2,9 +2,9 @@ package tessera.dmat.factor;
 
 import java.util.Arrays;
 import java.util.List;
-import tessera.dmat.local.Reflector;
+import tessera.dmat.kernel.Reflector;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;

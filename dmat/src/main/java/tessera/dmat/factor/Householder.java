@@ -1,10 +1,10 @@
 package tessera.dmat.factor;
 
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
-import tessera.dmat.local.Reflector;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Reflector;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.View;
 

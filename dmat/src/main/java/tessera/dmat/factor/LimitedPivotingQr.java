@@ -2,8 +2,8 @@ package tessera.dmat.factor;
 
 import java.util.Arrays;
 import tessera.comm.Slice;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.tall.RowBlocks;

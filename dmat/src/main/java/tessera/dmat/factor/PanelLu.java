@@ -1,9 +1,9 @@
 package tessera.dmat.factor;
 
 import java.util.Arrays;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.View;
 

@@ -13,7 +13,7 @@ public final class Diagonals {
     /** Fills a column with the diagonal. Collective. */
     public static View read(View a, View column) {
         long step = a.rows() + 1;
-        return Picking.entries(a, (k, _) -> k * step, column);
+        return Indexing.entries(a, (k, _) -> k * step, column);
     }
 
     /** Replaces each x on the diagonal with f(x, y), where y is its partner in a column. Collective. */
@@ -24,7 +24,7 @@ public final class Diagonals {
                 .filter(j -> rows.isLocal(cols.global(j)))
                 .toArray();
         Tile local = a.local();
-        Courier.ofEntries(column).fetch(crossed.length, k -> cols.global(crossed[k]), (k, _, y) -> {
+        IndexedGather.ofEntries(column).fetch(crossed.length, k -> cols.global(crossed[k]), (k, _, y) -> {
             int i = rows.local(cols.global(crossed[k]));
             local.set(i, crossed[k], f.applyAsDouble(local.get(i, crossed[k]), y));
         });

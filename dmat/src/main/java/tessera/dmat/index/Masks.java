@@ -3,7 +3,7 @@ package tessera.dmat.index;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
-import tessera.dmat.entry.Truth;
+import tessera.dmat.entry.Logical;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
@@ -17,7 +17,7 @@ public final class Masks {
 
     /** How many entries are true. */
     public static long count(View mask) {
-        return mask.world().allreduce((long) mask.local().fold(0, (n, x) -> n + Truth.of(Truth.isTrue(x))), Op.SUM);
+        return mask.world().allreduce((long) mask.local().fold(0, (n, x) -> n + Logical.of(Logical.isTrue(x))), Op.SUM);
     }
 
     /** A column with the places of the true entries. */
@@ -67,7 +67,7 @@ public final class Masks {
     }
 
     private static IntStream trueRows(Tile marks) {
-        return IntStream.range(0, marks.rows()).filter(i -> Truth.isTrue(marks.get(i, 0)));
+        return IntStream.range(0, marks.rows()).filter(i -> Logical.isTrue(marks.get(i, 0)));
     }
 
     private static View stacked(View like, double[] mine, int count) {

@@ -14,16 +14,14 @@ public final class Tile {
     /** The side of the squares in which a transposing copy moves, so that both arrays stay in cache. */
     private static final int SQUARE = 32;
 
-    final double[] data;
-    final int offset;
-    /** The shape as stored, before any transposition. */
-    final int height;
+    private final double[] data;
+    private final int offset;
+    private final int stride;
+    private final boolean transposed;
 
-    final int width;
-    /** The distance between stored columns: the leading dimension. */
-    final int stride;
-
-    final boolean transposed;
+    // The shape as stored, before any transposition.
+    private final int height;
+    private final int width;
 
     private Tile(double[] data, int offset, int height, int width, int stride, boolean transposed) {
         this.data = data;
@@ -85,6 +83,16 @@ public final class Tile {
     /** The array behind the tile, for loops that need speed; {@link #index} finds an entry in it. */
     public double[] array() {
         return data;
+    }
+
+    /** Where entry (0, 0) is in the array. */
+    public int offset() {
+        return offset;
+    }
+
+    /** BLAS's leading dimension: the distance in the array between columns, or between rows if it is transposed. */
+    public int stride() {
+        return stride;
     }
 
     public int index(int i, int j) {

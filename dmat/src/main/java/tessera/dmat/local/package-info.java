@@ -1,7 +1,4 @@
-/**
- * One rank's arithmetic: tiles of an array, and BLAS and LAPACK on them. Only this package sees netlib, and nothing
- * in it communicates.
- */
+/** {@link tessera.dmat.local.Tile}: a rank's entries of a matrix, and the array that holds them. */
 @NullMarked
 package tessera.dmat.local;
 

@@ -1,8 +1,8 @@
 package tessera.dmat.product;
 
 import org.jspecify.annotations.Nullable;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.dmat.tall.Gram;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;

@@ -1,6 +1,6 @@
 package tessera.dmat.product;
 
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 

@@ -1,7 +1,7 @@
 package tessera.dmat.product;
 
 import java.util.function.Supplier;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;

@@ -1,7 +1,7 @@
 package tessera.dmat.product;
 
-import tessera.dmat.local.Kernels;
-import tessera.dmat.local.Triangle;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import tessera.dmat.local.Tile;
 
 /**
- * The centre and spread of each lane, by the corrected two-pass method, which keeps its digits however large the mean
- * is. Deviations are held in a unit of the lane's own, a power of two near its largest number, so that their squares
+ * The centre and spread of each sample, by the corrected two-pass method, which keeps its digits however large the mean
+ * is. Deviations are held in a unit of the sample's own, a power of two near its largest number, so that their squares
  * neither overflow nor underflow.
  */
 public final class Moments {
@@ -15,55 +15,55 @@ public final class Moments {
     private final Sums squares;
     private final boolean centred;
 
-    private Moments(Lanes lanes, boolean centred) {
+    private Moments(Samples samples, boolean centred) {
         this.centred = centred;
-        centres = centred ? Sums.means(lanes) : new double[lanes.count()];
-        units = Extremes.largestMagnitudes(lanes);
-        Arrays.setAll(units, lane -> Math.scalb(1.0, Math.clamp(Math.getExponent(units[lane]), -1022, 1022)));
-        deviations = new Sums(lanes.count());
-        squares = new Sums(lanes.count());
-        lanes.forEach(this::add);
-        deviations.over(lanes.comm());
-        squares.over(lanes.comm());
+        centres = centred ? Sums.means(samples) : new double[samples.count()];
+        units = Extremum.largestMagnitudes(samples);
+        Arrays.setAll(units, sample -> Math.scalb(1.0, Math.clamp(Math.getExponent(units[sample]), -1022, 1022)));
+        deviations = new Sums(samples.count());
+        squares = new Sums(samples.count());
+        samples.forEach(this::add);
+        deviations.over(samples.comm());
+        squares.over(samples.comm());
     }
 
     /** Collective. */
-    public static Moments aboutMeans(Lanes lanes) {
-        return new Moments(lanes, true);
+    public static Moments aboutMeans(Samples samples) {
+        return new Moments(samples, true);
     }
 
     /** Collective. */
-    public static Moments aboutZero(Lanes lanes) {
-        return new Moments(lanes, false);
+    public static Moments aboutZero(Samples samples) {
+        return new Moments(samples, false);
     }
 
-    private void add(int lane, double[] run, int length) {
-        double perUnit = 1 / units[lane];
-        double centre = centres[lane] * perUnit;
+    private void add(int sample, double[] run, int length) {
+        double perUnit = 1 / units[sample];
+        double centre = centres[sample] * perUnit;
         for (int k = 0; k < length; k++) {
             run[k] = run[k] * perUnit - centre;
         }
-        deviations.add(lane, run, length);
+        deviations.add(sample, run, length);
         for (int k = 0; k < length; k++) {
             run[k] *= run[k];
         }
-        squares.add(lane, run, length);
+        squares.add(sample, run, length);
     }
 
     /** With the divisor n − 1; NaN for fewer than two numbers. */
     public double[] variances() {
         double[] variances = new double[units.length];
-        Arrays.setAll(variances, lane -> varianceInUnits(lane) * units[lane] * units[lane]);
+        Arrays.setAll(variances, sample -> varianceInUnits(sample) * units[sample] * units[sample]);
         return variances;
     }
 
     public double[] standardDeviations() {
         double[] spreads = new double[units.length];
-        Arrays.setAll(spreads, lane -> Math.sqrt(varianceInUnits(lane)) * units[lane]);
+        Arrays.setAll(spreads, sample -> Math.sqrt(varianceInUnits(sample)) * units[sample]);
         return spreads;
     }
 
-    /** Subtracts the centre from each column of a tile that has one for each lane. */
+    /** Subtracts the centre from each column of a tile that has one for each sample. */
     public void centre(Tile a) {
         toDeviations(a);
         a.t().scaleRows(units, 0);
@@ -78,7 +78,7 @@ public final class Moments {
         }
     }
 
-    /** Replaces each number with its deviation, in its lane's unit. */
+    /** Replaces each number with its deviation, in its sample's unit. */
     void toDeviations(Tile a) {
         for (int j = 0; j < a.cols(); j++) {
             double perUnit = 1 / units[j];
@@ -90,21 +90,21 @@ public final class Moments {
         }
     }
 
-    double unit(int lane) {
-        return units[lane];
+    double unit(int sample) {
+        return units[sample];
     }
 
-    /** Of the deviations, in the lane's unit. */
-    double sumOfSquares(int lane) {
-        return Math.max(0, squares.total(lane) - (centred ? residue(lane) * deviations.total(lane) : 0));
+    /** Of the deviations, in the sample's unit. */
+    double sumOfSquares(int sample) {
+        return Math.max(0, squares.total(sample) - (centred ? residue(sample) * deviations.total(sample) : 0));
     }
 
-    private double varianceInUnits(int lane) {
-        return squares.count(lane) < 2 ? Double.NaN : sumOfSquares(lane) / (squares.count(lane) - 1);
+    private double varianceInUnits(int sample) {
+        return squares.count(sample) < 2 ? Double.NaN : sumOfSquares(sample) / (squares.count(sample) - 1);
     }
 
     /** What rounding took from the mean. */
-    private double residue(int lane) {
-        return centred && Double.isFinite(centres[lane]) ? deviations.mean(lane) : 0;
+    private double residue(int sample) {
+        return centred && Double.isFinite(centres[sample]) ? deviations.mean(sample) : 0;
     }
 }

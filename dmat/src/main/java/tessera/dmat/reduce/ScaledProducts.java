@@ -10,23 +10,24 @@ public final class ScaledProducts {
     private ScaledProducts() {}
 
     /** Collective. */
-    public static double[] of(Lanes lanes) {
-        double[] mine = new double[2 * lanes.count()];
+    public static double[] of(Samples samples) {
+        double[] mine = new double[2 * samples.count()];
         Arrays.setAll(mine, at -> at % 2 == 0 ? 1 : 0);
-        lanes.forEach((lane, run, length) -> {
+        samples.forEach((sample, run, length) -> {
             for (int k = 0; k < length; k++) {
                 int power = Math.getExponent(run[k]);
-                multiply(mine, 2 * lane, Math.scalb(run[k], -power), power);
+                multiply(mine, 2 * sample, Math.scalb(run[k], -power), power);
             }
         });
-        double[] all = lanes.comm().combine(mine, (left, right) -> {
+        double[] all = samples.comm().combine(mine, (left, right) -> {
             for (int at = 0; at < left.length; at += 2) {
                 multiply(left, at, right[at], right[at + 1]);
             }
             return left;
         });
-        double[] products = new double[lanes.count()];
-        Arrays.setAll(products, lane -> Math.scalb(all[2 * lane], Math.clamp((long) all[2 * lane + 1], -FAR, FAR)));
+        double[] products = new double[samples.count()];
+        Arrays.setAll(
+                products, sample -> Math.scalb(all[2 * sample], Math.clamp((long) all[2 * sample + 1], -FAR, FAR)));
         return products;
     }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import tessera.comm.Communicator;
 
 /**
- * A sum for each lane, as good as one in twice the working precision: each addition's rounding error is found exactly
+ * A sum for each sample, as good as one in twice the working precision: each addition's rounding error is found exactly
  * (Knuth's TwoSum) and kept in a second sum. So the order of the terms, and with it the layout, hardly ever shows.
  */
 public final class Sums {
@@ -18,102 +18,102 @@ public final class Sums {
 
     @FunctionalInterface
     private interface Reading {
-        double of(Sums sums, int lane);
+        double of(Sums sums, int sample);
     }
 
     private final double[][] fields;
 
-    Sums(int lanes) {
-        fields = new double[FIELDS][lanes];
+    Sums(int samples) {
+        fields = new double[FIELDS][samples];
     }
 
-    public static double[] totals(Lanes lanes) {
-        return read(lanes, Sums::total);
+    public static double[] totals(Samples samples) {
+        return read(samples, Sums::total);
     }
 
-    public static double[] means(Lanes lanes) {
-        return read(lanes, Sums::mean);
+    public static double[] means(Samples samples) {
+        return read(samples, Sums::mean);
     }
 
-    /** How many numbers each lane has. */
-    public static double[] counts(Lanes lanes) {
-        double[] counts = new double[lanes.count()];
-        lanes.forEach((lane, _, length) -> counts[lane] += length);
-        return lanes.combine(counts, Double::sum);
+    /** How many numbers each sample has. */
+    public static double[] counts(Samples samples) {
+        double[] counts = new double[samples.count()];
+        samples.forEach((sample, _, length) -> counts[sample] += length);
+        return samples.combine(counts, Double::sum);
     }
 
-    private static double[] read(Lanes lanes, Reading reading) {
-        Sums plain = of(lanes, 1);
-        double[] results = new double[lanes.count()];
-        Arrays.setAll(results, lane -> reading.of(plain, lane));
+    private static double[] read(Samples samples, Reading reading) {
+        Sums plain = of(samples, 1);
+        double[] results = new double[samples.count()];
+        Arrays.setAll(results, sample -> reading.of(plain, sample));
         if (!Arrays.stream(results).allMatch(Double::isFinite)) {
             // Perhaps only a partial sum overflowed.
-            Sums shrunk = of(lanes, SHRINK);
+            Sums shrunk = of(samples, SHRINK);
             Arrays.setAll(
                     results,
-                    lane -> Double.isFinite(results[lane]) ? results[lane] : reading.of(shrunk, lane) / SHRINK);
+                    sample -> Double.isFinite(results[sample]) ? results[sample] : reading.of(shrunk, sample) / SHRINK);
         }
         return results;
     }
 
-    private static Sums of(Lanes lanes, double factor) {
-        var sums = new Sums(lanes.count());
-        lanes.forEach((lane, run, length) -> {
+    private static Sums of(Samples samples, double factor) {
+        var sums = new Sums(samples.count());
+        samples.forEach((sample, run, length) -> {
             for (int k = 0; k < length; k++) {
                 run[k] *= factor;
             }
-            sums.add(lane, run, length);
+            sums.add(sample, run, length);
         });
-        return sums.over(lanes.comm());
+        return sums.over(samples.comm());
     }
 
-    void add(int lane, double[] terms, int length) {
-        double sum = fields[SUM][lane];
-        double error = fields[ERROR][lane];
+    void add(int sample, double[] terms, int length) {
+        double sum = fields[SUM][sample];
+        double error = fields[ERROR][sample];
         for (int k = 0; k < length; k++) {
             error += roundingError(sum, terms[k]);
             sum += terms[k];
         }
-        fields[SUM][lane] = sum;
-        fields[ERROR][lane] = error;
-        fields[COUNT][lane] += length;
+        fields[SUM][sample] = sum;
+        fields[ERROR][sample] = error;
+        fields[COUNT][sample] += length;
     }
 
     /** Adds the other ranks' terms, and returns this. Collective. */
     Sums over(Communicator comm) {
         if (comm.size() > 1) {
-            int lanes = fields[SUM].length;
+            int samples = fields[SUM].length;
             double[] all = comm.combine(
                     Arrays.stream(fields).flatMapToDouble(Arrays::stream).toArray(), Sums::merge);
-            Arrays.setAll(fields, field -> Arrays.copyOfRange(all, field * lanes, (field + 1) * lanes));
+            Arrays.setAll(fields, field -> Arrays.copyOfRange(all, field * samples, (field + 1) * samples));
         }
         return this;
     }
 
     private static double[] merge(double[] left, double[] right) {
-        int lanes = left.length / FIELDS;
-        for (int lane = 0; lane < lanes; lane++) {
-            left[ERROR * lanes + lane] += roundingError(left[lane], right[lane]);
+        int samples = left.length / FIELDS;
+        for (int sample = 0; sample < samples; sample++) {
+            left[ERROR * samples + sample] += roundingError(left[sample], right[sample]);
         }
         Arrays.setAll(left, at -> left[at] + right[at]);
         return left;
     }
 
-    double count(int lane) {
-        return fields[COUNT][lane];
+    double count(int sample) {
+        return fields[COUNT][sample];
     }
 
-    double total(int lane) {
-        double sum = fields[SUM][lane];
-        return Double.isFinite(sum) ? sum + fields[ERROR][lane] : sum;
+    double total(int sample) {
+        double sum = fields[SUM][sample];
+        return Double.isFinite(sum) ? sum + fields[ERROR][sample] : sum;
     }
 
     /** The remainder of the division joins the error, so that the mean of equal numbers is that number. */
-    double mean(int lane) {
-        double sum = fields[SUM][lane];
-        double rough = sum / count(lane);
+    double mean(int sample) {
+        double sum = fields[SUM][sample];
+        double rough = sum / count(sample);
         return Double.isFinite(rough)
-                ? rough + (Math.fma(-rough, count(lane), sum) + fields[ERROR][lane]) / count(lane)
+                ? rough + (Math.fma(-rough, count(sample), sum) + fields[ERROR][sample]) / count(sample)
                 : rough;
     }
 

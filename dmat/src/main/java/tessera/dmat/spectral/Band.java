@@ -2,7 +2,7 @@ package tessera.dmat.spectral;
 
 import java.util.function.BinaryOperator;
 import tessera.comm.Communicator;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** The two diagonals of a symmetric tridiagonal or an upper bidiagonal matrix, with the same bits on every rank. */
@@ -10,7 +10,7 @@ import tessera.dmat.view.View;
 record Band(double[] diagonal, double[] offDiagonal) {
     /** The diagonal of a matrix and the one below it. Collective. */
     static Band lower(View a) {
-        return new Band(Margins.diagonal(a), Margins.diagonal(a.rowsFrom(Math.min(1, a.rows()))));
+        return new Band(Replicated.diagonal(a), Replicated.diagonal(a.rowsFrom(Math.min(1, a.rows()))));
     }
 
     int order() {

@@ -1,8 +1,8 @@
 package tessera.dmat.spectral;
 
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
-import tessera.dmat.local.SpectralKernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.SpectralKernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;

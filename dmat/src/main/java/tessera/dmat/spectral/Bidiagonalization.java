@@ -2,7 +2,7 @@ package tessera.dmat.spectral;
 
 import tessera.comm.Op;
 import tessera.dmat.factor.Reflectors;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -19,7 +19,7 @@ final class Bidiagonalization {
     private final double[] rowTau;
     private final Mover move = new Mover();
 
-    /** Overwrites a {@link Deferred#workingCopy}. Collective. */
+    /** Overwrites a {@link DelayedUpdate#workingCopy}. Collective. */
     static Bidiagonalization of(View a) {
         double flops = 4.0 * a.cols() * a.cols() * (a.rows() - a.cols() / 3.0);
         return a.world().measure("bidiagonalize", flops, () -> new Bidiagonalization(a));
@@ -30,8 +30,8 @@ final class Bidiagonalization {
         int n = (int) a.cols();
         columnTau = new double[n];
         rowTau = new double[Math.max(0, n - 1)];
-        Deferred whole = Deferred.of(a);
-        for (Step step : Step.over(n, Deferred.width(a))) {
+        DelayedUpdate whole = DelayedUpdate.of(a);
+        for (Step step : Step.over(n, DelayedUpdate.width(a))) {
             for (int k = 0; k < step.width(); k++) {
                 int j = (int) step.from() + k;
                 columnTau[j] = reduceColumn(whole.from(j, j), 2 * k);
@@ -39,7 +39,7 @@ final class Bidiagonalization {
                     rowTau[j] = reduceColumn(whole.from(j, j + 1L).t(), 2 * k + 1);
                 }
             }
-            Deferred rest = whole.from(step.to(), step.to());
+            DelayedUpdate rest = whole.from(step.to(), step.to());
             Kernels.multiply(
                     -1,
                     rest.left().local(),
@@ -66,12 +66,12 @@ final class Bidiagonalization {
     }
 
     /** Reflecting from the left takes A to A − v yᵀ, where y = τ Aᵀ v. To reduce a row, pass the transpose. */
-    private double reduceColumn(Deferred corner, int terms) {
+    private double reduceColumn(DelayedUpdate corner, int terms) {
         move.recycle();
         corner.settleFirstColumn(terms);
         double tau = corner.reflectFirstColumn(terms, move);
 
-        Deferred rest = corner.from(0, 1);
+        DelayedUpdate rest = corner.from(0, 1);
         Tile v = rest.leftTerm(terms);
         Tile y = rest.rightTerm(terms);
         Kernels.multiply(1, rest.a().local().t(), v, 0, y);

@@ -1,6 +1,6 @@
 package tessera.dmat.spectral;
 
-import tessera.dmat.local.SpectralKernels;
+import tessera.dmat.kernel.SpectralKernels;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -9,8 +9,8 @@ import tessera.grid.Grid;
 public record Eigenpairs(double[] values, View vectors) {
     /** Reduces A to tridiagonal form, solves that, and transforms the vectors back. Collective. */
     public static Eigenpairs of(Grid grid, View a) {
-        Scaling scaling = Scaling.of(a);
-        var reduced = Tridiagonalization.of(scaling.apply(Deferred.workingCopy(grid, a)));
+        SafeScaling scaling = SafeScaling.of(a);
+        var reduced = Tridiagonalization.of(scaling.apply(DelayedUpdate.workingCopy(grid, a)));
         Eigenpairs pairs =
                 reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid));
         Signs.apply(Signs.of(pairs.vectors), pairs.vectors);
@@ -19,8 +19,8 @@ public record Eigenpairs(double[] values, View vectors) {
 
     /** The eigenvalues alone. Collective. */
     public static double[] valuesOf(Grid grid, View a) {
-        Scaling scaling = Scaling.of(a);
-        var reduced = Tridiagonalization.of(scaling.apply(Deferred.workingCopy(grid, a)));
+        SafeScaling scaling = SafeScaling.of(a);
+        var reduced = Tridiagonalization.of(scaling.apply(DelayedUpdate.workingCopy(grid, a)));
         return scaling.undo(reduced.band().values(grid.world(), SpectralKernels::tridiagonalEigenvalues));
     }
 

@@ -1,8 +1,8 @@
 package tessera.dmat.spectral;
 
 import java.util.Arrays;
-import tessera.dmat.entry.Draws;
 import tessera.dmat.entry.Norms;
+import tessera.dmat.entry.RandomMatrices;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.Reflectors;
 import tessera.dmat.product.Summa;
@@ -19,7 +19,7 @@ public final class RandomizedSvd {
      * {@code count} triplets of Q Qᵀ A. It reads A 2 {@code iterations} + 2 times, and never copies it. Collective.
      */
     public static SingularTriplets of(Grid grid, View a, int count, int samples, int iterations, long seed) {
-        View probes = Draws.uniform(View.zeros(layout(grid, a.t(), samples)), seed, "randomized SVD");
+        View probes = RandomMatrices.uniform(View.zeros(layout(grid, a.t(), samples)), seed, "randomized SVD");
         probes.local().update(x -> x - 0.5);
         View q = orthonormal(grid, times(grid, a, orthonormal(grid, probes)));
         for (int i = 0; i < iterations; i++) {

@@ -2,9 +2,9 @@ package tessera.dmat.spectral;
 
 import java.util.Arrays;
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** The rule that fixes the sign of a vector on every layout: its first entry of the largest magnitude is positive. */
@@ -27,7 +27,7 @@ final class Signs {
         Arrays.setAll(leaders, j -> leader(vectors, j, TIE * largest[j]));
         vectors.down().allreduce(leaders, Op.MIN);
         Arrays.setAll(leaders, j -> leaders[j] % 2 == 1 ? -1 : 1);
-        return Margins.gather(vectors.colAxis(), leaders);
+        return Replicated.gather(vectors.colAxis(), leaders);
     }
 
     /** Multiplies each column by its sign. */

@@ -3,7 +3,7 @@ package tessera.dmat.spectral;
 import java.util.Arrays;
 import tessera.dmat.factor.BlockedQr;
 import tessera.dmat.factor.Reflectors;
-import tessera.dmat.local.Triangle;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
@@ -29,7 +29,7 @@ public record SingularTriplets(View u, double[] values, View v) {
         if (a.rows() < a.cols()) {
             return valuesOf(grid, a.t());
         }
-        Scaling scaling = Scaling.of(a);
+        SafeScaling scaling = SafeScaling.of(a);
         View compact;
         if (grid.isTall(a.rows(), a.cols())) {
             compact = TallRows.of(grid, a).triangle(scaling::apply);
@@ -38,9 +38,9 @@ public record SingularTriplets(View u, double[] values, View v) {
             BlockedQr.factor(grid, factors);
             compact = factors.rows(0, a.cols()).keep(Triangle.UPPER);
         } else {
-            return scaling.undo(valuesOfCopy(grid, scaling.apply(Deferred.workingCopy(grid, a))));
+            return scaling.undo(valuesOfCopy(grid, scaling.apply(DelayedUpdate.workingCopy(grid, a))));
         }
-        return scaling.undo(valuesOfCopy(grid, Deferred.workingCopy(grid, compact)));
+        return scaling.undo(valuesOfCopy(grid, DelayedUpdate.workingCopy(grid, compact)));
     }
 
     private static double[] valuesOfCopy(Grid grid, View copy) {
@@ -49,9 +49,9 @@ public record SingularTriplets(View u, double[] values, View v) {
 
     /** For at least as many rows as columns. */
     private static SingularTriplets upright(Grid grid, View a) {
-        Scaling scaling = Scaling.of(a);
+        SafeScaling scaling = SafeScaling.of(a);
         SingularTriplets scaled = a.rows() < QR_FIRST * a.cols()
-                ? ofCopy(grid, scaling.apply(Deferred.workingCopy(grid, a)))
+                ? ofCopy(grid, scaling.apply(DelayedUpdate.workingCopy(grid, a)))
                 : throughQr(grid, scaling.apply(a.copy(qrLayout(grid, a))));
         return new SingularTriplets(scaled.u, scaling.undo(scaled.values), scaled.v);
     }
@@ -59,8 +59,8 @@ public record SingularTriplets(View u, double[] values, View v) {
     /** Overwrites A. */
     private static SingularTriplets throughQr(Grid grid, View a) {
         Reflectors q = BlockedQr.factor(grid, a);
-        SingularTriplets ofR =
-                ofCopy(grid, Deferred.workingCopy(grid, a.rows(0, a.cols())).keep(Triangle.UPPER));
+        SingularTriplets ofR = ofCopy(
+                grid, DelayedUpdate.workingCopy(grid, a.rows(0, a.cols())).keep(Triangle.UPPER));
         View u = padded(ofR.u, a.layout());
         q.apply(u);
         return new SingularTriplets(u, ofR.values, ofR.v);

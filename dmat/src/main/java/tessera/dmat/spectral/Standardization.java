@@ -1,13 +1,13 @@
 package tessera.dmat.spectral;
 
 import tessera.dmat.entry.Norms;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.product.Summa;
-import tessera.dmat.reduce.Lanes;
 import tessera.dmat.reduce.Moments;
+import tessera.dmat.reduce.Samples;
 import tessera.dmat.tall.TallRows;
-import tessera.dmat.view.Margins;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -27,7 +27,7 @@ public final class Standardization {
     public Standardization(Grid grid, View data, boolean scaled) {
         this.grid = grid;
         this.columns = data.colAxis();
-        this.moments = Moments.aboutMeans(Lanes.ofColumns(data));
+        this.moments = Moments.aboutMeans(Samples.ofColumns(data));
         this.scaled = scaled;
     }
 
@@ -40,12 +40,12 @@ public final class Standardization {
     public double[] means() {
         Tile zeros = Tile.zeros(1, columns.localLength());
         moments.centre(zeros);
-        return Margins.gather(columns, zeros.update(x -> 0 - x).toArray());
+        return Replicated.gather(columns, zeros.update(x -> 0 - x).toArray());
     }
 
     /** Each column's standard deviation, on every rank. */
     public double[] standardDeviations() {
-        return Margins.gather(columns, moments.standardDeviations());
+        return Replicated.gather(columns, moments.standardDeviations());
     }
 
     /** A matrix with the singular values and right singular vectors of the standardized X: that itself, or its R. */

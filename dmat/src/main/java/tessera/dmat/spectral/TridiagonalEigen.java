@@ -3,7 +3,7 @@ package tessera.dmat.spectral;
 import java.util.Arrays;
 import java.util.List;
 import tessera.comm.Communicator;
-import tessera.dmat.local.SpectralKernels;
+import tessera.dmat.kernel.SpectralKernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.spectral.SecularEquation.Poles;
 import tessera.dmat.view.View;

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import tessera.comm.Op;
 import tessera.dmat.factor.Reflectors;
-import tessera.dmat.local.Kernels;
-import tessera.dmat.local.SpectralKernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.SpectralKernels;
+import tessera.dmat.kernel.TwoWayProduct;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.TwoWayProduct;
 import tessera.dmat.product.LowerUpdate;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -23,7 +23,7 @@ final class Tridiagonalization {
     private final TwoWayProduct product;
     private final Mover move = new Mover();
 
-    /** Overwrites the lower triangle of a {@link Deferred#workingCopy}, on which alone the result depends. Collective. */
+    /** Overwrites the lower triangle of a {@link DelayedUpdate#workingCopy}, on which alone the result depends. Collective. */
     static Tridiagonalization of(View a) {
         return a.world()
                 .measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, () -> new Tridiagonalization(a));
@@ -33,13 +33,13 @@ final class Tridiagonalization {
         this.a = a;
         product = TwoWayProduct.fastest(a.world().resources().threads());
         tau = new double[(int) Math.max(0, a.cols() - 1)];
-        Deferred whole = Deferred.of(a);
-        for (Step step : Step.over(tau.length, Deferred.width(a))) {
+        DelayedUpdate whole = DelayedUpdate.of(a);
+        for (Step step : Step.over(tau.length, DelayedUpdate.width(a))) {
             for (int k = 0; k < step.width(); k++) {
                 int j = (int) step.from() + k;
                 tau[j] = reduceColumn(whole.from(j, j), 2 * k);
             }
-            Deferred rest = whole.from(step.to(), step.to());
+            DelayedUpdate rest = whole.from(step.to(), step.to());
             int terms = 2 * step.width();
             LowerUpdate.add(
                     -1, rest.left().cols(0, terms), rest.right().cols(0, terms).t(), rest.a());
@@ -62,12 +62,12 @@ final class Tridiagonalization {
     }
 
     /** Reflecting from both sides takes A to A − v wᵀ − w vᵀ, where y = τ A v and w = y − (τ yᵀv / 2) v. */
-    private double reduceColumn(Deferred corner, int terms) {
+    private double reduceColumn(DelayedUpdate corner, int terms) {
         move.recycle();
         corner.settleFirstColumn(terms);
         double scalar = corner.from(1, 0).reflectFirstColumn(terms, move);
 
-        Deferred rest = corner.from(1, 1);
+        DelayedUpdate rest = corner.from(1, 1);
         Tile v = rest.leftTerm(terms);
         Tile w = rest.leftTerm(terms + 1);
         Tile vByColumns = rest.rightTerm(terms + 1);
@@ -80,7 +80,7 @@ final class Tridiagonalization {
     }
 
     /** y ← (A − L Rᵀ) v. Each strip of A's lower triangle also serves as its mirror image. */
-    private void multiply(Deferred rest, List<Strip> strips, int terms, Tile v, Tile vByColumns, Tile y) {
+    private void multiply(DelayedUpdate rest, List<Strip> strips, int terms, Tile v, Tile vByColumns, Tile y) {
         Tile local = rest.a().local();
         Tile mirrored = move.scratch(local.cols(), 1).fill(0);
         y.fill(0);

@@ -2,7 +2,7 @@ package tessera.dmat.tall;
 
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** Accumulates Xᵀ W X from blocks of rows, at n p² operations and one allreduce of p² entries. */

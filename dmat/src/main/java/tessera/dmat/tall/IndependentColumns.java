@@ -1,9 +1,9 @@
 package tessera.dmat.tall;
 
 import java.util.Arrays;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 
 /**
  * The columns of X that are not combinations of earlier ones, found from its R factor.

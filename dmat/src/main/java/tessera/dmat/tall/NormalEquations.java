@@ -3,9 +3,9 @@ package tessera.dmat.tall;
 import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 
 /**
  * Least squares by Cholesky of AᵀA and iterative refinement, at half the arithmetic of TSQR and all of it in large

@@ -1,8 +1,8 @@
 package tessera.dmat.tall;
 
 import tessera.comm.Communicator;
-import tessera.dmat.local.Backend;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Backend;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** A tall matrix of which each rank has some whole rows, and can produce them a block at a time. */

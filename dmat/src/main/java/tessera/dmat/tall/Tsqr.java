@@ -1,10 +1,10 @@
 package tessera.dmat.tall;
 
 import tessera.comm.Communicator;
-import tessera.dmat.local.Kernels;
-import tessera.dmat.local.Reflector;
+import tessera.dmat.kernel.Kernels;
+import tessera.dmat.kernel.Reflector;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 
 /**
  * The R of X = Q R by TSQR (Demmel, Grigori, Hoemmen and Langou, 2012): each rank folds its blocks of rows into a

@@ -8,8 +8,8 @@ import tessera.comm.Request;
 import tessera.dmat.local.Tile;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
-import tessera.grid.Redistribution;
 import tessera.grid.Team;
+import tessera.grid.redistribution.Redistribution;
 
 /**
  * Moves thin panels between ranks, into memory that it reuses: what it returns is valid until {@link #recycle}. An

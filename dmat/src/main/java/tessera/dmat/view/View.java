@@ -1,12 +1,12 @@
 package tessera.dmat.view;
 
 import tessera.comm.Communicator;
+import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.local.Triangle;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
-import tessera.grid.Part;
-import tessera.grid.Redistribution;
+import tessera.grid.redistribution.LocalArray;
+import tessera.grid.redistribution.Redistribution;
 
 /**
  * A distributed matrix, or a rectangle of one: a layout, and this rank's entries in it. Indices are global. Parts and
@@ -144,9 +144,9 @@ public record View(Layout layout, Tile local) {
         if (layout.matches(source.layout)) {
             local.copyFrom(source.local);
         } else if (source.local.isTransposed()) {
-            redistribution.copy(source.t().asPart(), t().asPart());
+            redistribution.copy(source.t().asLocalArray(), t().asLocalArray());
         } else {
-            redistribution.copy(source.asPart(), asPart());
+            redistribution.copy(source.asLocalArray(), asLocalArray());
         }
         return this;
     }
@@ -187,8 +187,8 @@ public record View(Layout layout, Tile local) {
         return copy(new Layout(rowAxis().whole(), colAxis().whole())).local;
     }
 
-    private Part asPart() {
+    private LocalArray asLocalArray() {
         int first = local.index(0, 0);
-        return new Part(layout, local.array(), first, local.index(1, 0) - first, local.index(0, 1) - first);
+        return new LocalArray(layout, local.array(), first, local.index(1, 0) - first, local.index(0, 1) - first);
     }
 }

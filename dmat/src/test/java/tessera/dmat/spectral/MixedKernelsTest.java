@@ -14,7 +14,7 @@ import tessera.comm.Spmd;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.Reloader;
 import tessera.dmat.Sweep;
-import tessera.dmat.local.Backend;
+import tessera.dmat.kernel.Backend;
 import tessera.grid.Grid;
 
 /** Nodes may round differently. Here half of the ranks run OpenBLAS, and half netlib's Java code. */

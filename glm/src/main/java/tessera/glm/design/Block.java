@@ -1,6 +1,6 @@
 package tessera.glm.design;
 
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** Some consecutive rows of a design, while they are in cache. Vectors over rows are indexed by the rank's own rows. */

@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Value.Basis;
 import tessera.glm.design.Value.Labels;

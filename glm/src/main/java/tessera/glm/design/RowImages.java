@@ -1,6 +1,6 @@
 package tessera.glm.design;
 
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** Multiplies a design's rows by a matrix M, at a cost that grows with the dense columns but not with the levels. */

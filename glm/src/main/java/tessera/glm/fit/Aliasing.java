@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.glm.design.Design;

@@ -1,9 +1,9 @@
-package tessera.grid;
+package tessera.grid.redistribution;
 
 import java.util.Arrays;
 
 /** The entries of an array at the crossings of some rows and columns: entry (i, j) is {@code data[rows[i] + cols[j]]}. */
-final class Selection {
+final class Submatrix {
     /** Shorter runs of neighbouring entries are faster to copy one by one. */
     private static final int WORTHWHILE_RUN = 8;
 
@@ -11,13 +11,13 @@ final class Selection {
     private static final int BAND = 64;
 
     /** What a rank has in common with most others, on a large grid. It costs next to nothing to share out or copy. */
-    static final Selection NOTHING = new Selection(new double[0], new int[0], new int[0]);
+    static final Submatrix NOTHING = new Submatrix(new double[0], new int[0], new int[0]);
 
     private final double[] data;
     private final int[] rows;
     private final int[] cols;
 
-    Selection(double[] data, int[] rows, int[] cols) {
+    Submatrix(double[] data, int[] rows, int[] cols) {
         this.data = data;
         this.rows = rows;
         this.cols = cols;
@@ -28,13 +28,13 @@ final class Selection {
     }
 
     /** The k-th of {@code count} shares, cut the same way for any selection of this shape. */
-    Selection share(int k, int count) {
+    Submatrix share(int k, int count) {
         if (count == 1 || size() == 0) {
             return this;
         }
         return cols.length >= 4 * count
-                ? new Selection(data, rows, cut(cols, k, count))
-                : new Selection(data, cut(rows, k, count), cols);
+                ? new Submatrix(data, rows, cut(cols, k, count))
+                : new Submatrix(data, cut(rows, k, count), cols);
     }
 
     private static int[] cut(int[] all, long k, int count) {
@@ -57,15 +57,15 @@ final class Selection {
         return start + size();
     }
 
-    private Selection packedIn(double[] buffer, int start) {
+    private Submatrix packedIn(double[] buffer, int start) {
         int[] packedRows = new int[rows.length];
         int[] packedCols = new int[cols.length];
         Arrays.setAll(packedRows, i -> i);
         Arrays.setAll(packedCols, j -> start + j * rows.length);
-        return new Selection(buffer, packedRows, packedCols);
+        return new Submatrix(buffer, packedRows, packedCols);
     }
 
-    void copyTo(Selection target) {
+    void copyTo(Submatrix target) {
         int[] runs = runsSharedWith(target);
         if ((runs.length - 1L) * WORTHWHILE_RUN > rows.length) {
             copyScattered(target);
@@ -81,7 +81,7 @@ final class Selection {
     }
 
     /** The bounds of the runs of rows that are neighbours in both arrays. */
-    private int[] runsSharedWith(Selection target) {
+    private int[] runsSharedWith(Submatrix target) {
         int[] bounds = new int[rows.length + 1];
         int count = 0;
         for (int i = 0; i < rows.length; i++) {
@@ -93,7 +93,7 @@ final class Selection {
         return Arrays.copyOf(bounds, count);
     }
 
-    private void copyScattered(Selection target) {
+    private void copyScattered(Submatrix target) {
         for (int top = 0; top < rows.length; top += BAND) {
             int bottom = Math.min(rows.length, top + BAND);
             for (int j = 0; j < cols.length; j++) {

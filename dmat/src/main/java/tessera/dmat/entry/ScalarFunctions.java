@@ -1,11 +1,11 @@
 package tessera.dmat.entry;
 
 /** The functions of numbers that Java lacks, or defines otherwise than R does. */
-public final class Arithmetic {
+public final class ScalarFunctions {
     /** Doubles of this size or more are whole numbers. */
     private static final double WHOLE = 0x1p52;
 
-    private Arithmetic() {}
+    private ScalarFunctions() {}
 
     /** Any power of 1 is 1, also an infinite or an unknown one. */
     public static double power(double x, double y) {

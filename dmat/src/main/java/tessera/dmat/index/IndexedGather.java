@@ -13,7 +13,7 @@ import tessera.grid.Axis;
  * Fetches items of a matrix, rows or single entries, from their owners. Each rank asks for what it wants, in any order
  * and with repeats, in rounds of a few MB: so no rank sees the whole list of wishes, or more of the matrix than it asks for.
  */
-final class Courier {
+final class IndexedGather {
     /** Takes entry j of the item that this rank asked for k-th. */
     @FunctionalInterface
     interface Receiver {
@@ -31,7 +31,7 @@ final class Courier {
     private double[] incoming = {};
 
     /** This rank's items are the rows of a tile. The functions say who has the item with a key, and in which row. */
-    private Courier(Communicator comm, Tile items, LongToIntFunction owner, LongToIntFunction localItem) {
+    private IndexedGather(Communicator comm, Tile items, LongToIntFunction owner, LongToIntFunction localItem) {
         this.comm = comm;
         this.items = items;
         this.owner = owner;
@@ -39,15 +39,15 @@ final class Courier {
     }
 
     /** Items are the parts of rows that lie in this rank's columns, and keys are global rows. */
-    static Courier ofRows(View a) {
-        return new Courier(a.down(), a.local(), a.rowAxis()::owner, a.rowAxis()::local);
+    static IndexedGather ofRows(View a) {
+        return new IndexedGather(a.down(), a.local(), a.rowAxis()::owner, a.rowAxis()::local);
     }
 
     /** Items are entries, and the key of entry (i, j) is i + j times the number of rows. */
-    static Courier ofEntries(View a) {
+    static IndexedGather ofEntries(View a) {
         Axis rows = a.rowAxis();
         long height = a.rows();
-        return new Courier(
+        return new IndexedGather(
                 a.world(),
                 Tile.column(a.local().array()),
                 key -> a.layout().owner(key % height, key / height),

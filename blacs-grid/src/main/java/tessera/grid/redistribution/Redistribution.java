@@ -1,9 +1,12 @@
-package tessera.grid;
+package tessera.grid.redistribution;
 
 import java.util.function.IntPredicate;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
+import tessera.grid.Axis;
+import tessera.grid.Layout;
+import tessera.grid.Team;
 
 /**
  * Copies a matrix from any layout to any other. A rank receives each entry that it needs at most once, and none that it
@@ -17,7 +20,7 @@ public final class Redistribution {
     private double[] incoming = {};
 
     /** Overwrites {@code to} with {@code from}. Collective over the grid. */
-    public void copy(Part from, Part to) {
+    public void copy(LocalArray from, LocalArray to) {
         Layout source = from.layout();
         Layout target = to.layout();
         if (source.rows().length() != target.rows().length()
@@ -29,13 +32,13 @@ public final class Redistribution {
         }
         if (isLocal(source.rows(), target.rows()) && isLocal(source.cols(), target.cols())) {
             int rank = source.rows().team().world().rank();
-            new Pieces(from, target).sharedWith(rank).copyTo(new Pieces(to, source).sharedWith(rank));
+            new Intersections(from, target).sharedWith(rank).copyTo(new Intersections(to, source).sharedWith(rank));
         } else if (target.copies().size() == 1) {
             exchange(from, to);
         } else if (isWithinTeam(source, target)) {
             allgather(from, to);
         } else {
-            Part once = withoutCopies(target);
+            LocalArray once = withoutCopies(target);
             exchange(from, once);
             allgather(once, to);
         }
@@ -56,33 +59,33 @@ public final class Redistribution {
     }
 
     /** Room for one copy of the target, shared out within each of its teams of copies. */
-    private static Part withoutCopies(Layout target) {
+    private static LocalArray withoutCopies(Layout target) {
         Layout layout = target.cols().isWhole()
                 ? new Layout(
                         target.rows(),
                         Axis.balanced(target.copies(), target.cols().length()))
                 : new Layout(Axis.balanced(target.copies(), target.rows().length()), target.cols());
         int rows = layout.rows().localLength();
-        return new Part(layout, new double[rows * layout.cols().localLength()], 0, 1, rows);
+        return new LocalArray(layout, new double[rows * layout.cols().localLength()], 0, 1, rows);
     }
 
     /** Each rank sends every other rank its piece. Of a source with copies, a rank asks the nearest. */
-    private void exchange(Part from, Part to) {
+    private void exchange(LocalArray from, LocalArray to) {
         Team copies = from.layout().copies();
         Communicator world = copies.world();
         IntPredicate isPartner = rank -> copies.memberOf(rank) == copies.member();
-        var sent = new Pieces(from, to.layout());
-        var received = new Pieces(to, from.layout());
+        var sent = new Intersections(from, to.layout());
+        var received = new Intersections(to, from.layout());
         sent.sharedWith(world.rank()).copyTo(received.sharedWith(world.rank()));
 
         int rounds = rounds(Math.max(from.layout().largestPart(), to.layout().largestPart()));
         for (int round = 0; round < rounds; round++) {
-            var sends = new Selection[world.size()];
-            var receives = new Selection[world.size()];
+            var sends = new Submatrix[world.size()];
+            var receives = new Submatrix[world.size()];
             for (int rank = 0; rank < world.size(); rank++) {
                 boolean talks = rank != world.rank() && isPartner.test(rank);
-                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : Selection.NOTHING;
-                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : Selection.NOTHING;
+                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : Submatrix.NOTHING;
+                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : Submatrix.NOTHING;
             }
             int[] sendCounts = sizes(sends);
             int[] receiveCounts = sizes(receives);
@@ -92,18 +95,17 @@ public final class Redistribution {
     }
 
     /** The members of each team of copies pool their pieces. */
-    private void allgather(Part from, Part to) {
+    private void allgather(LocalArray from, LocalArray to) {
         Team team = to.layout().copies();
         int rank = team.world().rank();
-        Selection mine = new Pieces(from, to.layout()).sharedWith(rank);
-        var received = new Pieces(to, from.layout());
+        Submatrix mine = new Intersections(from, to.layout()).sharedWith(rank);
+        var received = new Intersections(to, from.layout());
 
         int rounds = rounds(to.layout().largestPart());
         for (int round = 0; round < rounds; round++) {
-            var receives = new Selection[team.size()];
+            var receives = new Submatrix[team.size()];
             for (int member = 0; member < team.size(); member++) {
-                receives[member] = received.sharedWith(rank + (member - team.member()) * team.stride())
-                        .share(round, rounds);
+                receives[member] = received.sharedWith(team.rankOf(member)).share(round, rounds);
             }
             int[] counts = sizes(receives);
             team.comm().allgather(pack(mine.share(round, rounds)), inbox(counts), counts);
@@ -115,11 +117,11 @@ public final class Redistribution {
         return (int) Math.ceil(entries / ROUND);
     }
 
-    private Slice pack(Selection... pieces) {
+    private Slice pack(Submatrix... pieces) {
         int total = sum(sizes(pieces));
         outgoing = atLeast(total, outgoing);
         int start = 0;
-        for (Selection piece : pieces) {
+        for (Submatrix piece : pieces) {
             start = piece.pack(outgoing, start);
         }
         return Slice.of(outgoing, 0, total);
@@ -130,9 +132,9 @@ public final class Redistribution {
         return Slice.of(incoming, 0, sum(counts));
     }
 
-    private void unpack(Selection[] pieces) {
+    private void unpack(Submatrix[] pieces) {
         int start = 0;
-        for (Selection piece : pieces) {
+        for (Submatrix piece : pieces) {
             start = piece.unpack(incoming, start);
         }
     }
@@ -141,7 +143,7 @@ public final class Redistribution {
         return buffer.length >= length ? buffer : new double[length];
     }
 
-    private static int[] sizes(Selection[] pieces) {
+    private static int[] sizes(Submatrix[] pieces) {
         int[] sizes = new int[pieces.length];
         for (int k = 0; k < pieces.length; k++) {
             sizes[k] = pieces[k].size();

@@ -7,8 +7,8 @@ import tessera.grid.Axis;
 import tessera.grid.Layout;
 
 /** One value for each column of a matrix without copies, as an array on every rank. All methods are collective. */
-public final class Margins {
-    private Margins() {}
+public final class Replicated {
+    private Replicated() {}
 
     public static double[] diagonal(View a) {
         View square = a.part(0, Math.min(a.rows(), a.cols()), 0, Math.min(a.rows(), a.cols()));

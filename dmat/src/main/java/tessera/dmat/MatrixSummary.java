@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.ejml.simple.SimpleMatrix;
 
 /** R's summary of each column of a matrix. Every rank has all of it, and its text is a table with a line for each column. */
-public record Summary(List<Column> columns) {
+public record MatrixSummary(List<Column> columns) {
     /** The statistics of the entries other than the {@code missing} NaN. A column without a name goes by its index. */
     public record Column(
             String name,
@@ -19,11 +19,11 @@ public record Summary(List<Column> columns) {
             double max,
             long missing) {}
 
-    public Summary {
+    public MatrixSummary {
         columns = List.copyOf(columns);
     }
 
-    static Summary of(DdMatrix a) {
+    static MatrixSummary of(DdMatrix a) {
         SimpleMatrix quartiles =
                 a.colQuantiles(Missing.SKIP, 0, 0.25, 0.5, 0.75, 1).toEjml();
         double[] means = a.colAggregate(Statistic.MEAN, Missing.SKIP).toArray();
@@ -40,7 +40,7 @@ public record Summary(List<Column> columns) {
                     quartiles.get(4, j),
                     a.getNumRows() - (long) counts[j]));
         }
-        return new Summary(columns);
+        return new MatrixSummary(columns);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package tessera.dmat.spectral;
 
 import tessera.dmat.factor.Householder;
-import tessera.dmat.local.Kernels;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
@@ -15,7 +15,7 @@ import tessera.grid.Layout;
  * product (Dongarra, Hammarling and Sorensen, 1989). A rank holds the rows of L for its rows of A, and the rows of R for
  * its columns. Each reflector adds terms, which are columns of L and R; methods take the number of terms so far.
  */
-record Deferred(View a, View left, View right) {
+record DelayedUpdate(View a, View left, View right) {
     /** Wider panels speed up the large product, but by less than their terms slow down each column. */
     private static final int WIDEST_PANEL = 16;
 
@@ -30,18 +30,19 @@ record Deferred(View a, View left, View right) {
     }
 
     /** A with no terms yet, and room for two for each column of a panel. Collective. */
-    static Deferred of(View a) {
+    static DelayedUpdate of(View a) {
         Axis room = Axis.balanced(a.colAxis().team().alone(), 2L * width(a));
-        return new Deferred(a, View.zeros(new Layout(a.rowAxis(), room)), View.zeros(new Layout(a.colAxis(), room)));
+        return new DelayedUpdate(
+                a, View.zeros(new Layout(a.rowAxis(), room)), View.zeros(new Layout(a.colAxis(), room)));
     }
 
-    Deferred t() {
-        return new Deferred(a.t(), /* left= */ right, /* right= */ left);
+    DelayedUpdate t() {
+        return new DelayedUpdate(a.t(), /* left= */ right, /* right= */ left);
     }
 
     /** The part from a row down and from a column on. */
-    Deferred from(long row, long col) {
-        return new Deferred(a.rowsFrom(row).colsFrom(col), left.rowsFrom(row), right.rowsFrom(col));
+    DelayedUpdate from(long row, long col) {
+        return new DelayedUpdate(a.rowsFrom(row).colsFrom(col), left.rowsFrom(row), right.rowsFrom(col));
     }
 
     /** This rank's part of a column of L. */

@@ -1,4 +1,4 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 import java.io.IOException;
 import java.io.InputStream;

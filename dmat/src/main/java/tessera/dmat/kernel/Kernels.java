@@ -1,6 +1,7 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 import org.netlib.util.intW;
+import tessera.dmat.local.Tile;
 
 /**
  * BLAS and LAPACK on tiles. Any operand may be transposed or empty unless a method says otherwise; netlib itself throws
@@ -28,13 +29,27 @@ public final class Kernels {
             multiplyVector(alpha, a, b, beta, c);
         } else if (c.rows() == 1) {
             multiplyVector(alpha, b.t(), a.t(), beta, c.t());
-        } else if (c.transposed) {
+        } else if (c.isTransposed()) {
             multiply(alpha, b.t(), a.t(), beta, c.t());
         } else {
             Backend.blas()
                     .dgemm(
-                            op(a), op(b), c.height, c.width, a.cols(), alpha, a.data, a.offset, a.stride, b.data,
-                            b.offset, b.stride, beta, c.data, c.offset, c.stride);
+                            op(a),
+                            op(b),
+                            c.rows(),
+                            c.cols(),
+                            a.cols(),
+                            alpha,
+                            a.array(),
+                            a.offset(),
+                            a.stride(),
+                            b.array(),
+                            b.offset(),
+                            b.stride(),
+                            beta,
+                            c.array(),
+                            c.offset(),
+                            c.stride());
         }
     }
 
@@ -48,8 +63,20 @@ public final class Kernels {
     private static void multiplyVector(double alpha, Tile a, Tile x, double beta, Tile y) {
         Backend.blas()
                 .dgemv(
-                        op(a), a.height, a.width, alpha, a.data, a.offset, a.stride, x.data, x.offset, step(x), beta,
-                        y.data, y.offset, step(y));
+                        op(a),
+                        height(a),
+                        width(a),
+                        alpha,
+                        a.array(),
+                        a.offset(),
+                        a.stride(),
+                        x.array(),
+                        x.offset(),
+                        step(x),
+                        beta,
+                        y.array(),
+                        y.offset(),
+                        step(y));
     }
 
     /** C ← α A Aᵀ + β C, on the lower triangle of C alone. */
@@ -64,16 +91,16 @@ public final class Kernels {
                 .dsyrk(
                         uplo(Triangle.LOWER, c),
                         op(a),
-                        c.height,
+                        c.rows(),
                         a.cols(),
                         alpha,
-                        a.data,
-                        a.offset,
-                        a.stride,
+                        a.array(),
+                        a.offset(),
+                        a.stride(),
                         beta,
-                        c.data,
-                        c.offset,
-                        c.stride);
+                        c.array(),
+                        c.offset(),
+                        c.stride());
     }
 
     /** B ← α T B. For B T, pass the transposes. */
@@ -85,15 +112,15 @@ public final class Kernels {
                             uplo(part, t),
                             opBeside(t, b),
                             diag(part),
-                            b.height,
-                            b.width,
+                            height(b),
+                            width(b),
                             alpha,
-                            t.data,
-                            t.offset,
-                            t.stride,
-                            b.data,
-                            b.offset,
-                            b.stride);
+                            t.array(),
+                            t.offset(),
+                            t.stride(),
+                            b.array(),
+                            b.offset(),
+                            b.stride());
         }
     }
 
@@ -106,21 +133,23 @@ public final class Kernels {
                             uplo(part, t),
                             opBeside(t, b),
                             diag(part),
-                            b.height,
-                            b.width,
+                            height(b),
+                            width(b),
                             1,
-                            t.data,
-                            t.offset,
-                            t.stride,
-                            b.data,
-                            b.offset,
-                            b.stride);
+                            t.array(),
+                            t.offset(),
+                            t.stride(),
+                            b.array(),
+                            b.offset(),
+                            b.stride());
         }
     }
 
     /** The inner product of two columns. */
     public static double dot(Tile x, Tile y) {
-        return x.isEmpty() ? 0 : Backend.blas().ddot(x.rows(), x.data, x.offset, step(x), y.data, y.offset, step(y));
+        return x.isEmpty()
+                ? 0
+                : Backend.blas().ddot(x.rows(), x.array(), x.offset(), step(x), y.array(), y.offset(), step(y));
     }
 
     /** The Euclidean norm of a column, free of overflow and underflow. */
@@ -138,12 +167,12 @@ public final class Kernels {
 
     /** The sum of the magnitudes in a column. */
     public static double absoluteSum(Tile x) {
-        return x.isEmpty() ? 0 : Backend.blas().dasum(x.rows(), x.data, x.offset, step(x));
+        return x.isEmpty() ? 0 : Backend.blas().dasum(x.rows(), x.array(), x.offset(), step(x));
     }
 
     /** The first row at which a column, not empty, is largest in magnitude. */
     public static int indexOfLargest(Tile x) {
-        return Backend.blas().idamax(x.rows(), x.data, x.offset, step(x));
+        return Backend.blas().idamax(x.rows(), x.array(), x.offset(), step(x));
     }
 
     /**
@@ -154,9 +183,9 @@ public final class Kernels {
     public static int cholesky(Tile a) {
         var info = new intW(0);
         if (!a.isEmpty()) {
-            Backend.lapack().dpotrf(uplo(Triangle.LOWER, a), a.height, a.data, a.offset, a.stride, info);
+            Backend.lapack().dpotrf(uplo(Triangle.LOWER, a), a.rows(), a.array(), a.offset(), a.stride(), info);
         }
-        return info.val == 0 ? a.height : info.val - 1;
+        return info.val == 0 ? a.rows() : info.val - 1;
     }
 
     /**
@@ -165,12 +194,12 @@ public final class Kernels {
      * @return for each step i, the row that was swapped with row i
      */
     public static int[] lu(Tile a) {
-        if (a.transposed) {
+        if (a.isTransposed()) {
             throw new IllegalArgumentException("LU needs the columns along the array");
         }
-        int[] pivots = new int[Math.min(a.height, a.width)];
+        int[] pivots = new int[Math.min(a.rows(), a.cols())];
         if (!a.isEmpty()) {
-            Backend.lapack().dgetrf(a.height, a.width, a.data, a.offset, a.stride, pivots, 0, new intW(0));
+            Backend.lapack().dgetrf(a.rows(), a.cols(), a.array(), a.offset(), a.stride(), pivots, 0, new intW(0));
         }
         for (int i = 0; i < pivots.length; i++) {
             pivots[i]--;
@@ -186,26 +215,35 @@ public final class Kernels {
         }
     }
 
+    /** The number of rows as stored, which is how BLAS counts them. */
+    private static int height(Tile a) {
+        return a.isTransposed() ? a.cols() : a.rows();
+    }
+
+    private static int width(Tile a) {
+        return a.isTransposed() ? a.rows() : a.cols();
+    }
+
     /** The distance between the entries of a column. */
     private static int step(Tile column) {
-        return column.transposed ? column.stride : 1;
+        return column.isTransposed() ? column.stride() : 1;
     }
 
     private static String op(Tile a) {
-        return a.transposed ? "T" : "N";
+        return a.isTransposed() ? "T" : "N";
     }
 
     /** T acts from the left on a transposed B as Tᵀ acts from the right on what is stored. */
     private static String opBeside(Tile t, Tile b) {
-        return t.transposed == b.transposed ? "N" : "T";
+        return t.isTransposed() == b.isTransposed() ? "N" : "T";
     }
 
     private static String side(Tile b) {
-        return b.transposed ? "R" : "L";
+        return b.isTransposed() ? "R" : "L";
     }
 
     private static String uplo(Triangle part, Tile t) {
-        return part.isLower() == t.transposed ? "U" : "L";
+        return part.isLower() == t.isTransposed() ? "U" : "L";
     }
 
     private static String diag(Triangle part) {

@@ -1,8 +1,8 @@
 package tessera.dmat.entry;
 
 /** R's three-valued logic on doubles: 0 is false, NaN is unknown, and anything else is true. Results are 0, 1 or NaN. */
-public final class Truth {
-    private Truth() {}
+public final class Logical {
+    private Logical() {}
 
     public static double of(boolean value) {
         return value ? 1 : 0;

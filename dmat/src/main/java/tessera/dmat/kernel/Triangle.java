@@ -1,4 +1,4 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 /** The part of a square array that holds a triangular matrix. A unit triangle's diagonal is taken as ones, unread. */
 public enum Triangle {

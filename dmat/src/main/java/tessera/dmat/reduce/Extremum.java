@@ -5,7 +5,7 @@ import java.util.OptionalLong;
 import tessera.dmat.view.View;
 
 /** The largest or the smallest numbers, and where they are. All methods are collective. */
-public enum Extremes {
+public enum Extremum {
     SMALLEST(-1),
     LARGEST(1);
 
@@ -14,22 +14,24 @@ public enum Extremes {
     /** The smallest number is the one whose negative is largest. */
     private final int sign;
 
-    Extremes(int sign) {
+    Extremum(int sign) {
         this.sign = sign;
     }
 
-    /** Each lane's extreme: NaN if it has a NaN, and the opposite infinity if it is empty. */
-    public double[] of(Lanes lanes) {
-        double[] best = new double[lanes.count()];
+    /** Each sample's extreme: NaN if it has a NaN, and the opposite infinity if it is empty. */
+    public double[] of(Samples samples) {
+        double[] best = new double[samples.count()];
         Arrays.fill(best, Double.NEGATIVE_INFINITY);
-        lanes.forEach((lane, run, length) -> {
-            double largest = best[lane];
+        samples.forEach((sample, run, length) -> {
+            double largest = best[sample];
             for (int k = 0; k < length; k++) {
                 largest = Math.max(largest, sign * run[k]);
             }
-            best[lane] = largest;
+            best[sample] = largest;
         });
-        return Arrays.stream(lanes.combine(best, Math::max)).map(x -> sign * x).toArray();
+        return Arrays.stream(samples.combine(best, Math::max))
+                .map(x -> sign * x)
+                .toArray();
     }
 
     /** The first row with the extreme of each of this rank's columns, passing over NaN; NaN if there is nothing else. */
@@ -82,15 +84,15 @@ public enum Extremes {
         return best;
     }
 
-    static double[] largestMagnitudes(Lanes lanes) {
-        double[] best = new double[lanes.count()];
-        lanes.forEach((lane, run, length) -> {
-            double largest = best[lane];
+    static double[] largestMagnitudes(Samples samples) {
+        double[] best = new double[samples.count()];
+        samples.forEach((sample, run, length) -> {
+            double largest = best[sample];
             for (int k = 0; k < length; k++) {
                 largest = Math.max(largest, Math.abs(run[k]));
             }
-            best[lane] = largest;
+            best[sample] = largest;
         });
-        return lanes.combine(best, Math::max);
+        return samples.combine(best, Math::max);
     }
 }

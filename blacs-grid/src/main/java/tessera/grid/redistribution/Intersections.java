@@ -1,13 +1,16 @@
-package tessera.grid;
+package tessera.grid.redistribution;
+
+import tessera.grid.Axis;
+import tessera.grid.Layout;
 
 /** This rank's part of a matrix, cut into the pieces that it has in common with each rank of another layout. */
-final class Pieces {
+final class Intersections {
     private final double[] data;
     private final Layout other;
     private final int[][] rows;
     private final int[][] cols;
 
-    Pieces(Part part, Layout other) {
+    Intersections(LocalArray part, Layout other) {
         this.data = part.data();
         this.other = other;
         this.rows = byOwner(part.layout().rows(), other.rows(), 0, part.rowStep());
@@ -15,12 +18,12 @@ final class Pieces {
     }
 
     /** The entries held here that {@code rank} holds in the other layout. */
-    Selection sharedWith(int rank) {
+    Submatrix sharedWith(int rank) {
         int[] sharedRows = rows[other.rows().team().memberOf(rank)];
         int[] sharedCols = cols[other.cols().team().memberOf(rank)];
         return sharedRows.length == 0 || sharedCols.length == 0
-                ? Selection.NOTHING
-                : new Selection(data, sharedRows, sharedCols);
+                ? Submatrix.NOTHING
+                : new Submatrix(data, sharedRows, sharedCols);
     }
 
     /** The array offsets of this rank's indices on one axis, listed by their owner on the other. */

@@ -1,9 +1,10 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tessera.dmat.local.Tile;
 
 /** A machine uses only one of the two ways, so both are tested here. */
 class TwoWayProductTest {

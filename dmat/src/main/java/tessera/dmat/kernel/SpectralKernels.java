@@ -1,8 +1,9 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 import java.util.Arrays;
 import org.netlib.util.intW;
 import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
 
 /** The BLAS and LAPACK that only eigenvalue and singular value problems need. No tile here may be transposed. */
 public final class SpectralKernels {
@@ -13,22 +14,26 @@ public final class SpectralKernels {
      * take longer than the arithmetic.
      */
     public static void addSymmetricProduct(Tile a, Tile x, Tile y) {
-        for (int j = 0; j < a.height; j++) {
-            int column = a.offset + j * a.stride;
-            double xj = x.data[x.offset + j];
-            double sum = a.data[column + j] * xj;
-            for (int i = j + 1; i < a.height; i++) {
-                y.data[y.offset + i] += a.data[column + i] * xj;
-                sum += a.data[column + i] * x.data[x.offset + i];
+        double[] entries = a.array();
+        double[] xs = x.array();
+        double[] ys = y.array();
+        int order = a.rows();
+        for (int j = 0; j < order; j++) {
+            int column = a.index(0, j);
+            double xj = xs[x.offset() + j];
+            double sum = entries[column + j] * xj;
+            for (int i = j + 1; i < order; i++) {
+                ys[y.offset() + i] += entries[column + i] * xj;
+                sum += entries[column + i] * xs[x.offset() + i];
             }
-            y.data[y.offset + j] += sum;
+            ys[y.offset() + j] += sum;
         }
     }
 
     /** (x, y) ← (c x + s y, c y − s x) for two columns. */
     public static void rotate(Tile x, Tile y, double c, double s) {
         if (!x.isEmpty()) {
-            Backend.blas().drot(x.height, x.data, x.offset, 1, y.data, y.offset, 1, c, s);
+            Backend.blas().drot(x.rows(), x.array(), x.offset(), 1, y.array(), y.offset(), 1, c, s);
         }
     }
 
@@ -55,10 +60,11 @@ public final class SpectralKernels {
         double[] values = diagonal.clone();
         Tile pairs = Tile.zeros(n, n + 1);
         var info = new intW(0);
-        Backend.lapack().dsteqr("I", n, values, Arrays.copyOf(offDiagonal, n), pairs.data, n, new double[2 * n], info);
+        Backend.lapack()
+                .dsteqr("I", n, values, Arrays.copyOf(offDiagonal, n), pairs.array(), n, new double[2 * n], info);
         requireConverged(info, "eigenvalues");
         pairs.col(n).copyFrom(Tile.column(values));
-        return pairs.data;
+        return pairs.array();
     }
 
     /**

@@ -1,4 +1,4 @@
-package tessera.grid;
+package tessera.grid.redistribution;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,6 +12,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.comm.Traffic;
+import tessera.grid.Axis;
+import tessera.grid.Grid;
+import tessera.grid.Layout;
+import tessera.grid.Team;
 
 class RedistributionTest {
     @ParameterizedTest
@@ -71,8 +75,8 @@ class RedistributionTest {
 
     /** Returns the number of entries received. */
     private static long check(Communicator world, Layout from, Layout to) {
-        Part expected = numbered(to, /* byRows= */ from.rows().isWhole());
-        var actual = new Part(to, new double[expected.data().length], 1, expected.rowStep(), expected.colStep());
+        LocalArray expected = numbered(to, /* byRows= */ from.rows().isWhole());
+        var actual = new LocalArray(to, new double[expected.data().length], 1, expected.rowStep(), expected.colStep());
         Traffic before = world.traffic();
         new Redistribution().copy(numbered(from, /* byRows= */ false), actual);
         long received = world.traffic().minus(before).bytesReceived() / 8;
@@ -81,10 +85,10 @@ class RedistributionTest {
         return received;
     }
 
-    private static Part numbered(Layout layout, boolean byRows) {
+    private static LocalArray numbered(Layout layout, boolean byRows) {
         long[] rows = layout.rows().globals();
         long[] cols = layout.cols().globals();
-        var part = new Part(
+        var part = new LocalArray(
                 layout,
                 new double[1 + rows.length * cols.length],
                 1,

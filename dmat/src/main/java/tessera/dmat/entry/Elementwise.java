@@ -6,8 +6,8 @@ import tessera.dmat.view.View;
 import tessera.grid.Layout;
 
 /** Updates each entry of a matrix from its partner: an entry of another matrix, or of a row or column, or its indices. */
-public final class Pairwise {
-    private Pairwise() {}
+public final class Elementwise {
+    private Elementwise() {}
 
     /** Whether each side of the operand is as long as the target's, or of length 1 and so can be repeated. */
     public static boolean fits(View target, View operand) {

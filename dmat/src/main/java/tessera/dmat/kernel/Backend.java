@@ -1,4 +1,4 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;

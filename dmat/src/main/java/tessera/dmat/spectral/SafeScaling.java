@@ -6,13 +6,13 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
 /** The power of two that keeps the reduction of a matrix clear of overflow and underflow. For most matrices it is 1. */
-record Scaling(double factor) {
+record SafeScaling(double factor) {
     private static final int SAFE_EXPONENT = 400;
 
     /** Collective. */
-    static Scaling of(View a) {
+    static SafeScaling of(View a) {
         int exponent = Math.getExponent(Norms.max(a));
-        return new Scaling(Math.scalb(1.0, Math.clamp(exponent, -SAFE_EXPONENT, SAFE_EXPONENT) - exponent));
+        return new SafeScaling(Math.scalb(1.0, Math.clamp(exponent, -SAFE_EXPONENT, SAFE_EXPONENT) - exponent));
     }
 
     /** Scales in place. */

@@ -7,20 +7,20 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
 /**
- * Sets of numbers that each reduce to one: the columns of a matrix, or all its entries as a single lane. The ranks of
- * {@link #comm} have the same lanes and a share of each. A reduction is collective over them, and gives each of them a
- * value for each lane.
+ * Sets of numbers that each reduce to one: the columns of a matrix, or all its entries as a single sample. The ranks of
+ * {@link #comm} have the same samples and a share of each. A reduction is collective over them, and gives each of them a
+ * value for each sample.
  */
-public final class Lanes {
-    /** What to do with the first {@code length} numbers in {@code run}, which are from one lane. It may overwrite them. */
+public final class Samples {
+    /** What to do with the first {@code length} numbers in {@code run}, which are from one sample. It may overwrite them. */
     @FunctionalInterface
     interface Action {
-        void accept(int lane, double[] run, int length);
+        void accept(int sample, double[] run, int length);
     }
 
     private static final int LONGEST_RUN = 1024;
 
-    /** Runs across the array are short, so that the cache lines which one lane has loaded serve the next. */
+    /** Runs across the array are short, so that the cache lines which one sample has loaded serve the next. */
     private static final int LONGEST_RUN_ACROSS = 32;
 
     private final Tile tile;
@@ -28,48 +28,48 @@ public final class Lanes {
     private final boolean pooled;
     private final boolean skipsNaN;
 
-    private Lanes(Tile tile, Communicator comm, boolean pooled, boolean skipsNaN) {
+    private Samples(Tile tile, Communicator comm, boolean pooled, boolean skipsNaN) {
         this.tile = tile;
         this.comm = comm;
         this.pooled = pooled;
         this.skipsNaN = skipsNaN;
     }
 
-    /** A lane for each of this rank's columns. */
-    public static Lanes ofColumns(View a) {
-        return new Lanes(a.local(), a.down(), false, false);
+    /** A sample for each of this rank's columns. */
+    public static Samples ofColumns(View a) {
+        return new Samples(a.local(), a.down(), false, false);
     }
 
-    public static Lanes ofAll(View a) {
-        return new Lanes(a.local().isTransposed() ? a.local().t() : a.local(), a.world(), true, false);
+    public static Samples ofAll(View a) {
+        return new Samples(a.local().isTransposed() ? a.local().t() : a.local(), a.world(), true, false);
     }
 
-    public Lanes withoutNaN() {
-        return new Lanes(tile, comm, pooled, true);
+    public Samples withoutNaN() {
+        return new Samples(tile, comm, pooled, true);
     }
 
     public int count() {
         return pooled ? 1 : tile.cols();
     }
 
-    /** Each lane's numbers combined by an associative and commutative operator. */
+    /** Each sample's numbers combined by an associative and commutative operator. */
     public double[] fold(double identity, DoubleBinaryOperator operator) {
         double[] results = new double[count()];
         Arrays.fill(results, identity);
-        forEach((lane, run, length) -> {
-            double result = results[lane];
+        forEach((sample, run, length) -> {
+            double result = results[sample];
             for (int k = 0; k < length; k++) {
                 result = operator.applyAsDouble(result, run[k]);
             }
-            results[lane] = result;
+            results[sample] = result;
         });
         return combine(results, operator);
     }
 
-    /** The ranks' values for each lane, combined. */
+    /** The ranks' values for each sample, combined. */
     double[] combine(double[] mine, DoubleBinaryOperator operator) {
         return comm.combine(mine, (left, right) -> {
-            Arrays.setAll(left, lane -> operator.applyAsDouble(left[lane], right[lane]));
+            Arrays.setAll(left, sample -> operator.applyAsDouble(left[sample], right[sample]));
             return left;
         });
     }
@@ -78,13 +78,13 @@ public final class Lanes {
         return comm;
     }
 
-    /** How many numbers of one lane this rank holds, NaN included. */
+    /** How many numbers of one sample this rank holds, NaN included. */
     int localLength() {
         return pooled ? tile.rows() * tile.cols() : tile.rows();
     }
 
-    Lanes part(int from, int to) {
-        return pooled ? this : new Lanes(tile.cols(from, to), comm, false, skipsNaN);
+    Samples part(int from, int to) {
+        return pooled ? this : new Samples(tile.cols(from, to), comm, false, skipsNaN);
     }
 
     /** Visits this rank's numbers, in an order that suits the cache. Not collective. */

@@ -1,4 +1,6 @@
-package tessera.dmat.local;
+package tessera.dmat.kernel;
+
+import tessera.dmat.local.Tile;
 
 /**
  * The Householder reflector I − τ v vᵀ, with v = (1, x / (α − β)), that takes a vector (α, x) to (β, 0). Every rank that

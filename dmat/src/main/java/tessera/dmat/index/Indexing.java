@@ -9,7 +9,7 @@ import tessera.grid.Axis;
 import tessera.grid.Layout;
 
 /** Reads and writes a matrix through lists of indices. All methods are collective. */
-public final class Picking {
+public final class Indexing {
     /** Some of this rank's indices on an axis, and for each the index of another matrix that supplies it. */
     public static final class Targets {
         private final int[] locals;
@@ -41,7 +41,7 @@ public final class Picking {
         }
     }
 
-    private Picking() {}
+    private Indexing() {}
 
     /**
      * Fills {@code target} with the listed rows of {@code source}. Rows travel between ranks that have the same columns,
@@ -62,7 +62,7 @@ public final class Picking {
         long[] rows = target.rowAxis().globals();
         long[] cols = target.colAxis().globals();
         Tile local = target.local();
-        Courier.ofEntries(source)
+        IndexedGather.ofEntries(source)
                 .fetch(
                         rows.length * cols.length,
                         k -> place.applyAsLong(rows[k % rows.length], cols[k / rows.length]),
@@ -74,7 +74,7 @@ public final class Picking {
     public static void put(View values, Targets rows, Targets cols, View target) {
         int height = rows.locals.length;
         Tile local = target.local();
-        Courier.ofEntries(values)
+        IndexedGather.ofEntries(values)
                 .fetch(
                         height * cols.locals.length,
                         k -> rows.sources[k % height] + cols.sources[k / height] * values.rows(),
@@ -98,7 +98,7 @@ public final class Picking {
                 local.row(k).copyFrom(source.local().row((int) wanted[k]));
             }
         } else {
-            Courier.ofRows(source).fetch(wanted.length, k -> wanted[k], local::set);
+            IndexedGather.ofRows(source).fetch(wanted.length, k -> wanted[k], local::set);
         }
         return target;
     }

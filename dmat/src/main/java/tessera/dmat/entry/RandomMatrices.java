@@ -10,7 +10,7 @@ import tessera.grid.Axis;
  * Random matrices that depend on their seed alone. Entry (i, j) is the counter-based generator Philox at counter (i, j),
  * put through the distribution's quantile function, so any rank can draw any entry.
  */
-public final class Draws {
+public final class RandomMatrices {
     /** Philox makes this many numbers from one counter. */
     private static final int BATCH = 4;
 
@@ -19,7 +19,7 @@ public final class Draws {
 
     private static final NormalDistribution STANDARD_NORMAL = NormalDistribution.of(0, 1);
 
-    private Draws() {}
+    private RandomMatrices() {}
 
     public static View normal(View a, long seed) {
         uniform(a, seed, "normal").local().update(STANDARD_NORMAL::inverseCumulativeProbability);
