@@ -13,7 +13,7 @@
 
   <properties>
     <!-- The Javadoc leaves out the packages that users do not need. -->
-    <excludePackageNames>*.design:*.fit:*.formula</excludePackageNames>
+    <excludePackageNames>*.design:*.distribution:*.fit:*.formula:*.text</excludePackageNames>
   </properties>
 
   <dependencies>

@@ -6,11 +6,12 @@ import java.util.List;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.glm.design.ModelFrame;
-import tessera.glm.family.Mean;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.Mean;
 
 /**
- * A fit's rows in order of their fitted mean, summed in some thousands of narrow bins. That is all that plots of residuals,
- * calibration and ROC need, and no rank sees another's rows. Replicated.
+ * A fit's rows in order of their fitted mean, summed in some thousands of narrow bins. That is all that plots of
+ * residuals, calibration and ROC need, and no rank sees another's rows. Replicated.
  */
 public final class BinnedFit {
     private static final int BINS = 1 << 14;
@@ -73,6 +74,7 @@ public final class BinnedFit {
         double spread = Math.max(world.allreduce(distances, Op.SUM) / count, Math.max(1e-9 * Math.abs(centre), 1e-300));
 
         var sums = new double[SUMS * BINS];
+        Distribution distribution = Distribution.of(summary.family());
         var mean = new Mean();
         for (int row = 0; row < eta.length; row++) {
             if (weight[row] > 0 && Double.isFinite(fitted[row])) {
@@ -80,7 +82,7 @@ public final class BinnedFit {
                 // lies in the middle of a bin, so that rounding cannot split a constant predictor.
                 double position = 0.5 + Math.atan((eta[row] - centre) / spread) / Math.PI;
                 int at = SUMS * (int) Math.round(position * (BINS - 2));
-                double variance = summary.family().distribution().variance(mean.set(fitted[row]));
+                double variance = distribution.variance(mean.set(fitted[row]));
                 sums[at]++;
                 sums[at + 1] += weight[row];
                 sums[at + 2] += weight[row] * frame.response().y()[row];

@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.design.Response;
-import tessera.glm.family.Distribution;
-import tessera.glm.family.Family;
-import tessera.glm.family.Mean;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 import tessera.glm.fit.Estimate;
 import tessera.table.Table;
 
@@ -24,18 +24,18 @@ final class FittedRows {
 
     private final ModelFrame frame;
     private final Estimate estimate;
-    private final Family family;
+    private final LinkFunction link;
     private final double[] eta;
 
     FittedRows(ModelFrame frame, Estimate estimate) {
         this.frame = frame;
         this.estimate = estimate;
-        family = estimate.family();
+        link = LinkFunction.of(estimate.family());
         eta = estimate.linearPredictor();
         Response response = frame.response();
         for (int row = 0; estimate.isSeparated() && row < eta.length; row++) {
             if (!estimate.counts(row)) {
-                eta[row] = response.weight()[row] > 0 ? family.link().of(response.y()[row]) : Double.NaN;
+                eta[row] = response.weight()[row] > 0 ? link.apply(response.y()[row]) : Double.NaN;
             }
         }
         frame.design().rows().incomplete().stream().forEach(row -> eta[row] = Double.NaN);
@@ -53,13 +53,13 @@ final class FittedRows {
                 fitted,
                 row -> Double.isInfinite(eta[row])
                         ? frame.response().y()[row]
-                        : family.link().invert(eta[row], mean).value());
+                        : link.invert(eta[row], mean).value());
         return fitted;
     }
 
     /** Collective. */
     Table diagnostics(Summary summary) {
-        Distribution distribution = family.distribution();
+        Distribution distribution = Distribution.of(estimate.family());
         double[] fitted = fitted();
         double[] leverage = estimate.leverage();
         var columns = new double[DIAGNOSTICS.size()][eta.length];
@@ -67,11 +67,11 @@ final class FittedRows {
         for (int row = 0; row < eta.length; row++) {
             double y = frame.response().y()[row];
             double weight = frame.response().weight()[row];
-            family.link().invert(eta[row], mean);
+            link.invert(eta[row], mean);
             double residual = distribution.residual(y, mean);
             double deviance = weight == 0 ? 0 : Math.max(0, weight * distribution.deviance(y, mean));
             double pearson = weight == 0 ? 0 : residual * Math.sqrt(weight / distribution.variance(mean));
-            // A row with leverage 1 has no residual to spare, and no Cook's distance.
+            // A row with leverage 1 is fitted exactly, and has no Cook's distance.
             double h = leverage[row] > 1 - 1e-10 ? 1 : leverage[row];
             double studentized = h == 1 ? Double.NaN : pearson / (1 - h);
             double[] values = {

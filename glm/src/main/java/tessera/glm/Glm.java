@@ -47,7 +47,7 @@ public final class Glm {
         this.covariance = covariance;
     }
 
-    /** Throws a {@link tessera.glm.formula.FormulaException} if the formula is malformed. */
+    /** Throws a {@link TesseraException} that points at the place if the formula is malformed. */
     public static Glm of(String formula, Family family) {
         return new Glm(Formula.parse(formula), family, null, false, Covariance.MODEL);
     }
@@ -87,8 +87,8 @@ public final class Glm {
     }
 
     /**
-     * Fits a response vector to the columns of a matrix, as R's {@code glm.fit} does. Unless it names them, they are x1, x2 and
-     * so on. A first column of ones is the intercept, and none is added. Collective.
+     * Fits a response vector to the columns of a matrix, as R's {@code glm.fit} does. Unless it names them, they are
+     * x1, x2 and so on. A first column of ones is the intercept, and none is added. Collective.
      */
     public static GlmFit fit(DdMatrix x, DdMatrix y, Family family) {
         return MatrixData.of(x).with("y", y).fit(family);

@@ -70,7 +70,7 @@ public final class GlmFit {
     /** Intervals from the profile likelihood, as R's {@code confint} gives. Each takes about ten fits. Collective. */
     public List<Interval> profileIntervals(double level) {
         requireMaximumLikelihood("Profile intervals");
-        return new Profile(design, frame.response(), estimate.kept(), summary, level).intervals();
+        return new ProfileLikelihood(design, frame.response(), estimate.kept(), summary, level).intervals();
     }
 
     /** The analysis of deviance, with terms added in turn as by R's {@code anova}. A fit for each term. Collective. */
@@ -85,9 +85,9 @@ public final class GlmFit {
     }
 
     /**
-     * A row for each of the table's, empty where that is incomplete: {@code fitted}, {@code linear_predictor}, {@code
-     * deviance_residual}, {@code pearson_residual}, {@code response_residual}, {@code working_residual}, {@code leverage}
-     * and {@code cooks_distance}. Collective.
+     * A row for each of the table's, empty where that is incomplete: {@code fitted}, {@code linear_predictor},
+     * {@code deviance_residual}, {@code pearson_residual}, {@code response_residual}, {@code working_residual},
+     * {@code leverage} and {@code cooks_distance}. Collective.
      */
     public Table diagnostics() {
         return rows().diagnostics(summary);

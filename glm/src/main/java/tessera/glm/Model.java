@@ -8,6 +8,7 @@ import java.util.List;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Encoding;
 import tessera.glm.design.ModelFrame;
+import tessera.glm.distribution.LinkFunction;
 import tessera.glm.family.Family;
 import tessera.table.Table;
 
@@ -58,7 +59,7 @@ public final class Model {
                 coefficients,
                 covarianceRoot,
                 dependencies,
-                family.link(),
+                LinkFunction.of(family),
                 scale);
     }
 

@@ -4,12 +4,12 @@ import tessera.comm.Op;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame.Predictors;
-import tessera.glm.family.Link;
-import tessera.glm.family.Mean;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 
 /**
- * A model's predictions for this rank's rows of a table, in their order. A prediction is NaN where a predictor is missing,
- * and where the fitted data cannot determine it.
+ * A model's predictions for this rank's rows of a table, in their order. A prediction is NaN where a predictor is
+ * missing, and where the fitted data cannot determine it.
  */
 public final class Predictions {
     /** Whether to predict the mean or the linear predictor. */
@@ -29,13 +29,19 @@ public final class Predictions {
 
     private final long undetermined;
 
-    Predictions(Predictors rows, double[] coefficients, Tile covarianceRoot, Tile nullVectors, Link link, Scale scale) {
+    Predictions(
+            Predictors rows,
+            double[] coefficients,
+            Tile covarianceRoot,
+            Tile nullVectors,
+            LinkFunction link,
+            Scale scale) {
         this.design = rows.design();
         this.covarianceRoot = covarianceRoot;
         values = design.multiply(coefficients);
         slopes = new double[values.length];
         double[] misses = nullVectors.isEmpty() ? new double[values.length] : design.squaredLengths(nullVectors);
-        Link inverse = scale == Scale.LINK ? Link.IDENTITY : link;
+        LinkFunction inverse = scale == Scale.LINK ? LinkFunction.IDENTITY : link;
         var mean = new Mean();
         long count = 0;
         for (int row = 0; row < values.length; row++) {
@@ -63,8 +69,8 @@ public final class Predictions {
     }
 
     /**
-     * How many complete rows, on all ranks, have no prediction: they need an aliased coefficient, as an unseen combination
-     * of levels does, or their linear predictor is outside the link's range.
+     * How many complete rows, on all ranks, have no prediction: they need an aliased coefficient, as an unseen
+     * combination of levels does, or their linear predictor is outside the link's range.
      */
     public long undetermined() {
         return undetermined;

@@ -15,8 +15,8 @@ import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.family.Family;
 import tessera.glm.fit.Deviances;
-import tessera.glm.fit.Ending;
 import tessera.glm.fit.Estimate;
+import tessera.glm.fit.Termination;
 
 /** Turns an estimate into a summary: standard errors, tests, and words for whatever is unusual. Collective. */
 final class Summarizer {
@@ -60,7 +60,7 @@ final class Summarizer {
 
     /** L, such that L Lᵀ is the covariance of the coefficients. NaN throughout if there is none. */
     Tile covarianceRoot() {
-        if (estimate.ending() != Ending.SETTLED) {
+        if (estimate.termination() != Termination.CONVERGED) {
             return estimate.root().fill(Double.NaN);
         }
         return switch (glm.covariance()) {
@@ -73,7 +73,7 @@ final class Summarizer {
     Summary summary(Design design, Tile covarianceRoot) {
         Status status = estimate.isSeparated()
                 ? Status.SEPARATED
-                : estimate.ending() == Ending.SETTLED ? Status.CONVERGED : Status.NOT_CONVERGED;
+                : estimate.termination() == Termination.CONVERGED ? Status.CONVERGED : Status.NOT_CONVERGED;
         double aic = family.hasLikelihood()
                 ? 2 * (kept.length + family.extraParameters() - estimate.logLikelihood(frame.trials()))
                 : Double.NaN;
@@ -125,15 +125,15 @@ final class Summarizer {
         if (estimate.isSeparated()) {
             return Optional.of(separation());
         }
-        return switch (estimate.ending()) {
-            case SETTLED -> Optional.empty();
-            case AT_WALL ->
+        return switch (estimate.termination()) {
+            case CONVERGED -> Optional.empty();
+            case ON_BOUNDARY ->
                 Optional.of(
                         "The fit did not converge to an ordinary maximum: the likelihood is greatest on the boundary,"
                                 + " where some fitted means reach the limit of their range. The estimates are those of the"
                                 + " boundary, at which standard errors do not hold. The "
                                 + Family.named(family.name()).link() + " link has no such limit.");
-            case SEPARATED, UNSETTLED ->
+            case SEPARATED, NOT_CONVERGED ->
                 Optional.of(
                         "The fit did not converge in " + estimate.iterations() + " iterations. The estimates are where"
                                 + " it stopped, and cannot be trusted. Check that the family and the link suit the response.");
@@ -148,7 +148,7 @@ final class Summarizer {
                 .toList());
         String rest = estimate.rows() == 0 || diverging.cardinality() == kept.length
                 ? ""
-                : estimate.ending() == Ending.SETTLED
+                : estimate.termination() == Termination.CONVERGED
                         ? " The other coefficients are given at their limits, which the remaining rows determine."
                         : " The fit of the remaining rows did not converge either.";
         boolean logistic = family.name().equals("binomial") && family.isCanonical();
@@ -168,7 +168,8 @@ final class Summarizer {
             notes.add("Not defined, being combinations of earlier terms: "
                     + named(IntStream.range(0, names.size()).filter(j -> Arrays.binarySearch(kept, j) < 0)) + ".");
         }
-        int[] nearlyDependent = estimate.ending() == Ending.SETTLED ? estimate.nearlyDependent() : new int[0];
+        int[] nearlyDependent =
+                estimate.termination() == Termination.CONVERGED ? estimate.nearlyDependent() : new int[0];
         if (nearlyDependent.length > 0) {
             notes.add(
                     "Kept, although very nearly combinations of earlier terms: " + named(IntStream.of(nearlyDependent))

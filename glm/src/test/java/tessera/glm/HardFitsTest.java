@@ -9,14 +9,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tessera.comm.Spmd;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
-import tessera.glm.family.Mean;
 
 class HardFitsTest {
     private static final int TRIALS = Integer.getInteger("trials", 60);
 
-    /** On small noisy data, where plain IRLS leaves the range or cycles, no valid point nearby is better than the result. */
+    /**
+     * On small noisy data, where plain IRLS leaves the range or cycles, no valid point nearby is better than the
+     * result.
+     */
     @ParameterizedTest
     @CsvSource({
         "binomial,log",
@@ -82,10 +87,10 @@ class HardFitsTest {
     private static double deviance(Data data, Family family, double[] beta) {
         double sum = 0;
         for (int row = 0; row < data.rows; row++) {
-            Mean mean = family.link()
+            Mean mean = LinkFunction.of(family)
                     .invert(beta[0] + beta[1] * data.get("a", row) + beta[2] * data.get("b", row), new Mean());
-            sum += family.distribution().allows(mean)
-                    ? family.distribution().deviance(data.get("y", row), mean)
+            sum += Distribution.of(family).allows(mean)
+                    ? Distribution.of(family).deviance(data.get("y", row), mean)
                     : Double.NaN;
         }
         return sum;

@@ -46,7 +46,7 @@ final class CodedColumns {
                 Arrays.stream(columns).map(j -> j == NONE ? NONE : places[j]).toArray(), values);
     }
 
-    CodedColumns take(Sample sample) {
+    CodedColumns take(RowSample sample) {
         return new CodedColumns(sample.take(columns), values == null ? null : sample.take(values));
     }
 }

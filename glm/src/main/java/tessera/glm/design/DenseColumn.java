@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tessera.dmat.local.Tile;
 
-/** A design column that is worked out when asked for. */
+/** A design column that is computed on demand. */
 sealed interface DenseColumn {
     DenseColumn ONES = product(List.of(), null, 0);
 
@@ -52,7 +52,7 @@ sealed interface DenseColumn {
     }
 
     /** Some rows of another column, read where they lie. */
-    record Sampled(DenseColumn source, Sample sample) implements DenseColumn {
+    record Sampled(DenseColumn source, RowSample sample) implements DenseColumn {
         @Override
         public boolean isMeasurement() {
             return source.isMeasurement();

@@ -64,7 +64,7 @@ public record Encoding(
     }
 
     private static List<String> numericSuffixes(Expression source) {
-        int degree = source instanceof Call call && call.function() == Builtin.POLY ? Scalings.degree(call) : 1;
+        int degree = source instanceof Call call && call.function() == Builtin.POLY ? FittedTransforms.degree(call) : 1;
         return degree == 1
                 ? List.of("")
                 : IntStream.rangeClosed(1, degree).mapToObj(Integer::toString).toList();

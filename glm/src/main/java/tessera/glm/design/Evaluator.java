@@ -27,7 +27,7 @@ import tessera.glm.formula.Expression.Group;
 import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Expression.Quoted;
 import tessera.glm.formula.Expression.Unary;
-import tessera.glm.formula.Operator;
+import tessera.glm.formula.FormulaOperator;
 import tessera.table.ColumnType;
 import tessera.table.Excerpt;
 import tessera.table.StrayText;
@@ -37,7 +37,7 @@ import tessera.table.TextColumn;
 /** Computes a formula's variables, a column at a time. Its methods are collective. */
 final class Evaluator {
     private final Table table;
-    private final Scalings scalings;
+    private final FittedTransforms transforms;
     private final boolean learning;
     private final int rows;
     /** The rows in which {@code as.numeric} met text. */
@@ -47,7 +47,7 @@ final class Evaluator {
     Evaluator(Table table, Map<String, List<Double>> constants, boolean learning) {
         this.learning = learning;
         this.table = table;
-        this.scalings = new Scalings(table.communicator(), constants, learning);
+        this.transforms = new FittedTransforms(table.communicator(), constants, learning);
         this.rows = table.localRowCount();
     }
 
@@ -104,7 +104,7 @@ final class Evaluator {
         Expression first = chain.operands().getFirst();
         Value left = evaluate(first);
         for (int i = 0; i < chain.operators().size(); i++) {
-            Operator operator = chain.operators().get(i);
+            FormulaOperator operator = chain.operators().get(i);
             Expression operand = chain.operands().get(i + 1);
             left = switch (operator) {
                 case COLON -> throw new TesseraException("In " + chain + ", ':' has no meaning inside a function.");
@@ -115,7 +115,7 @@ final class Evaluator {
         return left;
     }
 
-    private Value binary(Value left, Expression source, Operator operator, Expression operand) {
+    private Value binary(Value left, Expression source, FormulaOperator operator, Expression operand) {
         if (left instanceof Numbers(double[] days, ColumnType type)
                 && type == ColumnType.DATE
                 && operand instanceof Quoted date) {
@@ -126,7 +126,7 @@ final class Evaluator {
             throw new TesseraException(source + " is a " + a.type() + " and " + operand + " is a " + b.type()
                     + ", so one counts days and the other seconds. Multiply the date by 86400, in parentheses.");
         }
-        boolean equality = operator == Operator.EQUAL || operator == Operator.UNEQUAL;
+        boolean equality = operator == FormulaOperator.EQUAL || operator == FormulaOperator.UNEQUAL;
         if (equality && (left instanceof Labels || right instanceof Labels)) {
             TextColumn a = labels(left, source).text();
             TextColumn b = labels(right, operand).text();
@@ -141,7 +141,7 @@ final class Evaluator {
         return arithmetic(operator, numbers(left, source), numbers(right, operand));
     }
 
-    private Numbers arithmetic(Operator operator, double[] left, double[] right) {
+    private Numbers arithmetic(FormulaOperator operator, double[] left, double[] right) {
         return new Numbers(
                 zip(left, right, operator::apply), operator.givesLogical() ? ColumnType.LOGICAL : ColumnType.NUMBER);
     }
@@ -162,8 +162,8 @@ final class Evaluator {
             case RELEVEL -> Factors.relevel(table, labels(evaluate(x), x), call, learning);
             case TOLOWER -> Labels.of(labels(evaluate(x), x).text().map(text -> text.toLowerCase(Locale.ROOT)));
             case TOUPPER -> Labels.of(labels(evaluate(x), x).text().map(text -> text.toUpperCase(Locale.ROOT)));
-            case POLY -> new Basis(scalings.poly(numbers(x), call));
-            case SCALE -> Numbers.of(scalings.scale(numbers(x), call));
+            case POLY -> new Basis(transforms.poly(numbers(x), call));
+            case SCALE -> Numbers.of(transforms.scale(numbers(x), call));
             case LOG ->
                 call.optional("base")
                         .map(base -> Numbers.of(zip(numbers(x), numbers(base), Evaluator::log)))

@@ -25,7 +25,7 @@ final class FactorReader {
     /** The levels that complete rows have, in order. */
     List<String> learn(Expression source, Labels labels) {
         if (!labels.asIs()) {
-            SafeText.checkNumbers(table, source, labels.text()).ifPresent(notes::add);
+            TextChecks.checkNumbers(table, source, labels.text()).ifPresent(notes::add);
         }
         List<String> used = labels.text().dictionary();
         if (!incomplete.isEmpty()) {
@@ -36,7 +36,7 @@ final class FactorReader {
         }
         List<String> levels = Factors.levels(table.communicator(), used, labels.order(), source);
         if (!labels.asIs()) {
-            SafeText.checkSpellings(source, levels);
+            TextChecks.checkSpellings(source, levels);
         }
         return levels;
     }

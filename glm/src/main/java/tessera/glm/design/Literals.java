@@ -8,7 +8,7 @@ import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Constant;
 import tessera.glm.formula.Expression.Quoted;
 import tessera.glm.formula.Expression.Unary;
-import tessera.glm.formula.Operator;
+import tessera.glm.formula.FormulaOperator;
 import tessera.table.ColumnType;
 
 /** Arguments that must be written out in the formula, such as a degree or a level. */
@@ -18,7 +18,7 @@ final class Literals {
     static double number(Expression literal) {
         return switch (literal) {
             case Constant constant -> constant.value();
-            case Unary unary when unary.operator() == Operator.MINUS -> -number(unary.operand());
+            case Unary unary when unary.operator() == FormulaOperator.MINUS -> -number(unary.operand());
             default -> throw new TesseraException("The formula has " + literal + " where it needs a constant.");
         };
     }

@@ -47,10 +47,10 @@ public record ModelFrame(
     public static ModelFrame of(Table table, Terms terms, Family family, @Nullable String weights) {
         var constants = new LinkedHashMap<String, List<Double>>();
         var evaluator = new Evaluator(table, constants, true);
-        var completeness = new Completeness(table, evaluator);
-        var responseReader = new ResponseReader(table, completeness, terms, family, weights);
-        List<Value> values = terms.variables().stream().map(completeness::read).toList();
-        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+        var completeCases = new CompleteCases(table, evaluator);
+        var responseReader = new ResponseReader(table, completeCases, terms, family, weights);
+        List<Value> values = terms.variables().stream().map(completeCases::read).toList();
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
         if (rows.completeCount() == 0) {
             throw noRows(table, terms);
         }
@@ -81,9 +81,9 @@ public record ModelFrame(
      */
     public static ModelFrame of(Table table, Tile x, Terms terms, Family family, @Nullable String weights) {
         var evaluator = new Evaluator(table, Map.of(), true);
-        var completeness = new Completeness(table, evaluator);
-        var responseReader = new ResponseReader(table, completeness, terms, family, weights);
-        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+        var completeCases = new CompleteCases(table, evaluator);
+        var responseReader = new ResponseReader(table, completeCases, terms, family, weights);
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
         var variables = new ArrayList<Variable>();
         var flawed = new BitSet();
         for (int j = 0; j < x.cols(); j++) {
@@ -109,11 +109,11 @@ public record ModelFrame(
     public static Predictors predictors(Table table, Encoding encoding) {
         TimeUnits.requireAsFitted(table, encoding);
         var evaluator = new Evaluator(table, encoding.constants(), false);
-        var completeness = new Completeness(table, evaluator);
+        var completeCases = new CompleteCases(table, evaluator);
         List<Value> values =
-                encoding.terms().variables().stream().map(completeness::read).toList();
-        double[] offset = completeness.readOffsets(encoding.terms().offsets());
-        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeness.incompleteRows());
+                encoding.terms().variables().stream().map(completeCases::read).toList();
+        double[] offset = completeCases.readOffsets(encoding.terms().offsets());
+        RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
         var factors = new FactorReader(table, rows.incomplete(), new ArrayList<>());
         return new Predictors(
                 DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors)), offset);

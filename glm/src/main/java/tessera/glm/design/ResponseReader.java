@@ -10,7 +10,7 @@ import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
-import tessera.glm.family.Distribution;
+import tessera.glm.distribution.Distribution;
 import tessera.glm.family.Family;
 import tessera.glm.formula.Builtin;
 import tessera.glm.formula.Expression;
@@ -39,7 +39,7 @@ final class ResponseReader {
     @SuppressWarnings("ArrayRecordComponent") // Shared on purpose, and never compared.
     record Result(Response response, double[] trials, Optional<String> event) {}
 
-    ResponseReader(Table table, Completeness rows, Terms terms, Family family, @Nullable String weightColumn) {
+    ResponseReader(Table table, CompleteCases rows, Terms terms, Family family, @Nullable String weightColumn) {
         this.table = table;
         this.family = family;
         this.source = terms.response();
@@ -82,16 +82,16 @@ final class ResponseReader {
             offset[row] = y[row] = 0;
         }
         var response = new Response(table.communicator(), y, weight, offset);
-        Census census = response.census();
+        ResponseStatistics statistics = response.statistics();
         requireAllowed(response);
-        requireSquaresInRange(census);
-        if (family.isBinomial() && failures == null && event.isEmpty() && census.binary()) {
+        requireSquaresInRange(statistics);
+        if (family.isBinomial() && failures == null && event.isEmpty() && statistics.binary()) {
             boolean logical = outcome instanceof Numbers numbers && numbers.type() == ColumnType.LOGICAL;
             event = Optional.of(logical ? "TRUE" : "1");
         }
         if (family.isBinomial()
                 && family.hasLikelihood()
-                && !(census.binary() && census.whole() && failures == null)
+                && !(statistics.binary() && statistics.whole() && failures == null)
                 && any(weight, row -> !isWhole(trials[row] * y[row]))) {
             notes.add("Some rows have a fractional number of successes, so the binomial standard errors and AIC may"
                     + " mislead. Give the numbers of trials as weights, or use the quasibinomial family.");
@@ -126,9 +126,9 @@ final class ResponseReader {
 
     /** The allowed responses are an interval, so its ends settle the usual case. */
     private void requireAllowed(Response response) {
-        Distribution distribution = family.distribution();
-        Census census = response.census();
-        if (!distribution.allowsResponse(census.least()) || !distribution.allowsResponse(census.greatest())) {
+        Distribution distribution = Distribution.of(family);
+        ResponseStatistics statistics = response.statistics();
+        if (!distribution.allowsResponse(statistics.least()) || !distribution.allowsResponse(statistics.greatest())) {
             double[] y = response.y();
             refuse(
                     row -> response.weight()[row] > 0 && !distribution.allowsResponse(y[row]),
@@ -139,8 +139,8 @@ final class ResponseReader {
     }
 
     /** Deviances and variances are made of squares, which must neither overflow nor vanish. */
-    private void requireSquaresInRange(Census census) {
-        double largest = Math.max(-census.least(), census.greatest());
+    private void requireSquaresInRange(ResponseStatistics statistics) {
+        double largest = Math.max(-statistics.least(), statistics.greatest());
         if (largest > 1e150 || (largest > 0 && largest < 1e-140)) {
             throw new TesseraException(
                     "The response " + source + " has a size of " + Factors.label(ColumnType.NUMBER, largest)

@@ -11,7 +11,9 @@ final class SizeLimit {
     /** How many p x p matrices a rank holds at once during a fit, at most. */
     private static final int SQUARES = 8;
 
-    /** Up to this width a fit is quick, so a design with no rows to spare can be left to show its aliased columns. */
+    /**
+     * Up to this width a fit is quick, so one with more columns than rows is fitted, and reports its aliased columns.
+     */
     private static final int HARMLESS = 1000;
 
     private SizeLimit() {}

@@ -5,8 +5,8 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.tall.Gram;
 
 /**
- * Accumulates Xᵀ W X for a design. Dense columns go through BLAS. A product with a factor is a sum by level, and that of
- * two factors is a table of counts, so the cost per row does not depend on the number of levels.
+ * Accumulates Xᵀ W X for a design. Dense columns go through BLAS. A product with a factor is a sum by level, and that
+ * of two factors is a table of counts, so the cost per row does not depend on the number of levels.
  */
 public final class WeightedCrossproduct {
     private final Design design;
@@ -29,14 +29,14 @@ public final class WeightedCrossproduct {
     }
 
     /** Adds a block's rows, and overwrites the block. */
-    public void add(Block block, double[] weights) {
+    public void add(DesignBlock block, double[] weights) {
         for (int c = 0; c < design.coded.size(); c++) {
             addCoded(c, block, weights);
         }
         dense.add(block.dense(), weights, block.first());
     }
 
-    private void addCoded(int index, Block block, double[] weights) {
+    private void addCoded(int index, DesignBlock block, double[] weights) {
         CodedColumns codes = design.coded.get(index);
         double[] sums = counts.array();
         int order = counts.rows();

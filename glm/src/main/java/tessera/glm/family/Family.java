@@ -22,60 +22,72 @@ public final class Family {
 
     private static final Pattern CALL = Pattern.compile("(?i)([^()]+)\\((?:link=)?([^()]*)\\)");
 
-    private final Distribution distribution;
+    private static final String NEGATIVE_BINOMIAL = "negative.binomial";
+
+    private final String name;
+    private final Link defaultLink;
     private final Link link;
     private final Dispersion dispersion;
+    private final double theta;
 
-    private Family(Distribution distribution, Link link, Dispersion dispersion) {
-        this.distribution = distribution;
+    private Family(String name, Link defaultLink, Link link, Dispersion dispersion, double theta) {
+        this.name = name;
+        this.defaultLink = defaultLink;
         this.link = link;
         this.dispersion = dispersion;
+        this.theta = theta;
+    }
+
+    private Family(String name, Link link, Dispersion dispersion) {
+        this(name, link, link, dispersion, Double.NaN);
     }
 
     public static Family gaussian() {
-        return new Family(new Gaussian(), Link.IDENTITY, Dispersion.PARAMETER);
+        return new Family("gaussian", Link.IDENTITY, Dispersion.PARAMETER);
     }
 
     public static Family binomial() {
-        return new Family(new Binomial(), Link.LOGIT, Dispersion.ONE);
+        return new Family("binomial", Link.LOGIT, Dispersion.ONE);
     }
 
     public static Family poisson() {
-        return new Family(new Poisson(), Link.LOG, Dispersion.ONE);
+        return new Family("poisson", Link.LOG, Dispersion.ONE);
     }
 
     public static Family gamma() {
-        return new Family(new Gamma(), Link.INVERSE, Dispersion.PARAMETER);
+        return new Family("Gamma", Link.INVERSE, Dispersion.PARAMETER);
     }
 
     public static Family inverseGaussian() {
-        return new Family(new InverseGaussian(), Link.INVERSE_SQUARE, Dispersion.PARAMETER);
+        return new Family("inverse.gaussian", Link.INVERSE_SQUARE, Dispersion.PARAMETER);
     }
 
     public static Family quasibinomial() {
-        return new Family(new Binomial(), Link.LOGIT, Dispersion.QUASI);
+        return new Family("quasibinomial", Link.LOGIT, Dispersion.QUASI);
     }
 
     public static Family quasipoisson() {
-        return new Family(new Poisson(), Link.LOG, Dispersion.QUASI);
+        return new Family("quasipoisson", Link.LOG, Dispersion.QUASI);
     }
 
     /** The negative binomial with θ estimated, as by {@code glm.nb} in R's MASS. */
     public static Family negativeBinomial() {
-        return new Family(new NegativeBinomial(Double.NaN), Link.LOG, Dispersion.ONE);
+        return new Family(NEGATIVE_BINOMIAL, Link.LOG, Dispersion.ONE);
     }
 
-    /** The negative binomial with θ given. As with {@code negative.binomial(theta)} in R, the dispersion is estimated. */
+    /**
+     * The negative binomial with θ given. As with {@code negative.binomial(theta)} in R, the dispersion is estimated.
+     */
     public static Family negativeBinomial(double theta) {
         if (!(theta > 0 && Double.isFinite(theta))) {
             throw new TesseraException("Theta has to be a positive number, not " + theta + ".");
         }
-        return new Family(new NegativeBinomial(theta), Link.LOG, Dispersion.ESTIMATED);
+        return new Family(NEGATIVE_BINOMIAL, Link.LOG, Dispersion.ESTIMATED).atTheta(theta);
     }
 
     /**
-     * The family with R's name and default link, or as R calls it: {@code binomial(link = "probit")}. Letter case and the
-     * punctuation between words do not matter.
+     * The family with R's name and default link, or as R calls it: {@code binomial(link = "probit")}. Letter case and
+     * the punctuation between words do not matter.
      */
     public static Family named(String name) {
         Matcher call = CALL.matcher(name.replaceAll("[\\s'\"]", ""));
@@ -105,42 +117,39 @@ public final class Family {
     }
 
     public Family withLink(Link other) {
-        return new Family(distribution, other, dispersion);
+        return new Family(name, defaultLink, other, dispersion, theta);
     }
 
     /** A negative binomial family at a value of θ that has been estimated. */
     public Family atTheta(double theta) {
-        return new Family(new NegativeBinomial(theta), link, dispersion);
+        return new Family(name, defaultLink, link, dispersion, theta);
     }
 
     public String name() {
-        return (dispersion == Dispersion.QUASI ? "quasi" : "") + distribution.name();
+        return name;
     }
 
     public Link link() {
         return link;
     }
 
-    public Distribution distribution() {
-        return distribution;
-    }
-
     /** Whether the response is a share of trials: binomial or quasi-binomial. */
     public boolean isBinomial() {
-        return distribution instanceof Binomial;
+        return name.equals("binomial") || name.equals("quasibinomial");
     }
 
     public boolean isNegativeBinomial() {
-        return distribution instanceof NegativeBinomial;
+        return name.equals(NEGATIVE_BINOMIAL);
     }
 
     /** Whether this is least squares: gaussian with the identity link. */
     public boolean isLinear() {
-        return distribution instanceof Gaussian && link == Link.IDENTITY;
+        return name.equals("gaussian") && link == Link.IDENTITY;
     }
 
+    /** Whether the link is the one for which the observed and the expected information agree. */
     public boolean isCanonical() {
-        return distribution.isCanonical(link);
+        return link == defaultLink && !isNegativeBinomial();
     }
 
     public boolean estimatesDispersion() {
@@ -162,38 +171,18 @@ public final class Family {
 
     /** The negative binomial's θ. NaN for other families, and before it is estimated. */
     public double theta() {
-        return distribution instanceof NegativeBinomial(double theta) ? theta : Double.NaN;
+        return theta;
     }
 
     /** What the exponential of a coefficient is called, if the link gives it a meaning. */
     public Optional<String> ratioName() {
-        boolean counts = distribution instanceof Poisson || isNegativeBinomial();
+        boolean counts = name.endsWith("poisson") || isNegativeBinomial();
         return switch (link) {
             case LOGIT -> Optional.of("odds ratio");
             case CLOGLOG -> Optional.of("hazard ratio");
             case LOG -> Optional.of(isBinomial() ? "risk ratio" : counts ? "rate ratio" : "ratio of means");
             default -> Optional.empty();
         };
-    }
-
-    /** A row's observed information divided by its expected information. It can be negative. */
-    public double observedOverExpected(double y, double eta, Mean mean) {
-        double change =
-                link.bend(eta, mean) / mean.slope - distribution.varianceSlope(mean) / distribution.variance(mean);
-        return 1 - distribution.residual(y, mean) * change;
-    }
-
-    /** −1 or 1 if the mean tends to y as η goes to that infinity, as a probability does to 0 or 1. Otherwise 0. */
-    public int escapeDirection(double y) {
-        double eta = y == 0 || y == 1 ? link.of(y) : 0;
-        return Double.isInfinite(eta) ? (int) Math.signum(eta) : 0;
-    }
-
-    /** Whether y is a limit of the allowed means that η reaches at a finite value, as 0 is for an identity Poisson. */
-    public boolean isWall(double y) {
-        return (y == 0 || y == 1)
-                && Double.isFinite(link.of(y))
-                && !distribution.allows(link.invert(link.of(y), new Mean()));
     }
 
     @Override

@@ -2,186 +2,19 @@ package tessera.glm.family;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import org.apache.commons.numbers.gamma.Erfc;
-import org.apache.commons.numbers.gamma.InverseErfc;
 import tessera.comm.TesseraException;
 
-/**
- * R's link functions. R holds a mean 2e-16 away from its limits, which bends the likelihood of outlying rows; these hold
- * it only near underflow, and note what the likelihood must then make up for.
- */
+/** R's link functions. {@code toString} gives R's name. */
 public enum Link {
-    IDENTITY("identity") {
-        @Override
-        public double of(double mu) {
-            return mu;
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            return mean.set(eta);
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return 0;
-        }
-    },
-    LOG("log") {
-        @Override
-        public double of(double mu) {
-            return Math.log(mu);
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double mu = Math.exp(Math.max(eta, -LARGEST_EXPONENT));
-            mean.set(mu, Math.abs(eta) < 1e-3 ? -Math.expm1(eta) : 1 - mu, mu);
-            return eta < -LARGEST_EXPONENT ? mean.held(-eta - LARGEST_EXPONENT, 1) : mean;
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return 1;
-        }
-    },
-    LOGIT("logit") {
-        @Override
-        public double of(double mu) {
-            return Math.log(mu / (1 - mu));
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double odds = Math.exp(Math.max(-LARGEST_EXPONENT, Math.min(eta, LARGEST_EXPONENT)));
-            double complement = 1 / (1 + odds);
-            double mu = odds * complement;
-            mean.set(mu, complement, mu * complement);
-            return Math.abs(eta) > LARGEST_EXPONENT ? mean.held(Math.abs(eta) - LARGEST_EXPONENT, 1) : mean;
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return mean.complement - mean.value;
-        }
-    },
-    PROBIT("probit") {
-        @Override
-        public double of(double mu) {
-            return -Math.sqrt(2) * InverseErfc.value(2 * mu);
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double z = Math.min(Math.abs(eta), LARGEST_DEVIATE);
-            symmetric(eta, Erfc.value(z / Math.sqrt(2)) / 2, Math.exp(-z * z / 2) / Math.sqrt(Math.TAU), mean);
-            if (Math.abs(eta) > z) {
-                double steepening = normalHazard(Math.abs(eta)) / normalHazard(z);
-                mean.held((eta * eta - z * z) / 2 + Math.log(steepening), steepening);
-            }
-            return mean;
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return -eta;
-        }
-    },
-    CAUCHIT("cauchit") {
-        @Override
-        public double of(double mu) {
-            return mu < 0.5 ? -1 / Math.tan(Math.PI * mu) : 1 / Math.tan(Math.PI * (1 - mu));
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double z = Math.min(Math.abs(eta), 1e150);
-            return symmetric(eta, Math.atan2(1, z) / Math.PI, 1 / (Math.PI * (1 + z * z)), mean);
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return -2 * eta / (1 + eta * eta);
-        }
-    },
-    CLOGLOG("cloglog") {
-        @Override
-        public double of(double mu) {
-            return Math.log(-Math.log1p(-mu));
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            // The square of the hazard, which is in a row's weight, must stay far below the inverse of a held survival.
-            double whole = Math.exp(Math.clamp(eta, -LARGEST_EXPONENT, LARGEST_EXPONENT / 3));
-            double hazard = Math.min(whole, LARGEST_EXPONENT);
-            double survival = Math.exp(-hazard);
-            mean.set(-Math.expm1(-hazard), survival, hazard * survival);
-            return mean.held(eta < -LARGEST_EXPONENT ? -eta - LARGEST_EXPONENT : whole - hazard, whole / hazard);
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return 1 - mean.slope / mean.complement;
-        }
-    },
-    SQRT("sqrt") {
-        @Override
-        public double of(double mu) {
-            return Math.sqrt(mu);
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double mu = eta > 0 ? eta * eta : Double.NaN;
-            return mean.set(mu, 1 - mu, 2 * eta);
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return 1 / eta;
-        }
-    },
-    INVERSE("inverse") {
-        @Override
-        public double of(double mu) {
-            return 1 / mu;
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double mu = 1 / eta;
-            return mean.set(mu, 1 - mu, -mu * mu);
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return -2 / eta;
-        }
-    },
-    INVERSE_SQUARE("1/mu^2") {
-        @Override
-        public double of(double mu) {
-            return 1 / (mu * mu);
-        }
-
-        @Override
-        public Mean invert(double eta, Mean mean) {
-            double mu = 1 / Math.sqrt(eta);
-            return mean.set(mu, 1 - mu, -mu / (2 * eta));
-        }
-
-        @Override
-        double bend(double eta, Mean mean) {
-            return -1.5 / eta;
-        }
-    };
-
-    /** It leaves room to divide a large prior weight by the variance of a held mean. */
-    private static final double LARGEST_EXPONENT = 600;
-
-    /** The normal tail beyond this is about as small. */
-    private static final double LARGEST_DEVIATE = 34.5;
+    IDENTITY("identity"),
+    LOG("log"),
+    LOGIT("logit"),
+    PROBIT("probit"),
+    CAUCHIT("cauchit"),
+    CLOGLOG("cloglog"),
+    SQRT("sqrt"),
+    INVERSE("inverse"),
+    INVERSE_SQUARE("1/mu^2");
 
     private final String spelling;
 
@@ -196,24 +29,6 @@ public enum Link {
                 .findFirst()
                 .orElseThrow(() -> new TesseraException("There is no link '" + name + "'. The links are: "
                         + Arrays.stream(values()).map(Link::toString).collect(Collectors.joining(", ")) + "."));
-    }
-
-    /** The linear predictor η that gives this mean. */
-    public abstract double of(double mu);
-
-    /** Overwrites {@code mean} with that of η, and returns it. Its value is not finite if the link has no such η. */
-    public abstract Mean invert(double eta, Mean mean);
-
-    /** The second derivative of μ by η, divided by the first. */
-    abstract double bend(double eta, Mean mean);
-
-    /** The normal density over the tail beyond z, by Laplace's continued fraction. Full precision for z above 30. */
-    private static double normalHazard(double z) {
-        return z + 1 / (z + 2 / (z + 3 / (z + 4 / (z + 5 / (z + 6 / z)))));
-    }
-
-    private static Mean symmetric(double eta, double tail, double density, Mean mean) {
-        return eta < 0 ? mean.set(tail, 1 - tail, density) : mean.set(1 - tail, tail, density);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Response distributions and links, one row at a time. Uses comm for its exception. */
+/** The families and links that a model can have, with R's names. */
 @NullMarked
 package tessera.glm.family;
 

@@ -2,12 +2,13 @@ package tessera.glm.fit;
 
 import java.util.stream.IntStream;
 import tessera.comm.Op;
-import tessera.glm.design.Census;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
-import tessera.glm.family.Distribution;
+import tessera.glm.design.ResponseStatistics;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
-import tessera.glm.family.Mean;
 
 /** The deviances of smaller models, to compare a fit with. NaN if such a model has no maximum to find. Collective. */
 public final class Deviances {
@@ -15,15 +16,16 @@ public final class Deviances {
 
     /** With the offset, and the intercept if the design has one. */
     public static double ofNullModel(Design design, Response response, Family family) {
-        Census census = response.census();
-        if (design.hasIntercept() && census.hasOffset()) {
+        ResponseStatistics statistics = response.statistics();
+        if (design.hasIntercept() && statistics.hasOffset()) {
             return ofFirstColumns(1, design, response, family);
         }
-        Distribution distribution = family.distribution();
-        Mean mean = new Mean().set(census.mean());
-        if (design.hasIntercept() && census.binary() && census.least() < census.greatest()) {
-            return census.weightAtZero() * distribution.deviance(0, mean)
-                    + census.weightAtOne() * distribution.deviance(1, mean);
+        Distribution distribution = Distribution.of(family);
+        LinkFunction link = LinkFunction.of(family);
+        Mean mean = new Mean().set(statistics.mean());
+        if (design.hasIntercept() && statistics.binary() && statistics.least() < statistics.greatest()) {
+            return statistics.weightAtZero() * distribution.deviance(0, mean)
+                    + statistics.weightAtOne() * distribution.deviance(1, mean);
         }
         double[] y = response.y();
         double[] weight = response.weight();
@@ -31,7 +33,7 @@ public final class Deviances {
         for (int row = 0; row < y.length; row++) {
             if (weight[row] > 0) {
                 if (!design.hasIntercept()) {
-                    family.link().invert(response.offset()[row], mean);
+                    link.invert(response.offset()[row], mean);
                 }
                 deviance += weight[row] * distribution.deviance(y[row], mean);
             }
@@ -61,7 +63,7 @@ public final class Deviances {
     private static double of(Design design, Response response, Family family) {
         try {
             Estimate estimate = Estimate.of(design, response, family);
-            return estimate.ending() == Ending.UNSETTLED ? Double.NaN : estimate.deviance();
+            return estimate.termination() == Termination.NOT_CONVERGED ? Double.NaN : estimate.deviance();
         } catch (NoStartException e) {
             return Double.NaN;
         }

@@ -10,14 +10,14 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
-import tessera.glm.family.Distribution.Totals;
+import tessera.glm.distribution.Distribution.Totals;
+import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
-import tessera.glm.family.Mean;
 import tessera.glm.fit.Aliasing.Dependency;
 
 /**
- * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of the
- * rows that remain once those fitted perfectly are set aside. Replicated, except where it gives rows.
+ * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of
+ * the rows that remain once those fitted perfectly are set aside. Replicated, except where it gives rows.
  */
 public final class Estimate {
     /** R drops a column whose independence from the earlier ones is below this. */
@@ -53,11 +53,11 @@ public final class Estimate {
     /** By maximum likelihood. Collective. */
     public static Estimate of(Design design, Response response, Family family) {
         boolean seeksTheta = family.estimatesTheta() && Double.isNaN(family.theta());
-        Start start = Start.of(
+        StartingValues start = StartingValues.of(
                 new Likelihood(design, response, seeksTheta ? Family.poisson().withLink(family.link()) : family));
-        Optimum optimum = SafePath.secure(start.irls().run());
+        Optimum optimum = InteriorPoint.finish(start.irls().run());
         if (seeksTheta) {
-            optimum = Theta.maximize(optimum, family);
+            optimum = ThetaEstimator.maximize(optimum, family);
         }
         if (optimum.separation().isEmpty()) {
             return at(optimum, start.aliasing());
@@ -70,14 +70,14 @@ public final class Estimate {
 
     /** By Firth's penalized likelihood. Collective. */
     public static Estimate byFirth(Design design, Response response, Family family) {
-        Start start = Start.of(new Likelihood(design, response, family));
+        StartingValues start = StartingValues.of(new Likelihood(design, response, family));
         return at(Firth.maximize(start), start.aliasing());
     }
 
     private static Estimate at(Optimum optimum, Aliasing aliasing) {
-        Refinement found = optimum.likelihood().family.isLinear()
-                ? Refinement.of(optimum)
-                : new Refinement(
+        RefinedLeastSquares found = optimum.likelihood().family.isLinear()
+                ? RefinedLeastSquares.of(optimum)
+                : new RefinedLeastSquares(
                         optimum.likelihood().design.uncentre(optimum.coefficients()),
                         optimum.point().deviance());
         double[] coefficients = aliasing.spread(found.coefficients());
@@ -97,8 +97,8 @@ public final class Estimate {
     }
 
     /** How the search ended; for separated data, the search for the limit. */
-    public Ending ending() {
-        return optimum.ending();
+    public Termination termination() {
+        return optimum.termination();
     }
 
     public int iterations() {
@@ -198,7 +198,7 @@ public final class Estimate {
         Likelihood likelihood = optimum.likelihood();
         var last = new Likelihood(likelihood.design, likelihood.response, likelihood.family);
         last.at(optimum.coefficients(), false);
-        double[] squares = Arrays.stream(last.pulls).map(u -> u * u).toArray();
+        double[] squares = Arrays.stream(last.scores).map(u -> u * u).toArray();
         Tile meat = Information.factor(likelihood.design, squares);
         Tile bread = optimum.information().root();
         Tile root = Kernels.product(bread, Kernels.product(meat, bread).t());
@@ -240,8 +240,8 @@ public final class Estimate {
         Response response = likelihood.response;
         Family family = family();
         if (family.isBinomial()
-                && response.census().binary()
-                && response.census().whole()) {
+                && response.statistics().binary()
+                && response.statistics().whole()) {
             return -deviance / 2; // the saturated model gives such responses the probability 1
         }
         var totals = new Totals(deviance, likelihood.totalWeight, likelihood.rows);
@@ -250,8 +250,8 @@ public final class Estimate {
         for (int row = 0; row < trials.length; row++) {
             double weight = response.weight()[row];
             if (weight > 0) {
-                family.link().invert(likelihood.eta[row], mean);
-                sum += family.distribution().logLikelihood(response.y()[row], trials[row], weight, mean, totals);
+                likelihood.link.invert(likelihood.eta[row], mean);
+                sum += likelihood.distribution.logLikelihood(response.y()[row], trials[row], weight, mean, totals);
             }
         }
         return likelihood.world().allreduce(sum, Op.SUM);
@@ -259,6 +259,6 @@ public final class Estimate {
 
     /** NaN unless θ was estimated. Collective. */
     public double thetaStandardError() {
-        return Theta.standardError(optimum.likelihood());
+        return ThetaEstimator.standardError(optimum.likelihood());
     }
 }

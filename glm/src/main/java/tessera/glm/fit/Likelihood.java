@@ -5,14 +5,14 @@ import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.dmat.local.Tile;
-import tessera.glm.design.Census;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
+import tessera.glm.design.ResponseStatistics;
 import tessera.glm.design.WeightedCrossproduct;
-import tessera.glm.family.Distribution;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
-import tessera.glm.family.Link;
-import tessera.glm.family.Mean;
 
 /**
  * A design, a response and a family, and what they give at any coefficients. Each evaluation is one pass: a block of X
@@ -23,22 +23,24 @@ final class Likelihood {
     final Design design;
     final Response response;
     final Family family;
+    final Distribution distribution;
+    final LinkFunction link;
     /** The number of rows with any weight. */
     final long rows;
 
     final double totalWeight;
     final double meanResponse;
     /** Whether some response lies on a limit of the means that the link reaches, as 0 does for an identity Poisson. */
-    final boolean hasWalls;
+    final boolean hasBoundaryRows;
 
-    /** For each local row: η, the working weight, and the derivative of the log-likelihood by η. */
+    /** For each local row: η, the working weight, and the score (the derivative of the log-likelihood by η). */
     final double[] eta;
 
     final double[] weights;
-    final double[] pulls;
+    final double[] scores;
 
-    private final int escapeAtZero;
-    private final int escapeAtOne;
+    private final int signAtZero;
+    private final int signAtOne;
 
     /** Finding a block's means first, and only then using them, lets the processor overlap their exponentials. */
     private final Mean[] means;
@@ -47,18 +49,32 @@ final class Likelihood {
         this.design = design;
         this.response = response;
         this.family = family;
+        distribution = Distribution.of(family);
+        link = LinkFunction.of(family);
         eta = new double[design.localRows()];
         weights = new double[eta.length];
-        pulls = new double[eta.length];
-        escapeAtZero = family.escapeDirection(0);
-        escapeAtOne = family.escapeDirection(1);
-        Census census = response.census();
-        rows = census.rows();
-        totalWeight = census.weight();
-        meanResponse = census.mean();
-        hasWalls = (census.weightAtZero() > 0 && family.isWall(0)) || (census.weightAtOne() > 0 && family.isWall(1));
+        scores = new double[eta.length];
+        signAtZero = infiniteSign(link.apply(0));
+        signAtOne = infiniteSign(link.apply(1));
+        ResponseStatistics statistics = response.statistics();
+        rows = statistics.rows();
+        totalWeight = statistics.weight();
+        meanResponse = statistics.mean();
+        hasBoundaryRows =
+                (statistics.weightAtZero() > 0 && isBoundary(0)) || (statistics.weightAtOne() > 0 && isBoundary(1));
         means = new Mean[design.blockHeight()];
         Arrays.setAll(means, _ -> new Mean());
+    }
+
+    private static int infiniteSign(double eta) {
+        return Double.isInfinite(eta) ? (int) Math.signum(eta) : 0;
+    }
+
+    /** Whether y is a limit of the allowed means that η reaches at a finite value, as 0 is for an identity Poisson. */
+    boolean isBoundary(double y) {
+        return (y == 0 || y == 1)
+                && Double.isFinite(link.apply(y))
+                && !distribution.allows(link.invert(link.apply(y), new Mean()));
     }
 
     Communicator world() {
@@ -66,12 +82,12 @@ final class Likelihood {
     }
 
     /** −1 or 1 if a row is fitted perfectly only as η goes to that infinity; otherwise 0. */
-    int escapeDirection(int row) {
+    int separatingSign(int row) {
         double y = response.y()[row];
-        return response.weight()[row] == 0 ? 0 : y == 0 ? escapeAtZero : y == 1 ? escapeAtOne : 0;
+        return response.weight()[row] == 0 ? 0 : y == 0 ? signAtZero : y == 1 ? signAtOne : 0;
     }
 
-    Point at(double[] coefficients, boolean withCrossproduct) {
+    Evaluation at(double[] coefficients, boolean withCrossproduct) {
         double p = design.denseCols();
         return world().measure(
                         withCrossproduct ? "glm score and crossprod" : "glm score",
@@ -79,7 +95,7 @@ final class Likelihood {
                         () -> pass(coefficients, withCrossproduct));
     }
 
-    private Point pass(double[] coefficients, boolean withCrossproduct) {
+    private Evaluation pass(double[] coefficients, boolean withCrossproduct) {
         int p = design.cols();
         var sums = new double[p + 4];
         var crossproduct = withCrossproduct ? new WeightedCrossproduct(design) : null;
@@ -87,13 +103,13 @@ final class Likelihood {
             block.multiply(coefficients, eta);
             findMeans(block.first(), block.end());
             weigh(block.first(), block.end(), sums);
-            block.addTransposedProduct(pulls, sums);
+            block.addTransposedProduct(scores, sums);
             if (crossproduct != null) {
                 crossproduct.add(block, weights);
             }
         });
         world().allreduce(sums, Op.SUM);
-        return new Point(
+        return new Evaluation(
                 coefficients,
                 Arrays.copyOf(sums, p),
                 Math.max(sums[p], 0),
@@ -105,7 +121,6 @@ final class Likelihood {
 
     /** Adds the offset to η, and inverts the link. */
     private void findMeans(int from, int to) {
-        Link link = family.link();
         double[] offset = response.offset();
         for (int row = from; row < to; row++) {
             eta[row] += offset[row];
@@ -113,54 +128,56 @@ final class Likelihood {
         }
     }
 
-    /** Finds the weights and pulls from the means, and adds the four totals of a {@link Point} to the end of the sums. */
+    /**
+     * Finds the weights and scores from the means, and adds the four totals of an {@link Evaluation} to the end of the
+     * sums.
+     */
     private void weigh(int from, int to, double[] sums) {
-        Distribution distribution = family.distribution();
         double[] y = response.y();
         double[] prior = response.weight();
         // A link through exp rounds the mean as a change of ε in η would, even at η = 0.
-        double leastSize = escapeAtZero < 0 ? 1 : 0;
+        double leastSize = signAtZero < 0 ? 1 : 0;
         double deviance = 0;
         double pearson = 0;
         double size = 0;
-        double slackness = 0;
+        double inverseSquaredResiduals = 0;
         for (int row = from; row < to; row++) {
             if (prior[row] > 0) {
-                Mean mean = means[row - from].facing(y[row]);
+                Mean mean = means[row - from].withSlopeFor(y[row]);
                 double residual = distribution.residual(y[row], mean);
                 double precision = prior[row] / distribution.variance(mean);
                 double squared = precision * residual * residual;
-                pulls[row] = precision * mean.slope() * residual;
+                scores[row] = precision * mean.slope() * residual;
                 weights[row] = precision * mean.slope() * mean.slope();
                 deviance += distribution.allows(mean) ? prior[row] * distribution.deviance(y[row], mean) : Double.NaN;
                 pearson += squared;
                 size += weights[row] * (eta[row] * eta[row] + leastSize);
-                slackness += y[row] * (1 - y[row]) == 0 && escapeAtZero != 0 ? 1 / squared : 0;
+                inverseSquaredResiduals += y[row] * (1 - y[row]) == 0 && signAtZero != 0 ? 1 / squared : 0;
             }
         }
         int p = design.cols();
         sums[p] += deviance;
         sums[p + 1] += pearson;
         sums[p + 2] += size;
-        sums[p + 3] += slackness;
+        sums[p + 3] += inverseSquaredResiduals;
     }
 
     /**
-     * Whether a change still shrinks some gaussian mean by a good share of itself. Responses of both signs can draw a mean
-     * towards a 0 that the link never reaches, by steps that are tiny in standard errors.
+     * Whether a change still shrinks some gaussian mean by a good share of itself. Responses of both signs can draw a
+     * mean towards a 0 that the link never reaches, by steps that are tiny in standard errors.
      */
-    boolean isFading(double[] change) {
+    boolean drivesMeanToZero(double[] change) {
         var mean = new Mean();
-        if (escapeAtZero == 0 || !family.distribution().allows(mean.set(0))) {
+        if (signAtZero == 0 || !distribution.allows(mean.set(0))) {
             return false;
         }
         double[] moves = design.multiply(change);
-        boolean fading = false;
+        boolean vanishing = false;
         for (int row = 0; row < moves.length; row++) {
-            family.link().invert(eta[row], mean);
-            fading |= response.weight()[row] > 0 && moves[row] * (mean.slope() / mean.value()) < -0.1;
+            link.invert(eta[row], mean);
+            vanishing |= response.weight()[row] > 0 && moves[row] * (mean.slope() / mean.value()) < -0.1;
         }
-        return world().any(fading);
+        return world().any(vanishing);
     }
 
     /** Minus the second derivative of the log-likelihood, at the coefficients last evaluated. */
@@ -169,8 +186,9 @@ final class Likelihood {
         var mean = new Mean();
         for (int row = 0; row < eta.length; row++) {
             if (weights[row] > 0) {
-                family.link().invert(eta[row], mean).facing(response.y()[row]);
-                observed[row] = weights[row] * family.observedOverExpected(response.y()[row], eta[row], mean);
+                link.invert(eta[row], mean).withSlopeFor(response.y()[row]);
+                observed[row] =
+                        weights[row] * distribution.observedOverExpected(response.y()[row], link, eta[row], mean);
             }
         }
         return WeightedCrossproduct.of(design, observed);
@@ -186,14 +204,13 @@ final class Likelihood {
 
     /** Whether the link has a valid η for this mean. */
     boolean reaches(double mu) {
-        double predictor = family.link().of(mu);
-        return Double.isFinite(predictor)
-                && family.distribution().allows(family.link().invert(predictor, new Mean()));
+        double predictor = link.apply(mu);
+        return Double.isFinite(predictor) && distribution.allows(link.invert(predictor, new Mean()));
     }
 
-    /** One valid mean for all rows, as near to the data as can be. */
-    double flatMean() {
-        double nudged = family.distribution().startingMean(meanResponse, totalWeight);
+    /** A valid mean for a model with no predictors: the average response, or a value near it. */
+    double constantMean() {
+        double nudged = distribution.startingMean(meanResponse, totalWeight);
         return reaches(meanResponse) ? meanResponse : reaches(nudged) ? nudged : 0.5;
     }
 }

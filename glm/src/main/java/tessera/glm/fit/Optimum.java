@@ -9,35 +9,36 @@ import java.util.Optional;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
 record Optimum(
-        Ending ending,
+        Termination termination,
         int iterations,
         Likelihood likelihood,
         double[] coefficients,
-        Point point,
+        Evaluation point,
         Information information,
         Optional<Separation> separation) {
 
-    Optimum endingAs(Ending other) {
+    Optimum withTermination(Termination other) {
         return new Optimum(other, iterations, likelihood, coefficients, point, information, separation);
     }
 
     /** The same, counting the iterations that led up to this search. */
     Optimum after(int earlier) {
-        return new Optimum(ending, iterations + earlier, likelihood, coefficients, point, information, separation);
+        return new Optimum(termination, iterations + earlier, likelihood, coefficients, point, information, separation);
     }
 
     /** A search of a slightly different likelihood on the same design, starting here. Collective. */
-    Optimum follow(Likelihood other) {
-        Point start = other.at(point.coefficients(), true);
+    Optimum continueWith(Likelihood other) {
+        Evaluation start = other.at(point.coefficients(), true);
         return new Irls(other, start, information).run().after(iterations);
     }
 
-    /** These coefficients judged by another likelihood on the same design. Collective. */
-    Optimum judgedBy(Likelihood other) {
-        Point there = other.at(coefficients, true);
+    /** These coefficients evaluated under another likelihood on the same design. Collective. */
+    Optimum evaluatedUnder(Likelihood other) {
+        Evaluation there = other.at(coefficients, true);
         Optional<Information> fresh =
                 Information.of(other.design, there.crossproduct().orElseThrow(), other.weights);
-        Ending verdict = fresh.isEmpty() && ending == Ending.SETTLED ? Ending.UNSETTLED : ending;
-        return new Optimum(verdict, iterations, other, coefficients, there, fresh.orElse(information), separation);
+        Termination result =
+                fresh.isEmpty() && termination == Termination.CONVERGED ? Termination.NOT_CONVERGED : termination;
+        return new Optimum(result, iterations, other, coefficients, there, fresh.orElse(information), separation);
     }
 }

@@ -9,74 +9,76 @@ import tessera.glm.fit.Aliasing.Dependency;
 import tessera.glm.fit.Information.Step;
 
 /**
- * A proof that no finite maximum exists: a direction d such that X d moves some rows towards a perfect fit, none away from
- * it, and leaves all the others exactly where they are (Albert and Anderson, 1984). Large coefficients or tiny fitted
- * probabilities are never taken as evidence.
+ * A proof that no finite maximum exists: a direction d such that X d moves some rows towards a perfect fit, none away
+ * from it, and leaves all the others exactly where they are (Albert and Anderson, 1984). Large coefficients or tiny
+ * fitted probabilities are never taken as evidence.
  *
  * @param direction d, in uncentred columns
  * @param rows this rank's rows that it moves
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
 record Separation(double[] direction, BitSet rows) {
-    /** A step leaves a row alone if it closes less than this share of the row's working residual. */
-    private static final double STILL = 0.1;
+    /** A step counts as not moving a row if it closes less than this share of the row's working residual. */
+    private static final double NEGLIGIBLE_SHARE = 0.1;
 
     private static final int MOST_ROUNDS = 5;
 
     /**
-     * False if the scoring step shows the maximum to be finite. After the step, the pulls of all rows balance exactly; if
-     * it closes no row's working residual, each pull keeps its sign, and by Stiemke's lemma there is no d. Collective.
+     * False if the scoring step shows the maximum to be finite. After the step, the rows' linearized scores sum to 0.
+     * If it closes no row's working residual, each score keeps its sign, and by Stiemke's lemma there is no d.
+     * Collective.
      */
-    static boolean isPossible(Likelihood likelihood, Point point, Step step) {
+    static boolean isPossible(Likelihood likelihood, Evaluation point, Step step) {
         // The share that the step closes is at most its size over the row's Pearson residual.
-        if (step.size() == 0 || step.size() * step.size() * point.slackness() <= STILL * STILL) {
+        if (step.size() == 0
+                || step.size() * step.size() * point.inverseSquaredResiduals() <= NEGLIGIBLE_SHARE * NEGLIGIBLE_SHARE) {
             return false;
         }
         double[] moves = likelihood.design.multiply(step.change());
         boolean moving = false;
         for (int row = 0; row < moves.length; row++) {
-            moving |= likelihood.escapeDirection(row) != 0
-                    && moves[row] * (likelihood.weights[row] / likelihood.pulls[row]) > STILL;
+            moving |= likelihood.separatingSign(row) != 0
+                    && moves[row] * (likelihood.weights[row] / likelihood.scores[row]) > NEGLIGIBLE_SHARE;
         }
         return likelihood.world().any(moving);
     }
 
     /**
-     * Looks for d among the directions that only the almost perfectly fitted rows determine. Such rows that turn out to
-     * resist are held in place too, and the search is repeated. Collective.
+     * Looks for d among the directions that only the almost perfectly fitted rows determine. Those of them that a
+     * candidate makes worse are held in place too, and the search is repeated. Collective.
      */
-    static Optional<Separation> prove(Likelihood likelihood, Point point, Step step) {
+    static Optional<Separation> prove(Likelihood likelihood, Evaluation point, Step step) {
         Design design = likelihood.design;
         var free = new BitSet();
         for (int row = 0; row < design.localRows(); row++) {
-            double reach = step.size() / STILL * Math.sqrt(likelihood.weights[row]);
-            free.set(row, likelihood.escapeDirection(row) != 0 && Math.abs(likelihood.pulls[row]) <= reach);
+            double reach = step.size() / NEGLIGIBLE_SHARE * Math.sqrt(likelihood.weights[row]);
+            free.set(row, likelihood.separatingSign(row) != 0 && Math.abs(likelihood.scores[row]) <= reach);
         }
         for (int round = 0; round < MOST_ROUNDS; round++) {
             double[] held = likelihood.response.without(free).weight();
-            List<Dependency> slack =
+            List<Dependency> nullSpace =
                     Aliasing.of(design, held, likelihood.totalWeight).dependencies();
-            if (slack.isEmpty()) {
+            if (nullSpace.isEmpty()) {
                 break;
             }
-            var resisting = new BitSet();
+            var worsened = new BitSet();
             for (double[] lead : List.of(point.coefficients(), step.change())) {
-                resisting.clear();
-                Separation tried = test(likelihood, project(design.uncentre(lead), slack), free, resisting);
-                if (!likelihood.world().any(!resisting.isEmpty())
+                worsened.clear();
+                Separation tried = test(likelihood, project(design.uncentre(lead), nullSpace), free, worsened);
+                if (!likelihood.world().any(!worsened.isEmpty())
                         && likelihood.world().any(!tried.rows.isEmpty())) {
                     return Optional.of(tried);
                 }
             }
-            free.andNot(resisting);
+            free.andNot(worsened);
         }
         return Optional.empty();
     }
 
     /** The direction that moves no held row, and agrees with {@code lead} in the columns that they leave open. */
-    private static double[] project(double[] lead, List<Dependency> slack) {
+    private static double[] project(double[] lead, List<Dependency> nullSpace) {
         var direction = new double[lead.length];
-        for (Dependency dependency : slack) {
+        for (Dependency dependency : nullSpace) {
             for (int j = 0; j < lead.length; j++) {
                 direction[j] += lead[dependency.column()] * dependency.vector()[j];
             }
@@ -85,7 +87,7 @@ record Separation(double[] direction, BitSet rows) {
     }
 
     /** Finds the free rows that a direction improves, and marks those that it makes worse. */
-    private static Separation test(Likelihood likelihood, double[] direction, BitSet free, BitSet resisting) {
+    private static Separation test(Likelihood likelihood, double[] direction, BitSet free, BitSet worsened) {
         double[] moves = likelihood.design.uncentred().multiply(direction);
         // What the held rows move is rounding error, and shows how large that is.
         double noise = 0;
@@ -97,9 +99,9 @@ record Separation(double[] direction, BitSet rows) {
         noise = likelihood.world().allreduce(noise, Op.MAX);
         var improved = new BitSet();
         for (int row = free.nextSetBit(0); row >= 0; row = free.nextSetBit(row + 1)) {
-            double gain = moves[row] * likelihood.escapeDirection(row);
+            double gain = moves[row] * likelihood.separatingSign(row);
             improved.set(row, gain > noise);
-            resisting.set(row, gain < -noise);
+            worsened.set(row, gain < -noise);
         }
         return new Separation(direction, improved);
     }

@@ -97,7 +97,7 @@ public sealed interface Expression {
         }
     }
 
-    record Unary(Operator operator, Expression operand, int at) implements Expression {
+    record Unary(FormulaOperator operator, Expression operand, int at) implements Expression {
         @Override
         public String toString() {
             return operator.symbol() + operand;
@@ -108,7 +108,7 @@ public sealed interface Expression {
      * Operands joined from left to right by operators of one precedence. It is a list and not a tree, so that a sum of
      * thousands of terms needs no deep recursion.
      */
-    record Chain(List<Expression> operands, List<Operator> operators) implements Expression {
+    record Chain(List<Expression> operands, List<FormulaOperator> operators) implements Expression {
         @Override
         public int at() {
             return operands.getFirst().at();

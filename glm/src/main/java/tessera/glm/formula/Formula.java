@@ -22,7 +22,7 @@ public final class Formula {
         this.predictors = predictors;
     }
 
-    /** Reads a formula, or throws a {@link FormulaException} that points at what is wrong. */
+    /** Reads a formula, or throws an exception whose message points at what is wrong. */
     public static Formula parse(String text) {
         if (text.length() > LONGEST) {
             throw new FormulaException("The formula is longer than " + LONGEST + " characters.", text, LONGEST);

@@ -3,7 +3,7 @@ package tessera.glm.formula;
 import tessera.comm.TesseraException;
 
 /** A formula that cannot be understood. The message shows the formula with a caret under the place. */
-public final class FormulaException extends TesseraException {
+final class FormulaException extends TesseraException {
     /** How many characters of a long formula are shown on each side of the place. */
     private static final int CONTEXT = 50;
 
@@ -15,7 +15,7 @@ public final class FormulaException extends TesseraException {
     }
 
     /** The index of the place in the formula's text; its length if the formula ends too soon. */
-    public int position() {
+    int position() {
         return position;
     }
 

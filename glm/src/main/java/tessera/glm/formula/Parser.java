@@ -22,7 +22,7 @@ final class Parser {
     /** Every later stage recurses over the result, so this limit protects their stacks too. */
     static final int DEEPEST = 100;
 
-    private static final List<Operator> OPERATORS = List.of(Operator.values());
+    private static final List<FormulaOperator> OPERATORS = List.of(FormulaOperator.values());
 
     private final String text;
     private final List<Token> tokens;
@@ -57,7 +57,7 @@ final class Parser {
             throw error("The formula is nested more than " + DEEPEST + " deep.", peek().at());
         }
         Expression left = operand();
-        for (Operator first = infix(); first != null && first.precedence() >= least; first = infix()) {
+        for (FormulaOperator first = infix(); first != null && first.precedence() >= least; first = infix()) {
             left = chain(left, first.precedence());
         }
         depth--;
@@ -66,19 +66,21 @@ final class Parser {
 
     private Chain chain(Expression first, int precedence) {
         var operands = new ArrayList<>(List.of(first));
-        var operators = new ArrayList<Operator>();
-        for (Operator operator = infix(); operator != null && operator.precedence() == precedence; operator = infix()) {
+        var operators = new ArrayList<FormulaOperator>();
+        for (FormulaOperator operator = infix();
+                operator != null && operator.precedence() == precedence;
+                operator = infix()) {
             next++;
             operators.add(operator);
             // Only ^ groups from the right.
-            operands.add(expression(operator == Operator.POWER ? precedence : precedence + 1));
+            operands.add(expression(operator == FormulaOperator.POWER ? precedence : precedence + 1));
         }
         return new Chain(List.copyOf(operands), List.copyOf(operators));
     }
 
-    private @Nullable Operator infix() {
-        for (Operator operator : OPERATORS) {
-            if (operator != Operator.NOT && peek().is(operator.symbol())) {
+    private @Nullable FormulaOperator infix() {
+        for (FormulaOperator operator : OPERATORS) {
+            if (operator != FormulaOperator.NOT && peek().is(operator.symbol())) {
                 return operator;
             }
         }
@@ -89,10 +91,11 @@ final class Parser {
         Token token = peek();
         int at = token.at();
         if (accept("-") || accept("+")) {
-            return new Unary(token.is("-") ? Operator.MINUS : Operator.PLUS, expression(Operator.SIGN), at);
+            return new Unary(
+                    token.is("-") ? FormulaOperator.MINUS : FormulaOperator.PLUS, expression(FormulaOperator.SIGN), at);
         }
         if (accept("!")) {
-            return new Unary(Operator.NOT, expression(Operator.NOT.precedence()), at);
+            return new Unary(FormulaOperator.NOT, expression(FormulaOperator.NOT.precedence()), at);
         }
         if (accept("(")) {
             Expression inner = expression(0);

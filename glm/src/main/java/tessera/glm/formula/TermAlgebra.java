@@ -98,7 +98,7 @@ final class TermAlgebra {
             }
             case Name _, Call _ -> terms.add(variable(resolve(expression)));
             case Group group -> terms.addAll(terms(group.inner(), added));
-            case Unary(Operator operator, Expression operand, int _) -> combine(terms, operator, operand, added);
+            case Unary(FormulaOperator operator, Expression operand, int _) -> combine(terms, operator, operand, added);
             case Chain chain -> {
                 terms.addAll(terms(chain.operands().getFirst(), added));
                 for (int i = 0; i < chain.operators().size(); i++) {
@@ -110,7 +110,7 @@ final class TermAlgebra {
     }
 
     /** Replaces {@code terms} with {@code terms operator operand}. */
-    private void combine(Set<BitSet> terms, Operator operator, Expression operand, boolean added) {
+    private void combine(Set<BitSet> terms, FormulaOperator operator, Expression operand, boolean added) {
         switch (operator) {
             case PLUS -> addAll(terms, terms(operand, added), operand);
             case MINUS -> terms.removeAll(terms(operand, !added));

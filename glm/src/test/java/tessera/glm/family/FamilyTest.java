@@ -4,99 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.List;
-import java.util.function.DoubleFunction;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import tessera.comm.TesseraException;
 
 class FamilyTest {
-    private static final double STEP = 1e-5;
-
-    /** Half the deviance is minus the log-likelihood, so its differences give the score and the observed information. */
-    @ParameterizedTest
-    @EnumSource(Link.class)
-    void derivativesAgreeWithDifferencesOfTheDeviance(Link link) {
-        for (Family plain : List.of(
-                Family.gaussian(),
-                Family.binomial(),
-                Family.poisson(),
-                Family.gamma(),
-                Family.inverseGaussian(),
-                Family.negativeBinomial(1.7))) {
-            Family family = plain.withLink(link);
-            Distribution distribution = family.distribution();
-            double y = 0.8;
-            double eta = link.of(0.3);
-            Mean mean = link.invert(eta, new Mean());
-            assertEquals(0.3, mean.value(), 1e-15);
-            double[] half = new double[3];
-            for (int k = 0; k < 3; k++) {
-                half[k] = distribution.deviance(y, link.invert(eta + (k - 1) * 10 * STEP, new Mean())) / 2;
-            }
-            double share = mean.slope() / distribution.variance(mean);
-            double score = share * distribution.residual(y, mean);
-            assertEquals(score, (half[0] - half[2]) / (20 * STEP), 1e-5 * Math.abs(score), family.toString());
-            double observed = share * mean.slope() * family.observedOverExpected(y, eta, mean);
-            double second = (half[0] - 2 * half[1] + half[2]) / (100 * STEP * STEP);
-            assertEquals(observed, second, 1e-6 + 1e-5 * Math.abs(observed), family.toString());
-        }
-    }
-
-    /** The values are y log(y / μ) in 50-digit arithmetic, on both sides of where the series ends. */
-    @ParameterizedTest
-    @CsvSource({
-        "1000000001, 1000000000, 1.0000000005",
-        "101, 100, 1.0049834161699764",
-        "122, 100, 24.259804766910154",
-        "100, 122, -19.88508587451652",
-        "123, 100, 25.462742834272113",
-        "3, 1000, -17.42742897094208",
-    })
-    void theLogarithmOfARatioKeepsItsDigitsNearOne(double y, double mu, double expected) {
-        assertEquals(expected, Logs.yLogRatio(y, mu), 1e-15 * Math.abs(expected));
-    }
-
-    /** One standard deviation from the mean, at a variance of 2⁴⁶, both are normal to seven digits. */
-    @Test
-    void theLikelihoodOfHugeCountsKeepsItsDigits() {
-        var totals = new Distribution.Totals(1, 1, 1);
-        double normal = -(1 + Math.log(Math.TAU * 0x1p46)) / 2;
-        Distribution poisson = Family.poisson().distribution();
-        assertEquals(normal, poisson.logLikelihood(0x1p46 + 0x1p23, 1, 1, new Mean().set(0x1p46), totals), 1e-6);
-        Distribution binomial = Family.binomial().distribution();
-        assertEquals(normal, binomial.logLikelihood(0.5 + 0x1p-25, 0x1p48, 0x1p48, new Mean().set(0.5), totals), 1e-6);
-    }
-
-    @Test
-    void aProbabilityThatRoundsToOneKeepsItsDeviance() {
-        assertEquals(200, Family.binomial().distribution().deviance(0, Link.LOGIT.invert(100, new Mean())), 1e-12);
-    }
-
-    /** The logarithms are R's plogis, pnorm and dpois with log = TRUE, and −exp(η) for the survival of cloglog. */
-    @ParameterizedTest
-    @CsvSource({
-        "binomial, logit,   0, 5000,  -5000",
-        "binomial, logit,   1, -5000, -5000",
-        "binomial, probit,  1, -100,  -5005.524208694205",
-        "binomial, probit,  0, 100,   -5005.524208694205",
-        "binomial, cloglog, 0, 10,    -22026.465794806718",
-        "binomial, cloglog, 1, -5000, -5000",
-        "poisson,  log,     1, -5000, -5000"
-    })
-    void aRowFarOnTheWrongSideKeepsItsLikelihood(String name, String link, double y, double eta, double log) {
-        Distribution distribution = Family.named(name).distribution();
-        DoubleFunction<Mean> at =
-                value -> Link.named(link).invert(value, new Mean()).facing(y);
-        Mean mean = at.apply(eta);
-        assertEquals(log, distribution.logLikelihood(y, 1, 1, mean, new Distribution.Totals(1, 1, 1)), 1e-9);
-        double fall = distribution.deviance(y, at.apply(eta - STEP)) - distribution.deviance(y, at.apply(eta + STEP));
-        double score = 1e9 / distribution.variance(mean) * mean.slope() * distribution.residual(y, mean) / 1e9;
-        assertEquals(fall / (4 * STEP), score, 1e-6 * Math.abs(score));
-    }
-
     @Test
     void namesAreRsInAnyCase() {
         assertEquals("Gamma, inverse link", Family.named("GAMMA").toString());

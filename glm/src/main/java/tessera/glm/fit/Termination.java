@@ -1,13 +1,13 @@
 package tessera.glm.fit;
 
 /** How the search for the maximum ended. */
-public enum Ending {
+public enum Termination {
     /** At a finite maximum. */
-    SETTLED,
+    CONVERGED,
     /** The likelihood rises for ever along some direction. */
     SEPARATED,
-    /** Against the limit of the valid means, such as a probability of 1 under the log link. */
-    AT_WALL,
+    /** On the boundary of the valid means, such as a probability of 1 under the log link. */
+    ON_BOUNDARY,
     /** Out of iterations, or with no step that helps. */
-    UNSETTLED
+    NOT_CONVERGED
 }

@@ -6,8 +6,11 @@ import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 import tessera.glm.fit.Deviances;
 
-/** Profile-likelihood intervals: the values at which holding a coefficient costs a given deviance. Collective. */
-final class Profile {
+/**
+ * Profile-likelihood intervals: the values at which fixing a coefficient raises the deviance by the critical amount.
+ * Collective.
+ */
+final class ProfileLikelihood {
     private static final int MOST_FITS = 40;
 
     private final Design design;
@@ -16,7 +19,7 @@ final class Profile {
     private final Summary summary;
     private final double critical;
 
-    Profile(Design design, Response response, int[] kept, Summary summary, double level) {
+    ProfileLikelihood(Design design, Response response, int[] kept, Summary summary, double level) {
         this.design = design;
         this.response = response;
         this.kept = kept;
@@ -30,7 +33,10 @@ final class Profile {
                 .toList();
     }
 
-    /** The root of the rise in deviance is nearly linear in the distance, so secant steps from Wald's limit are few. */
+    /**
+     * The square root of the rise in deviance is nearly linear in the distance, so secant steps from Wald's limit are
+     * few.
+     */
     private double limit(int column, int side) {
         Coefficient coefficient = summary.coefficients().get(column);
         double near = 0;

@@ -16,20 +16,20 @@ import tessera.table.ColumnType;
 import tessera.table.Table;
 
 /** Finds the rows that lack a value, which are dropped, and those whose value is not finite, which are errors. */
-final class Completeness {
+final class CompleteCases {
     private final Table table;
     private final Evaluator evaluator;
     private final BitSet incomplete = new BitSet();
-    private final List<Flaw> flaws = new ArrayList<>();
+    private final List<NonFinite> nonFinite = new ArrayList<>();
 
-    private record Flaw(Expression source, Numbers numbers, BitSet rows) {}
+    private record NonFinite(Expression source, Numbers numbers, BitSet rows) {}
 
-    Completeness(Table table, Evaluator evaluator) {
+    CompleteCases(Table table, Evaluator evaluator) {
         this.table = table;
         this.evaluator = evaluator;
     }
 
-    /** Evaluates an expression and takes note of its gaps. Collective. */
+    /** Evaluates an expression and records the rows in which it is missing or not finite. Collective. */
     Value read(Expression source) {
         Value value = evaluator.evaluate(source);
         switch (value) {
@@ -70,36 +70,39 @@ final class Completeness {
             return;
         }
         IntPredicate lacksInput = evaluator.lacksInput(source);
-        var flawed = new BitSet();
+        var invalid = new BitSet();
         for (int row = 0; row < values.length; row++) {
             if (!Double.isFinite(values[row])) {
-                (Double.isNaN(values[row]) && lacksInput.test(row) ? incomplete : flawed).set(row);
+                (Double.isNaN(values[row]) && lacksInput.test(row) ? incomplete : invalid).set(row);
             }
         }
-        flaws.add(new Flaw(source, Numbers.of(values), flawed));
+        nonFinite.add(new NonFinite(source, Numbers.of(values), invalid));
     }
 
-    /** The rows to drop, once everything is read. Throws if any other row has a value that is not finite. Collective. */
+    /**
+     * The rows to drop, once everything is read. Throws if any other row has a value that is not finite. Collective.
+     */
     BitSet incompleteRows() {
-        var flawed = new BitSet();
-        flaws.forEach(flaw -> flawed.or(flaw.rows()));
-        flawed.andNot(incomplete);
-        RowCheck.refuse(table, flawed, this::describe);
+        var invalid = new BitSet();
+        nonFinite.forEach(found -> invalid.or(found.rows()));
+        invalid.andNot(incomplete);
+        RowCheck.refuse(table, invalid, this::describe);
         return incomplete;
     }
 
     private String describe(int row) {
-        Flaw flaw = flaws.stream().filter(f -> f.rows().get(row)).findFirst().orElseThrow();
-        double value = flaw.numbers().values()[row];
-        String inputs = flaw.source() instanceof Name
+        NonFinite found =
+                nonFinite.stream().filter(f -> f.rows().get(row)).findFirst().orElseThrow();
+        double value = found.numbers().values()[row];
+        String inputs = found.source() instanceof Name
                 ? ""
-                : flaw.source()
+                : found.source()
                         .columns()
                         .distinct()
                         .map(column -> ", where " + column + " is "
                                 + table.column(column).text(row))
                         .collect(Collectors.joining());
-        return flaw.source() + " is " + (Double.isNaN(value) ? "undefined" : Factors.label(ColumnType.NUMBER, value))
+        return found.source() + " is " + (Double.isNaN(value) ? "undefined" : Factors.label(ColumnType.NUMBER, value))
                 + " in " + RowCheck.place(table, row) + inputs
                 + ". A model needs finite values: leave out such rows, or change the formula.";
     }

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Spmd;
 import tessera.dmat.local.Tile;
 
-class SampleTest {
+class RowSampleTest {
     private static final int ROWS = 200_003;
 
     private static boolean isIncomplete(int row) {
@@ -27,7 +27,7 @@ class SampleTest {
             int count = start(world.rank() + 1, ranks) - first;
             var incomplete = new BitSet();
             IntStream.range(0, count).filter(row -> isIncomplete(first + row)).forEach(incomplete::set);
-            Sample sample = Sample.of(RowSet.of(world, count, incomplete), rate);
+            RowSample sample = RowSample.of(RowSet.of(world, count, incomplete), rate);
             double[] numbers =
                     IntStream.range(first, first + count).asDoubleStream().toArray();
 

@@ -1,15 +1,23 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
+
+import tessera.glm.family.Family;
 
 /** What a family says about one row with response y and mean μ, whatever the link. */
 public sealed interface Distribution permits Gaussian, Binomial, Poisson, NegativeBinomial, Gamma, InverseGaussian {
     /** What a likelihood needs from the whole fit, since R's AIC takes the dispersion from the deviance. */
     record Totals(double deviance, double weight, long rows) {}
 
-    /** R's name for the family. */
-    String name();
-
-    /** The link for which the observed and the expected information agree. */
-    boolean isCanonical(Link link);
+    static Distribution of(Family family) {
+        return switch (family.name()) {
+            case "gaussian" -> new Gaussian();
+            case "binomial", "quasibinomial" -> new Binomial();
+            case "poisson", "quasipoisson" -> new Poisson();
+            case "negative.binomial" -> new NegativeBinomial(family.theta());
+            case "Gamma" -> new Gamma();
+            case "inverse.gaussian" -> new InverseGaussian();
+            default -> throw new IllegalArgumentException("No distribution belongs to " + family + ".");
+        };
+    }
 
     /** The responses that it allows are an interval. */
     boolean allowsResponse(double y);
@@ -34,6 +42,11 @@ public sealed interface Distribution permits Gaussian, Binomial, Poisson, Negati
 
     /** dV/dμ. */
     double varianceSlope(Mean mean);
+
+    /** A row's observed information divided by its expected information. It can be negative. */
+    default double observedOverExpected(double y, LinkFunction link, double eta, Mean mean) {
+        return 1 - residual(y, mean) * (link.curvature(eta, mean) / mean.slope - varianceSlope(mean) / variance(mean));
+    }
 
     /** The row's deviance at weight 1. */
     double deviance(double y, Mean mean);

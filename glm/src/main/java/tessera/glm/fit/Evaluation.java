@@ -4,21 +4,21 @@ import java.util.Optional;
 import tessera.dmat.local.Tile;
 
 /**
- * The likelihood at some coefficients. Replicated.
+ * The deviance and its derivatives at some coefficients. Replicated.
  *
  * @param deviance NaN if some mean is outside its range
- * @param predictorSize the weighted length of the linear predictor, which its rounding errors go by
- * @param slackness Σ 1 / r² over the Pearson residuals r of the rows that could be separated
+ * @param predictorSize the weighted length of the linear predictor, to which its rounding errors are proportional
+ * @param inverseSquaredResiduals Σ 1 / r² over the Pearson residuals r of the rows that could be separated
  * @param crossproduct Xᵀ W X, if it was asked for
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-record Point(
+record Evaluation(
         double[] coefficients,
         double[] score,
         double deviance,
         double pearson,
         double predictorSize,
-        double slackness,
+        double inverseSquaredResiduals,
         Optional<Tile> crossproduct) {
 
     boolean isValid() {

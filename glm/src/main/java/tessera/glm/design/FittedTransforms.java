@@ -15,17 +15,17 @@ import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Constant;
 
 /**
- * {@code scale} and {@code poly}, whose constants come from the fitted data and must be kept for prediction. As in R, they
- * come from all of a column's values, also those in rows that the fit drops.
+ * {@code scale} and {@code poly}, whose constants come from the fitted data and must be kept for prediction. As in R,
+ * they come from all of a column's values, also those in rows that the fit drops.
  */
-final class Scalings {
+final class FittedTransforms {
     private static final int HIGHEST_DEGREE = 25;
 
     private final Communicator world;
     private final Map<String, List<Double>> constants;
     private final boolean learning;
 
-    Scalings(Communicator world, Map<String, List<Double>> constants, boolean learning) {
+    FittedTransforms(Communicator world, Map<String, List<Double>> constants, boolean learning) {
         this.world = world;
         this.constants = constants;
         this.learning = learning;

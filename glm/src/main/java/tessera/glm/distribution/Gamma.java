@@ -1,17 +1,7 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** Positive measurements with a constant coefficient of variation. */
 record Gamma() implements Distribution {
-    @Override
-    public String name() {
-        return "Gamma";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return link == Link.INVERSE;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return y > 0;
@@ -39,12 +29,16 @@ record Gamma() implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (y - mean.value - Logs.yLogRatio(y, mean.value) * mean.value / y) / mean.value;
+        return 2 * (y - mean.value - SaddlePoint.yLogRatio(y, mean.value) * mean.value / y) / mean.value;
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         double shape = totals.weight() / totals.deviance();
-        return weight * (Logs.peak(shape) + Math.log(shape) - shape * deviance(y, mean) / 2 - Math.log(y));
+        return weight
+                * (SaddlePoint.logProbabilityAtMean(shape)
+                        + Math.log(shape)
+                        - shape * deviance(y, mean) / 2
+                        - Math.log(y));
     }
 }

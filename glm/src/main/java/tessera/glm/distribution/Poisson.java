@@ -1,17 +1,7 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** Counts whose variance is their mean. */
 record Poisson() implements Distribution {
-    @Override
-    public String name() {
-        return "poisson";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return link == Link.LOG;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return y >= 0;
@@ -44,12 +34,12 @@ record Poisson() implements Distribution {
 
     @Override
     public double deviance(double y, Mean mean) {
-        return 2 * (Logs.fall(y, mean.value) + mean.unearned(y, 0));
+        return 2 * (SaddlePoint.halfDeviance(y, mean.value) + mean.clampingGain(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
-        return whole ? weight * (Logs.peak(y) - deviance(y, mean) / 2) : Double.NaN;
+        return whole ? weight * (SaddlePoint.logProbabilityAtMean(y) - deviance(y, mean) / 2) : Double.NaN;
     }
 }

@@ -4,12 +4,12 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
 /** Some consecutive rows of a design, while they are in cache. Vectors over rows are indexed by the rank's own rows. */
-public final class Block {
+public final class DesignBlock {
     final Design design;
     private final int first;
     private final Tile dense;
 
-    Block(Design design, int first, Tile dense) {
+    DesignBlock(Design design, int first, Tile dense) {
         this.design = design;
         this.first = first;
         this.dense = dense;

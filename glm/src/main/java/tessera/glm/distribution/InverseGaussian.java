@@ -1,17 +1,7 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** Positive measurements whose variance grows as the cube of their mean. */
 record InverseGaussian() implements Distribution {
-    @Override
-    public String name() {
-        return "inverse.gaussian";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return link == Link.INVERSE_SQUARE;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return y > 0;

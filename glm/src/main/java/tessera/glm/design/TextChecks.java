@@ -13,16 +13,16 @@ import tessera.table.Table;
 import tessera.table.TextColumn;
 
 /** Refuses text that is probably not meant as the factor that R would silently make of it. */
-final class SafeText {
+final class TextChecks {
     /** A scale with up to this many numbers and a word or two, such as 4, 6, 8 and "rotary", is a plausible factor. */
     private static final int MOST_NUMBERS = 12;
 
-    private SafeText() {}
+    private TextChecks() {}
 
     /** Refuses numbers with stray text among them, or returns a note if they are few. Collective. */
     static Optional<String> checkNumbers(Table table, Expression source, TextColumn text) {
-        // Most text has no digit at all, and one look at that spares thousands of small fits the closer one.
-        if (!table.communicator().any(text.dictionary().stream().anyMatch(SafeText::hasDigit))) {
+        // Most text has no digit at all, and this quick test spares thousands of small fits the search for stray text.
+        if (!table.communicator().any(text.dictionary().stream().anyMatch(TextChecks::hasDigit))) {
             return Optional.empty();
         }
         Table alone = Table.builder(table.communicator())

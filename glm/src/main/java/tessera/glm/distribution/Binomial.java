@@ -1,17 +1,7 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** The share of successes in a number of trials, which is the row's weight. */
 record Binomial() implements Distribution {
-    @Override
-    public String name() {
-        return "binomial";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return link == Link.LOGIT;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return y >= 0 && y <= 1;
@@ -50,9 +40,12 @@ record Binomial() implements Distribution {
     @Override
     public double deviance(double y, Mean mean) {
         if (y * (1 - y) == 0) {
-            return 2 * (mean.unearned(y, 1 - y) - Math.log(y * mean.value + (1 - y) * mean.complement));
+            return 2 * (mean.clampingGain(y, 1 - y) - Math.log(y * mean.value + (1 - y) * mean.complement));
         }
-        return 2 * (Logs.yLogRatio(y, mean.value) + Logs.yLogRatio(1 - y, mean.complement) + mean.unearned(y, 1 - y));
+        return 2
+                * (SaddlePoint.yLogRatio(y, mean.value)
+                        + SaddlePoint.yLogRatio(1 - y, mean.complement)
+                        + mean.clampingGain(y, 1 - y));
     }
 
     @Override
@@ -64,8 +57,11 @@ record Binomial() implements Distribution {
         double failures = Math.rint(trials) - successes;
         // Two Poisson counts, given their total (Loader, 2000). Unlike factorials, these terms do not cancel.
         double total = successes + failures;
-        double peak = Logs.peak(successes) + Logs.peak(failures) - Logs.peak(total);
-        double fall = Logs.fall(successes, total * mean.value) + Logs.fall(failures, total * mean.complement);
-        return weight / trials * (peak - fall - mean.unearned(successes, failures));
+        double saturated = SaddlePoint.logProbabilityAtMean(successes)
+                + SaddlePoint.logProbabilityAtMean(failures)
+                - SaddlePoint.logProbabilityAtMean(total);
+        double halfDeviance = SaddlePoint.halfDeviance(successes, total * mean.value)
+                + SaddlePoint.halfDeviance(failures, total * mean.complement);
+        return weight / trials * (saturated - halfDeviance - mean.clampingGain(successes, failures));
     }
 }

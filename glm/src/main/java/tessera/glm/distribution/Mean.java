@@ -1,4 +1,4 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** One row's mean μ as a link gives it. A loop over rows keeps one of these and overwrites it. */
 public final class Mean {
@@ -8,10 +8,10 @@ public final class Mean {
 
     double slope;
 
-    /** Where μ or 1 − μ is held above underflow: by how much its logarithm is too large. Otherwise 0. */
+    /** Where μ or 1 − μ is clamped above underflow: by how much its logarithm is too large. Otherwise 0. */
     private double excess;
 
-    /** Where it is held: by what factor the derivative of that logarithm by η is too small. */
+    /** Where it is clamped: by what factor the derivative of that logarithm by η is too small. */
     private double steepening;
 
     /** μ. */
@@ -37,22 +37,22 @@ public final class Mean {
         return this;
     }
 
-    Mean held(double excess, double steepening) {
+    Mean clamped(double excess, double steepening) {
         this.excess = excess;
         this.steepening = steepening;
         return this;
     }
 
-    /** What the log-likelihood of so many successes and failures gains because the mean is held. */
-    double unearned(double successes, double failures) {
+    /** What the log-likelihood of so many successes and failures gains because the mean is clamped. */
+    double clampingGain(double successes, double failures) {
         return excess == 0 ? 0 : excess * (value < 0.5 ? successes : failures);
     }
 
     /**
-     * Gives a held mean the slope with which a response that contradicts it pulls at full strength. A response that agrees
-     * with it has next to no pull either way.
+     * Corrects the slope of a clamped mean so that a response that contradicts it gets its true score. The score of one
+     * that agrees with it is next to 0 with either slope.
      */
-    public Mean facing(double y) {
+    public Mean withSlopeFor(double y) {
         if (excess > 0 && (value < 0.5 ? y > 0 : y < 1)) {
             slope *= steepening;
         }

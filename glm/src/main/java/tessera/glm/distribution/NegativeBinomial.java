@@ -1,19 +1,9 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 import org.apache.commons.numbers.gamma.LogGamma;
 
 /** Counts with variance μ + μ² / θ. Until θ has been estimated it is NaN. */
 record NegativeBinomial(double theta) implements Distribution {
-    @Override
-    public String name() {
-        return "negative.binomial";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return false;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return y >= 0;
@@ -47,13 +37,19 @@ record NegativeBinomial(double theta) implements Distribution {
     @Override
     public double deviance(double y, Mean mean) {
         return 2
-                * (Logs.yLogRatio(y, mean.value) - Logs.yLogRatio(y + theta, mean.value + theta) + mean.unearned(y, 0));
+                * (SaddlePoint.yLogRatio(y, mean.value)
+                        - SaddlePoint.yLogRatio(y + theta, mean.value + theta)
+                        + mean.clampingGain(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
         double mu = mean.value;
         double ways = LogGamma.value(y + theta) - LogGamma.value(theta) - LogGamma.value(y + 1);
-        return weight * (ways - theta * Math.log1p(mu / theta) + Logs.yLog(y, mu / (mu + theta)) - mean.unearned(y, 0));
+        return weight
+                * (ways
+                        - theta * Math.log1p(mu / theta)
+                        + SaddlePoint.yLog(y, mu / (mu + theta))
+                        - mean.clampingGain(y, 0));
     }
 }

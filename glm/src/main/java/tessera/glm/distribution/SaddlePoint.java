@@ -1,14 +1,14 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 import java.util.stream.IntStream;
 import org.apache.commons.numbers.gamma.LogGamma;
 
-/** The logarithms that likelihoods of counts are made of. */
-final class Logs {
-    private static final double[] SMALL_PEAKS =
-            IntStream.range(0, 512).mapToDouble(Logs::computePeak).toArray();
+/** The terms of the saddle-point form of a count's likelihood (Loader, 2000), which do not cancel as factorials do. */
+final class SaddlePoint {
+    private static final double[] TABULATED =
+            IntStream.range(0, 512).mapToDouble(SaddlePoint::compute).toArray();
 
-    private Logs() {}
+    private SaddlePoint() {}
 
     /** y log(y / μ), which is 0 at y = 0 and does not cancel when y is near μ. */
     static double yLogRatio(double y, double mu) {
@@ -32,18 +32,18 @@ final class Logs {
         return y == 0 ? 0 : y * Math.log(mu);
     }
 
-    /** y log(y / μ) − (y − μ): by how much the log-probability of a Poisson count y at mean μ is below its peak. */
-    static double fall(double y, double mu) {
+    /** y log(y / μ) − (y − μ): half the deviance of a Poisson count y at mean μ. */
+    static double halfDeviance(double y, double mu) {
         return yLogRatio(y, mu) - (y - mu);
     }
 
     /** log(nⁿ e⁻ⁿ / n!): the log-probability of a Poisson count that equals its mean. */
-    static double peak(double n) {
-        return n < SMALL_PEAKS.length && n == (int) n ? SMALL_PEAKS[(int) n] : computePeak(n);
+    static double logProbabilityAtMean(double n) {
+        return n < TABULATED.length && n == (int) n ? TABULATED[(int) n] : compute(n);
     }
 
     /** The terms cancel when n is large, and then Stirling's series serves. */
-    private static double computePeak(double n) {
+    private static double compute(double n) {
         return n < 100
                 ? yLog(n, n) - n - LogGamma.value(n + 1)
                 : -Math.log(Math.TAU * n) / 2 - (1 - 1 / (30 * n * n)) / (12 * n);

@@ -1,17 +1,7 @@
-package tessera.glm.family;
+package tessera.glm.distribution;
 
 /** Measurements with constant variance. */
 record Gaussian() implements Distribution {
-    @Override
-    public String name() {
-        return "gaussian";
-    }
-
-    @Override
-    public boolean isCanonical(Link link) {
-        return link == Link.IDENTITY;
-    }
-
     @Override
     public boolean allowsResponse(double y) {
         return Double.isFinite(y);

@@ -1,14 +1,14 @@
 package tessera.glm.fit;
 
 import tessera.comm.Op;
+import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
-import tessera.glm.family.Mean;
 
 /**
- * The negative binomial's θ by maximum likelihood, in turns with the coefficients as in R's {@code glm.nb}. The two are
- * orthogonal, so few turns are needed. Collective.
+ * The negative binomial's θ by maximum likelihood, alternating with the coefficients as in R's {@code glm.nb}. The two
+ * are orthogonal, so few alternations are needed. Collective.
  */
-final class Theta {
+final class ThetaEstimator {
     private static final int MOST_TURNS = 100;
 
     /** Beyond this many times the mean, the extra variance μ² / θ is nothing beside Poisson's. */
@@ -21,25 +21,24 @@ final class Theta {
     private final double[] means;
 
     /** The derivative of the log-likelihood by θ, and minus its second derivative. */
-    private record Slope(double score, double information) {}
+    private record Derivatives(double score, double information) {}
 
-    private Theta(Likelihood likelihood) {
+    private ThetaEstimator(Likelihood likelihood) {
         this.likelihood = likelihood;
         means = new double[likelihood.eta.length];
         var mean = new Mean();
         for (int row = 0; row < means.length; row++) {
-            means[row] =
-                    likelihood.family.link().invert(likelihood.eta[row], mean).value();
+            means[row] = likelihood.link.invert(likelihood.eta[row], mean).value();
         }
     }
 
-    /** Goes on from the Poisson fit, which it returns unchanged if θ is infinite. */
+    /** Starts from the Poisson fit, which it returns unchanged if θ is infinite. */
     static Optimum maximize(Optimum poisson, Family family) {
         Likelihood data = poisson.likelihood();
         Optimum estimate = poisson;
         double theta = Double.NaN;
-        for (int turn = 0; turn < MOST_TURNS && estimate.ending() != Ending.SEPARATED; turn++) {
-            var given = new Theta(estimate.likelihood());
+        for (int turn = 0; turn < MOST_TURNS && estimate.termination() != Termination.SEPARATED; turn++) {
+            var given = new ThetaEstimator(estimate.likelihood());
             double next = given.solve(turn == 0 ? given.byMoments() : theta);
             if (Double.isInfinite(next)) {
                 return poisson;
@@ -48,16 +47,18 @@ final class Theta {
                 return estimate;
             }
             theta = next;
-            estimate =
-                    SafePath.secure(estimate.follow(new Likelihood(data.design, data.response, family.atTheta(theta))));
+            estimate = InteriorPoint.finish(
+                    estimate.continueWith(new Likelihood(data.design, data.response, family.atTheta(theta))));
         }
-        return estimate.ending() == Ending.SEPARATED ? estimate : estimate.endingAs(Ending.UNSETTLED);
+        return estimate.termination() == Termination.SEPARATED
+                ? estimate
+                : estimate.withTermination(Termination.NOT_CONVERGED);
     }
 
     /** That of the likelihood's θ, at the means that it last had. NaN for another family. */
     static double standardError(Likelihood likelihood) {
         return likelihood.family.estimatesTheta()
-                ? 1 / Math.sqrt(new Theta(likelihood).slope(likelihood.family.theta()).information)
+                ? 1 / Math.sqrt(new ThetaEstimator(likelihood).derivatives(likelihood.family.theta()).information)
                 : Double.NaN;
     }
 
@@ -80,9 +81,10 @@ final class Theta {
             if (!(theta <= LARGEST * (1 + likelihood.meanResponse))) {
                 return Double.POSITIVE_INFINITY;
             }
-            Slope slope = slope(theta);
-            double curvature = theta * slope.information - slope.score;
-            double step = curvature > 0 ? Math.clamp(slope.score / curvature, -1, 1) : Math.signum(slope.score);
+            Derivatives derivatives = derivatives(theta);
+            double curvature = theta * derivatives.information - derivatives.score;
+            double step =
+                    curvature > 0 ? Math.clamp(derivatives.score / curvature, -1, 1) : Math.signum(derivatives.score);
             double next = theta * StrictMath.exp(step);
             if (Math.abs(step) < 1e-7) {
                 return next;
@@ -94,7 +96,7 @@ final class Theta {
         return theta;
     }
 
-    private Slope slope(double theta) {
+    private Derivatives derivatives(double theta) {
         var sums = new double[2];
         for (int row = 0; row < means.length; row++) {
             double weight = likelihood.response.weight()[row];
@@ -107,7 +109,7 @@ final class Theta {
             }
         }
         likelihood.world().allreduce(sums, Op.SUM);
-        return new Slope(sums[0], sums[1]);
+        return new Derivatives(sums[0], sums[1]);
     }
 
     /** ψ(θ + y) − ψ(θ), which a difference of library values would lose when θ is large. */

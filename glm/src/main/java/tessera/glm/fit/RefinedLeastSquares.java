@@ -5,27 +5,28 @@ import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 
 /**
- * Iterative refinement of least squares (Björck, 1967): the residuals and Xᵀ W r are summed in twice the working precision
- * from the uncentred columns, so the coefficients become those that exact arithmetic would give on the same doubles.
+ * Iterative refinement of least squares (Björck, 1967): the residuals and Xᵀ W r are summed in twice the working
+ * precision from the uncentred columns, so the coefficients become those that exact arithmetic would give on the same
+ * doubles.
  *
  * @param coefficients of the uncentred columns
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-record Refinement(double[] coefficients, double deviance) {
+record RefinedLeastSquares(double[] coefficients, double deviance) {
     private static final int MOST_PASSES = 5;
 
-    /** Above this many entries, a well-conditioned fit keeps the dozen digits that it has. */
+    /** Above this many entries, a well-conditioned fit is not refined: it has about twelve digits already. */
     private static final long CHEAP_ENTRIES = 10_000_000;
 
     /** Collective. */
-    static Refinement of(Optimum optimum) {
+    static RefinedLeastSquares of(Optimum optimum) {
         Likelihood likelihood = optimum.likelihood();
         Design centred = likelihood.design;
         int p = centred.cols();
         double[] coefficients = centred.uncentre(optimum.coefficients());
         double deviance = optimum.point().deviance();
-        boolean settled = optimum.information().isWellConditioned() && likelihood.rows * p > CHEAP_ENTRIES;
-        for (int pass = 0; pass < MOST_PASSES && !settled; pass++) {
+        boolean converged = optimum.information().isWellConditioned() && likelihood.rows * p > CHEAP_ENTRIES;
+        for (int pass = 0; pass < MOST_PASSES && !converged; pass++) {
             double[] sums = scoreAndDeviance(centred.uncentred(), likelihood.response, coefficients);
             var score = new double[p];
             for (int j = 0; j < p; j++) {
@@ -33,13 +34,13 @@ record Refinement(double[] coefficients, double deviance) {
             }
             deviance = sums[2 * p] + sums[2 * p + 1];
             double[] change = centred.uncentre(optimum.information().step(score).change());
-            settled = true;
+            converged = true;
             for (int j = 0; j < p; j++) {
                 coefficients[j] += change[j];
-                settled &= Math.abs(change[j]) <= 1e-13 * Math.abs(coefficients[j]);
+                converged &= Math.abs(change[j]) <= 1e-13 * Math.abs(coefficients[j]);
             }
         }
-        return new Refinement(coefficients, deviance);
+        return new RefinedLeastSquares(coefficients, deviance);
     }
 
     /** Xᵀ W r and then rᵀ W r, each entry as a pair of doubles. */

@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * This rank's part of a sample of complete rows, which is the same on any layout. It is made of runs of neighbours, which
- * share their cache lines and are copied in one go.
+ * This rank's part of a sample of complete rows, which is the same on any layout. It is made of runs of consecutive
+ * rows, which share their cache lines and are copied in one go.
  */
-public final class Sample {
+public final class RowSample {
     /** A sample of few rows has the shortest runs, so that it still comes from many places. */
     private static final int SHORTEST_RUN = 16;
 
@@ -20,14 +20,14 @@ public final class Sample {
 
     private int runs;
 
-    private Sample() {}
+    private RowSample() {}
 
     /** About one complete row in {@code rate}. */
-    public static Sample of(RowSet rows, int rate) {
+    public static RowSample of(RowSet rows, int rate) {
         int length = Math.clamp(rows.completeCount() / rate / ENOUGH_RUNS, SHORTEST_RUN, LONGEST_RUN);
-        var sample = new Sample();
+        var sample = new RowSample();
         for (long run = rows.first() / length; run * length < rows.first() + rows.count(); run++) {
-            // Multiples of the golden ratio spread evenly, and fall in with no period that the data may have.
+            // Multiples of the golden ratio spread evenly, and coincide with no period that the data may have.
             if ((run * 0x9E3779B97F4A7C15L) >>> 1 <= Long.MAX_VALUE / rate) {
                 long from = run * length - rows.first();
                 sample.addComplete(rows, (int) Math.max(from, 0), (int) Math.min(from + length, rows.count()));

@@ -6,19 +6,19 @@ import tessera.comm.Op;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Response;
 import tessera.glm.design.WeightedCrossproduct;
-import tessera.glm.family.Distribution;
-import tessera.glm.family.Link;
-import tessera.glm.family.Mean;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
 
 /**
  * Where a search begins: the columns that are not aliased, and valid coefficients for them. Its methods are collective.
  *
  * @param likelihood that of the kept columns, last evaluated at the point
- * @param information a guess at it
+ * @param information an approximation to that at the point
  */
-record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information information) {
-    static Start of(Likelihood likelihood) {
-        return Pilot.start(likelihood).orElseGet(() -> fromResponse(likelihood));
+record StartingValues(Aliasing aliasing, Likelihood likelihood, Evaluation point, Information information) {
+    static StartingValues of(Likelihood likelihood) {
+        return PilotFit.start(likelihood).orElseGet(() -> fromResponse(likelihood));
     }
 
     Irls irls() {
@@ -26,13 +26,13 @@ record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information 
     }
 
     /** Empty unless every column can be kept, and the first step succeeds. */
-    static Optional<Start> ifWellConditioned(Likelihood sample) {
+    static Optional<StartingValues> ifWellConditioned(Likelihood sample) {
         FirstStep first = FirstStep.of(sample);
         return Information.ifWellConditioned(sample.design, first.crossproduct)
                 .flatMap(guess -> first.take(Aliasing.none(sample.design.cols()), sample, guess));
     }
 
-    private static Start fromResponse(Likelihood all) {
+    private static StartingValues fromResponse(Likelihood all) {
         FirstStep first = FirstStep.of(all);
         Optional<Information> information = Information.ifWellConditioned(all.design, first.crossproduct);
         Aliasing aliasing = information.isPresent()
@@ -62,10 +62,10 @@ record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information 
         static FirstStep of(Likelihood likelihood) {
             var score = new double[likelihood.design.cols()];
             var crossproduct = new WeightedCrossproduct(likelihood.design);
-            double fallback = likelihood.family.link().of(likelihood.flatMean());
+            double fallback = likelihood.link.apply(likelihood.constantMean());
             likelihood.design.sweep(block -> {
                 weigh(likelihood, block.first(), block.end(), fallback);
-                block.addTransposedProduct(likelihood.pulls, score);
+                block.addTransposedProduct(likelihood.scores, score);
                 crossproduct.add(block, likelihood.weights);
             });
             likelihood.world().allreduce(score, Op.SUM);
@@ -74,48 +74,50 @@ record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information 
 
         private static void weigh(Likelihood likelihood, int from, int to, double fallback) {
             Response response = likelihood.response;
-            Distribution distribution = likelihood.family.distribution();
-            Link link = likelihood.family.link();
+            Distribution distribution = likelihood.distribution;
+            LinkFunction link = likelihood.link;
             var mean = new Mean();
             for (int row = from; row < to; row++) {
                 double y = response.y()[row];
                 double prior = response.weight()[row];
                 if (prior > 0) {
-                    double eta = link.of(distribution.startingMean(y, prior));
+                    double eta = link.apply(distribution.startingMean(y, prior));
                     if (!Double.isFinite(eta) || !distribution.allows(link.invert(eta, mean))) {
                         eta = fallback;
                         link.invert(eta, mean);
                     }
                     double share = prior * mean.slope() / distribution.variance(mean);
                     likelihood.weights[row] = share * mean.slope();
-                    likelihood.pulls[row] =
+                    likelihood.scores[row] =
                             share * (mean.slope() * (eta - response.offset()[row]) + distribution.residual(y, mean));
                 }
             }
         }
 
-        /** Starts from this step, or from a flat model if that is the only valid or the safer choice. */
-        Optional<Start> take(Aliasing aliasing, Likelihood likelihood, Information information) {
+        /** Starts from this step, or from a constant linear predictor if that is the only valid or the safer choice. */
+        Optional<StartingValues> take(Aliasing aliasing, Likelihood likelihood, Information information) {
             double[] stepped = information.step(score).change();
-            Point point = evaluate(likelihood, stepped);
+            Evaluation point = evaluate(likelihood, stepped);
             if (!point.isValid() || !likelihood.family.isCanonical()) {
-                Optional<Point> flat = flatPoint(likelihood);
+                Optional<Evaluation> flat = constantPoint(likelihood);
                 if (flat.isPresent() && !(point.deviance() < flat.get().deviance())) {
                     stepped = flat.get().coefficients();
                 }
                 point = evaluate(likelihood, stepped);
             }
-            return Optional.of(new Start(aliasing, likelihood, point, information))
+            return Optional.of(new StartingValues(aliasing, likelihood, point, information))
                     .filter(start -> start.point.isValid());
         }
     }
 
-    static Point evaluate(Likelihood likelihood, double[] coefficients) {
+    static Evaluation evaluate(Likelihood likelihood, double[] coefficients) {
         return likelihood.at(coefficients, !Irls.reusesInformation(likelihood));
     }
 
-    /** A valid point at which the linear predictor, before its offset, is as near to a constant as the columns allow. */
-    static Optional<Point> flatPoint(Likelihood likelihood) {
+    /**
+     * A valid point at which the linear predictor, before its offset, is as near to a constant as the columns allow.
+     */
+    static Optional<Evaluation> constantPoint(Likelihood likelihood) {
         double[] constant = constantDirection(likelihood);
         double[] offset = likelihood.response.offset();
         double[] weight = likelihood.response.weight();
@@ -130,9 +132,9 @@ record Start(Aliasing aliasing, Likelihood likelihood, Point point, Information 
         }
         likelihood.world().allreduce(extremes, Op.MAX);
         double typical = likelihood.world().allreduce(total, Op.SUM) / likelihood.totalWeight;
-        double level = likelihood.world().broadcast(likelihood.family.link().of(likelihood.flatMean()), 0);
+        double level = likelihood.world().broadcast(likelihood.link.apply(likelihood.constantMean()), 0);
         for (double shift : new double[] {typical, extremes[0], -extremes[1]}) {
-            Point point = likelihood.at(
+            Evaluation point = likelihood.at(
                     Arrays.stream(constant).map(c -> c * (level - shift)).toArray(), false);
             if (point.isValid()) {
                 return Optional.of(point);

@@ -9,41 +9,41 @@ import tessera.glm.fit.Information.Step;
  * What the steps since the last crossproduct have shown of the true curvature. Correcting a reused information with it
  * (BFGS, by Nocedal's two loops) costs no pass over the data, and can save one. Replicated.
  */
-final class Secants {
-    /** A move of the coefficients, the fall of the score along it, and their inner product. */
+final class BfgsUpdates {
+    /** A change of the coefficients, the decrease of the score over it, and their inner product. */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     private record Secant(double[] move, double[] fall, double curvature) {}
 
-    private final List<Secant> secants = new ArrayList<>();
+    private final List<Secant> updates = new ArrayList<>();
 
-    void add(Point from, Point to) {
+    void add(Evaluation from, Evaluation to) {
         double[] move = plus(to.coefficients(), -1, from.coefficients());
         double[] fall = plus(from.score(), -1, to.score());
         double curvature = dot(move, fall);
         if (curvature > 0) {
-            secants.add(new Secant(move, fall, curvature));
+            updates.add(new Secant(move, fall, curvature));
         }
     }
 
     void clear() {
-        secants.clear();
+        updates.clear();
     }
 
     /** The information's step, corrected. */
     Step step(Information information, double[] score) {
-        if (secants.isEmpty()) {
+        if (updates.isEmpty()) {
             return information.step(score);
         }
-        var shares = new double[secants.size()];
+        var shares = new double[updates.size()];
         double[] rest = score;
         for (int k = shares.length - 1; k >= 0; k--) {
-            Secant secant = secants.get(k);
+            Secant secant = updates.get(k);
             shares[k] = dot(secant.move, rest) / secant.curvature;
             rest = plus(rest, -shares[k], secant.fall);
         }
         double[] change = information.step(rest).change();
         for (int k = 0; k < shares.length; k++) {
-            Secant secant = secants.get(k);
+            Secant secant = updates.get(k);
             change = plus(change, shares[k] - dot(secant.fall, change) / secant.curvature, secant.move);
         }
         return new Step(change, Math.sqrt(Math.max(0, dot(score, change))));

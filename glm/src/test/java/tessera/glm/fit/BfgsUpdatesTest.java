@@ -9,11 +9,11 @@ import tessera.comm.Spmd;
 import tessera.dmat.local.Tile;
 import tessera.glm.fit.Information.Step;
 
-class SecantsTest {
+class BfgsUpdatesTest {
     /** A log-likelihood whose information is [4 1; 1 3], with its maximum at (1, 2). */
-    private static Point at(double a, double b) {
+    private static Evaluation at(double a, double b) {
         double[] score = {4 * (1 - a) + (2 - b), (1 - a) + 3 * (2 - b)};
-        return new Point(new double[] {a, b}, score, 0, 0, 0, 0, Optional.empty());
+        return new Evaluation(new double[] {a, b}, score, 0, 0, 0, 0, Optional.empty());
     }
 
     @Test
@@ -21,7 +21,7 @@ class SecantsTest {
         Information guess = Spmd.local(1, world -> Information.ifPositiveDefinite(world, Tile.identity(2)))
                 .getFirst()
                 .orElseThrow();
-        var secants = new Secants();
+        var secants = new BfgsUpdates();
         secants.add(at(0, 0), at(1, 0));
         secants.add(at(1, 0), at(0, 4));
         Step step = secants.step(guess, at(0, 4).score());

@@ -4,7 +4,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 
 /**
- * What one look at a response tells about the rows that have weight, on all ranks together. Replicated.
+ * Statistics of the response over all ranks' rows that have weight, found in one pass. Replicated.
  *
  * @param weight the sum of the weights
  * @param mean the weighted mean of the response
@@ -13,7 +13,7 @@ import tessera.comm.Op;
  * @param whole whether every weight is a whole number
  * @param least infinite if there are no rows, as is {@code greatest}
  */
-public record Census(
+public record ResponseStatistics(
         long rows,
         double weight,
         double mean,
@@ -26,7 +26,7 @@ public record Census(
         boolean hasOffset) {
 
     /** Collective. */
-    static Census of(Communicator world, double[] y, double[] weight, double[] offset) {
+    static ResponseStatistics of(Communicator world, double[] y, double[] weight, double[] offset) {
         double rows = 0, total = 0, weighted = 0, atZero = 0, atOne = 0, others = 0, fractions = 0, offsets = 0;
         double least = Double.POSITIVE_INFINITY;
         double greatest = Double.NEGATIVE_INFINITY;
@@ -37,7 +37,7 @@ public record Census(
                 rows++;
                 total += w;
                 weighted += w * value;
-                // One test for both, since a processor cannot guess which of 0 and 1 comes next.
+                // One test for both 0 and 1, since a branch between them would be mispredicted.
                 if (value * (1 - value) == 0) {
                     atZero += w * (1 - value);
                     atOne += w * value;
@@ -54,7 +54,7 @@ public record Census(
         double[] extremes = {-least, greatest};
         world.allreduce(sums, Op.SUM);
         world.allreduce(extremes, Op.MAX);
-        return new Census(
+        return new ResponseStatistics(
                 (long) sums[0],
                 sums[1],
                 sums[2] / sums[1],

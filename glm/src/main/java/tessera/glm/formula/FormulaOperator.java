@@ -3,7 +3,7 @@ package tessera.glm.formula;
 import java.util.function.DoubleBinaryOperator;
 
 /** R's operators with their precedence, and what they do to numbers inside a function such as {@code I()}. */
-public enum Operator {
+public enum FormulaOperator {
     OR("|", 1, (a, b) -> isTrue(a) || isTrue(b) ? 1 : truth(false, a, b)),
     AND("&", 2, (a, b) -> a == 0 || b == 0 ? 0 : truth(true, a, b)),
     NOT("!", 3, (_, b) -> truth(b == 0, b, b)),
@@ -32,7 +32,7 @@ public enum Operator {
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas hold no state.
     private final DoubleBinaryOperator arithmetic;
 
-    Operator(String symbol, int precedence, DoubleBinaryOperator arithmetic) {
+    FormulaOperator(String symbol, int precedence, DoubleBinaryOperator arithmetic) {
         this.symbol = symbol;
         this.precedence = precedence;
         this.arithmetic = arithmetic;
