@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.comm.farm.Codec;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
 
@@ -26,6 +27,12 @@ public final class Groups {
     public interface Function {
         /** Returns any number of rows, with the same columns for every group. */
         Table apply(Group group) throws Exception;
+    }
+
+    /** A {@link Function} whose result is a value of any type. */
+    @FunctionalInterface
+    public interface Mapping<T> {
+        T apply(Group group) throws Exception;
     }
 
     private record Settings(long seed, Supplier<ProgressListener> progress, boolean reportsFailures) {}
@@ -154,13 +161,30 @@ public final class Groups {
 
     /** The same, where a group that fails still gets the rows that {@code fallback} makes of it and of the cause. */
     public GroupResults apply(Function function, BiFunction<Group, String, Table> fallback) {
-        Communicator world = table.communicator();
-        GroupResults results = world.measure(
-                "apply to groups", 0, () -> new GroupJobs(this, function, fallback).runAll(settings.progress.get()));
+        return new GroupTables(this, function, fallback).joined();
+    }
+
+    /**
+     * Like {@link #apply}, for results that are not tables. Returns those of this rank's groups, in key order. Collective.
+     *
+     * @param fallback gives the result of a group for which the function throws
+     * @param codec carries a result back from a rank that took the group over
+     */
+    public <T> List<T> map(Mapping<T> function, BiFunction<Group, Failure, T> fallback, Codec<T> codec) {
+        return table.communicator()
+                .measure(
+                        "apply to groups",
+                        0,
+                        () -> new GroupJobs<>(this, function, fallback, codec).runAll(settings.progress.get()));
+    }
+
+    /** All ranks' failures, which are also reported unless {@link #withoutFailureReport} was asked for. Collective. */
+    public List<Failure> gatherFailures(List<Failure> mine) {
+        List<Failure> all = Failure.gather(table.communicator(), mine);
         if (settings.reportsFailures) {
-            Failure.report(world, results.failures(), count, NOUN);
+            Failure.report(table.communicator(), all, count, NOUN);
         }
-        return results;
+        return all;
     }
 
     Group groupOf(Table rows) {

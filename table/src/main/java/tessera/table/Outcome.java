@@ -20,7 +20,9 @@ record Outcome(List<String> names, List<Column> columns, Optional<Failure> failu
         return new Outcome(
                 strings(parts.get(0)),
                 parts.subList(2, parts.size()),
-                Optional.of(strings(parts.get(1))).filter(words -> !words.isEmpty()).map(Failure::decode));
+                Optional.of(strings(parts.get(1)))
+                        .filter(words -> !words.isEmpty())
+                        .map(Failure::decode));
     }
 
     static Outcome failed(Failure failure) {
