@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * How the indices along one side of a matrix are dealt to the members of a team. Global indices are {@code long} and
+ * How the indices along one side of a matrix are assigned to the members of a team. Global indices are {@code long} and
  * local ones {@code int}, both from 0. Each member keeps its indices in order, so a global range is a local range too.
  * Nothing here communicates.
  */
 public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
     /**
-     * Blocks of {@code block} indices dealt round the team, the first block to member {@code source}. These are
-     * ScaLAPACK's N, NB and ISRCPROC.
+     * Blocks of {@code block} indices distributed cyclically over the team, the first block to member {@code source}.
+     * These are ScaLAPACK's N, NB and ISRCPROC.
      */
     static Axis blockCyclic(Team team, long length, int block, int source) {
         return new BlockCyclicAxis(team, length, block, (long) Objects.checkIndex(source, team.size()) * block);
@@ -21,7 +21,7 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
         return blockCyclic(team, length, block, 0);
     }
 
-    /** One stretch for each member in turn, of the given lengths. */
+    /** One contiguous range for each member in turn, of the given lengths. */
     static Axis contiguous(Team team, long... counts) {
         long[] starts = new long[counts.length + 1];
         for (int member = 0; member < counts.length; member++) {
@@ -30,7 +30,7 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
         return new ContiguousAxis(team, starts);
     }
 
-    /** One stretch for each member in turn, as equal in length as can be. */
+    /** One contiguous range for each member in turn, as equal in length as can be. */
     static Axis balanced(Team team, long length) {
         long[] counts = new long[team.size()];
         Arrays.setAll(counts, member -> length / team.size() + (member < length % team.size() ? 1 : 0));

@@ -3,7 +3,10 @@ package tessera.grid;
 import java.util.Objects;
 import tessera.comm.TesseraException;
 
-/** Blocks dealt round a team. Index 0 stands {@code offset} places into a round that starts with member 0. */
+/**
+ * Blocks assigned to the members of a team in turn. Index 0 is {@code offset} places into a cycle that starts with
+ * member 0.
+ */
 record BlockCyclicAxis(Team team, long length, int block, long offset) implements Axis {
     BlockCyclicAxis {
         if (length < 0 || block < 1) {
@@ -20,18 +23,18 @@ record BlockCyclicAxis(Team team, long length, int block, long offset) implement
 
     @Override
     public long countBelow(int member, long index) {
-        return dealt(member, offset + index) - dealt(member, offset);
+        return numroc(member, offset + index) - numroc(member, offset);
     }
 
     /** How many of the first {@code places} places go to a member: ScaLAPACK's NUMROC. */
-    private long dealt(int member, long places) {
-        return places / round() * block + Math.clamp(places % round() - (long) member * block, 0, block);
+    private long numroc(int member, long places) {
+        return places / cycle() * block + Math.clamp(places % cycle() - (long) member * block, 0, block);
     }
 
     @Override
     public long global(int local) {
-        long nth = local + dealt(team.member(), offset);
-        return nth / block * round() + (long) team.member() * block + nth % block - offset;
+        long nth = local + numroc(team.member(), offset);
+        return nth / block * cycle() + (long) team.member() * block + nth % block - offset;
     }
 
     @Override
@@ -51,7 +54,7 @@ record BlockCyclicAxis(Team team, long length, int block, long offset) implement
         return new BlockCyclicAxis(team, to - from, block, offset + from);
     }
 
-    private long round() {
+    private long cycle() {
         return (long) block * team.size();
     }
 

@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 
-/** One stretch of any length for each member: member m holds {@code starts[m]} up to {@code starts[m + 1]}. */
+/** One contiguous range of any length for each member: member m holds {@code starts[m]} up to {@code starts[m + 1]}. */
 final class ContiguousAxis implements Axis {
     private final Team team;
     private final long[] starts;
@@ -96,6 +96,6 @@ final class ContiguousAxis implements Axis {
 
     @Override
     public String toString() {
-        return length() + " in stretches over " + team.size();
+        return length() + " in contiguous ranges over " + team.size();
     }
 }

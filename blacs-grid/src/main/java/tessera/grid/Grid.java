@@ -5,7 +5,7 @@ import tessera.comm.TesseraException;
 
 /**
  * The ranks of a communicator, arranged row by row in a rectangle, with the size of the square blocks in which matrices
- * are dealt over it. Grids of one shape share their communicators, so making one again costs nothing.
+ * are distributed over it. Grids of one shape share their communicators, so making one again costs nothing.
  */
 public final class Grid {
     private static final int DEFAULT_BLOCK_SIZE = 128;
@@ -102,12 +102,12 @@ public final class Grid {
         return blockSize;
     }
 
-    /** The ranks in this rank's grid row, numbered by grid column. A matrix's columns are dealt among them. */
+    /** The ranks in this rank's grid row, numbered by grid column. A matrix's columns are distributed over them. */
     public Team rowTeam() {
         return column.across();
     }
 
-    /** The ranks in this rank's grid column, numbered by grid row. A matrix's rows are dealt among them. */
+    /** The ranks in this rank's grid column, numbered by grid row. A matrix's rows are distributed over them. */
     public Team columnTeam() {
         return column;
     }
@@ -133,12 +133,12 @@ public final class Grid {
         return length / Math.max(TALL, world().size()) >= breadth;
     }
 
-    /** Square blocks dealt over both directions of the grid, from its top left corner, as in ScaLAPACK. */
+    /** Square blocks distributed over both directions of the grid, from its top left corner, as in ScaLAPACK. */
     public Layout blockCyclic(long rows, long cols, int block) {
         return new Layout(Axis.blockCyclic(columnTeam(), rows, block), Axis.blockCyclic(rowTeam(), cols, block));
     }
 
-    /** Blocks of whole rows dealt round all ranks. */
+    /** Blocks of whole rows distributed cyclically over all ranks. */
     public Layout byRows(long length, long breadth) {
         return new Layout(Axis.blockCyclic(everyone(), length, blockSize), Axis.balanced(column.alone(), breadth));
     }

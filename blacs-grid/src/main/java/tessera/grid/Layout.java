@@ -3,14 +3,15 @@ package tessera.grid;
 import tessera.comm.TesseraException;
 
 /**
- * Where the entries of a matrix live: a rank holds those whose row and column are both dealt to it. If the two teams
+ * Where the entries of a matrix live: a rank holds those whose row and column are both assigned to it. If the two teams
  * together do not tell all ranks apart, several ranks hold a copy of each entry. Nothing here communicates.
  */
 public record Layout(Axis rows, Axis cols) {
     public Layout {
         if (!rows.team().crosses(cols.team())) {
-            throw new TesseraException("The rows and the columns of a layout must be dealt over the two directions of"
-                    + " one grid, or one of them not at all.");
+            throw new TesseraException(
+                    "The rows and the columns of a layout must be distributed over the two directions of"
+                            + " one grid, or one of them not at all.");
         }
     }
 

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 
 /**
- * The ranks among which one side of a matrix is dealt, as one of them sees it: a grid row, a grid column, all ranks, or
- * this rank alone. A {@link Grid} makes them.
+ * The ranks among which one side of a matrix is distributed, as one of them sees it: a grid row, a grid column, all
+ * ranks, or this rank alone. A {@link Grid} makes them.
  */
 public final class Team {
     private final Communicator world;
@@ -63,7 +63,7 @@ public final class Team {
         return new Team(world, world.alone(), world, 1);
     }
 
-    /** Whether the two sides of a matrix can be dealt among this team and another. */
+    /** Whether the two sides of a matrix can be distributed over this team and another. */
     boolean crosses(Team other) {
         boolean oneGrid = size * other.size == world.size() && other.stride == (stride == 1 ? size : 1);
         return world.equals(other.world) && (size == 1 || other.size == 1 || oneGrid);

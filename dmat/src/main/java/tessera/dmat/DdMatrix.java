@@ -1,22 +1,22 @@
 package tessera.dmat;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.dmat.convert.Assembly;
+import tessera.dmat.convert.Printout;
 import tessera.dmat.entry.Elementwise;
-import tessera.dmat.entry.EntryOperator;
 import tessera.dmat.entry.Logical;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.entry.RandomMatrices;
@@ -25,10 +25,12 @@ import tessera.dmat.entry.Symmetry;
 import tessera.dmat.factor.BlockedCholesky;
 import tessera.dmat.factor.BlockedLu;
 import tessera.dmat.factor.BlockedQr;
+import tessera.dmat.index.Concatenation;
 import tessera.dmat.index.Diagonals;
 import tessera.dmat.index.IndexList;
 import tessera.dmat.index.Indexing;
 import tessera.dmat.index.Indexing.Targets;
+import tessera.dmat.index.Kronecker;
 import tessera.dmat.index.Masks;
 import tessera.dmat.index.Reshaping;
 import tessera.dmat.index.RowMapping;
@@ -45,10 +47,10 @@ import tessera.dmat.reduce.SampleCovariance;
 import tessera.dmat.reduce.Samples;
 import tessera.dmat.reduce.Sums;
 import tessera.dmat.spectral.Eigenpairs;
+import tessera.dmat.spectral.MinimumNorm;
 import tessera.dmat.spectral.RandomizedSvd;
 import tessera.dmat.spectral.SingularTriplets;
-import tessera.dmat.tall.TallRows;
-import tessera.dmat.view.EntryFunction;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
@@ -58,11 +60,11 @@ import tessera.grid.Layout;
 /**
  * A dense matrix of doubles, distributed over the ranks of a {@link Grid}.
  *
- * <p>Except for the shape, the layout, the column names, {@link #local} and {@link #toString}, every method is <em>collective</em>: all ranks call it, in
- * the same order and with the same arguments. A scalar result is the same on all of them, and so is an exception, which
- * the program may catch. Indices are global, and count from 0. Operations return new matrices unless they say otherwise,
- * and take operands in any layouts. Their names are those of EJML's {@code SimpleMatrix} where it has one, and otherwise
- * R's.
+ * <p>Except for the shape, the layout, the column names, {@link #local} and {@link #toString}, every method is
+ * <em>collective</em>: all ranks call it, in the same order and with the same arguments. A scalar result is the same on
+ * all of them, and so is an exception, which the program may catch. Indices are global, and count from 0. Operations
+ * return new matrices unless they say otherwise, and take operands in any layouts. Their names are those of EJML's
+ * {@code SimpleMatrix} where it has one, and otherwise R's.
  */
 public final class DdMatrix {
     /** In a range, the end of the rows or of the columns. */
@@ -156,7 +158,7 @@ public final class DdMatrix {
 
     /** A distributed copy of rows that every rank holds. */
     public static DdMatrix of(Grid grid, double[][] rows) {
-        return of(grid, rows.length, Intake.widthOf(rows), (i, j) -> rows[(int) i][(int) j]);
+        return of(grid, rows.length, Assembly.widthOf(rows), (i, j) -> rows[(int) i][(int) j]);
     }
 
     /** A distributed column with values that every rank holds. */
@@ -166,7 +168,7 @@ public final class DdMatrix {
 
     /** The ranks' own rows, in any amounts, stacked in rank order. They are copied, and stay on their ranks. */
     public static DdMatrix fromLocalRows(Grid grid, double[][] rows) {
-        int cols = grid.world().agree(() -> Intake.widthOf(rows));
+        int cols = grid.world().agree(() -> Assembly.widthOf(rows));
         return fromLocalRows(grid, rows.length, cols, (i, j) -> rows[(int) i][(int) j]);
     }
 
@@ -176,12 +178,12 @@ public final class DdMatrix {
 
     /** The same from a function, for which i counts this rank's rows from 0. It is called column by column. */
     public static DdMatrix fromLocalRows(Grid grid, int localRows, int cols, EntryFunction localEntries) {
-        return new DdMatrix(grid, Intake.stack(grid, localRows, cols, localEntries));
+        return new DdMatrix(grid, Assembly.stack(grid, localRows, cols, localEntries));
     }
 
     /** A distributed copy of the matrix that rank {@code root} holds. The other ranks' argument is ignored. */
     public static DdMatrix fromRank(Grid grid, int root, @Nullable SimpleMatrix whole) {
-        return new DdMatrix(grid, Intake.scatter(grid, root, whole));
+        return new DdMatrix(grid, Assembly.scatter(grid, root, whole));
     }
 
     /** Standard normal draws. The seed fixes the matrix on any layout. */
@@ -329,7 +331,7 @@ public final class DdMatrix {
         return redistribute(grid.layout(getNumRows(), getNumCols()));
     }
 
-    /** A copy in square blocks dealt over another grid of the same ranks, to which the copy then belongs. */
+    /** A copy in square blocks distributed over another grid of the same ranks, to which the copy then belongs. */
     public DdMatrix regrid(Grid target) {
         var result =
                 new DdMatrix(target, view().copy(target.blockCyclic(getNumRows(), getNumCols(), target.blockSize())));
@@ -337,7 +339,7 @@ public final class DdMatrix {
         return result;
     }
 
-    /** A copy in square blocks dealt over the grid. Blocks of 1 make the cyclic layout. */
+    /** A copy in square blocks distributed over the grid. Blocks of 1 make the cyclic layout. */
     public DdMatrix reblock(int block) {
         return reblock(block, block);
     }
@@ -354,40 +356,34 @@ public final class DdMatrix {
                 Axis.balanced(grid.columnTeam(), getNumRows()), Axis.balanced(grid.rowTeam(), getNumCols())));
     }
 
-    /** A copy with one stretch of whole rows on each rank, in rank order. */
+    /** A copy with one contiguous range of whole rows on each rank, in rank order. */
     public DdMatrix asRowBlock() {
         return byRows(Axis.balanced(grid.everyone(), getNumRows()));
     }
 
-    /** A copy with one stretch of whole columns on each rank, in rank order. */
+    /** A copy with one contiguous range of whole columns on each rank, in rank order. */
     public DdMatrix asColBlock() {
         return byCols(Axis.balanced(grid.everyone(), getNumCols()));
     }
 
-    /** A copy with whole rows dealt round all ranks, so many at a time. */
+    /** A copy with whole rows distributed cyclically over all ranks, so many at a time. */
     public DdMatrix asRowCyclic(int block) {
         return byRows(Axis.blockCyclic(grid.everyone(), getNumRows(), block));
     }
 
-    /** A copy with whole columns dealt round all ranks, so many at a time. */
+    /** A copy with whole columns distributed cyclically over all ranks, so many at a time. */
     public DdMatrix asColCyclic(int block) {
         return byCols(Axis.blockCyclic(grid.everyone(), getNumCols(), block));
     }
 
     /** The whole matrix on every rank, which must have room for it. */
     public SimpleMatrix toEjml() {
-        return fromRowMajor(view().t().gather().array());
+        return Assembly.gather(view());
     }
 
     /** The whole matrix on one rank, and nothing on the others. */
     public Optional<SimpleMatrix> toEjml(int root) {
-        Intake.requireRank(grid.world(), root);
-        long[] counts = new long[grid.world().size()];
-        counts[root] = getNumRows();
-        View gathered = view().t().copy(new Layout(view().colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
-        return grid.world().rank() == root
-                ? Optional.of(fromRowMajor(gathered.local().array()))
-                : Optional.empty();
+        return Assembly.gather(grid, root, view());
     }
 
     /** All rows, on every rank. */
@@ -406,12 +402,6 @@ public final class DdMatrix {
 
     private DdMatrix byCols(Axis cols) {
         return redistribute(new Layout(view().rowAxis().whole(), cols));
-    }
-
-    private SimpleMatrix fromRowMajor(double[] entries) {
-        // A tile's array ends in spare room, which a caller of getData() must not see.
-        double[] exact = Arrays.copyOf(entries, (int) (getNumRows() * getNumCols()));
-        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) getNumRows(), (int) getNumCols(), exact));
     }
 
     // --- Entries and rectangles --------------------------------------------------------------------------------------
@@ -492,7 +482,7 @@ public final class DdMatrix {
     }
 
     /** A rectangle that shares this matrix's entries. */
-    View part(long rowFrom, long rowTo, long colFrom, long colTo) {
+    private View part(long rowFrom, long rowTo, long colFrom, long colTo) {
         long top = resolve(rowFrom, getNumRows());
         long bottom = resolve(rowTo, getNumRows());
         long left = resolve(colFrom, getNumCols());
@@ -502,20 +492,20 @@ public final class DdMatrix {
         return view().part(top, bottom, left, right);
     }
 
-    void requireIndex(long index) {
+    private void requireIndex(long index) {
         requireBelow("entry", index, getNumElements());
     }
 
-    void requireRow(long row) {
+    private void requireRow(long row) {
         requireBelow("row", row, getNumRows());
     }
 
-    void requireColumn(long col) {
+    private void requireColumn(long col) {
         requireBelow("column", col, getNumCols());
     }
 
     /** EJML's own END counts too, unless the matrix is so long that it is an index. */
-    static long resolve(long index, long length) {
+    private static long resolve(long index, long length) {
         return index == Long.MAX_VALUE || (index == SimpleMatrix.END && index > length) ? length : index;
     }
 
@@ -614,20 +604,15 @@ public final class DdMatrix {
 
     /** The row and the column of each true entry of this mask, column by column, as a matrix of two columns. */
     public DdMatrix which() {
-        View places = Masks.which(view());
-        long height = getNumRows();
-        View result = View.zeros(grid.layout(places.rows(), 2)).fill((_, j) -> (double) j);
-        return wrap(Elementwise.update(
-                result, places, (j, place) -> (double) (j == 0 ? (long) place % height : (long) place / height)));
+        return wrap(Masks.positions(grid, view()));
     }
 
-    DdMatrix pickRows(IndexList rows) {
-        return named(Indexing.rows(view(), rows, zeros(rows.length(), getNumCols())));
+    private DdMatrix pickRows(IndexList rows) {
+        return named(Indexing.rows(grid, view(), rows));
     }
 
-    DdMatrix pickCols(IndexList cols) {
-        View entries = zeros(getNumRows(), cols.length());
-        Indexing.rows(view().t(), cols, entries.t());
+    private DdMatrix pickCols(IndexList cols) {
+        View entries = Indexing.cols(grid, view(), cols);
         DdMatrix result = wrap(entries);
         if (!colnames().isEmpty()) {
             result.setColnames(Arrays.stream(cols.partOn(entries.colAxis().whole()))
@@ -637,11 +622,11 @@ public final class DdMatrix {
         return result;
     }
 
-    void requireRows(long[] indices) {
+    private void requireRows(long[] indices) {
         Arrays.stream(indices).forEach(this::requireRow);
     }
 
-    void requireColumns(long[] indices) {
+    private void requireColumns(long[] indices) {
         Arrays.stream(indices).forEach(this::requireColumn);
     }
 
@@ -823,10 +808,7 @@ public final class DdMatrix {
 
     /** The transpose. Nothing moves if this matrix is tall or wide. Products can do without it: see {@code crossprod}. */
     public DdMatrix transpose() {
-        boolean oneDimensional = view().rowAxis().isWhole() || view().colAxis().isWhole();
-        boolean lopsided = grid.isTall(Math.max(getNumRows(), getNumCols()), Math.min(getNumRows(), getNumCols()));
-        return wrap(
-                view().t().copy(oneDimensional && lopsided ? layout().t() : grid.layout(getNumCols(), getNumRows())));
+        return wrap(view().t().copy(Layouts.ofTranspose(grid, view())));
     }
 
     /** This matrix with the columns of others after its own. If only some have column names, the rest are empty. */
@@ -848,39 +830,20 @@ public final class DdMatrix {
     /** {@link #cbind}, but as in EJML shorter matrices are padded with zeros. */
     public DdMatrix concatColumns(DdMatrix... others) {
         List<DdMatrix> parts = followedBy("concatColumns", others);
-        DdMatrix result = wrap(zeros(
-                parts.stream().mapToLong(DdMatrix::getNumRows).max().orElseThrow(),
-                parts.stream().mapToLong(DdMatrix::getNumCols).sum()));
-        boolean named = parts.stream().anyMatch(part -> !part.colnames().isEmpty());
-        List<String> names = new ArrayList<>();
-        long next = 0;
-        for (DdMatrix part : parts) {
-            result.insertIntoThis(0, next, part);
-            next += part.getNumCols();
-            names.addAll(
-                    named && part.colnames().isEmpty()
-                            ? Collections.nCopies((int) part.getNumCols(), "")
-                            : part.colnames());
+        DdMatrix result = wrap(Concatenation.sideBySide(
+                grid, parts.stream().map(DdMatrix::view).toList()));
+        if (parts.stream().anyMatch(part -> !part.colnames.isEmpty())) {
+            result.setColnames(
+                    parts.stream().flatMap(DdMatrix::colnamesOrBlanks).toList());
         }
-        result.setColnames(names);
         return result;
     }
 
     /** {@link #rbind}, but as in EJML narrower matrices are padded with zeros. */
     public DdMatrix concatRows(DdMatrix... others) {
         List<DdMatrix> parts = followedBy("concatRows", others);
-        DdMatrix result = wrap(zeros(
-                parts.stream().mapToLong(DdMatrix::getNumRows).sum(),
-                parts.stream().mapToLong(DdMatrix::getNumCols).max().orElseThrow()));
-        long next = 0;
-        for (DdMatrix part : parts) {
-            result.insertIntoThis(next, 0, part);
-            next += part.getNumRows();
-            if (result.colnames().isEmpty() && part.getNumCols() == result.getNumCols()) {
-                result.setColnames(part.colnames());
-            }
-        }
-        return result;
+        return namedByFirstThatFits(
+                Concatenation.stacked(grid, parts.stream().map(DdMatrix::view).toList()), parts);
     }
 
     /** A copy with another matrix written at (row, col), each perhaps {@link #END}, and grown with zeros to fit. */
@@ -889,7 +852,7 @@ public final class DdMatrix {
         long left = resolve(col, getNumCols());
         DdMatrix result = wrap(zeros(
                 Math.max(getNumRows(), top + other.getNumRows()), Math.max(getNumCols(), left + other.getNumCols())));
-        result.insertIntoThis(0, 0, wrap(view()));
+        result.insertIntoThis(0, 0, this);
         result.insertIntoThis(top, left, other);
         return result;
     }
@@ -897,16 +860,7 @@ public final class DdMatrix {
     /** The Kronecker product. While it is built it takes twice its own memory. */
     public DdMatrix kron(DdMatrix b) {
         requireSameRanks("kron", b);
-        long height = b.getNumRows();
-        long width = b.getNumCols();
-        long rows = getNumRows() * height;
-        long cols = getNumCols() * width;
-        DdMatrix result =
-                wrap(view()).pickRows(IndexList.of(rows, i -> i / height)).pickCols(IndexList.of(cols, j -> j / width));
-        result.mapInPlace(
-                b.pickRows(IndexList.of(rows, i -> i % height)).pickCols(IndexList.of(cols, j -> j % width)),
-                (x, y) -> x * y);
-        return result;
+        return wrap(Kronecker.product(grid, view(), b.view()));
     }
 
     /** All entries as one column, column by column, as in R. */
@@ -928,7 +882,7 @@ public final class DdMatrix {
      * #diagonal}. {@link #diag(DdMatrix)} makes the square without storing its zeros.
      */
     public DdMatrix diag() {
-        return isVector() ? new DiagonalMatrix(wrap(view())).toDense() : diagonal();
+        return isVector() ? diag(this).toDense() : diagonal();
     }
 
     /** The diagonal of a matrix of any shape, as a column. */
@@ -962,7 +916,7 @@ public final class DdMatrix {
 
     /** The matrix as text, on every rank; of a large one, only the corners. */
     public String format() {
-        return Printout.of(this, Printout::number);
+        return format(Printout::number);
     }
 
     /** Prints {@link #format} once. Every rank must call it. */
@@ -972,14 +926,22 @@ public final class DdMatrix {
 
     /** The same with a pattern for the entries, such as {@code "%.3f"}. */
     public void print(String pattern) {
-        grid.world().println(Printout.of(this, x -> String.format(Locale.ROOT, pattern, x)));
+        grid.world().println(format(x -> String.format(Locale.ROOT, pattern, x)));
+    }
+
+    private String format(DoubleFunction<String> entry) {
+        return this + "\n" + Printout.of(view(), colnames, entry);
+    }
+
+    private Stream<String> colnamesOrBlanks() {
+        return (colnames.isEmpty() ? Collections.nCopies((int) getNumCols(), "") : colnames).stream();
     }
 
     private List<DdMatrix> followedBy(String operation, DdMatrix[] others) {
         for (DdMatrix other : others) {
             requireSameRanks(operation, other);
         }
-        return Stream.concat(Stream.of(named(view())), Arrays.stream(others)).toList();
+        return Stream.concat(Stream.of(this), Arrays.stream(others)).toList();
     }
 
     // --- Arithmetic entry by entry
@@ -1115,16 +1077,13 @@ public final class DdMatrix {
         return map(x -> Math.max(x, value));
     }
 
-    DdMatrix zip(String operation, DdMatrix other, DoubleBinaryOperator f) {
+    private DdMatrix zip(String operation, DdMatrix other, DoubleBinaryOperator f) {
         boolean otherFits = Elementwise.fits(view(), other.view());
         require(otherFits || Elementwise.fits(other.view(), view()), operation, other, FITTING_SHAPES);
         View entries = otherFits
                 ? Elementwise.update(view().copy(), other.view(), f)
                 : Elementwise.update(other.view().copy(), view(), (y, x) -> f.applyAsDouble(x, y));
-        if (colnames().size() == entries.cols()) {
-            return named(entries);
-        }
-        return other.colnames().size() == entries.cols() ? other.named(entries) : wrap(entries);
+        return namedByFirstThatFits(entries, List.of(this, other));
     }
 
     // --- Functions of each entry -------------------------------------------------------------------------------------
@@ -1342,7 +1301,10 @@ public final class DdMatrix {
         requireSameRanks("isIdentical", other);
         return getNumRows() == other.getNumRows()
                 && getNumCols() == other.getNumCols()
-                && agrees(other.view(), (x, y) -> Double.compare(x, y) == 0 || Math.abs(x - y) <= tolerance ? 0 : 1);
+                && Elementwise.noneDiffer(
+                        view(),
+                        other.view(),
+                        (x, y) -> Double.compare(x, y) == 0 || Math.abs(x - y) <= tolerance ? 0 : 1);
     }
 
     /** Whether this matrix is square and, but for rounding, its own transpose: the test of {@code eigenSymmetric}. */
@@ -1355,22 +1317,7 @@ public final class DdMatrix {
      * passes if its mirror image is the same.
      */
     public boolean isSymmetric(double tolerance) {
-        if (getNumRows() != getNumCols()) {
-            return false;
-        }
-        if (!hasUncountable()) {
-            return Symmetry.holds(view(), tolerance);
-        }
-        return agrees(
-                        view().t(),
-                        (x, y) -> Double.compare(x, y) == 0 || (Double.isFinite(x) && Double.isFinite(y)) ? 0 : 1)
-                && Symmetry.holds(map(x -> Double.isFinite(x) ? x : 0).view(), tolerance);
-    }
-
-    /** Whether {@code mismatch} is 0 for every pair of entries, which it gets in either order. */
-    private boolean agrees(View other, DoubleBinaryOperator mismatch) {
-        Tile mismatches = other.copy(layout()).local().update(view().local(), mismatch);
-        return grid.world().all(mismatches.fold(0, Math::max) == 0);
+        return getNumRows() == getNumCols() && Symmetry.holdsWithNonFinite(view(), tolerance);
     }
 
     // --- Statistics of all entries, and norms ------------------------------------------------------------------------
@@ -1481,7 +1428,7 @@ public final class DdMatrix {
         return Samples.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
     }
 
-    static Tile quantiles(Samples samples, double[] probabilities) {
+    private static Tile quantiles(Samples samples, double[] probabilities) {
         for (double p : probabilities) {
             if (!(p >= 0 && p <= 1)) {
                 throw new TesseraException("A quantile's probability is from 0 to 1, not " + p + ".");
@@ -1639,7 +1586,7 @@ public final class DdMatrix {
 
     /**
      * A column with f of each row. f runs once for a row, on one rank, and must not communicate. Rows that are split
-     * between ranks are first shared out whole, in one copy of the matrix.
+     * between ranks are first distributed whole, in one copy of the matrix.
      */
     public DdMatrix applyRows(ToDoubleFunction<double[]> f) {
         return wrap(RowMapping.map(view(), row -> new double[] {f.applyAsDouble(row)}, 1));
@@ -1666,21 +1613,24 @@ public final class DdMatrix {
         return zeros(columns.rows(), columns.cols()).copyFrom(columns);
     }
 
-    /** The matrix of which each rank has the columns that it has of this one, whole. */
+    /** A result with a column for each of this matrix's, from a tile with one for each of this rank's. */
     private DdMatrix perColumn(Tile mine) {
-        var layout = new Layout(Axis.balanced(grid.everyone().alone(), mine.rows()), view().colAxis());
-        return named(zeros(mine.rows(), getNumCols()).copyFrom(new View(layout, mine)));
+        var columns = new View(Layouts.wholeRows(view().colAxis(), mine.rows()).t(), mine);
+        return named(zeros(mine.rows(), getNumCols()).copyFrom(columns));
     }
 
     private DdMatrix perRow(Tile mine) {
-        var layout = new Layout(view().rowAxis(), Axis.balanced(grid.everyone().alone(), mine.cols()));
-        return wrap(zeros(getNumRows(), mine.cols()).copyFrom(new View(layout, mine)));
+        var rows = new View(Layouts.wholeRows(view().rowAxis(), mine.cols()), mine);
+        return wrap(zeros(getNumRows(), mine.cols()).copyFrom(rows));
     }
 
     // --- Covariance and standardizing --------------------------------------------------------------------------------
     // Rows are observations, and columns are variables. Large means and extreme scales cost no digits.
 
-    /** The covariances of the columns, with the divisor n − 1: exactly symmetric, at about the cost of {@code crossprod}. */
+    /**
+     * The covariances of the columns, with the divisor n − 1: exactly symmetric, at about the cost of {@code
+     * crossprod}.
+     */
     public DdMatrix cov() {
         return named(SampleCovariance.among(grid, view()).intoCovariances());
     }
@@ -1709,19 +1659,12 @@ public final class DdMatrix {
      * √(Σx² / (n − 1)). Both pass over NaN, which stays where it is.
      */
     public DdMatrix scale(boolean center, boolean scale) {
-        View result = view().copy();
-        Samples columns = Samples.ofColumns(view()).withoutNaN();
-        if (scale) {
-            (center ? Moments.aboutMeans(columns) : Moments.aboutZero(columns)).standardize(result.local());
-        } else if (center) {
-            Moments.aboutMeans(columns).centre(result.local());
-        }
-        return named(result);
+        return named(Moments.scaled(view(), center, scale));
     }
 
     /** Each column's quartiles, mean and count of NaN, on every rank. */
     public MatrixSummary summary() {
-        return MatrixSummary.of(named(view()));
+        return MatrixSummary.of(this);
     }
 
     private SampleCovariance with(String operation, DdMatrix other) {
@@ -1983,7 +1926,8 @@ public final class DdMatrix {
     // the tolerances.
 
     /**
-     * The eigenvalues and eigenvectors of a symmetric matrix, at no more than 14n³/3 operations and about four copies of it.
+     * The eigenvalues and eigenvectors of a symmetric matrix, at no more than 14n³/3 operations and about four copies
+     * of it.
      *
      * @throws TesseraException if the matrix is not symmetric up to rounding
      */
@@ -1999,8 +1943,8 @@ public final class DdMatrix {
     }
 
     /**
-     * The thin singular value decomposition. A square matrix takes no more than 28n³/3 operations and about five copies of
-     * it; a tall one takes 6mn² operations and two copies.
+     * The thin singular value decomposition. A square matrix takes no more than 28n³/3 operations and about five copies
+     * of it; a tall one takes 6mn² operations and two copies.
      */
     public Svd svd() {
         requireFinite("svd");
@@ -2021,9 +1965,9 @@ public final class DdMatrix {
     }
 
     /**
-     * An approximation to the first {@code count} singular values and vectors, from l = {@code count + oversampling} random
-     * columns and q {@code iterations}, at 4(q + 1)mnl operations and no copy. Value j is too small by a share of about
-     * (σₗ₊₁ / σⱼ)^(4q + 2), and exact if the rank is at most l. The seed fixes the result on any layout.
+     * An approximation to the first {@code count} singular values and vectors, from l = {@code count + oversampling}
+     * random columns and q {@code iterations}, at 4(q + 1)mnl operations and no copy. Value j is too small by a share
+     * of about (σₗ₊₁ / σⱼ)^(4q + 2), and exact if the rank is at most l. The seed fixes the result on any layout.
      */
     public Svd randomizedSvd(int count, int oversampling, int iterations, long seed) {
         requireCount("randomizedSvd", count, "singular values");
@@ -2043,8 +1987,8 @@ public final class DdMatrix {
     }
 
     /**
-     * The largest singular value over the least; infinite if that is 0. From about 10¹⁵ up the figure is mostly rounding
-     * error, and says only that the matrix is singular to working precision.
+     * The largest singular value over the least; infinite if that is 0. From about 10¹⁵ up the figure is mostly
+     * rounding error, and says only that the matrix is singular to working precision.
      */
     public double conditionP2() {
         double[] values = singularValues("conditionP2");
@@ -2061,7 +2005,7 @@ public final class DdMatrix {
     /** The number of singular values above the tolerance, at the cost of {@link #singularValues}. */
     public int rank(double tolerance) {
         Svd.requireTolerance(tolerance);
-        return Svd.countAbove(singularValues("rank"), tolerance);
+        return MinimumNorm.rank(singularValues("rank"), tolerance);
     }
 
     public DdMatrix pseudoInverse() {
@@ -2084,21 +2028,14 @@ public final class DdMatrix {
     }
 
     /**
-     * Of the X that make ‖A X − B‖ least, the one of least norm, for an A of any shape and rank. It costs an {@link #svd};
-     * a tall system takes 2mn² operations and no copy.
+     * Of the X that make ‖A X − B‖ least, the one of least norm, for an A of any shape and rank. It costs an {@link
+     * #svd}; a tall system takes 2mn² operations and no copy.
      */
     public DdMatrix solveMinimumNorm(DdMatrix b, double tolerance) {
         Svd.requireTolerance(tolerance);
         requireSystem("solveMinimumNorm", b);
         requireFinite("solveMinimumNorm");
-        long n = getNumCols();
-        if (!TallRows.suitsSystem(grid, view(), b.view())) {
-            return new Svd(grid, SingularTriplets.of(grid, view())).solve(b, tolerance);
-        }
-        View r = Norms.requireNoOverflow(TallRows.of(grid, view()).triangleBeside(b.view()))
-                .rows(0, n);
-        DdMatrix rotated = b.named(r.colsFrom(n).copy(grid.layout(n, b.getNumCols())));
-        return new Svd(grid, SingularTriplets.of(grid, r.cols(0, n).copy(grid.layout(n, n)))).solve(rotated, tolerance);
+        return solution(MinimumNorm.solve(grid, view(), b.view(), tolerance)).namedAs(b);
     }
 
     /** All principal components of the centred columns, unscaled. */
@@ -2112,8 +2049,8 @@ public final class DdMatrix {
     }
 
     /**
-     * The same with loadings and scores for only the first components. Tall data takes 2mn² operations and no copy, and any
-     * other a copy and its {@link #svd}; the scores take a product.
+     * The same with loadings and scores for only the first components. Tall data takes 2mn² operations and no copy, and
+     * any other a copy and its {@link #svd}; the scores take a product.
      */
     public Pca pca(boolean scale, int components) {
         if (getNumRows() < 2 || getNumCols() < 1) {
@@ -2406,6 +2343,16 @@ public final class DdMatrix {
         return result;
     }
 
+    /** A result with the column names of the first operand that has one for each of its columns. */
+    private DdMatrix namedByFirstThatFits(View entries, List<DdMatrix> operands) {
+        for (DdMatrix operand : operands) {
+            if (operand.colnames.size() == entries.cols()) {
+                return operand.named(entries);
+            }
+        }
+        return wrap(entries);
+    }
+
     /** These entries under the column names of another matrix. */
     DdMatrix namedAs(DdMatrix other) {
         return other.named(view());
@@ -2420,21 +2367,14 @@ public final class DdMatrix {
 
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */
     View zeros(long rows, long cols) {
-        Layout usual = grid.layout(rows, cols);
-        if (rows == getNumRows() && usual.cols().isWhole() && view().colAxis().isWhole()) {
-            return View.zeros(new Layout(view().rowAxis(), usual.cols()));
-        }
-        if (cols == getNumCols() && usual.rows().isWhole() && view().rowAxis().isWhole()) {
-            return View.zeros(new Layout(usual.rows(), view().colAxis()));
-        }
-        return View.zeros(usual);
+        return View.zeros(Layouts.alignedWith(grid, view(), rows, cols));
     }
 
     String shape() {
         return getNumRows() + " x " + getNumCols();
     }
 
-    void requireIndex(long row, long col) {
+    private void requireIndex(long row, long col) {
         if (!isInBounds(row, col)) {
             throw new ShapeException(
                     "A " + shape() + " matrix has no entry (" + row + ", " + col + "); indices count from 0.");

@@ -5,8 +5,12 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.ejml.simple.SimpleMatrix;
+import tessera.dmat.convert.Printout;
 
-/** R's summary of each column of a matrix. Every rank has all of it, and its text is a table with a line for each column. */
+/**
+ * R's summary of each column of a matrix. Every rank has all of it, and its text is a table with a line for each
+ * column.
+ */
 public record MatrixSummary(List<Column> columns) {
     /** The statistics of the entries other than the {@code missing} NaN. A column without a name goes by its index. */
     public record Column(
@@ -31,7 +35,7 @@ public record MatrixSummary(List<Column> columns) {
         List<Column> columns = new ArrayList<>();
         for (int j = 0; j < means.length; j++) {
             columns.add(new Column(
-                    Printout.label(a, j),
+                    Printout.label(a.colnames(), j),
                     quartiles.get(0, j),
                     quartiles.get(1, j),
                     quartiles.get(2, j),

@@ -1,17 +1,14 @@
 package tessera.dmat;
 
-import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.TesseraException;
-import tessera.dmat.product.Summa;
+import tessera.dmat.spectral.MinimumNorm;
 import tessera.dmat.spectral.SingularTriplets;
-import tessera.dmat.view.Replicated;
-import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
 /**
- * The thin singular value decomposition A = U diag(σ) Vᵀ of an m x n matrix: U and V have min(m, n) orthonormal columns,
- * or fewer if it is truncated.
+ * The thin singular value decomposition A = U diag(σ) Vᵀ of an m x n matrix: U and V have min(m, n) orthonormal
+ * columns, or fewer if it is truncated.
  *
  * <p>A <em>tolerance</em> is a share of the largest singular value; those at or below it count as 0. The default is
  * max(m, n) 2⁻⁵², as in EJML and NumPy.
@@ -32,7 +29,10 @@ public final class Svd {
         return values.clone();
     }
 
-    /** U itself, not a copy. A column's sign follows from A v = σ u, or from the rule of {@link #v} if σ is rounding error. */
+    /**
+     * U itself, not a copy. A column's sign follows from A v = σ u, or from the rule of {@link #v} if σ is rounding
+     * error.
+     */
     public DdMatrix u() {
         return u;
     }
@@ -52,7 +52,7 @@ public final class Svd {
     /** The number of singular values above the tolerance. */
     public int rank(double tolerance) {
         requireTolerance(tolerance);
-        return countAbove(values, tolerance);
+        return MinimumNorm.rank(values, tolerance);
     }
 
     public DdMatrix solve(SimpleMatrix b) {
@@ -72,10 +72,9 @@ public final class Svd {
                             + u.getNumRows() + " x " + v.getNumRows() + " and " + b.shape() + ".");
         }
         b.requireFinite("solve");
-        int rank = rank(tolerance);
-        View weights = Summa.product(u.view().cols(0, rank).t(), b.view(), u.grid.layout(rank, b.getNumCols()));
-        divideColumnsByValues(weights.t());
-        return finiteProduct(v.view().cols(0, rank), weights).namedAs(b);
+        requireTolerance(tolerance);
+        return u.solution(MinimumNorm.solve(u.grid, triplets(), b.view(), tolerance))
+                .namedAs(b);
     }
 
     public DdMatrix pseudoInverse() {
@@ -84,10 +83,8 @@ public final class Svd {
 
     /** The Moore-Penrose inverse V diag(1/σ) Uᵀ. Collective. */
     public DdMatrix pseudoInverse(double tolerance) {
-        int rank = rank(tolerance);
-        View scaled = v.view().cols(0, rank).copy();
-        divideColumnsByValues(scaled);
-        return finiteProduct(scaled, u.view().cols(0, rank).t());
+        requireTolerance(tolerance);
+        return u.solution(MinimumNorm.pseudoInverse(u.grid, triplets(), tolerance));
     }
 
     static double defaultTolerance(long rows, long cols) {
@@ -102,25 +99,12 @@ public final class Svd {
         }
     }
 
-    static int countAbove(double[] values, double tolerance) {
-        return (int)
-                Arrays.stream(values).filter(x -> x > tolerance * values[0]).count();
+    private SingularTriplets triplets() {
+        return new SingularTriplets(u.view(), values, v.view());
     }
 
     private double defaultTolerance() {
         return defaultTolerance(u.getNumRows(), v.getNumRows());
-    }
-
-    private void divideColumnsByValues(View a) {
-        double[] mine = Replicated.localPart(a.colAxis(), values);
-        for (int j = 0; j < mine.length; j++) {
-            double value = mine[j];
-            a.local().col(j).update(x -> x / value);
-        }
-    }
-
-    private DdMatrix finiteProduct(View a, View b) {
-        return u.solution(Summa.product(a, b, u.grid.layout(a.rows(), b.cols())));
     }
 
     @Override

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
-import tessera.dmat.view.EntryFunction;
 import tessera.grid.Grid;
 
 /** Matrices of awkward shapes over the {@link Sweep}, in layouts that change from one to the next. */

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Spmd;
 import tessera.dmat.DdMatrix;
+import tessera.dmat.EntryFunction;
 import tessera.dmat.LocalPart;
-import tessera.dmat.view.EntryFunction;
 import tessera.grid.Grid;
 import tessera.io.binary.Formats;
 

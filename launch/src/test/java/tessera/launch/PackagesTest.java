@@ -36,10 +36,12 @@ class PackagesTest {
             "launch", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report"),
             "bench", Set.of("comm", "grid", "dmat", "table", "io", "glm", "jobs", "report", "launch"));
 
-    /** The value types of comm's front package that the packages below it may use. They count as a package of their own. */
+    /** The value types of a front package that the packages below it may use. They count as a package of their own. */
     private static final Pattern VALUE_TYPE =
             Pattern.compile("tessera\\.comm\\.(TesseraException|Remedy|JobOption)(\\$.*)?");
 
+    private static final Pattern MATRIX_VALUE_TYPE =
+            Pattern.compile("tessera\\.dmat\\.(\\w+Exception|EntryFunction|EntryOperator)");
     private static final String VALUES = "tessera.comm.(values)";
 
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
@@ -49,7 +51,8 @@ class PackagesTest {
     static void readClasses() throws IOException {
         var report = new StringWriter();
         var out = new PrintWriter(report);
-        Stream<String> folders = Stream.of("comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
+        Stream<String> folders = Stream.of(
+                        "comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
                 .map(module -> ROOT.resolve(module).resolve("target/classes").toString());
         String[] words = Stream.concat(Stream.of("-verbose:class", "-filter:none"), folders)
                 .toArray(String[]::new);
@@ -79,7 +82,9 @@ class PackagesTest {
     }
 
     private static String packageOf(String type) {
-        return VALUE_TYPE.matcher(type).matches() ? VALUES : type.substring(0, type.lastIndexOf('.'));
+        boolean value = VALUE_TYPE.matcher(type).matches()
+                || MATRIX_VALUE_TYPE.matcher(type).matches();
+        return type.substring(0, type.lastIndexOf('.')) + (value ? ".(values)" : "");
     }
 
     private static void add(String user, String used) {
@@ -109,7 +114,8 @@ class PackagesTest {
                 .filter(user -> !module(user.getKey()).equals("comm"))
                 .flatMap(user -> user.getValue().stream()
                         .filter(used -> module(used).equals("comm")
-                                && !Set.of("tessera.comm", VALUES, "tessera.comm.farm").contains(used))
+                                && !Set.of("tessera.comm", VALUES, "tessera.comm.farm")
+                                        .contains(used))
                         .map(used -> user.getKey() + " uses " + used))
                 .toList();
         assertEquals(List.of("tessera.launch.shell uses tessera.comm.job"), intrusions);

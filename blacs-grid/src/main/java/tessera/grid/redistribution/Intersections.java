@@ -47,7 +47,7 @@ final class Intersections {
         void accept(int owner, int firstLocal, int length);
     }
 
-    /** Visits the stretches of this rank's indices that lie within one block on both axes. */
+    /** Visits the ranges of this rank's indices that lie within one block on both axes. */
     private static void forEachRun(Axis mine, Axis theirs, RunAction action) {
         int count = mine.localLength();
         for (int local = 0; local < count; ) {

@@ -58,7 +58,7 @@ public final class Redistribution {
                 || (team.size() == team.world().size() && source.copies().size() == 1);
     }
 
-    /** Room for one copy of the target, shared out within each of its teams of copies. */
+    /** Room for one copy of the target, distributed within each of its teams of copies. */
     private static LocalArray withoutCopies(Layout target) {
         Layout layout = target.cols().isWhole()
                 ? new Layout(

@@ -1,6 +1,7 @@
 package tessera.dmat.entry;
 
 import java.util.function.DoubleBinaryOperator;
+import tessera.dmat.EntryOperator;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 import tessera.grid.Layout;
@@ -40,6 +41,12 @@ public final class Elementwise {
             }
         }
         return target;
+    }
+
+    /** Whether {@code difference} is 0 for every pair of entries, which it gets in either order. Collective. */
+    public static boolean noneDiffer(View a, View b, DoubleBinaryOperator difference) {
+        Tile differences = b.copy(a.layout()).local().update(a.local(), difference);
+        return a.world().all(differences.fold(0, Math::max) == 0);
     }
 
     /** Replaces each x at (i, j) with f(i, j, x). Not collective. */

@@ -26,8 +26,8 @@ public final class Symmetry {
     private Symmetry() {}
 
     /**
-     * Whether each |aᵢⱼ − aⱼᵢ| is at most the tolerance times the largest of |aᵢⱼ|, √|aᵢᵢ aⱼⱼ| and 10⁻⁴ of the geometric
-     * mean of the sums of magnitudes in columns i and j. False if an entry is NaN. Collective.
+     * Whether each |aᵢⱼ − aⱼᵢ| is at most the tolerance times the largest of |aᵢⱼ|, √|aᵢᵢ aⱼⱼ| and 10⁻⁴ of the
+     * geometric mean of the sums of magnitudes in columns i and j. False if an entry is NaN. Collective.
      */
     public static boolean holds(View a, double tolerance) {
         double[] diagonal = Replicated.diagonal(a);
@@ -40,10 +40,24 @@ public final class Symmetry {
         return compare(a, scales, tolerance);
     }
 
+    /** Like {@link #holds}, but a NaN or an infinity passes if its mirror image is the same. Collective. */
+    public static boolean holdsWithNonFinite(View a, double tolerance) {
+        if (Norms.isFinite(a)) {
+            return holds(a, tolerance);
+        }
+        if (!Elementwise.noneDiffer(
+                a, a.t(), (x, y) -> Double.compare(x, y) == 0 || (Double.isFinite(x) && Double.isFinite(y)) ? 0 : 1)) {
+            return false;
+        }
+        View finite = a.copy();
+        finite.local().update(x -> Double.isFinite(x) ? x : 0);
+        return holds(finite, tolerance);
+    }
+
     /**
-     * The same at the default tolerance but without the sums, so that no large column hides a difference between small
-     * entries. Cholesky resolves each entry to the scale of its diagonal, and would solve another system. False unless
-     * all entries are finite. Collective.
+     * Like {@link #holds} at the default tolerance but without the sums, so that no large column hides a difference
+     * between small entries. Cholesky resolves each entry to the scale of its diagonal, and would solve another system.
+     * False unless all entries are finite. Collective.
      */
     public static boolean holdsBesideDiagonal(View a) {
         double[] diagonal = Replicated.diagonal(a);
@@ -51,8 +65,8 @@ public final class Symmetry {
     }
 
     /**
-     * Freivalds's test, which moves only vectors: with A scaled to a unit diagonal, is A x = Aᵀ x to the tolerance for a
-     * random x? A difference d escapes it with a chance of about tolerance / d, and a NaN or an infinity never.
+     * Freivalds's test, which moves only vectors: with A scaled to a unit diagonal, is A x = Aᵀ x to the tolerance for
+     * a random x? A difference d escapes it with a chance of about tolerance / d, and a NaN or an infinity never.
      */
     private static boolean passesProbe(View a, double[] diagonal, double tolerance) {
         var random = new SplittableRandom(diagonal.length);

@@ -63,7 +63,7 @@ public final class IndexList {
         return length;
     }
 
-    /** This rank's indices, if the list is dealt out along an axis. Collective. */
+    /** This rank's indices, if the list is distributed along an axis. Collective. */
     public long[] partOn(Axis axis) {
         return part.apply(axis);
     }

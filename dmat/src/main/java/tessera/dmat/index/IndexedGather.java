@@ -11,7 +11,7 @@ import tessera.grid.Axis;
 
 /**
  * Fetches items of a matrix, rows or single entries, from their owners. Each rank asks for what it wants, in any order
- * and with repeats, in rounds of a few MB: so no rank sees the whole list of wishes, or more of the matrix than it asks for.
+ * and with repeats, in rounds of a few MB: so no rank sees all the requests, or more of the matrix than it asks for.
  */
 final class IndexedGather {
     /** Takes entry j of the item that this rank asked for k-th. */
@@ -54,7 +54,7 @@ final class IndexedGather {
                 key -> a.local().index(rows.local(key % height), a.colAxis().local(key / height)));
     }
 
-    /** Hands the receiver the items with {@code key(0)} to {@code key(count - 1)}. Collective. */
+    /** Passes the receiver the items with {@code key(0)} to {@code key(count - 1)}. Collective. */
     void fetch(int count, IntToLongFunction key, Receiver receiver) {
         int perRound = Math.max(1, ROUND / Math.max(1, items.cols()));
         int most = comm.allreduce(count, Op.MAX);
@@ -73,23 +73,23 @@ final class IndexedGather {
             asked[owners[k]]++;
         }
         int[] order = new int[keys.length];
-        long[] wishes = new long[keys.length];
+        long[] requests = new long[keys.length];
         int[] next = starts(asked);
         for (int k = 0; k < keys.length; k++) {
             int slot = next[owners[k]]++;
             order[slot] = from + k;
-            wishes[slot] = keys[k];
+            requests[slot] = keys[k];
         }
 
-        int[] owed = new int[comm.size()];
-        comm.alltoall(Slice.of(asked), Slice.of(owed));
-        long[] orders = new long[starts(owed)[comm.size()]];
-        comm.alltoall(Slice.of(wishes), asked, Slice.of(orders), owed);
+        int[] toServe = new int[comm.size()];
+        comm.alltoall(Slice.of(asked), Slice.of(toServe));
+        long[] received = new long[starts(toServe)[comm.size()]];
+        comm.alltoall(Slice.of(requests), asked, Slice.of(received), toServe);
 
-        Slice packed = pack(orders, starts(owed));
+        Slice packed = pack(received, starts(toServe));
         int entries = keys.length * items.cols();
         incoming = incoming.length < entries ? new double[entries] : incoming;
-        comm.alltoall(packed, inEntries(owed), Slice.of(incoming, 0, entries), inEntries(asked));
+        comm.alltoall(packed, inEntries(toServe), Slice.of(incoming, 0, entries), inEntries(asked));
         unpack(order, starts(asked), receiver);
     }
 

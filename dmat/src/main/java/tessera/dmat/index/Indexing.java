@@ -4,8 +4,10 @@ import java.util.Arrays;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
+import tessera.grid.Grid;
 import tessera.grid.Layout;
 
 /** Reads and writes a matrix through lists of indices. All methods are collective. */
@@ -43,11 +45,23 @@ public final class Indexing {
 
     private Indexing() {}
 
+    /** A new matrix of the listed rows. */
+    public static View rows(Grid grid, View a, IndexList rows) {
+        return rows(a, rows, View.zeros(Layouts.alignedWith(grid, a, rows.length(), a.cols())));
+    }
+
+    /** A new matrix of the listed columns. */
+    public static View cols(Grid grid, View a, IndexList cols) {
+        View result = View.zeros(Layouts.alignedWith(grid, a, a.rows(), cols.length()));
+        rows(a.t(), cols, result.t());
+        return result;
+    }
+
     /**
-     * Fills {@code target} with the listed rows of {@code source}. Rows travel between ranks that have the same columns,
-     * so if the two deal their columns differently, the smaller is redistributed.
+     * Fills {@code target} with the listed rows of {@code source}. Rows travel between ranks that have the same
+     * columns, so if the two distribute their columns differently, the smaller is redistributed.
      */
-    public static View rows(View source, IndexList rows, View target) {
+    private static View rows(View source, IndexList rows, View target) {
         if (source.colAxis().matches(target.colAxis())) {
             return fetchRows(source, rows, target);
         }
@@ -57,7 +71,7 @@ public final class Indexing {
         return target.copyFrom(fetchRows(source, rows, View.zeros(withColumnsOf(source, target.rows()))));
     }
 
-    /** Fills each entry (i, j) of {@code target} with the one that is {@code place(i, j)}-th in the source's columns. */
+    /** Fills each entry (i, j) of {@code target} with the source's entry at the column-major index {@code place(i, j)}. */
     public static View entries(View source, LongBinaryOperator place, View target) {
         long[] rows = target.rowAxis().globals();
         long[] cols = target.colAxis().globals();

@@ -3,14 +3,17 @@ package tessera.dmat.index;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
+import tessera.dmat.entry.Elementwise;
 import tessera.dmat.entry.Logical;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
+import tessera.grid.Grid;
 
 /**
- * Reads and writes the entries that a mask marks, in R's order: column by column. The mask is first strung out as one
- * column with a stretch on each rank. What each rank keeps of its stretch is then a stretch of the result. All methods
- * are collective.
+ * Reads and writes the entries that a mask marks, in R's order: column by column. The mask is first flattened to one
+ * column with a contiguous range on each rank, so that what a rank selects is a contiguous range of the result. All
+ * methods are collective.
  */
 public final class Masks {
     private Masks() {}
@@ -20,19 +23,28 @@ public final class Masks {
         return mask.world().allreduce((long) mask.local().fold(0, (n, x) -> n + Logical.of(Logical.isTrue(x))), Op.SUM);
     }
 
-    /** A column with the places of the true entries. */
+    /** A column with the column-major index of each true entry. */
     public static View which(View mask) {
-        View marks = Reshaping.strungOut(mask);
+        View marks = Reshaping.flatten(mask);
         long first = marks.rowAxis().global(0);
         double[] places =
                 trueRows(marks.local()).mapToDouble(i -> (double) (first + i)).toArray();
         return stacked(marks, places, places.length);
     }
 
+    /** A matrix of two columns, with the row and the column of each true entry. */
+    public static View positions(Grid grid, View mask) {
+        View places = which(mask);
+        long height = mask.rows();
+        View result = View.zeros(grid.layout(places.rows(), 2)).fill((_, j) -> (double) j);
+        return Elementwise.update(
+                result, places, (j, place) -> (double) (j == 0 ? (long) place % height : (long) place / height));
+    }
+
     /** A column with the entries where the mask is true, and a NaN for each NaN in it. */
     public static View select(View a, View mask) {
-        double[] values = Reshaping.strungOut(a).local().array();
-        Tile marks = Reshaping.strungOut(mask).local();
+        double[] values = Reshaping.flatten(a).local().array();
+        Tile marks = Reshaping.flatten(mask).local();
         int kept = 0;
         for (int i = 0; i < marks.rows(); i++) {
             double mark = marks.get(i, 0);
@@ -44,9 +56,9 @@ public final class Masks {
 
     /** Overwrites the entries where the mask is true with those of a column, which has just as many. */
     public static void assign(View a, View mask, View column) {
-        View entries = Reshaping.strungOut(a);
-        int[] marked = trueRows(Reshaping.strungOut(mask).local()).toArray();
-        Tile values = column.in(Reshaping.stretches(a, marked.length)).local();
+        View entries = Reshaping.flatten(a);
+        int[] marked = trueRows(Reshaping.flatten(mask).local()).toArray();
+        Tile values = column.in(Reshaping.stackedLayout(a, marked.length)).local();
         for (int k = 0; k < marked.length; k++) {
             entries.local().set(marked[k], 0, values.get(k, 0));
         }
@@ -63,7 +75,7 @@ public final class Masks {
             }
         }
         a.across().allreduce(complete, Op.MIN);
-        return new View(Reshaping.column(a.rowAxis()), Tile.column(complete));
+        return new View(Layouts.wholeRows(a.rowAxis(), 1), Tile.column(complete));
     }
 
     private static IntStream trueRows(Tile marks) {
@@ -71,6 +83,6 @@ public final class Masks {
     }
 
     private static View stacked(View like, double[] mine, int count) {
-        return new View(Reshaping.stretches(like, count), Tile.on(mine, count, 1));
+        return new View(Reshaping.stackedLayout(like, count), Tile.on(mine, count, 1));
     }
 }

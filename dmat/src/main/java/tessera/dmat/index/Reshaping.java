@@ -1,17 +1,18 @@
 package tessera.dmat.index;
 
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
 import tessera.grid.Team;
 
 /**
- * Pours the entries of a matrix into another shape, by way of one long column. A rank that holds a stretch of whole
- * columns holds a stretch of that column too, in the same array. All methods are collective.
+ * Gives the entries of a matrix another shape, by way of one long column. A rank that holds a range of whole
+ * columns holds a range of that column too, in the same array. All methods are collective.
  */
 public final class Reshaping {
-    /** With fewer columns for each rank, whole ones would be shared out too unevenly, and they move one at a time. */
+    /** With fewer columns for each rank, whole ones would be distributed too unevenly, and they move one at a time. */
     private static final int FEW_COLUMNS = 4;
 
     private Reshaping() {}
@@ -21,7 +22,7 @@ public final class Reshaping {
         if (target.isEmpty()) {
             return target;
         }
-        View flat = (source.cols() == 1 ? source : strungOut(source)).rows(0, target.rows() * target.cols());
+        View flat = (source.cols() == 1 ? source : flatten(source)).rows(0, target.rows() * target.cols());
         if (hasFewColumns(target)) {
             for (long j = 0; j < target.cols(); j++) {
                 target.cols(j, j + 1).copyFrom(flat.rows(j * target.rows(), (j + 1) * target.rows()));
@@ -33,30 +34,26 @@ public final class Reshaping {
         return target.copyFrom(columns);
     }
 
-    /** A copy as one column, of which each rank in turn has a stretch. The stretches depend on the shape alone. */
-    static View strungOut(View a) {
+    /** A copy as one column, of which each rank in turn has a range. The ranges depend on the shape alone. */
+    static View flatten(View a) {
         if (!hasFewColumns(a)) {
             return asOneColumn(a.copy(wholeColumns(a)));
         }
-        View flat = View.zeros(column(Axis.balanced(everyone(a), a.rows() * a.cols())));
+        View flat = View.zeros(Layouts.wholeRows(Axis.balanced(everyone(a), a.rows() * a.cols()), 1));
         for (long j = 0; j < a.cols(); j++) {
             flat.rows(j * a.rows(), (j + 1) * a.rows()).copyFrom(a.cols(j, j + 1));
         }
         return flat;
     }
 
-    /** The layout of a column with a stretch on each rank, given the length of this rank's. */
-    static Layout stretches(View like, long mine) {
-        return column(Axis.contiguous(everyone(like), like.world().allgather(mine)));
-    }
-
-    static Layout column(Axis rows) {
-        return new Layout(rows, Axis.balanced(rows.team().alone(), 1));
+    /** The layout of a column with a range on each rank, given the length of this rank's. */
+    static Layout stackedLayout(View like, long mine) {
+        return Layouts.wholeRows(Axis.contiguous(everyone(like), like.world().allgather(mine)), 1);
     }
 
     private static View asOneColumn(View columns) {
         int mine = columns.local().rows() * columns.local().cols();
-        return new View(stretches(columns, mine), Tile.on(columns.local().array(), mine, 1));
+        return new View(stackedLayout(columns, mine), Tile.on(columns.local().array(), mine, 1));
     }
 
     private static boolean hasFewColumns(View a) {

@@ -9,7 +9,7 @@ import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
 
-/** Runs a function once on each whole row. If rows are split between ranks, they are first shared out whole. */
+/** Runs a function once on each whole row. If rows are split between ranks, they are first distributed whole. */
 public final class RowMapping {
     private RowMapping() {}
 

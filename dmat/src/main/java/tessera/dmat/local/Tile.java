@@ -33,8 +33,8 @@ public final class Tile {
     }
 
     /**
-     * The array length that a tile of this shape needs. netlib's bounds checks reject a valid window at the bottom right
-     * of an array unless a spare column follows it.
+     * The array length that a tile of this shape needs. netlib's bounds checks reject a valid window at the bottom
+     * right of an array unless a spare column follows it.
      */
     public static long capacity(long rows, long cols) {
         return rows * (cols > 1 ? cols + 1 : cols);
@@ -139,7 +139,7 @@ public final class Tile {
                 : new Tile(data, start, rows, cols, stride, false);
     }
 
-    /** The entries as a message, in storage order. They must fill one stretch of the array. */
+    /** The entries as a message, in storage order. They must fill one contiguous range of the array. */
     public Slice slice() {
         if (!isEmpty() && stride != height) {
             throw new IllegalStateException("The entries of " + this + " are not contiguous");

@@ -2,6 +2,7 @@ package tessera.dmat.reduce;
 
 import java.util.Arrays;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.View;
 
 /**
  * The centre and spread of each sample, by the corrected two-pass method, which keeps its digits however large the mean
@@ -32,9 +33,16 @@ public final class Moments {
         return new Moments(samples, true);
     }
 
-    /** Collective. */
-    public static Moments aboutZero(Samples samples) {
-        return new Moments(samples, false);
+    /** A copy with its columns centred, or divided by √(Σx² / (n − 1)), or both, passing over NaN. Collective. */
+    public static View scaled(View a, boolean center, boolean scale) {
+        View result = a.copy();
+        Samples columns = Samples.ofColumns(a).withoutNaN();
+        if (scale) {
+            new Moments(columns, center).standardize(result.local());
+        } else if (center) {
+            aboutMeans(columns).centre(result.local());
+        }
+        return result;
     }
 
     private void add(int sample, double[] run, int length) {

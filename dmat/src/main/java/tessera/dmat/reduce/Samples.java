@@ -7,12 +7,15 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
 /**
- * Sets of numbers that each reduce to one: the columns of a matrix, or all its entries as a single sample. The ranks of
- * {@link #comm} have the same samples and a share of each. A reduction is collective over them, and gives each of them a
- * value for each sample.
+ * The samples of which to take a statistic: each column of a matrix, or all its entries as one. The ranks of {@link
+ * #comm} have the same samples and a share of each. A reduction is collective over them, and gives each of them a value
+ * for each sample.
  */
 public final class Samples {
-    /** What to do with the first {@code length} numbers in {@code run}, which are from one sample. It may overwrite them. */
+    /**
+     * What to do with the first {@code length} numbers in {@code run}, which are from one sample. It may overwrite
+     * them.
+     */
     @FunctionalInterface
     interface Action {
         void accept(int sample, double[] run, int length);

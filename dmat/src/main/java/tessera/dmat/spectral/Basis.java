@@ -12,9 +12,9 @@ import tessera.grid.Grid;
 import tessera.grid.Layout;
 
 /**
- * The orthogonal matrix that divide and conquer builds up, or a block on its diagonal. Whole rows are dealt round all
- * ranks. Every step combines columns, with coefficients that each rank can make for itself, so no entries ever move and
- * all ranks share every product evenly, whatever deflates.
+ * The orthogonal matrix that divide and conquer builds up, or a block on its diagonal. Whole rows are distributed
+ * cyclically over all ranks. Every step combines columns, with coefficients that each rank can make for itself, so no
+ * entries ever move and all ranks share every product evenly, whatever deflates.
  */
 final class Basis {
     /** Writes the coefficients of a new column, or any multiple of them. */
@@ -92,8 +92,8 @@ final class Basis {
     }
 
     /**
-     * Replaces the first columns with combinations, of unit length, of the plan's kept columns, and puts the deflated ones
-     * after them. The zero blocks above and below the split cost no arithmetic.
+     * Replaces the first columns with combinations, of unit length, of the plan's kept columns, and puts the deflated
+     * ones after them. The zero blocks above and below the split cost no arithmetic.
      */
     void combine(Merge.Plan plan, Coefficients coefficients) {
         Tile old = gathered(plan.sources());

@@ -9,9 +9,9 @@ import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 
 /**
- * A = Q B Pᵀ for an A with at least as many rows as columns, with B upper bidiagonal, by blocked Householder reflections:
- * 4mn² − 4n³/3 operations, half of them in products with vectors. Each column costs three collectives within grid rows
- * and three within grid columns.
+ * A = Q B Pᵀ for an A with at least as many rows as columns, with B upper bidiagonal, by blocked Householder
+ * reflections: 4mn² − 4n³/3 operations, half of them in products with vectors. Each column costs three collectives
+ * within grid rows and three within grid columns.
  */
 final class Bidiagonalization {
     private final View a;
@@ -68,7 +68,7 @@ final class Bidiagonalization {
     /** Reflecting from the left takes A to A − v yᵀ, where y = τ Aᵀ v. To reduce a row, pass the transpose. */
     private double reduceColumn(DelayedUpdate corner, int terms) {
         move.recycle();
-        corner.settleFirstColumn(terms);
+        corner.updateFirstColumn(terms);
         double tau = corner.reflectFirstColumn(terms, move);
 
         DelayedUpdate rest = corner.from(0, 1);

@@ -3,17 +3,16 @@ package tessera.dmat.spectral;
 import tessera.dmat.factor.Householder;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
-import tessera.grid.Axis;
 import tessera.grid.Grid;
-import tessera.grid.Layout;
 
 /**
  * The matrix A − L Rᵀ, with the subtraction put off until a panel of reflectors is complete and it can be one large
- * product (Dongarra, Hammarling and Sorensen, 1989). A rank holds the rows of L for its rows of A, and the rows of R for
- * its columns. Each reflector adds terms, which are columns of L and R; methods take the number of terms so far.
+ * product (Dongarra, Hammarling and Sorensen, 1989). A rank holds the rows of L for its rows of A, and the rows of R
+ * for its columns. Each reflector adds terms, which are columns of L and R; methods take the number of terms so far.
  */
 record DelayedUpdate(View a, View left, View right) {
     /** Wider panels speed up the large product, but by less than their terms slow down each column. */
@@ -31,9 +30,11 @@ record DelayedUpdate(View a, View left, View right) {
 
     /** A with no terms yet, and room for two for each column of a panel. Collective. */
     static DelayedUpdate of(View a) {
-        Axis room = Axis.balanced(a.colAxis().team().alone(), 2L * width(a));
+        long terms = 2L * width(a);
         return new DelayedUpdate(
-                a, View.zeros(new Layout(a.rowAxis(), room)), View.zeros(new Layout(a.colAxis(), room)));
+                a,
+                View.zeros(Layouts.wholeRows(a.rowAxis(), terms)),
+                View.zeros(Layouts.wholeRows(a.colAxis(), terms)));
     }
 
     DelayedUpdate t() {
@@ -56,7 +57,7 @@ record DelayedUpdate(View a, View left, View right) {
     }
 
     /** Carries out the subtraction on the first column alone. */
-    void settleFirstColumn(int terms) {
+    void updateFirstColumn(int terms) {
         if (a.colAxis().isLocal(0)) {
             Tile weights = right.local().row(0).cols(0, terms).t();
             Kernels.multiply(
@@ -65,7 +66,7 @@ record DelayedUpdate(View a, View left, View right) {
     }
 
     /**
-     * Reflects the settled first column onto its top by I − τ v vᵀ, leaves v below that and in a new column of L, and
+     * Reflects the updated first column onto its top by I − τ v vᵀ, leaves v below that and in a new column of L, and
      * returns τ. Collective. Only the column's owners compute v: where the column is mere rounding error, ranks with
      * different BLAS kernels would find quite different ones.
      */

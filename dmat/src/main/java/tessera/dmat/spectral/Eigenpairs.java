@@ -12,7 +12,7 @@ public record Eigenpairs(double[] values, View vectors) {
         SafeScaling scaling = SafeScaling.of(a);
         var reduced = Tridiagonalization.of(scaling.apply(DelayedUpdate.workingCopy(grid, a)));
         Eigenpairs pairs =
-                reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).dealtOver(grid));
+                reduced.transformBack(TridiagonalEigen.of(grid, reduced.band()).inDefaultLayout(grid));
         Signs.apply(Signs.of(pairs.vectors), pairs.vectors);
         return new Eigenpairs(scaling.undo(pairs.values), pairs.vectors);
     }
@@ -24,7 +24,7 @@ public record Eigenpairs(double[] values, View vectors) {
         return scaling.undo(reduced.band().values(grid.world(), SpectralKernels::tridiagonalEigenvalues));
     }
 
-    private Eigenpairs dealtOver(Grid grid) {
+    private Eigenpairs inDefaultLayout(Grid grid) {
         return new Eigenpairs(values, vectors.in(grid.layout(vectors.rows(), vectors.cols())));
     }
 }

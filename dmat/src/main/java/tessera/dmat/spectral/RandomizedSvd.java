@@ -15,8 +15,9 @@ public final class RandomizedSvd {
     private RandomizedSvd() {}
 
     /**
-     * Finds {@code samples} orthonormal columns Q that nearly span the leading left singular vectors, and takes the first
-     * {@code count} triplets of Q Qᵀ A. It reads A 2 {@code iterations} + 2 times, and never copies it. Collective.
+     * Finds {@code samples} orthonormal columns Q that nearly span the leading left singular vectors, and takes the
+     * first {@code count} triplets of Q Qᵀ A. It reads A 2 {@code iterations} + 2 times, and never copies it.
+     * Collective.
      */
     public static SingularTriplets of(Grid grid, View a, int count, int samples, int iterations, long seed) {
         View probes = RandomMatrices.uniform(View.zeros(layout(grid, a.t(), samples)), seed, "randomized SVD");
@@ -44,7 +45,7 @@ public final class RandomizedSvd {
         return q;
     }
 
-    /** For a few columns as long as A's; they lie beside A's rows if it is dealt by whole rows. */
+    /** For a few columns as long as A's; they lie beside A's rows if it is distributed by whole rows. */
     private static Layout layout(Grid grid, View a, long cols) {
         Layout usual = grid.layout(a.rows(), cols);
         return a.colAxis().isWhole() && usual.cols().isWhole() ? new Layout(a.rowAxis(), usual.cols()) : usual;

@@ -24,7 +24,10 @@ public record SingularTriplets(View u, double[] values, View v) {
         return triplets.withSigns();
     }
 
-    /** The singular values alone. A tall or wide matrix that is dealt by whole rows or columns is not copied. Collective. */
+    /**
+     * The singular values alone. A tall or wide matrix that is distributed by whole rows or columns is not copied.
+     * Collective.
+     */
     public static double[] valuesOf(Grid grid, View a) {
         if (a.rows() < a.cols()) {
             return valuesOf(grid, a.t());

@@ -31,7 +31,7 @@ public final class Standardization {
         this.scaled = scaled;
     }
 
-    /** Tall data is dealt by whole rows, and any other stays as it is. */
+    /** Tall data is distributed by whole rows, and any other stays as it is. */
     public static Layout layout(Grid grid, View data) {
         return grid.isTall(data.rows(), data.cols()) ? TallRows.layout(grid, data) : data.layout();
     }

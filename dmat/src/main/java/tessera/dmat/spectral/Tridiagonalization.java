@@ -14,8 +14,8 @@ import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 
 /**
- * A = Q T Qᵀ for a symmetric A, with T tridiagonal, by blocked Householder reflections: 4n³/3 operations, half of them in
- * products with vectors. Each column costs a few collectives of n/√P entries within grid rows and columns.
+ * A = Q T Qᵀ for a symmetric A, with T tridiagonal, by blocked Householder reflections: 4n³/3 operations, half of them
+ * in products with vectors. Each column costs a few collectives of n/√P entries within grid rows and columns.
  */
 final class Tridiagonalization {
     private final View a;
@@ -23,7 +23,10 @@ final class Tridiagonalization {
     private final TwoWayProduct product;
     private final Mover move = new Mover();
 
-    /** Overwrites the lower triangle of a {@link DelayedUpdate#workingCopy}, on which alone the result depends. Collective. */
+    /**
+     * Overwrites the lower triangle of a {@link DelayedUpdate#workingCopy}, on which alone the result depends.
+     * Collective.
+     */
     static Tridiagonalization of(View a) {
         return a.world()
                 .measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, () -> new Tridiagonalization(a));
@@ -64,7 +67,7 @@ final class Tridiagonalization {
     /** Reflecting from both sides takes A to A − v wᵀ − w vᵀ, where y = τ A v and w = y − (τ yᵀv / 2) v. */
     private double reduceColumn(DelayedUpdate corner, int terms) {
         move.recycle();
-        corner.settleFirstColumn(terms);
+        corner.updateFirstColumn(terms);
         double scalar = corner.from(1, 0).reflectFirstColumn(terms, move);
 
         DelayedUpdate rest = corner.from(1, 1);
@@ -98,7 +101,10 @@ final class Tridiagonalization {
         a.across().allreduce(y.slice(), Op.SUM);
     }
 
-    /** Deals out by A's columns a vector that is dealt by its rows. The owner of each diagonal block has that stretch. */
+    /**
+     * Distributes by A's columns a vector that is distributed by its rows. The owner of each diagonal block has that
+     * range.
+     */
     private void transpose(List<Strip> strips, Tile byRows, Tile byColumns) {
         byColumns.fill(0);
         for (Strip strip : strips) {

@@ -58,7 +58,7 @@ public final class Mover {
         return fetch(panel, panel.rowAxis().whole(), panel.colAxis());
     }
 
-    /** The panel, dealt out along other axes. The result may be {@code panel} itself. */
+    /** The panel, distributed along other axes. The result may be {@code panel} itself. */
     public View fetch(View panel, Axis rows, Axis cols) {
         return panel.layout().matches(new Layout(rows, cols)) ? panel : copy(panel, rows, cols);
     }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import tessera.comm.Op;
 import tessera.dmat.local.Tile;
 import tessera.grid.Axis;
-import tessera.grid.Layout;
 
 /** One value for each column of a matrix without copies, as an array on every rank. All methods are collective. */
 public final class Replicated {
@@ -25,8 +24,7 @@ public final class Replicated {
 
     /** The whole of a vector, from this rank's part of it on an axis. */
     public static double[] gather(Axis axis, double[] mine) {
-        var layout = new Layout(axis, Axis.balanced(axis.team().alone(), 1));
-        return new View(layout, Tile.column(mine)).gather().array();
+        return new View(Layouts.wholeRows(axis, 1), Tile.column(mine)).gather().array();
     }
 
     /** The total for each row of A, from this rank's shares of those of its rows, which it overwrites. */

@@ -1,6 +1,7 @@
 package tessera.dmat.view;
 
 import tessera.comm.Communicator;
+import tessera.dmat.EntryFunction;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.grid.Axis;

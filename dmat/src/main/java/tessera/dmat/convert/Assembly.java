@@ -1,33 +1,35 @@
-package tessera.dmat;
+package tessera.dmat.convert;
 
 import java.util.Arrays;
+import java.util.Optional;
+import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.dmat.view.EntryFunction;
+import tessera.dmat.EntryFunction;
+import tessera.dmat.ShapeException;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
 
-/** Builds matrices from data that only some ranks hold. What is wrong with one rank's data is thrown on all. */
-final class Intake {
-    private Intake() {}
+/** Builds matrices from data that only some ranks hold, and gathers them. An error in one rank's data is thrown on all. */
+public final class Assembly {
+    private Assembly() {}
 
     /** Each rank's rows, left where they are. Only ranks with rows need to know the number of columns. */
-    static View stack(Grid grid, int rows, int cols, EntryFunction localEntries) {
+    public static View stack(Grid grid, int rows, int cols, EntryFunction localEntries) {
         long[] heights = grid.world().allgather((long) rows);
         int width = agreedWidth(heights, grid.world().allgather(cols));
-        View a = View.zeros(new Layout(
-                Axis.contiguous(grid.everyone(), heights),
-                Axis.balanced(grid.everyone().alone(), width)));
+        View a = View.zeros(Layouts.wholeRows(Axis.contiguous(grid.everyone(), heights), width));
         long first = a.rowAxis().global(0);
         return a.fill((i, j) -> localEntries.at(i - first, j));
     }
 
     /** The root's matrix in the usual layout, sent a panel at a time so that the root needs no second copy. */
-    static View scatter(Grid grid, int root, @Nullable SimpleMatrix whole) {
+    public static View scatter(Grid grid, int root, @Nullable SimpleMatrix whole) {
         Communicator world = grid.world();
         requireRank(world, root);
         if (world.broadcast(whole == null, root)) {
@@ -48,14 +50,36 @@ final class Intake {
         return a;
     }
 
-    static void requireRank(Communicator world, int root) {
+    /** The whole matrix on every rank. */
+    public static SimpleMatrix gather(View a) {
+        return fromRowMajor(a, a.t().gather().array());
+    }
+
+    /** The whole matrix on the root, and nothing on the other ranks. */
+    public static Optional<SimpleMatrix> gather(Grid grid, int root, View a) {
+        requireRank(grid.world(), root);
+        long[] counts = new long[grid.world().size()];
+        counts[root] = a.rows();
+        View gathered = a.t().copy(new Layout(a.colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
+        return grid.world().rank() == root
+                ? Optional.of(fromRowMajor(a, gathered.local().array()))
+                : Optional.empty();
+    }
+
+    private static SimpleMatrix fromRowMajor(View a, double[] entries) {
+        // A tile's array ends in spare room, which a caller of getData() must not see.
+        double[] exact = Arrays.copyOf(entries, (int) (a.rows() * a.cols()));
+        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) a.rows(), (int) a.cols(), exact));
+    }
+
+    private static void requireRank(Communicator world, int root) {
         if (root < 0 || root >= world.size()) {
             throw new TesseraException("There is no rank " + root + " among " + world.size() + "; ranks count from 0.");
         }
     }
 
     /** The length that all the rows have. Not collective. */
-    static int widthOf(double[][] rows) {
+    public static int widthOf(double[][] rows) {
         for (int i = 1; i < rows.length; i++) {
             if (rows[i].length != rows[0].length) {
                 throw new ShapeException("The rows of a matrix must be of one length, but row 0 has " + rows[0].length

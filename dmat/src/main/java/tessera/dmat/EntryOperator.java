@@ -1,4 +1,4 @@
-package tessera.dmat.entry;
+package tessera.dmat;
 
 /** A new value for the entry at a global row and column, both from 0, given its old one. */
 @FunctionalInterface

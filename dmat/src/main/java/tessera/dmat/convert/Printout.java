@@ -1,4 +1,4 @@
-package tessera.dmat;
+package tessera.dmat.convert;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -13,22 +13,24 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
 
 /** Matrices and numbers as text for people. */
-final class Printout {
+public final class Printout {
     private static final MathContext DIGITS = new MathContext(6);
     private static final String GAP = "...";
 
     private Printout() {}
 
-    /** Up to 20 rows and 10 columns in full, and of more only the first and last few, which are all that moves. Collective. */
-    static String of(DdMatrix a, DoubleFunction<String> format) {
-        long[] rows = shown(a.getNumRows(), 20, 5);
-        long[] cols = shown(a.getNumCols(), 10, 4);
+    /**
+     * Up to 20 rows and 10 columns in full, and of more only the first and last few, which are all that moves.
+     * Collective.
+     */
+    public static String of(View a, List<String> colnames, DoubleFunction<String> format) {
+        long[] rows = shown(a.rows(), 20, 5);
+        long[] cols = shown(a.cols(), 10, 4);
         Tile corners = Tile.zeros(rows.length, cols.length);
-        Indexing.entries(
-                a.view(), (i, j) -> rows[(int) i] + cols[(int) j] * a.getNumRows(), View.replicated(corners, a.view()));
+        Indexing.entries(a, (i, j) -> rows[(int) i] + cols[(int) j] * a.rows(), View.replicated(corners, a));
 
         List<List<String>> lines = new ArrayList<>();
-        lines.add(line("", cols, j -> label(a, cols[j])));
+        lines.add(line("", cols, j -> label(colnames, cols[j])));
         for (int i = 0; i < rows.length; i++) {
             if (followsGap(rows, i)) {
                 lines.add(line(GAP, cols, _ -> GAP));
@@ -36,16 +38,16 @@ final class Printout {
             Tile row = corners.row(i);
             lines.add(line("[" + rows[i] + ",]", cols, j -> format.apply(row.get(0, j))));
         }
-        return a + "\n" + table(lines);
+        return table(lines);
     }
 
-    static String label(DdMatrix a, long col) {
-        String name = a.colnames().isEmpty() ? "" : a.colnames().get((int) col);
+    public static String label(List<String> colnames, long col) {
+        String name = colnames.isEmpty() ? "" : colnames.get((int) col);
         return name.isEmpty() ? "[," + col + "]" : name;
     }
 
     /** A whole number in full, and any other to six digits. */
-    static String number(double x) {
+    public static String number(double x) {
         if (!Double.isFinite(x)) {
             return Double.toString(x).replace("Infinity", "Inf");
         }
@@ -57,7 +59,7 @@ final class Printout {
     }
 
     /** Cells set flush right in columns. Control characters, which would garble a terminal, become spaces. */
-    static String table(List<List<String>> lines) {
+    public static String table(List<List<String>> lines) {
         int[] widths = new int[lines.getFirst().size()];
         for (List<String> line : lines) {
             for (int j = 0; j < widths.length; j++) {

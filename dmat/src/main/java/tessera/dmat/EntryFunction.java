@@ -1,4 +1,4 @@
-package tessera.dmat.view;
+package tessera.dmat;
 
 /** The entry of a matrix at a global row and column, both from 0. */
 @FunctionalInterface
