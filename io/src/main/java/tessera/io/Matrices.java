@@ -14,11 +14,11 @@ import tessera.grid.Grid;
 import tessera.grid.Layout;
 import tessera.table.Column;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
-import tessera.table.StrayText;
 import tessera.table.Table;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.Excerpt;
 
 /**
  * Reads and writes matrices, in the format that a file's extension names. Every format of {@link Tables} serves, if the

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tessera.comm.TesseraException;
-import tessera.table.ColumnNames;
+import tessera.table.text.ColumnNames;
 
 /**
  * How to read a table. Immutable: start from {@link #DEFAULTS}, which works out all that a file makes plain, and give

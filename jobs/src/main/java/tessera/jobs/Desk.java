@@ -18,7 +18,7 @@ import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
 import tessera.io.file.FileFailure;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** Rank 0's side of {@code each}: it makes a job of every item, and prints each job's output whole when its turn comes. */
 final class Desk implements Dispatcher.Office {

@@ -1,31 +1,34 @@
 package tessera.table;
 
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
  * One number for each group, for {@link Groups#summarise}. Missing values are left out, and what does not exist, such as
  * the mean of no values, is missing. The result is named like {@code mean_price} unless {@link #as} names it.
  */
 public final class Aggregate {
+    /** Makes a value of each group. Group k has the local rows from {@code starts[k]} up to {@code starts[k + 1]}. */
+    interface Reduction {
+        Column apply(Table table, int[] starts);
+    }
+
     final String name;
-    final Optional<String> column;
-    final ToDoubleFunction<double[]> function;
+    final Reduction reduction;
 
-    /** Whether the result is in the column's own units, so that the least of some dates is a date. */
-    final boolean keepsType;
-
-    private Aggregate(String name, Optional<String> column, ToDoubleFunction<double[]> function, boolean keepsType) {
+    private Aggregate(String name, Reduction reduction) {
         this.name = name;
-        this.column = column;
-        this.function = function;
-        this.keepsType = keepsType;
+        this.reduction = reduction;
     }
 
     /** The number of rows, named {@code n}. */
     public static Aggregate count() {
-        return new Aggregate("n", Optional.empty(), values -> values.length, false);
+        return new Aggregate(
+                "n",
+                (_, starts) -> NumberColumn.of(groups(starts)
+                        .mapToDouble(k -> starts[k + 1] - starts[k])
+                        .toArray()));
     }
 
     /** The number of values that a numeric column has. */
@@ -60,29 +63,42 @@ public final class Aggregate {
         });
     }
 
+    /** The least value, in the column's own type and with all its digits. */
     public static Aggregate min(String column) {
-        return new Aggregate(
-                "min_" + column,
-                Optional.of(column),
-                values -> Arrays.stream(values).min().orElse(Double.NaN),
-                true);
+        return extreme("min_" + column, column, ExtremeRow.LEAST);
     }
 
     public static Aggregate max(String column) {
-        return new Aggregate(
-                "max_" + column,
-                Optional.of(column),
-                values -> Arrays.stream(values).max().orElse(Double.NaN),
-                true);
+        return extreme("max_" + column, column, ExtremeRow.GREATEST);
+    }
+
+    private static Aggregate extreme(String name, String column, ExtremeRow wanted) {
+        return new Aggregate(name, (table, starts) -> {
+            Column values = table.numeric(column);
+            return values.take(groups(starts)
+                    .map(k -> wanted.among(values, starts[k], starts[k + 1]))
+                    .toArray());
+        });
     }
 
     /** Any function of a group's values. It gets them in row order, in an array that it may change. */
     public static Aggregate of(String name, String column, ToDoubleFunction<double[]> function) {
-        return new Aggregate(name, Optional.of(column), function, false);
+        return new Aggregate(name, (table, starts) -> {
+            double[] values = table.numbers(column);
+            return NumberColumn.of(groups(starts)
+                    .mapToDouble(k -> function.applyAsDouble(Arrays.stream(values, starts[k], starts[k + 1])
+                            .filter(value -> !Double.isNaN(value))
+                            .toArray()))
+                    .toArray());
+        });
     }
 
     public Aggregate as(String newName) {
-        return new Aggregate(newName, column, function, keepsType);
+        return new Aggregate(newName, reduction);
+    }
+
+    private static IntStream groups(int[] starts) {
+        return IntStream.range(0, starts.length - 1);
     }
 
     private static double mean(double[] values) {

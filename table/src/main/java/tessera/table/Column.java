@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +20,21 @@ public sealed interface Column permits NumberColumn, IntegerColumn, TextColumn {
     @Nullable
     String text(int row);
 
+    /** The declared levels of a factor. Only a {@link TextColumn} can have them. */
+    default Optional<Categories> categories() {
+        return Optional.empty();
+    }
+
     /** The given rows, in the given order. */
     Column take(int[] rows);
 
     /** A copy of the rows from {@code from} up to {@code to}. */
     Column slice(int from, int to);
 
-    /** The rows of one or more columns of the same type, end to end. */
+    /**
+     * The rows of one or more columns of the same type, end to end. Factors give a factor with the {@link Categories#union
+     * union} of their levels, unless another part holds plain text.
+     */
     static Column concat(List<? extends Column> parts) {
         Column first = parts.getFirst();
         long size = 0;

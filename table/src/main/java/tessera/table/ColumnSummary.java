@@ -1,25 +1,31 @@
 package tessera.table;
 
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.DoubleStream;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
+import tessera.table.text.DistinctStrings;
 
 /**
  * What a column holds over all ranks. Replicated.
  *
  * @param range the least and the greatest value as text; empty for a text column and for one with no values
- * @param levelCount the number of distinct values of a text column, and 0 for other types
- * @param firstLevels the first of those values in code point order
+ * @param levelCount the number of a factor's levels, used or not, or of other text's distinct values; 0 for other types
+ * @param firstLevels the first of those: in a factor's own order, and otherwise in code point order
+ * @param categories the levels of a factor
  */
 public record ColumnSummary(
-        String name, ColumnType type, long missing, List<String> range, long levelCount, List<String> firstLevels) {
+        String name,
+        ColumnType type,
+        long missing,
+        List<String> range,
+        long levelCount,
+        List<String> firstLevels,
+        Optional<Categories> categories) {
 
     /** Summarises every column, with up to {@code shownLevels} levels of each. Collective. */
     public static List<ColumnSummary> of(Table table, int shownLevels) {
@@ -30,55 +36,62 @@ public record ColumnSummary(
                         .filter(column::isMissing)
                         .count())
                 .toArray();
-        List<DoubleSummaryStatistics> local = columns.stream()
-                .map(column -> column instanceof NumberColumn numbers
-                        ? DoubleStream.of(numbers.values())
-                                .filter(value -> !Double.isNaN(value))
-                                .summaryStatistics()
-                        : new DoubleSummaryStatistics())
-                .toList();
-        double[] least =
-                local.stream().mapToDouble(DoubleSummaryStatistics::getMin).toArray();
-        double[] greatest =
-                local.stream().mapToDouble(DoubleSummaryStatistics::getMax).toArray();
         world.allreduce(Slice.of(missing), Op.SUM);
-        world.allreduce(least, Op.MIN);
-        world.allreduce(greatest, Op.MAX);
+        List<Column> ends = ends(world, columns);
 
         var summaries = new ArrayList<ColumnSummary>();
         for (int j = 0; j < columns.size(); j++) {
             Column column = columns.get(j);
+            Optional<Categories> categories = column.categories();
             List<String> range = List.of();
             long levelCount = 0;
             List<String> levels = List.of();
-            if (missing[j] < table.rowCount()) {
-                switch (column) {
-                    case NumberColumn _ ->
-                        range = ends(NumberColumn.of(column.type(), new double[] {least[j], greatest[j]}));
-                    case IntegerColumn integers -> range = range(world, integers);
-                    case TextColumn text -> {
-                        levels = Levels.first(world, text.dictionary(), shownLevels);
-                        levelCount =
-                                levels.size() < shownLevels ? levels.size() : Levels.count(world, text.dictionary());
-                    }
-                }
+            if (categories.isPresent()) {
+                levelCount = categories.get().levels().size();
+                levels = categories.get().levels().stream().limit(shownLevels).toList();
+            } else if (column instanceof TextColumn text) {
+                levels = DistinctStrings.first(world, text.dictionary(), shownLevels);
+                levelCount =
+                        levels.size() < shownLevels ? levels.size() : DistinctStrings.count(world, text.dictionary());
+            } else if (missing[j] < table.rowCount()) {
+                range = List.of(
+                        Objects.requireNonNull(ends.get(j).text(0)),
+                        Objects.requireNonNull(ends.get(j).text(1)));
             }
-            summaries.add(
-                    new ColumnSummary(table.names().get(j), column.type(), missing[j], range, levelCount, levels));
+            summaries.add(new ColumnSummary(
+                    table.names().get(j), column.type(), missing[j], range, levelCount, levels, categories));
         }
         return summaries;
     }
 
-    private static List<String> range(Communicator world, IntegerColumn column) {
-        var values = IntStream.range(0, column.size())
-                .filter(row -> !column.isMissing(row))
-                .mapToLong(row -> column.values()[row])
-                .summaryStatistics();
-        long[] ends = {world.allreduce(values.getMin(), Op.MIN), world.allreduce(values.getMax(), Op.MAX)};
-        return ends(IntegerColumn.of(ends, new BitSet(), column.width()));
+    /** The type in a word or two: {@code factor}, {@code ordered factor}, or else the name of the {@link #type}. */
+    public String typeName() {
+        return categories
+                .map(levels -> levels.isOrdered() ? "ordered factor" : "factor")
+                .orElse(type.toString());
     }
 
-    private static List<String> ends(Column pair) {
-        return List.of(Objects.requireNonNull(pair.text(0)), Objects.requireNonNull(pair.text(1)));
+    /** For each column, the two rows with its least and greatest value on any rank. Text has none. */
+    private static List<Column> ends(Communicator world, List<Column> columns) {
+        Packing packing = Packing.PLAIN;
+        byte[] mine = packing.pack(columns.stream().map(ColumnSummary::ends).toList());
+        return packing.unpack(world.combine(mine, (a, b) -> {
+            List<Column> left = packing.unpack(a);
+            List<Column> right = packing.unpack(b);
+            return packing.pack(IntStream.range(0, left.size())
+                    .mapToObj(j -> ends(Column.concat(List.of(left.get(j), right.get(j)))))
+                    .toList());
+        }));
+    }
+
+    private static Column ends(Column column) {
+        if (column instanceof TextColumn) {
+            return TextColumn.of();
+        }
+        int rows = column.size();
+        return rows == 0
+                ? column
+                : column.take(
+                        new int[] {ExtremeRow.LEAST.among(column, 0, rows), ExtremeRow.GREATEST.among(column, 0, rows)});
     }
 }

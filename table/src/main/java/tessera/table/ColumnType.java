@@ -16,8 +16,13 @@ public enum ColumnType {
     TIME,
     /** Whole numbers kept digit for digit, in an {@link IntegerColumn}. */
     INTEGER,
-    /** Strings, in a {@link TextColumn}. */
+    /** Strings or the levels of a factor, in a {@link TextColumn}. */
     TEXT;
+
+    /** Whether this is a date, a date-time or a time. */
+    public boolean isTemporal() {
+        return this == DATE || this == DATE_TIME || this == TIME;
+    }
 
     /** The name that messages use, such as {@code date-time}. */
     @Override

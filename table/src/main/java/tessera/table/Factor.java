@@ -1,14 +1,17 @@
 package tessera.table;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.table.text.DistinctStrings;
 
-/** A text column coded by levels that all ranks share: the values that occur on any rank, in code point order. */
+/**
+ * A text column coded by levels that all ranks share: its {@link Categories} if it has them, and otherwise the values that
+ * occur on any rank, in code point order.
+ */
 public final class Factor {
-    /** Levels are replicated, so their number is limited. A {@link TextColumn} itself has no such limit. */
+    /** Levels are replicated, so the number that are gathered is limited. A {@link TextColumn} itself has no such limit. */
     public static final int MAX_LEVELS = 1_000_000;
 
     private final List<String> levels;
@@ -19,29 +22,26 @@ public final class Factor {
         this.codes = codes;
     }
 
-    /**
-     * Collective. To leave out levels that only some rows have, {@link TextColumn#take take} the other rows first.
-     *
-     * @param name what to call the column if it has more than {@link #MAX_LEVELS} values
-     */
-    public static Factor of(Communicator world, String name, TextColumn column) {
-        List<String> dictionary = column.dictionary();
-        if (world.any(dictionary.size() > MAX_LEVELS)) {
-            throw tooMany(name);
-        }
-        List<String> levels = List.copyOf(Levels.first(world, dictionary, MAX_LEVELS + 1));
-        if (levels.size() > MAX_LEVELS) {
-            throw tooMany(name);
-        }
-        var level = new int[dictionary.size()];
-        for (int code = 0; code < level.length; code++) {
-            level[code] = Collections.binarySearch(levels, dictionary.get(code), TextColumn.ORDER);
-        }
+    /** Collective. {@code name} is what to call the column if it has too many values. */
+    static Factor of(Communicator world, String name, TextColumn column) {
+        Categories levels = column.categories().orElseGet(() -> sortedValues(world, name, column.dictionary()));
+        int[] level = column.dictionary().stream().mapToInt(levels::indexOf).toArray();
         int[] codes = column.codes().clone();
         for (int row = 0; row < codes.length; row++) {
             codes[row] = codes[row] == TextColumn.MISSING ? TextColumn.MISSING : level[codes[row]];
         }
-        return new Factor(levels, codes);
+        return new Factor(levels.levels(), codes);
+    }
+
+    private static Categories sortedValues(Communicator world, String name, List<String> mine) {
+        if (world.any(mine.size() > MAX_LEVELS)) {
+            throw tooMany(name);
+        }
+        List<String> values = DistinctStrings.first(world, mine, MAX_LEVELS + 1);
+        if (values.size() > MAX_LEVELS) {
+            throw tooMany(name);
+        }
+        return new Categories(values, false, ColumnType.TEXT);
     }
 
     private static TesseraException tooMany(String name) {

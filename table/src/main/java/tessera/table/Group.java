@@ -7,6 +7,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.farm.RandomStreams;
+import tessera.table.text.Excerpt;
 
 /** The rows that share one key, all on this rank. */
 public final class Group {

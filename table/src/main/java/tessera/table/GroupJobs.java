@@ -22,6 +22,7 @@ final class GroupJobs<T> implements WorkSharing.Jobs {
     private final Groups.Mapping<T> function;
     private final BiFunction<Group, Failure, T> fallback;
     private final Codec<T> codec;
+    private final Packing packing;
 
     /** The group of each job, largest first. */
     private final int[] order;
@@ -35,6 +36,7 @@ final class GroupJobs<T> implements WorkSharing.Jobs {
         this.codec = codec;
         table = groups.table();
         isolated = table.communicator().isolated();
+        packing = new Packing(table.columns());
         order = largestFirst();
         results = new ArrayList<>(Collections.nCopies(order.length, null));
     }
@@ -77,12 +79,12 @@ final class GroupJobs<T> implements WorkSharing.Jobs {
 
     @Override
     public byte[] pack(int job) {
-        return Packing.pack(Verbs.withOrigins(groups.local(order[job]).rows()));
+        return packing.pack(Verbs.withOrigins(groups.local(order[job]).rows()));
     }
 
     @Override
     public byte[] runPacked(byte[] job) {
-        return codec.encoder().apply(attempt(groups.groupOf(Verbs.like(table, isolated, Packing.unpack(job)))));
+        return codec.encoder().apply(attempt(groups.groupOf(Verbs.withRows(table, isolated, packing.unpack(job)))));
     }
 
     @Override

@@ -17,41 +17,43 @@ final class GroupTables {
     private final Groups groups;
     private final Table table;
     private final Communicator world;
-    private final Outcome[] outcomes;
+    private final Packing packing;
+    private final GroupOutput[] outputs;
 
     /** Applies the function to all groups. Collective. */
     GroupTables(Groups groups, Groups.Function function, BiFunction<Group, String, Table> fallback) {
         this.groups = groups;
         table = groups.table();
         world = table.communicator();
-        outcomes = groups.map(
+        packing = new Packing(table.columns());
+        outputs = groups.map(
                         group -> succeeded(function.apply(group)),
-                        (group, failure) -> outcome(fallback.apply(group, failure.cause()), Optional.of(failure)),
-                        new Codec<>(Outcome::pack, Outcome::unpack))
-                .toArray(Outcome[]::new);
+                        (group, failure) -> output(fallback.apply(group, failure.cause()), Optional.of(failure)),
+                        new Codec<>(output -> output.pack(packing), bytes -> GroupOutput.unpack(bytes, packing)))
+                .toArray(GroupOutput[]::new);
     }
 
-    private static Outcome succeeded(Table rows) {
+    private static GroupOutput succeeded(Table rows) {
         if (rows.communicator().size() > 1) {
             throw new TesseraException("A group's result must be a table on one rank. Build it with group.result().");
         }
-        return outcome(rows, Optional.empty());
+        return output(rows, Optional.empty());
     }
 
-    private static Outcome outcome(Table rows, Optional<Failure> failure) {
-        return new Outcome(rows.names(), rows.columns(), failure);
+    private static GroupOutput output(Table rows, Optional<Failure> failure) {
+        return new GroupOutput(rows.names(), rows.columns(), failure);
     }
 
     /** Collective. */
     GroupResults joined() {
-        Outcome pattern = firstWithColumns();
-        for (int group = 0; group < outcomes.length; group++) {
-            Outcome outcome = outcomes[group];
-            if (!outcome.names().isEmpty() && !outcome.fits(pattern)) {
-                outcomes[group] = Outcome.failed(outcome.failure()
+        GroupOutput pattern = firstWithColumns();
+        for (int group = 0; group < outputs.length; group++) {
+            GroupOutput output = outputs[group];
+            if (!output.names().isEmpty() && !output.hasColumnsOf(pattern)) {
+                outputs[group] = GroupOutput.failed(output.failure()
                         .orElse(new Failure(
                                 "",
-                                "Its result has the columns " + outcome.headings() + ", but the first group's has "
+                                "Its result has the columns " + output.headings() + ", but the first group's has "
                                         + pattern.headings() + ".")));
             }
         }
@@ -59,23 +61,23 @@ final class GroupTables {
     }
 
     /** The columns of the first result in key order that has any. */
-    private Outcome firstWithColumns() {
-        Optional<Outcome> mine = Stream.of(outcomes)
-                .filter(outcome -> !outcome.names().isEmpty())
+    private GroupOutput firstWithColumns() {
+        Optional<GroupOutput> mine = Stream.of(outputs)
+                .filter(output -> !output.names().isEmpty())
                 .findFirst();
         int finder = world.allreduce(mine.isPresent() ? world.rank() : world.size() - 1, Op.MIN);
-        return Outcome.unpack(world.broadcastBytes(
-                mine.orElse(Outcome.failed(new Failure("", ""))).withoutRows().pack(), finder));
+        return GroupOutput.unpack(world.broadcastBytes(
+                mine.orElse(GroupOutput.failed(new Failure("", ""))).withoutRows().pack(packing), finder), packing);
     }
 
-    private Table join(Outcome pattern) {
+    private Table join(GroupOutput pattern) {
         int rows = 0;
-        for (Outcome outcome : outcomes) {
-            rows = Math.addExact(rows, outcome.rowCount());
+        for (GroupOutput output : outputs) {
+            rows = Math.addExact(rows, output.rowCount());
         }
         var keyRows = new int[rows];
-        for (int group = 0, at = 0; group < outcomes.length; at += outcomes[group++].rowCount()) {
-            Arrays.fill(keyRows, at, at + outcomes[group].rowCount(), groups.start(group));
+        for (int group = 0, at = 0; group < outputs.length; at += outputs[group++].rowCount()) {
+            Arrays.fill(keyRows, at, at + outputs[group].rowCount(), groups.start(group));
         }
         Table.Builder result = Table.builder(world);
         for (String key : groups.keys()) {
@@ -85,9 +87,9 @@ final class GroupTables {
         }
         for (int j = 0; j < pattern.names().size(); j++) {
             var parts = new ArrayList<>(List.of(pattern.columns().get(j)));
-            for (Outcome outcome : outcomes) {
-                if (outcome.rowCount() > 0) {
-                    parts.add(outcome.columns().get(j));
+            for (GroupOutput output : outputs) {
+                if (output.rowCount() > 0) {
+                    parts.add(output.columns().get(j));
                 }
             }
             result.add(pattern.names().get(j), Column.concat(parts));
@@ -97,8 +99,8 @@ final class GroupTables {
 
     private List<Failure> failures() {
         var mine = new ArrayList<Failure>();
-        for (int group = 0; group < outcomes.length; group++) {
-            Optional<Failure> failure = outcomes[group].failure();
+        for (int group = 0; group < outputs.length; group++) {
+            Optional<Failure> failure = outputs[group].failure();
             if (failure.isPresent()) {
                 mine.add(failure.get().withKey(Group.describe(table, groups.keys(), groups.start(group))));
             }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
@@ -15,7 +14,7 @@ import tessera.comm.farm.ProgressListener;
 /**
  * A table cut into groups by {@link Table#partitionBy}. Each group lies whole on one rank with its rows in their
  * original order, and the groups follow one another in key order, so no result depends on the number of ranks. Numbers
- * sort by value and text by code point. Missing is a key like any other, and comes last.
+ * sort by value, a factor by its levels, and other text by code point. Missing is a key like any other, and comes last.
  *
  * {@snippet :
  * Table peaks = sales.partitionBy("shop").summarise(Aggregate.count(), Aggregate.max("customers"));
@@ -65,7 +64,7 @@ public final class Groups {
             return new Groups(
                     world.all(index.wasSorted())
                             ? moved
-                            : Verbs.carry(moved, world, column -> index.rows(column, 0, index.keys.size())),
+                            : Verbs.moveRows(moved, world, column -> index.rows(column, 0, index.keys.size())),
                     keys,
                     index.starts,
                     world.allreduce((long) index.keys.size(), Op.SUM),
@@ -128,26 +127,9 @@ public final class Groups {
         int[] firstRows = Arrays.copyOf(starts, localCount());
         keys.forEach(key -> result.add(key, table.column(key).take(firstRows)));
         for (Aggregate aggregate : aggregates) {
-            result.add(aggregate.name, world.agree(() -> column(aggregate)));
+            result.add(aggregate.name, world.agree(() -> aggregate.reduction.apply(table, starts)));
         }
         return result.build();
-    }
-
-    private Column column(Aggregate aggregate) {
-        double[] values = aggregate.column.map(table::numbers).orElseGet(() -> new double[table.localRowCount()]);
-        ColumnType type = aggregate
-                .column
-                .map(name -> table.column(name).type())
-                .filter(own -> aggregate.keepsType && own != ColumnType.INTEGER)
-                .orElse(ColumnType.NUMBER);
-        return NumberColumn.of(
-                type,
-                IntStream.range(0, localCount())
-                        .mapToDouble(group ->
-                                aggregate.function.applyAsDouble(Arrays.stream(values, starts[group], starts[group + 1])
-                                        .filter(value -> !Double.isNaN(value))
-                                        .toArray()))
-                        .toArray());
     }
 
     /**

@@ -12,10 +12,13 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /**
- * One rank's rows, sorted by key and otherwise left in order. A key is spelled as a string that compares as its values
+ * One rank's rows, sorted by key and otherwise left in order. A key is encoded as a string that compares as its values
  * do, column by column and with missing values last, so keys of any types can be merged between ranks as text.
  */
 final class KeyIndex {
+    private static final char PRESENT = '1';
+    private static final char MISSING = '2';
+
     /** The distinct keys, ascending. */
     final List<String> keys;
 
@@ -30,14 +33,14 @@ final class KeyIndex {
         for (Column column : columns) {
             sets = sets.splitBy(column);
         }
-        var spelled = new ArrayList<String>();
+        var encoded = new ArrayList<String>();
         for (int set = 0; set < sets.count(); set++) {
-            spelled.add(spell(columns, sets.firstRow(set)));
+            encoded.add(encode(columns, sets.firstRow(set)));
         }
-        keys = List.copyOf(new TreeSet<>(spelled));
+        keys = List.copyOf(new TreeSet<>(encoded));
         var keyOfSet = new int[sets.count()];
         for (int set = 0; set < keyOfSet.length; set++) {
-            keyOfSet[set] = Collections.binarySearch(keys, spelled.get(set));
+            keyOfSet[set] = Collections.binarySearch(keys, encoded.get(set));
         }
         starts = new int[keys.size() + 1];
         boolean sorted = count(sets.setOfRow(), keyOfSet, starts);
@@ -79,33 +82,50 @@ final class KeyIndex {
         return rows;
     }
 
-    /** A number whose order without sign is that of the values. */
-    private static long code(Column column, int row) {
-        if (column instanceof IntegerColumn integers) {
-            return integers.values()[row] ^ Long.MIN_VALUE;
-        }
-        long bits = RowSets.bits(((NumberColumn) column).values()[row]);
-        return bits < 0 ? ~bits : bits ^ Long.MIN_VALUE;
-    }
-
-    /** Each character stands for a byte. */
-    private static String spell(List<Column> columns, int row) {
+    /** A row's key, in which each character stands for a byte. */
+    private static String encode(List<Column> columns, int row) {
         var key = new StringBuilder();
         for (Column column : columns) {
             if (column.isMissing(row)) {
-                key.append('2');
-            } else if (column instanceof TextColumn) {
-                String bytes =
-                        new String(Objects.requireNonNull(column.text(row)).getBytes(UTF_8), ISO_8859_1);
-                key.append('1').append(bytes.replace("\0", "\0\1")).append("\0\0");
-            } else {
-                long code = code(column, row);
-                key.append('1');
-                for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-                    key.append((char) ((code >>> shift) & 0xff));
+                key.append(MISSING);
+                continue;
+            }
+            key.append(PRESENT);
+            switch (column) {
+                case TextColumn text -> append(key, Objects.requireNonNull(text.text(row)), text.categories());
+                case IntegerColumn integers -> append(key, integers.values()[row]);
+                case NumberColumn numbers -> {
+                    if (numbers.type() == ColumnType.DATE_TIME || numbers.type() == ColumnType.TIME) {
+                        append(key, sortable(numbers.wholeSeconds(row)));
+                        append(key, numbers.nanos(row));
+                    }
+                    append(key, sortable(numbers.values()[row]));
                 }
             }
         }
         return key.toString();
+    }
+
+    /** A factor's level goes by its position. Other text ends in two zeros, and a zero within it is escaped. */
+    private static void append(StringBuilder key, String text, Optional<Categories> categories) {
+        if (categories.isPresent()) {
+            append(key, categories.get().indexOf(text));
+        } else {
+            key.append(new String(text.getBytes(UTF_8), ISO_8859_1).replace("\0", "\0\1"))
+                    .append("\0\0");
+        }
+    }
+
+    /** Big-endian with the sign bit flipped, so that negative numbers come first. */
+    private static void append(StringBuilder key, long value) {
+        for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+            key.append((char) (((value ^ Long.MIN_VALUE) >>> shift) & 0xff));
+        }
+    }
+
+    /** An integer that is ordered as the double is, and is the same for both zeros. */
+    private static long sortable(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 }

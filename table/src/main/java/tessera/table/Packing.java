@@ -1,124 +1,139 @@
 package tessera.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
-import tessera.comm.Communicator;
-import tessera.comm.Slice;
-import tessera.comm.TesseraException;
+import tessera.table.text.ByteMessages;
 
 /** Columns as the bytes of a message between ranks. The columns may differ in length. */
 final class Packing {
-    private static final long LARGEST_BYTES = Integer.MAX_VALUE - 64;
+    /** For columns whose levels the receiver does not have. */
+    static final Packing PLAIN = new Packing(List.of());
 
-    private Packing() {}
+    private static final int NO_LEVELS = -1;
+    private static final int LEVELS_FOLLOW = -2;
+    private static final ColumnType[] TYPES = ColumnType.values();
 
-    static byte[] pack(List<Column> columns) {
-        var parts = new ArrayList<byte[]>();
+    /** Levels that both ends have. They travel as their index here, so a few rows of a large factor make a short message. */
+    private final List<Categories> shared;
+
+    /** For rows that come from these columns of a table. Both ends must name the same ones. */
+    Packing(List<Column> sources) {
+        shared = sources.stream()
+                .flatMap(column -> column.categories().stream())
+                .toList();
+    }
+
+    byte[] pack(List<Column> columns) {
+        var parts = new ArrayList<ByteBuffer>();
         for (Column column : columns) {
-            addBytes(column.type().name().getBytes(UTF_8), parts);
+            addInt(column.type().ordinal(), parts);
             switch (column) {
                 case NumberColumn numbers -> {
-                    ByteBuffer values = counted(column.size(), Double.BYTES, parts);
-                    values.asDoubleBuffer().put(numbers.values());
+                    addArray(column.size(), Double.BYTES, parts).asDoubleBuffer().put(numbers.values());
+                    addInts(numbers.extraNanos(), parts);
+                    addInt(numbers.isDuration() ? 1 : 0, parts);
                 }
                 case IntegerColumn integers -> {
-                    counted(column.size(), Long.BYTES, parts).asLongBuffer().put(integers.values());
-                    counted(integers.width(), 0, parts);
+                    addArray(column.size(), Long.BYTES, parts).asLongBuffer().put(integers.values());
                     addBytes(integers.missing().toByteArray(), parts);
+                    addInt(integers.width(), parts);
                 }
                 case TextColumn text -> {
-                    counted(column.size(), Integer.BYTES, parts).asIntBuffer().put(text.codes());
-                    counted(text.dictionary().size(), 0, parts);
-                    text.dictionary().forEach(entry -> addBytes(entry.getBytes(UTF_8), parts));
+                    addInts(text.codes(), parts);
+                    addBytes(ByteMessages.encode(text.dictionary()), parts);
+                    text.categories().ifPresentOrElse(levels -> add(levels, parts), () -> addInt(NO_LEVELS, parts));
                 }
             }
         }
-        byte[] message = allocate(parts.stream().mapToLong(part -> part.length).sum());
-        parts.forEach(ByteBuffer.wrap(message)::put);
-        return message;
+        ByteBuffer message = ByteMessages.allocate(
+                parts.stream().mapToLong(ByteBuffer::capacity).sum());
+        parts.forEach(part -> message.put(part.array()));
+        return message.array();
     }
 
-    /** Sends each rank a message, and returns those that the ranks sent here. Collective. */
-    static List<byte[]> exchange(Communicator world, List<byte[]> outgoing) {
-        var lengths = new int[world.size()];
-        world.alltoall(Slice.of(outgoing.stream().mapToInt(part -> part.length).toArray()), Slice.of(lengths));
-        List<byte[]> incoming = IntStream.of(lengths).mapToObj(byte[]::new).toList();
-        world.alltoall(slices(outgoing), slices(incoming));
-        return incoming;
+    private void add(Categories categories, List<ByteBuffer> parts) {
+        int known = shared.indexOf(categories);
+        addInt(known >= 0 ? known : LEVELS_FOLLOW, parts);
+        if (known < 0) {
+            addBytes(ByteMessages.encode(categories.levels()), parts);
+            addInt(categories.isOrdered() ? 1 : 0, parts);
+            addInt(categories.valueType().ordinal(), parts);
+        }
     }
 
-    private static Slice[] slices(List<byte[]> messages) {
-        return messages.stream().map(Slice::of).toArray(Slice[]::new);
+    private static void addInt(int value, List<ByteBuffer> parts) {
+        parts.add(ByteBuffer.allocate(Integer.BYTES).putInt(value));
+    }
+
+    private static void addInts(int[] values, List<ByteBuffer> parts) {
+        addArray(values.length, Integer.BYTES, parts).asIntBuffer().put(values);
+    }
+
+    private static void addBytes(byte[] bytes, List<ByteBuffer> parts) {
+        addInt(bytes.length, parts);
+        parts.add(ByteBuffer.wrap(bytes));
     }
 
     /** Adds a count, and returns the room after it for that many values. */
-    private static ByteBuffer counted(int count, int bytesEach, List<byte[]> parts) {
-        byte[] part = allocate(Integer.BYTES + (long) count * bytesEach);
-        parts.add(part);
-        return ByteBuffer.wrap(part).putInt(count);
+    private static ByteBuffer addArray(int count, int bytesEach, List<ByteBuffer> parts) {
+        parts.add(ByteMessages.allocate(Integer.BYTES + (long) count * bytesEach));
+        return parts.getLast().putInt(count);
     }
 
-    private static void addBytes(byte[] bytes, List<byte[]> parts) {
-        counted(bytes.length, 1, parts).put(bytes);
-    }
-
-    private static byte[] allocate(long bytes) {
-        if (bytes > LARGEST_BYTES) {
-            throw new TesseraException("One rank cannot send another more than 2 GB of a column. Use more ranks.");
-        }
-        return new byte[(int) bytes];
-    }
-
-    static List<Column> unpack(byte[] message) {
+    List<Column> unpack(byte[] message) {
         var columns = new ArrayList<Column>();
         for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
-            ColumnType type = ColumnType.valueOf(new String(bytes(in, in.getInt()), UTF_8));
-            int size = in.getInt();
+            ColumnType type = TYPES[in.getInt()];
             columns.add(
                     switch (type) {
-                        case TEXT -> text(in, size);
-                        case INTEGER -> integers(in, size);
-                        case NUMBER, LOGICAL, DATE, DATE_TIME, TIME -> {
-                            var values = new double[size];
-                            advance(in, size * Double.BYTES).asDoubleBuffer().get(values);
-                            yield NumberColumn.of(type, values);
-                        }
+                        case TEXT -> text(in);
+                        case INTEGER -> integers(in);
+                        case NUMBER, LOGICAL, DATE, DATE_TIME, TIME -> numbers(type, in);
                     });
         }
         return columns;
     }
 
-    private static Column text(ByteBuffer in, int size) {
-        var codes = new int[size];
-        advance(in, size * Integer.BYTES).asIntBuffer().get(codes);
-        var entries = new ArrayList<String>();
-        for (int left = in.getInt(); left > 0; left--) {
-            entries.add(new String(bytes(in, in.getInt()), UTF_8));
-        }
-        return TextColumn.ofCodes(codes, entries);
+    private Column text(ByteBuffer in) {
+        TextColumn text = TextColumn.ofCodes(ints(in), ByteMessages.decode(bytes(in)));
+        int levels = in.getInt();
+        return switch (levels) {
+            case NO_LEVELS -> text;
+            case LEVELS_FOLLOW ->
+                text.withCategories(new Categories(ByteMessages.decode(bytes(in)), in.getInt() == 1, TYPES[in.getInt()]));
+            default -> text.withCategories(shared.get(levels));
+        };
     }
 
-    private static Column integers(ByteBuffer in, int size) {
-        var values = new long[size];
-        advance(in, size * Long.BYTES).asLongBuffer().get(values);
-        int width = in.getInt();
-        return IntegerColumn.of(values, BitSet.valueOf(bytes(in, in.getInt())), width);
+    private static Column numbers(ColumnType type, ByteBuffer in) {
+        var values = new double[in.getInt()];
+        advance(in, values.length * Double.BYTES).asDoubleBuffer().get(values);
+        return new NumberColumn(type, values, ints(in), in.getInt() == 1);
+    }
+
+    private static Column integers(ByteBuffer in) {
+        var values = new long[in.getInt()];
+        advance(in, values.length * Long.BYTES).asLongBuffer().get(values);
+        return IntegerColumn.of(values, BitSet.valueOf(bytes(in)), in.getInt());
+    }
+
+    private static int[] ints(ByteBuffer in) {
+        var values = new int[in.getInt()];
+        advance(in, values.length * Integer.BYTES).asIntBuffer().get(values);
+        return values;
+    }
+
+    private static byte[] bytes(ByteBuffer in) {
+        var bytes = new byte[in.getInt()];
+        in.get(bytes);
+        return bytes;
     }
 
     private static ByteBuffer advance(ByteBuffer in, int length) {
         ByteBuffer passed = in.slice(in.position(), length);
         in.position(in.position() + length);
         return passed;
-    }
-
-    private static byte[] bytes(ByteBuffer in, int length) {
-        var bytes = new byte[length];
-        in.get(bytes);
-        return bytes;
     }
 }

@@ -9,6 +9,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.table.text.ByteMessages;
 
 /**
  * Moves each group's rows to one rank, so that the ranks hold consecutive ranges of keys and nearly equal numbers of
@@ -19,10 +20,12 @@ final class Partition {
     private final Table table;
     private final Communicator world;
     private final KeyIndex index;
+    private final Packing packing;
 
     private Partition(Table table, List<String> keys) {
         this.table = table;
         world = table.communicator();
+        packing = new Packing(table.columns());
         index = new KeyIndex(keys.stream().map(table::column).toList());
     }
 
@@ -37,7 +40,7 @@ final class Partition {
         if (!world.any(cuts[world.rank() + 1] - cuts[world.rank()] < owners.length)) {
             return table;
         }
-        return Verbs.carry(
+        return Verbs.moveRows(
                 table, world, column -> Column.concat(exchange(r -> index.rows(column, cuts[r], cuts[r + 1]))));
     }
 
@@ -92,7 +95,7 @@ final class Partition {
                 .toList();
     }
 
-    /** Where each rank's keys start, given a destination for each key that never falls. */
+    /** Where each rank's keys start, given each key's destination. A later key never goes to a lower rank. */
     private int[] cuts(IntUnaryOperator destination) {
         var cuts = new int[world.size() + 1];
         for (int key = 0; key < index.keys.size(); key++) {
@@ -108,13 +111,13 @@ final class Partition {
     private List<Column> exchange(IntFunction<Column> partFor) {
         int me = world.rank();
         List<byte[]> outgoing = world.agree(() -> IntStream.range(0, world.size())
-                .mapToObj(r -> r == me ? new byte[0] : Packing.pack(List.of(partFor.apply(r))))
+                .mapToObj(r -> r == me ? new byte[0] : packing.pack(List.of(partFor.apply(r))))
                 .toList());
-        List<byte[]> incoming = Packing.exchange(world, outgoing);
+        List<byte[]> incoming = ByteMessages.exchange(world, outgoing);
         return IntStream.range(0, world.size())
                 .mapToObj(r -> r == me
                         ? partFor.apply(r)
-                        : Packing.unpack(incoming.get(r)).getFirst())
+                        : packing.unpack(incoming.get(r)).getFirst())
                 .toList();
     }
 }

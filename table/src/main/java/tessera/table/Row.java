@@ -3,12 +3,12 @@ package tessera.table;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.TesseraException;
 
 /** The row that {@link Table#filter} or {@link Table#derive} is looking at. It moves on when the function returns. */
 public final class Row {
     private final Table table;
     private final Map<String, Column> columns = new HashMap<>();
+    private final Map<String, Column> numeric = new HashMap<>();
     private final long first;
     private int local;
 
@@ -29,12 +29,11 @@ public final class Row {
 
     /** The value in any column but text, in the units of its {@link ColumnType}, or NaN if it is missing. */
     public double number(String name) {
-        return switch (column(name)) {
-            case NumberColumn numbers -> numbers.values()[local];
-            case IntegerColumn integers -> integers.isMissing(local) ? Double.NaN : (double) integers.values()[local];
-            case TextColumn _ ->
-                throw new TesseraException("Column '" + table.resolve(name) + "' holds text, not numbers.");
-        };
+        Column column = numeric.computeIfAbsent(name, table::numeric);
+        if (column instanceof IntegerColumn integers) {
+            return integers.isMissing(local) ? Double.NaN : (double) integers.values()[local];
+        }
+        return ((NumberColumn) column).values()[local];
     }
 
     /** The value in any column as text, or null if it is missing. */

@@ -9,7 +9,7 @@ final class RowSets {
     private static final int VACANT = -1;
 
     /** 2⁶⁴ over the golden ratio, for Knuth's multiplicative hashing. */
-    private static final long SCATTER = 0x9e3779b97f4a7c15L;
+    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
     private final int[] setOfRow;
     private int[] firstRows = new int[FIRST_CAPACITY];
@@ -33,14 +33,19 @@ final class RowSets {
         return setOfRow;
     }
 
-    /** The sets that agree in one more column as well. Missing values agree with each other. */
+    /** The sets that agree in one more column as well. Missing values agree with each other; 0 and −0 do not. */
     RowSets splitBy(Column column) {
         var values = new long[setOfRow.length];
         switch (column) {
             case NumberColumn numbers -> {
                 double[] doubles = numbers.values();
                 for (int row = 0; row < values.length; row++) {
-                    values[row] = bits(doubles[row]);
+                    values[row] = Double.doubleToLongBits(doubles[row]);
+                }
+                if (numbers.hasExtraNanos()) {
+                    RowSets parted = splitBy(values);
+                    Arrays.setAll(values, row -> numbers.extraNanos()[row]);
+                    return parted.splitBy(values);
                 }
             }
             case TextColumn text -> {
@@ -60,11 +65,6 @@ final class RowSets {
             }
         }
         return splitBy(values);
-    }
-
-    /** The same for every NaN, and for both zeros. */
-    static long bits(double value) {
-        return Double.doubleToLongBits(value + 0.0);
     }
 
     /** Finds each row's new set in an open hash table of first rows, which is kept at most half full. */
@@ -104,8 +104,8 @@ final class RowSets {
 
     /** The slot that holds a row of the same set and value, or else the vacant one where it belongs. */
     private int slot(int[] table, long[] values, int row) {
-        long hash = (values[row] ^ (values[row] >>> 32)) * SCATTER + setOfRow[row];
-        int slot = (int) ((hash * SCATTER) >>> Long.numberOfLeadingZeros(table.length - 1L));
+        long hash = (values[row] ^ (values[row] >>> 32)) * GOLDEN_RATIO + setOfRow[row];
+        int slot = (int) ((hash * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(table.length - 1L));
         while (table[slot] != VACANT
                 && (values[table[slot]] != values[row] || setOfRow[table[slot]] != setOfRow[row])) {
             slot = (slot + 1) % table.length;

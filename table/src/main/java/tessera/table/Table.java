@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.table.text.ColumnNames;
 
 /**
  * Rows of named, typed columns, dealt out over the ranks. Each rank holds one contiguous run of rows, of any length, and
@@ -99,26 +100,28 @@ public final class Table {
         return columns.get(indexOf(name));
     }
 
-    /** This rank's values of any column but text, with NaN where missing. A {@link NumberColumn} is not copied. */
+    /**
+     * This rank's values of any column but text, with NaN where missing. A factor whose levels are numbers gives those. A
+     * {@link NumberColumn} is not copied.
+     */
     public double[] numbers(String name) {
-        return switch (column(name)) {
-            case NumberColumn numbers -> numbers.values();
-            case IntegerColumn integers -> integers.toNumbers().values();
-            case TextColumn _ -> throw new TesseraException("Column '" + resolve(name) + "' holds text, not numbers.");
-        };
+        Column column = numeric(name);
+        return (column instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) column).values();
+    }
+
+    /** The column that {@link #numbers} reads. */
+    Column numeric(String name) {
+        Column column = column(name);
+        return column instanceof TextColumn text
+                ? text.levelValues()
+                        .orElseThrow(
+                                () -> new TesseraException("Column '" + resolve(name) + "' holds text, not numbers."))
+                : column;
     }
 
     /** This rank's values of any column, as text. */
     public TextColumn text(String name) {
-        Column column = column(name);
-        if (column instanceof TextColumn text) {
-            return text;
-        }
-        @Nullable String[] values = new String[column.size()];
-        for (int row = 0; row < values.length; row++) {
-            values[row] = column.text(row);
-        }
-        return TextColumn.of(values);
+        return TextColumn.from(column(name));
     }
 
     /** A column's {@link #text}, coded by levels agreed over all rows. Collective. */
@@ -248,12 +251,15 @@ public final class Table {
             return this;
         }
 
-        /** Makes the table of which each rank has given its own rows. Collective. */
+        /** Makes the table of which each rank has given its own rows. A factor gets the levels of all ranks. Collective. */
         public Table build() {
             // A table on one rank, such as each of thousands of groups makes, has nobody to agree with.
             long[] counts = world.size() == 1 ? new long[] {checkedRows()} : agreedRowCounts();
+            boolean hasText = columns.stream().anyMatch(TextColumn.class::isInstance);
+            List<Column> agreed =
+                    world.size() > 1 && hasText ? SharedLevels.agree(world, columns) : List.copyOf(columns);
             Origins known = origins != null ? origins : Origins.dataRows(rowsBefore(counts, world.rank()));
-            return new Table(world, List.copyOf(names), indexByName(), List.copyOf(columns), counts, known);
+            return new Table(world, List.copyOf(names), indexByName(), agreed, counts, known);
         }
 
         /** Makes the table of which each rank has given all the rows, and keeps an even share on each. Collective. */

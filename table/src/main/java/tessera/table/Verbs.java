@@ -26,7 +26,7 @@ final class Verbs {
                 .agree(() -> IntStream.range(0, table.localRowCount())
                         .filter(i -> keep.test(row.at(i)))
                         .toArray());
-        return carry(table, table.communicator(), column -> column.take(kept));
+        return moveRows(table, table.communicator(), column -> column.take(kept));
     }
 
     static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
@@ -62,23 +62,24 @@ final class Verbs {
 
     static Table collect(Table table) {
         Communicator world = table.communicator();
-        return carry(table, world.isolated(), column -> gather(world, column));
+        return moveRows(table, world.isolated(), column -> gather(world, column));
     }
 
-    /** A table on {@code world} of what one movement of rows makes of each column. The rows keep their origins. */
-    static Table carry(Table table, Communicator world, UnaryOperator<Column> movement) {
+    /** Selects or moves rows by doing the same to every column, and to the rows' origins. The result is on {@code world}. */
+    static Table moveRows(Table table, Communicator world, UnaryOperator<Column> movement) {
         var moved = new ArrayList<Column>();
         for (Column column : withOrigins(table)) {
             moved.add(movement.apply(column));
         }
-        return like(table, world, moved);
+        return withRows(table, world, moved);
     }
 
     private static Column gather(Communicator world, Column mine) {
-        byte[] packed = world.agree(() -> Packing.pack(List.of(mine)));
+        var packing = new Packing(List.of(mine));
+        byte[] packed = world.agree(() -> packing.pack(List.of(mine)));
         return Column.concat(IntStream.range(0, world.size())
                 .mapToObj(rank ->
-                        Packing.unpack(world.broadcastBytes(packed, rank)).getFirst())
+                        packing.unpack(world.broadcastBytes(packed, rank)).getFirst())
                 .toList());
     }
 
@@ -89,8 +90,8 @@ final class Verbs {
         return columns;
     }
 
-    /** Other rows, given {@link #withOrigins}, under a table's names and sources. */
-    static Table like(Table table, Communicator world, List<Column> withOrigins) {
+    /** A table with the names and source files of this one, and rows in the form that {@link #withOrigins} gives. */
+    static Table withRows(Table table, Communicator world, List<Column> withOrigins) {
         long[] origins = ((IntegerColumn) withOrigins.getLast()).values();
         Table.Builder result = Table.builder(world)
                 .rows(origins.length)

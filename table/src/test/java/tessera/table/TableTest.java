@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.DistinctStrings;
 
 class TableTest {
     private static void onOneToSevenRanks(Consumer<Communicator> test) {
@@ -57,8 +59,8 @@ class TableTest {
             int first = (int) table.firstRow();
             int[] all = {1, 4, -1, 3, 0, 1, 2};
             assertArrayEquals(Arrays.copyOfRange(all, first, first + table.localRowCount()), factor.codes());
-            assertEquals(5, Levels.count(world, table.text("g").dictionary()));
-            assertEquals(List.of("B", "b"), Levels.first(world, table.text("g").dictionary(), 2));
+            assertEquals(5, DistinctStrings.count(world, table.text("g").dictionary()));
+            assertEquals(List.of("B", "b"), DistinctStrings.first(world, table.text("g").dictionary(), 2));
         });
     }
 

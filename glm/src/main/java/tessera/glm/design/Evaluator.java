@@ -29,10 +29,10 @@ import tessera.glm.formula.Expression.Quoted;
 import tessera.glm.formula.Expression.Unary;
 import tessera.glm.formula.FormulaOperator;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
-import tessera.table.StrayText;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.Excerpt;
 
 /** Computes a formula's variables, a column at a time. Its methods are collective. */
 final class Evaluator {

@@ -17,11 +17,11 @@ import tessera.glm.formula.Expression;
 import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Constant;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
-import tessera.table.Levels;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.text.DistinctStrings;
+import tessera.table.text.Excerpt;
 
 /** R's {@code factor} and {@code relevel}, and how levels are named and ordered. */
 final class Factors {
@@ -124,7 +124,7 @@ final class Factors {
 
     static List<String> levels(Communicator world, List<String> mine, Comparator<String> order, Expression source) {
         List<String> enough = mine.subList(0, Math.min(mine.size(), MOST_LEVELS + 1));
-        var levels = new ArrayList<>(Levels.first(world, enough, MOST_LEVELS + 1));
+        var levels = new ArrayList<>(DistinctStrings.first(world, enough, MOST_LEVELS + 1));
         if (levels.size() > MOST_LEVELS) {
             throw tooMany(source);
         }

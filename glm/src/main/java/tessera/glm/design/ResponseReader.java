@@ -18,9 +18,9 @@ import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Terms;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
-import tessera.table.Levels;
 import tessera.table.Table;
+import tessera.table.text.DistinctStrings;
+import tessera.table.text.Excerpt;
 
 /** Reads the response in any of its forms, with the weights and offsets. Its methods are collective. */
 final class ResponseReader {
@@ -105,7 +105,7 @@ final class ResponseReader {
 
     private void refuseTwoLabels() {
         if (outcome instanceof Labels labels) {
-            List<String> some = Levels.first(table.communicator(), labels.text().dictionary(), 3);
+            List<String> some = DistinctStrings.first(table.communicator(), labels.text().dictionary(), 3);
             if (some.size() == 2 && some.stream().allMatch(level -> Double.isNaN(Factors.parse(level)))) {
                 throw new TesseraException("The response " + source + " has the two values " + Factors.list(some)
                         + ", and the " + family.name() + " family needs numbers. Use the binomial family.");

@@ -7,10 +7,10 @@ import java.util.Locale;
 import java.util.Optional;
 import tessera.comm.TesseraException;
 import tessera.glm.formula.Expression;
-import tessera.table.Excerpt;
-import tessera.table.StrayText;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.Excerpt;
 
 /** Refuses text that is probably not meant as the factor that R would silently make of it. */
 final class TextChecks {

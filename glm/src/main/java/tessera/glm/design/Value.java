@@ -3,8 +3,8 @@ package tessera.glm.design;
 import java.util.Comparator;
 import java.util.List;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
 import tessera.table.TextColumn;
+import tessera.table.text.Excerpt;
 
 /** What an expression comes to on this rank's rows. Its kind is the same on every rank. */
 sealed interface Value {

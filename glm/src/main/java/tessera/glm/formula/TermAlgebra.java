@@ -19,7 +19,7 @@ import tessera.glm.formula.Expression.Group;
 import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Expression.Quoted;
 import tessera.glm.formula.Expression.Unary;
-import tessera.table.ColumnNames;
+import tessera.table.text.ColumnNames;
 
 /** Wilkinson and Rogers' algebra of model terms, in R's order. A term is a set of variables, held as bits. */
 final class TermAlgebra {

@@ -9,9 +9,9 @@ import tessera.comm.TesseraException;
 import tessera.io.binary.Limits;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
-import tessera.table.Excerpt;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.text.Excerpt;
 
 /** Writes some rows of columns as Arrow's buffers. A missing value becomes a null. */
 final class ArrayEncoder {

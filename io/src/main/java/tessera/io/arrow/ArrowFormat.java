@@ -17,7 +17,7 @@ import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
 import tessera.io.WriteOptions;
-import tessera.io.arrow.Metadata.Extent;
+import tessera.io.arrow.MetadataEncoder.Extent;
 import tessera.io.binary.ParallelReader;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Table;
@@ -42,16 +42,16 @@ public final class ArrowFormat implements TableFormat {
 
     @Override
     public Table read(Communicator world, List<Input> files, ReadOptions options) {
-        return new ParallelReader(Batches.ARROW, IpcFile::open).read(world, files, options);
+        return new ParallelReader(BatchSequence.ARROW, IpcFile::open).read(world, files, options);
     }
 
     @Override
     public void write(Table table, Output output, WriteOptions options) {
         Communicator world = table.communicator();
         boolean indexed = !options.format().equals(Optional.of(STREAM));
-        Optional<Codec> codec = options.compression()
+        Optional<BufferCodec> codec = options.compression()
                 .filter(name -> !name.equals("none"))
-                .map(name -> Codec.valueOf(name.toUpperCase(Locale.ROOT)));
+                .map(name -> BufferCodec.valueOf(name.toUpperCase(Locale.ROOT)));
         List<StoredColumn> schema = StoredColumn.of(table);
 
         output.append(onRoot(world, out -> {
@@ -70,7 +70,7 @@ public final class ArrowFormat implements TableFormat {
         output.append(onRoot(world, out -> {
             new ArrowStreamWriter(out, schema).finish();
             if (indexed) {
-                writeFooter(Metadata.footer(schema, batches), out);
+                writeFooter(MetadataEncoder.footer(schema, batches), out);
             }
         }));
     }

@@ -1,6 +1,6 @@
 package tessera.io.arrow;
 
-import static tessera.io.arrow.Batches.ARROW;
+import static tessera.io.arrow.BatchSequence.ARROW;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,12 +10,12 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import tessera.io.binary.Field;
+import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.table.Column;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /**
  * Reads an Arrow IPC stream a batch at a time, on one rank, as from a child process. It never reads ahead and never
@@ -23,8 +23,8 @@ import tessera.table.Excerpt;
  */
 public final class ArrowStreamReader {
     private final String name;
-    private final Messages messages;
-    private final List<Leaf> leaves;
+    private final MessageReader messages;
+    private final List<ArrowColumn> leaves;
 
     /**
      * Reads the schema.
@@ -33,8 +33,8 @@ public final class ArrowStreamReader {
      */
     public ArrowStreamReader(InputStream in, String name) {
         this.name = name;
-        messages = new Messages(new Source(in));
-        leaves = ARROW.guard(name, () -> supported(Leaves.of(messages.schema())));
+        messages = new MessageReader(new Source(in));
+        leaves = ARROW.guard(name, () -> supported(SchemaFlattener.of(messages.schema())));
     }
 
     public List<String> names() {
@@ -47,23 +47,23 @@ public final class ArrowStreamReader {
      */
     public Optional<List<Column>> next() {
         return ARROW.guard(name, () -> {
-            Optional<Batch> batch = messages.nextBatch();
+            Optional<ArrowBatch> batch = messages.nextBatch();
             return batch.isEmpty() ? Optional.empty() : Optional.of(columns(batch.get()));
         });
     }
 
-    private List<Column> columns(Batch batch) throws IOException {
+    private List<Column> columns(ArrowBatch batch) throws IOException {
         int rows = Limits.check(batch.rows(), Limits.MAX_ROWS_PER_RANK, "rows in a batch");
         List<Sink> sinks =
                 leaves.stream().map(leaf -> new Sink(leaf.field().kind(), rows)).toList();
-        new Batches(leaves, List.of(batch), () -> {})
+        new BatchSequence(leaves, List.of(batch), () -> {})
                 .readInto(sinks, IntStream.range(0, sinks.size()).toArray(), 0, rows, 0);
         return sinks.stream().map(Sink::finish).toList();
     }
 
-    private static List<Leaf> supported(List<Leaf> leaves) throws Fault {
-        for (Leaf leaf : leaves) {
-            if (leaf.field().kind() == Field.Kind.UNSUPPORTED) {
+    private static List<ArrowColumn> supported(List<ArrowColumn> leaves) throws Fault {
+        for (ArrowColumn leaf : leaves) {
+            if (leaf.field().kind() == DeclaredColumn.Kind.UNSUPPORTED) {
                 throw new Fault("its column '" + Excerpt.of(leaf.field().name()) + "' holds "
                         + leaf.field().storedAs() + ", which a table cannot");
             }
@@ -71,7 +71,7 @@ public final class ArrowStreamReader {
         return leaves;
     }
 
-    record Source(InputStream in) implements Messages.Source {
+    record Source(InputStream in) implements MessageReader.Source {
         @Override
         public byte[] next(int length) throws IOException {
             return in.readNBytes(length);

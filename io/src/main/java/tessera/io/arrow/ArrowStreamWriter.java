@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tessera.io.arrow.Metadata.Extent;
+import tessera.io.arrow.MetadataEncoder.Extent;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
 
@@ -18,7 +18,7 @@ import tessera.table.Column;
 public final class ArrowStreamWriter {
     private final OutputStream out;
     private final List<StoredColumn> schema;
-    private final Optional<Codec> codec;
+    private final Optional<BufferCodec> codec;
     private long written;
 
     /** The schema is {@link StoredColumn#of} the table, or of the columns, that the batches come from. */
@@ -26,7 +26,7 @@ public final class ArrowStreamWriter {
         this(out, schema, Optional.empty());
     }
 
-    ArrowStreamWriter(OutputStream out, List<StoredColumn> schema, Optional<Codec> codec) {
+    ArrowStreamWriter(OutputStream out, List<StoredColumn> schema, Optional<BufferCodec> codec) {
         this.out = out;
         this.schema = schema;
         this.codec = codec;
@@ -34,7 +34,7 @@ public final class ArrowStreamWriter {
 
     /** Writes the schema. */
     public void start() throws IOException {
-        message(Metadata.schema(schema));
+        message(MetadataEncoder.schema(schema));
     }
 
     /** Writes all the rows of some columns as one batch. */
@@ -62,15 +62,15 @@ public final class ArrowStreamWriter {
             buffers.set(k, compress(buffers.get(k), codec.get()));
         }
         long start = written;
-        message(Metadata.batch(to - from, nullCounts, buffers, codec));
-        var extent = new Extent(start, written - start, Metadata.bodyLength(buffers));
+        message(MetadataEncoder.batch(to - from, nullCounts, buffers, codec));
+        var extent = new Extent(start, written - start, MetadataEncoder.bodyLength(buffers));
         for (byte[] buffer : buffers) {
             writePadded(buffer);
         }
         return extent;
     }
 
-    private static byte[] compress(byte[] plain, Codec codec) throws IOException {
+    private static byte[] compress(byte[] plain, BufferCodec codec) throws IOException {
         if (plain.length == 0) {
             return plain;
         }
@@ -83,16 +83,16 @@ public final class ArrowStreamWriter {
 
     private void message(byte[] metadata) throws IOException {
         writePadded(littleEndian(Long.BYTES)
-                .putInt(Messages.CONTINUATION)
-                .putInt((int) Metadata.padded(metadata.length))
+                .putInt(MessageReader.CONTINUATION)
+                .putInt((int) MetadataEncoder.padded(metadata.length))
                 .array());
         writePadded(metadata);
     }
 
     private void writePadded(byte[] bytes) throws IOException {
         out.write(bytes);
-        out.write(new byte[(int) (Metadata.padded(bytes.length) - bytes.length)]);
-        written += Metadata.padded(bytes.length);
+        out.write(new byte[(int) (MetadataEncoder.padded(bytes.length) - bytes.length)]);
+        written += MetadataEncoder.padded(bytes.length);
     }
 
     static ByteBuffer littleEndian(int length) {

@@ -1,6 +1,6 @@
 package tessera.io.arrow;
 
-import static tessera.io.arrow.Batches.ARROW;
+import static tessera.io.arrow.BatchSequence.ARROW;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.io.IOException;
@@ -89,7 +89,7 @@ public final class ArrowTables {
             Table table, int rows, UnaryOperator<Column> fetch, BufferAllocator allocator) {
         List<StoredColumn> stored = StoredColumn.of(table);
         Schema schema =
-                MessageSerializer.deserializeSchema(Message.getRootAsMessage(ByteBuffer.wrap(Metadata.schema(stored))));
+                MessageSerializer.deserializeSchema(Message.getRootAsMessage(ByteBuffer.wrap(MetadataEncoder.schema(stored))));
         VectorSchemaRoot batch = VectorSchemaRoot.create(schema, allocator);
         try {
             for (int j = 0; j < stored.size(); j++) {
@@ -126,15 +126,15 @@ public final class ArrowTables {
             throw new Fault("there are none. Give at least one, which may have no rows");
         }
         Schema schema = roots.getFirst().getSchema();
-        Map<Long, List<Batch>> dictionaries = new HashMap<>();
-        var batches = new ArrayList<Batch>();
+        Map<Long, List<ArrowBatch>> dictionaries = new HashMap<>();
+        var batches = new ArrayList<ArrowBatch>();
         for (VectorSchemaRoot root : roots) {
             if (!root.getSchema().getFields().equals(schema.getFields())) {
                 throw new Fault("they have different schemas, " + schema + " and " + root.getSchema());
             }
             batches.add(new VectorBatch(root.getFieldVectors(), root.getRowCount(), provider, dictionaries));
         }
-        return new Batches(Leaves.of(flatten(schema, provider)), batches, () -> {});
+        return new BatchSequence(SchemaFlattener.of(flatten(schema, provider)), batches, () -> {});
     }
 
     /** A vector of indices has their type in memory, and that of its dictionary's values in a message. */

@@ -17,8 +17,8 @@ import tessera.io.binary.Limits;
  * @param dictionaries those in force when the message came
  */
 record IpcBatch(
-        RecordBatch header, Body body, long bodyLength, Map<Long, List<Batch>> dictionaries, Codec.Scratch scratch)
-        implements Batch {
+        RecordBatch header, Body body, long bodyLength, Map<Long, List<ArrowBatch>> dictionaries, BufferCodec.Scratch scratch)
+        implements ArrowBatch {
     /** The bytes that follow a message's metadata. */
     interface Body {
         /** Little-endian, and valid until the next call. */
@@ -68,7 +68,7 @@ record IpcBatch(
             stored -= Long.BYTES;
             if (plain != NOT_COMPRESSED) {
                 require(from, count, plain);
-                ByteBuffer bytes = Codec.of(header.compression().codec())
+                ByteBuffer bytes = BufferCodec.of(header.compression().codec())
                         .decompress(
                                 body.read(start, Limits.check(stored, Limits.MAX_BLOCK_BYTES, "bytes in a buffer")),
                                 Limits.check(plain, Limits.MAX_BLOCK_BYTES, "bytes in a decompressed buffer"),
@@ -84,8 +84,8 @@ record IpcBatch(
     }
 
     @Override
-    public List<Batch> dictionary(long id) throws IOException {
-        List<Batch> parts = dictionaries.get(id);
+    public List<ArrowBatch> dictionary(long id) throws IOException {
+        List<ArrowBatch> parts = dictionaries.get(id);
         if (parts == null) {
             throw new IOException("a dictionary is missing");
         }

@@ -18,13 +18,13 @@ import tessera.io.binary.TableFile;
 import tessera.io.file.FileBytes;
 
 /** Finds the record batches in a file of either IPC form, without reading their bodies. */
-final class IpcFile implements Messages.Source {
+final class IpcFile implements MessageReader.Source {
     /** What the form with a footer starts and ends with. */
     static final String MAGIC = "ARROW1";
 
     private final FileBytes file;
-    private final Messages messages = new Messages(this);
-    private final List<Batch> batches = new ArrayList<>();
+    private final MessageReader messages = new MessageReader(this);
+    private final List<ArrowBatch> batches = new ArrayList<>();
     private long position;
 
     private IpcFile(FileBytes file) {
@@ -41,12 +41,12 @@ final class IpcFile implements Messages.Source {
             throw new Fault(
                     "it is in Feather's version 1, which Arrow replaced in 2020. Write it again with version=2");
         }
-        return new Batches(start.equals(MAGIC) ? followFooter() : followStream(), batches, file);
+        return new BatchSequence(start.equals(MAGIC) ? followFooter() : followStream(), batches, file);
     }
 
-    private List<Leaf> followStream() throws IOException {
-        List<Leaf> leaves = Leaves.of(messages.schema());
-        for (Optional<Batch> batch = messages.nextBatch(); batch.isPresent(); batch = messages.nextBatch()) {
+    private List<ArrowColumn> followStream() throws IOException {
+        List<ArrowColumn> leaves = SchemaFlattener.of(messages.schema());
+        for (Optional<ArrowBatch> batch = messages.nextBatch(); batch.isPresent(); batch = messages.nextBatch()) {
             batches.add(batch.get());
         }
         if (position < file.size()) {
@@ -55,7 +55,7 @@ final class IpcFile implements Messages.Source {
         return leaves;
     }
 
-    private List<Leaf> followFooter() throws IOException {
+    private List<ArrowColumn> followFooter() throws IOException {
         long end = file.size() - MAGIC.length() - Integer.BYTES;
         if (end < MAGIC.length() || !textAt(end + Integer.BYTES).equals(MAGIC)) {
             throw new EOFException();
@@ -69,12 +69,12 @@ final class IpcFile implements Messages.Source {
         for (int k = 0; k < footer.recordBatchesLength(); k++) {
             take(footer.recordBatches(k), true);
         }
-        return Leaves.of(footer.schema());
+        return SchemaFlattener.of(footer.schema());
     }
 
     private void take(Block block, boolean rowsExpected) throws IOException {
         position = block.offset();
-        Optional<Batch> batch = messages.take(messages.next().orElseThrow(EOFException::new));
+        Optional<ArrowBatch> batch = messages.take(messages.next().orElseThrow(EOFException::new));
         if (batch.isPresent() != rowsExpected) {
             throw new IOException("its index points to the wrong messages");
         }

@@ -12,17 +12,17 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /** Arrow's Java vectors as a record batch. Their buffers are read in place. */
-final class VectorBatch implements Batch {
+final class VectorBatch implements ArrowBatch {
     private final int rows;
     private final DictionaryProvider provider;
-    private final Map<Long, List<Batch>> dictionaries;
+    private final Map<Long, List<ArrowBatch>> dictionaries;
     private final List<FieldVector> nodes = new ArrayList<>();
     private final List<ArrowBuf> buffers = new ArrayList<>();
     private final List<Integer> textBuffers = new ArrayList<>();
     private final Map<Integer, Long> nullCounts = new HashMap<>();
 
     /** {@code dictionaries} holds those of the provider's that were asked for, and may be shared between batches. */
-    VectorBatch(List<FieldVector> vectors, int rows, DictionaryProvider provider, Map<Long, List<Batch>> dictionaries) {
+    VectorBatch(List<FieldVector> vectors, int rows, DictionaryProvider provider, Map<Long, List<ArrowBatch>> dictionaries) {
         this.rows = rows;
         this.provider = provider;
         this.dictionaries = dictionaries;
@@ -71,7 +71,7 @@ final class VectorBatch implements Batch {
     }
 
     @Override
-    public List<Batch> dictionary(long id) {
+    public List<ArrowBatch> dictionary(long id) {
         return dictionaries.computeIfAbsent(id, _ -> {
             FieldVector values = provider.lookup(id).getVector();
             return List.of(new VectorBatch(List.of(values), values.getValueCount(), provider, dictionaries));

@@ -13,17 +13,17 @@ import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.file.FileFailure;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** What all ranks know of a table's files before they read any rows: the columns, and each file's number of rows. */
 final class Catalog {
     /** What one file declares. */
-    record Entry(List<Field> fields, long rows) {}
+    record Entry(List<DeclaredColumn> fields, long rows) {}
 
     /** A schema, and the first file that has it. */
-    private record Schema(String file, Map<String, Field> fields) {}
+    private record Schema(String file, Map<String, DeclaredColumn> fields) {}
 
     private final List<Schema> schemas = new ArrayList<>();
     private final long[] rows;
@@ -31,7 +31,7 @@ final class Catalog {
     /** Each rank looks into the files that fall to it, and tells the others each distinct schema once. Collective. */
     Catalog(Communicator world, List<Input> files, IntUnaryOperator looker, IntFunction<Entry> look) {
         rows = new long[files.size()];
-        var distinct = new LinkedHashMap<List<Field>, Input>();
+        var distinct = new LinkedHashMap<List<DeclaredColumn>, Input>();
         world.agree(() -> {
             for (int file = 0; file < rows.length; file++) {
                 if (looker.applyAsInt(file) == world.rank()) {
@@ -62,7 +62,7 @@ final class Catalog {
         Schema typed = schemas.getFirst();
         Kind kind = Kind.EMPTY;
         for (Schema schema : schemas) {
-            Field field = field(schema, name);
+            DeclaredColumn field = field(schema, name);
             if (kind == Kind.EMPTY) {
                 kind = field.kind();
                 typed = schema;
@@ -77,8 +77,8 @@ final class Catalog {
         return kind;
     }
 
-    private static Field field(Schema schema, String name) {
-        Field field = schema.fields.get(name);
+    private static DeclaredColumn field(Schema schema, String name) {
+        DeclaredColumn field = schema.fields.get(name);
         if (field == null) {
             throw new TesseraException(FileFailure.subject(schema.file) + " has no column '" + Excerpt.of(name)
                     + "', which other files of the table have. Leave out the column or the file.");
@@ -92,7 +92,7 @@ final class Catalog {
     }
 
     /** The position of each name among a file's fields. */
-    static int[] positions(List<Field> fields, List<String> names) {
+    static int[] positions(List<DeclaredColumn> fields, List<String> names) {
         var index = new HashMap<String, Integer>();
         fields.forEach(field -> index.put(field.name(), index.size()));
         return names.stream()
@@ -100,7 +100,7 @@ final class Catalog {
                 .toArray();
     }
 
-    private static List<String> encode(Map<List<Field>, Input> distinct) {
+    private static List<String> encode(Map<List<DeclaredColumn>, Input> distinct) {
         var words = new ArrayList<String>();
         distinct.forEach((fields, file) -> {
             words.addAll(List.of(file.name(), Integer.toString(fields.size())));
@@ -114,7 +114,7 @@ final class Catalog {
         for (var word = words.iterator(); word.hasNext(); ) {
             var schema = new Schema(word.next(), new LinkedHashMap<>());
             for (int left = Integer.parseInt(word.next()); left > 0; left--) {
-                var field = new Field(word.next(), Kind.valueOf(word.next()), word.next());
+                var field = new DeclaredColumn(word.next(), Kind.valueOf(word.next()), word.next());
                 if (schema.fields.put(field.name(), field) != null) {
                     throw new TesseraException(FileFailure.subject(schema.file) + " has two columns named '"
                             + Excerpt.of(field.name()) + "'. Rename one.");

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.io.file.FileFailure;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** A format's name, and the wording of what goes wrong in reading it. */
 public record FileKind(String name) {

@@ -11,7 +11,7 @@ import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
@@ -55,7 +55,7 @@ public final class ParallelReader {
                 .toList();
         var catalog = new Catalog(world, sources, rank -> rank, rank -> look(sources.get(rank)));
         long rows = catalog.rows()[world.rank()];
-        var share = new Share(List.of(new Share.Run(world.rank(), 0, rows, 0)), rows);
+        var share = new RowShare(List.of(new RowShare.Run(world.rank(), 0, rows, 0)), rows);
         var job = Job.of(world, sources, catalog, ReadOptions.DEFAULTS);
         return job.table(world, share, world.agree(() -> filled(job, share)));
     }
@@ -107,13 +107,13 @@ public final class ParallelReader {
                 files,
                 file -> reader == EVERY_RANK ? (int) ((long) file * world.size() / files.size()) : reader,
                 file -> look(files.get(file)));
-        var share = Share.of(catalog.rows(), world.rank(), world.size());
+        var share = RowShare.of(catalog.rows(), world.rank(), world.size());
         var job = Job.of(world, files, catalog, options);
         List<Sink> sinks = world.agree(
                 () -> reader == EVERY_RANK || reader == world.rank() ? filled(job, share) : allocate(job, share));
         for (int rank = 0; reader != EVERY_RANK && rank < world.size(); rank++) {
             if (rank != reader) {
-                var theirs = Share.of(catalog.rows(), rank, world.size());
+                var theirs = RowShare.of(catalog.rows(), rank, world.size());
                 handOver(world, reader, rank, world.agree(() -> world.rank() == reader ? filled(job, theirs) : sinks));
             }
         }
@@ -151,7 +151,7 @@ public final class ParallelReader {
                     world.resources().heapBytes());
         }
 
-        Table table(Communicator world, Share share, List<Sink> sinks) {
+        Table table(Communicator world, RowShare share, List<Sink> sinks) {
             List<Column> columns = Sink.finish(world, sinks);
             Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(files));
             for (int j = 0; j < names.size(); j++) {
@@ -161,13 +161,13 @@ public final class ParallelReader {
         }
     }
 
-    private List<Sink> filled(Job job, Share share) {
+    private List<Sink> filled(Job job, RowShare share) {
         List<Sink> sinks = allocate(job, share);
         share.runs().forEach(run -> fill(job.files.get(run.file()), run, job.names, sinks));
         return sinks;
     }
 
-    private List<Sink> allocate(Job job, Share share) {
+    private List<Sink> allocate(Job job, RowShare share) {
         String name = job.files.getFirst().name();
         double bytes = (double) share.rows()
                 * job.kinds.stream()
@@ -181,7 +181,7 @@ public final class ParallelReader {
                         .toList());
     }
 
-    private void fill(Input input, Share.Run run, List<String> names, List<Sink> sinks) {
+    private void fill(Input input, RowShare.Run run, List<String> names, List<Sink> sinks) {
         format.guard(input.name(), () -> {
             try (TableFile file = opener.open(input)) {
                 file.readInto(

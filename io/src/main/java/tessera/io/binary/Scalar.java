@@ -3,7 +3,7 @@ package tessera.io.binary;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 
 /** The machine types in which arrays store their entries, known by NumPy's codes. */
 public enum Scalar {

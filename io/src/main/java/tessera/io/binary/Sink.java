@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;

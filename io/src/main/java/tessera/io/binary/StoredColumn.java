@@ -19,7 +19,7 @@ import tessera.table.Table;
  * The type that a column gets in a typed file. It is the one that other programs expect, unless that would alter a value:
  * then a date or a time is stored as the plain number that it is.
  */
-public record StoredColumn(String name, Type type, Ticks unit) {
+public record StoredColumn(String name, Type type, TickUnit unit) {
     /** The key of the metadata that marks {@link Type#CODES}. */
     public static final String CODES_KEY = "tessera.v1.codes";
 
@@ -63,9 +63,9 @@ public record StoredColumn(String name, Type type, Ticks unit) {
                     if (!Double.isNaN(value)) {
                         boolean date = column.type() == ColumnType.DATE;
                         needs[NEEDS * j + BEYOND_MICROS] |=
-                                (date ? value == (int) value : Ticks.MICROS.keeps(value)) ? 0 : 1;
-                        needs[NEEDS * j + BEYOND_NANOS] |= !date && Ticks.NANOS.keeps(value) ? 0 : 1;
-                        needs[NEEDS * j + BEYOND_A_DAY] |= value >= 0 && value < Ticks.SECONDS_PER_DAY ? 0 : 1;
+                                (date ? value == (int) value : TickUnit.MICROS.keeps(value)) ? 0 : 1;
+                        needs[NEEDS * j + BEYOND_NANOS] |= !date && TickUnit.NANOS.keeps(value) ? 0 : 1;
+                        needs[NEEDS * j + BEYOND_A_DAY] |= value >= 0 && value < TickUnit.SECONDS_PER_DAY ? 0 : 1;
                     }
                 }
             }
@@ -83,7 +83,7 @@ public record StoredColumn(String name, Type type, Ticks unit) {
                     boolean micros = needs[NEEDS * j + BEYOND_MICROS] == 0;
                     boolean fits = micros || needs[NEEDS * j + BEYOND_NANOS] == 0;
                     Type type = fits ? usual(columns.get(j), needs[NEEDS * j + BEYOND_A_DAY] == 0) : Type.DOUBLE;
-                    return new StoredColumn(names.get(j), type, micros ? Ticks.MICROS : Ticks.NANOS);
+                    return new StoredColumn(names.get(j), type, micros ? TickUnit.MICROS : TickUnit.NANOS);
                 })
                 .toList();
     }

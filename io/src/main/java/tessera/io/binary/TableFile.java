@@ -13,7 +13,7 @@ public interface TableFile extends Closeable {
     /** A column to read, by its index in {@link #fields}, and where to put it. */
     record Target(int field, Sink sink) {}
 
-    List<Field> fields();
+    List<DeclaredColumn> fields();
 
     long rows();
 
@@ -24,7 +24,7 @@ public interface TableFile extends Closeable {
     default void readInto(List<Sink> sinks, int[] positions, long first, int count, int at) throws IOException {
         var targets = new ArrayList<Target>();
         for (int j = 0; j < positions.length; j++) {
-            if (fields().get(positions[j]).kind() == Field.Kind.EMPTY) {
+            if (fields().get(positions[j]).kind() == DeclaredColumn.Kind.EMPTY) {
                 sinks.get(j).setMissing(at, at + count);
             } else {
                 targets.add(new Target(positions[j], sinks.get(j)));

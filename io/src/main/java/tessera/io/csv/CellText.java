@@ -7,7 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.List;
 import tessera.comm.TesseraException;
-import tessera.table.StrayText;
+import tessera.table.inspect.StrayText;
 
 /**
  * The text of a field, as read and as written.

@@ -19,11 +19,11 @@ import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
 import tessera.table.Column;
 import tessera.table.ColumnType;
-import tessera.table.Excerpt;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Origins;
 import tessera.table.TextColumn;
+import tessera.table.text.Excerpt;
 
 /**
  * Gives a column the first type that all its values on all ranks have. It looks at each distinct spelling, not at each

@@ -21,10 +21,10 @@ import tessera.io.ReadOptions;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
-import tessera.table.Excerpt;
 import tessera.table.NumberColumn;
 import tessera.table.Origins;
 import tessera.table.Table;
+import tessera.table.text.Excerpt;
 
 /**
  * Reads CSV files as one table. A rank passes over its bytes twice: to count the rows, and to parse them. A column that

@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** Tells whether a table's first row holds names or data. A wrong guess would add or lose a row, so doubt is an error. */
 record FirstRow(Row row, List<Row> below, List<String> missing) {

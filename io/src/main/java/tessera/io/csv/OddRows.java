@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** Refuses first and last rows that look like units, a second header, totals or a note, and would pass for data. */
 final class OddRows {

@@ -5,9 +5,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.io.LineSet;
-import tessera.table.Excerpt;
 import tessera.table.Origins;
 import tessera.table.TextColumn;
+import tessera.table.text.Excerpt;
 
 /** Parses the rows of one piece into the columns' cells. */
 final class RowParser {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tessera.io.Matrices;
-import tessera.io.binary.Field;
+import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
@@ -18,14 +18,14 @@ final class ArrayColumns implements TableFile {
     private static final int BAND = 1 << 16;
 
     private final StoredArray array;
-    private final List<Field> fields;
+    private final List<DeclaredColumn> fields;
 
     /** Takes over the array, and closes it in the end. */
     ArrayColumns(StoredArray array) throws IOException {
         this.array = array;
         try {
             fields = Matrices.defaultNames(Limits.check(array.cols(), Limits.MAX_COLUMNS, "columns")).stream()
-                    .map(name -> new Field(name, array.kind()))
+                    .map(name -> new DeclaredColumn(name, array.kind()))
                     .toList();
         } catch (IOException e) {
             array.close();
@@ -34,7 +34,7 @@ final class ArrayColumns implements TableFile {
     }
 
     @Override
-    public List<Field> fields() {
+    public List<DeclaredColumn> fields() {
         return fields;
     }
 

@@ -3,7 +3,7 @@ package tessera.io.matrix;
 import io.jhdf.api.Dataset;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Scalar;
 

@@ -13,8 +13,8 @@ import java.nio.charset.MalformedInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tessera.io.binary.Field;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
 import tessera.table.TextColumn;
@@ -30,7 +30,7 @@ final class Hdf5Columns implements TableFile {
     private record Member(Hdf5Slabs slabs, int stride, int offset, DataType type, Optional<Hdf5Numbers> numbers) {}
 
     private final Hdf5File file;
-    private final List<Field> fields = new ArrayList<>();
+    private final List<DeclaredColumn> fields = new ArrayList<>();
     private final List<Member> members = new ArrayList<>();
 
     Hdf5Columns(Hdf5File file, List<Dataset> datasets) throws IOException {
@@ -62,13 +62,13 @@ final class Hdf5Columns implements TableFile {
         Kind kind = member.numbers.map(Hdf5Numbers::kind).orElse(text ? Kind.TEXT : Kind.UNSUPPORTED);
         fields.add(
                 kind == Kind.UNSUPPORTED
-                        ? new Field(name, kind, "neither plain numbers nor text")
-                        : new Field(name, kind));
+                        ? new DeclaredColumn(name, kind, "neither plain numbers nor text")
+                        : new DeclaredColumn(name, kind));
         members.add(member);
     }
 
     @Override
-    public List<Field> fields() {
+    public List<DeclaredColumn> fields() {
         return fields;
     }
 

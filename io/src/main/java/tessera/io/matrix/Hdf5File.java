@@ -23,7 +23,7 @@ import tessera.io.Input;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.TableFile;
 import tessera.io.file.FileBytes;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** An open HDF5 or NetCDF-4 file, and the choice of what to read in it. */
 record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable {

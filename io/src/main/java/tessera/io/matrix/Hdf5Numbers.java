@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Scalar;
 
 /**

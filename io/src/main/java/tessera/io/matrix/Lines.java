@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.Locale;
 import tessera.io.binary.FileKind.Fault;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** A cursor over whole lines of blank-separated words, which passes over empty lines and those that start with %. */
 final class Lines {

@@ -22,7 +22,7 @@ import tessera.io.MatrixFormat;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.binary.Limits;
-import tessera.io.binary.Share;
+import tessera.io.binary.RowShare;
 import tessera.io.file.FileFailure;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
@@ -49,7 +49,7 @@ public final class MarketFormat implements MatrixFormat {
             checkColumns(files.getFirst(), parts.getFirst(), file, parts.getLast());
         }
         Table all = Matrices.toTable(stack(grid, parts));
-        var share = Share.of(parts.stream().mapToLong(DdMatrix::getNumRows).toArray(), world.rank(), world.size());
+        var share = RowShare.of(parts.stream().mapToLong(DdMatrix::getNumRows).toArray(), world.rank(), world.size());
         Table.Builder table = Table.builder(world).rows(all.localRowCount()).origins(share.origins(files));
         Set<String> wanted = Set.copyOf(options.select(all.names()));
         for (int j = 0; j < all.names().size(); j++) {

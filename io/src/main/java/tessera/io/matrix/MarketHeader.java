@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /**
  * What the banner and the size line of a Matrix Market file say.

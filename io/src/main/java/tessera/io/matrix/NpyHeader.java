@@ -15,7 +15,7 @@ import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
 import tessera.io.file.FileBytes;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /**
  * The start of a {@code .npy} file: a signature, a version, and a Python dictionary that gives the type, the order and the

@@ -3,7 +3,7 @@ package tessera.io.matrix;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Scalar;
 
 /** A two-dimensional array in an open file. Its lines are its rows or its columns, whichever lie together there. */

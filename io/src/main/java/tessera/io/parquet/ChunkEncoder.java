@@ -77,17 +77,17 @@ final class ChunkEncoder {
     }
 
     /** A chunk of one or more rows for each column. */
-    List<Chunk> encode(List<StoredColumn> stored, List<Column> columns, int from, int to) throws IOException {
-        List<Optional<Chunk>> coded = IntStream.range(0, stored.size())
+    List<EncodedChunk> encode(List<StoredColumn> stored, List<Column> columns, int from, int to) throws IOException {
+        List<Optional<EncodedChunk>> coded = IntStream.range(0, stored.size())
                 .mapToObj(j -> stored.get(j).type() == StoredColumn.Type.DOUBLE
                         ? DictionaryEncoder.encode(
                                 stored.get(j).name(), ((NumberColumn) columns.get(j)).values(), from, to, codec)
-                        : Optional.<Chunk>empty())
+                        : Optional.<EncodedChunk>empty())
                 .toList();
         int[] rest = IntStream.range(0, stored.size())
                 .filter(j -> coded.get(j).isEmpty())
                 .toArray();
-        Iterator<Chunk> others = byHardwood(
+        Iterator<EncodedChunk> others = byHardwood(
                         IntStream.of(rest).mapToObj(stored::get).toList(),
                         IntStream.of(rest).mapToObj(columns::get).toList(),
                         from,
@@ -96,7 +96,7 @@ final class ChunkEncoder {
         return coded.stream().map(chunk -> chunk.orElseGet(others::next)).toList();
     }
 
-    private List<Chunk> byHardwood(List<StoredColumn> stored, List<Column> columns, int from, int to)
+    private List<EncodedChunk> byHardwood(List<StoredColumn> stored, List<Column> columns, int from, int to)
             throws IOException {
         if (stored.isEmpty()) {
             return List.of();
@@ -118,7 +118,7 @@ final class ChunkEncoder {
             throw new IOException("a row is too large for Parquet");
         }
         return group.columns().stream()
-                .map(chunk -> new Chunk(
+                .map(chunk -> new EncodedChunk(
                         bytes.slice((int) chunk.chunkStartOffset(), (int)
                                 chunk.metaData().totalCompressedSize()),
                         Footers.moved(chunk.metaData(), -chunk.chunkStartOffset())))

@@ -21,7 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
@@ -40,7 +40,7 @@ final class ChunkReader {
 
     private final FileBytes file;
     private final HardwoodContextImpl context;
-    private final Leaf leaf;
+    private final ParquetColumn leaf;
     private final ColumnMetaData chunk;
     private final long start;
     private final Sink sink;
@@ -51,7 +51,7 @@ final class ChunkReader {
     /** The sink's code for each entry of a dictionary of text. */
     private int[] codes = {};
 
-    ChunkReader(FileBytes file, HardwoodContextImpl context, Leaf leaf, ColumnChunk chunk, Sink sink)
+    ChunkReader(FileBytes file, HardwoodContextImpl context, ParquetColumn leaf, ColumnChunk chunk, Sink sink)
             throws IOException {
         chunk.requireSameFile();
         this.file = file;

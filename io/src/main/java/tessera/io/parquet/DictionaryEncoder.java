@@ -43,7 +43,7 @@ final class DictionaryEncoder {
     }
 
     /** Empty unless the values, with NaN for null, occur twice or more on average. */
-    static Optional<Chunk> encode(String name, double[] values, int from, int to, CompressionCodec codec) {
+    static Optional<EncodedChunk> encode(String name, double[] values, int from, int to, CompressionCodec codec) {
         var dictionary = new LongDictionaryEncoder();
         var indices = new int[to - from];
         int most = Math.min(MOST_ENTRIES, indices.length / 2);
@@ -86,7 +86,7 @@ final class DictionaryEncoder {
                 null,
                 List.of(),
                 null);
-        return Optional.of(new Chunk(ByteBuffer.wrap(encoder.pages.toByteArray()), metadata));
+        return Optional.of(new EncodedChunk(ByteBuffer.wrap(encoder.pages.toByteArray()), metadata));
     }
 
     private void addDictionary(long[] entries) {

@@ -12,33 +12,33 @@ import java.util.List;
 import java.util.Map;
 import tessera.io.Input;
 import tessera.io.arrow.EmbeddedSchema;
-import tessera.io.binary.Field;
+import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
 import tessera.io.binary.TableFile;
-import tessera.io.binary.Ticks;
+import tessera.io.binary.TickUnit;
 import tessera.io.file.FileBytes;
 
 /** An open Parquet file. */
 final class ParquetFile implements TableFile {
     private final FileBytes file;
     private final FileMetaData metadata;
-    private final List<Leaf> leaves = new ArrayList<>();
-    private final List<Field> fields;
+    private final List<ParquetColumn> leaves = new ArrayList<>();
+    private final List<DeclaredColumn> fields;
 
     private ParquetFile(FileBytes file) throws IOException {
         this.file = file;
         metadata = Footers.read(file);
-        Map<String, Ticks> durations = EmbeddedSchema.durations(metadata.keyValueMetadata());
+        Map<String, TickUnit> durations = EmbeddedSchema.durations(metadata.keyValueMetadata());
         for (ColumnSchema column :
                 FileSchema.fromSchemaElements(metadata.schema()).getColumns()) {
-            Leaf leaf = Leaf.of(column, metadata.keyValueMetadata(), durations);
+            ParquetColumn leaf = ParquetColumn.of(column, metadata.keyValueMetadata(), durations);
             // A map, or a list of structs, is stored as several columns.
             if (column.maxRepetitionLevel() == 0
-                    || leaves.stream().map(Leaf::field).noneMatch(leaf.field()::equals)) {
+                    || leaves.stream().map(ParquetColumn::field).noneMatch(leaf.field()::equals)) {
                 leaves.add(leaf);
             }
         }
-        fields = leaves.stream().map(Leaf::field).toList();
+        fields = leaves.stream().map(ParquetColumn::field).toList();
         long rows = 0;
         for (RowGroup group : metadata.rowGroups()) {
             rows += Limits.check(group.numRows(), Limits.MAX_ROWS_PER_FILE, "rows in a row group");
@@ -53,7 +53,7 @@ final class ParquetFile implements TableFile {
     }
 
     @Override
-    public List<Field> fields() {
+    public List<DeclaredColumn> fields() {
         return fields;
     }
 
@@ -71,7 +71,7 @@ final class ParquetFile implements TableFile {
                 long from = Math.max(first, start);
                 long to = Math.min(first + count, start + group.numRows());
                 for (int j = 0; from < to && j < targets.size(); j++) {
-                    Leaf leaf = leaves.get(targets.get(j).field());
+                    ParquetColumn leaf = leaves.get(targets.get(j).field());
                     new ChunkReader(
                                     file,
                                     context,

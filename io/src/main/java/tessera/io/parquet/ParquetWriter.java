@@ -74,7 +74,7 @@ final class ParquetWriter {
                 int step = ChunkEncoder.columnsAtOnce(to - from);
                 for (int left = 0; left < stored.size(); left += step) {
                     int right = Math.min(stored.size(), left + step);
-                    for (Chunk chunk : encoder.encode(
+                    for (EncodedChunk chunk : encoder.encode(
                             stored.subList(left, right), table.columns().subList(left, right), from, to)) {
                         chunks.add(
                                 new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));

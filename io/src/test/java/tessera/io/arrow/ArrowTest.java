@@ -183,7 +183,7 @@ class ArrowTest {
     @Test
     void lz4GivesBackWhatWasPackedAndNeverOverruns() throws IOException {
         var random = new Random(7);
-        var room = new Codec.Scratch();
+        var room = new BufferCodec.Scratch();
         int refused = 0;
         for (int trial = 0; trial < 300; trial++) {
             var plain = new byte[1 + random.nextInt(trial % 30 == 0 ? 200_000 : 2000)];
@@ -193,13 +193,13 @@ class ArrowTest {
                         ? (byte) random.nextInt()
                         : plain[i - period];
             }
-            byte[] packed = Codec.LZ4.compress(plain);
-            assertEquals(ByteBuffer.wrap(plain), Codec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length, room));
+            byte[] packed = BufferCodec.LZ4.compress(plain);
+            assertEquals(ByteBuffer.wrap(plain), BufferCodec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length, room));
             packed[random.nextInt(Math.min(packed.length, 20))] = (byte) random.nextInt();
             try {
                 assertEquals(
                         plain.length,
-                        Codec.LZ4
+                        BufferCodec.LZ4
                                 .decompress(ByteBuffer.wrap(packed), plain.length, room)
                                 .remaining());
             } catch (IOException | IndexOutOfBoundsException | ArithmeticException _) {
@@ -208,7 +208,7 @@ class ArrowTest {
         }
         assertTrue(refused > 100, refused + " refused");
         assertThrows(
-                IOException.class, () -> Codec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64, room));
+                IOException.class, () -> BufferCodec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64, room));
     }
 
     private static String row(VectorSchemaRoot batch, int row) {

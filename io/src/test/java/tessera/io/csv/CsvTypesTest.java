@@ -14,8 +14,8 @@ import tessera.comm.Spmd;
 import tessera.io.ReadOptions;
 import tessera.io.ReadOptions.DateOrder;
 import tessera.io.Tables;
-import tessera.table.StrayText;
 import tessera.table.Table;
+import tessera.table.inspect.StrayText;
 
 class CsvTypesTest extends CsvFixture {
     private static final int PAST_THE_SAMPLE = 250;

@@ -17,9 +17,9 @@ import tessera.launch.frame.DistinctFiles;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
-import tessera.table.Excerpt;
 import tessera.table.Groups;
 import tessera.table.Table;
+import tessera.table.text.Excerpt;
 
 /** {@code tessera apply}. */
 @Command(

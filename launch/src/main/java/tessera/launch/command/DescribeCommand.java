@@ -18,9 +18,9 @@ import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
 import tessera.table.ColumnSummary;
-import tessera.table.Excerpt;
-import tessera.table.StrayText;
 import tessera.table.Table;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.Excerpt;
 
 /** {@code tessera describe}. */
 @Command(

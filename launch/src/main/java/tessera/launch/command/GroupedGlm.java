@@ -39,12 +39,12 @@ import tessera.report.CoefficientColumns;
 import tessera.report.Findings;
 import tessera.report.FindingsJson;
 import tessera.table.Column;
-import tessera.table.ColumnNames;
 import tessera.table.Group;
 import tessera.table.GroupResults;
 import tessera.table.Groups;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.text.ColumnNames;
 
 /**
  * {@code tessera glm --by}: a fit for each group, and one table of them all.

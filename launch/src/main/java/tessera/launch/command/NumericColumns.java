@@ -15,10 +15,10 @@ import tessera.grid.Layout;
 import tessera.io.Tables;
 import tessera.launch.frame.Terminal;
 import tessera.table.Column;
-import tessera.table.Excerpt;
 import tessera.table.IntegerColumn;
-import tessera.table.StrayText;
 import tessera.table.Table;
+import tessera.table.inspect.StrayText;
+import tessera.table.text.Excerpt;
 
 /** Some columns of a table as a matrix, without the rows in which one of them is missing. All methods are collective. */
 final class NumericColumns {

@@ -30,9 +30,9 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.table.ColumnNames;
 import tessera.table.GroupResults;
 import tessera.table.Table;
+import tessera.table.text.ColumnNames;
 
 /** {@code tessera predict}. */
 @Command(name = "predict", description = "Predict each row of a table with a model that glm saved.")

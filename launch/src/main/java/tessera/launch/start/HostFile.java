@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tessera.comm.TesseraException;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /** Reads the hosts for MPJ Express from a file in the forms that MPI and batch systems write. */
 final class HostFile {

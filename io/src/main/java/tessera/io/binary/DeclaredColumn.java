@@ -10,7 +10,7 @@ import tessera.table.ColumnType;
  *
  * @param storedAs the file's own word for the type, for messages
  */
-public record Field(String name, Kind kind, String storedAs) {
+public record DeclaredColumn(String name, Kind kind, String storedAs) {
     /** What a reader puts into the column's {@link Sink}. */
     public enum Kind {
         NUMBER(ColumnType.NUMBER),
@@ -38,11 +38,11 @@ public record Field(String name, Kind kind, String storedAs) {
     /** What pandas calls an index that has no name. */
     private static final String PANDAS_INDEX = "__index_level_0__";
 
-    public Field {
+    public DeclaredColumn {
         name = name.equals(PANDAS_INDEX) ? Tables.ROW_NAMES : Normalizer.normalize(name, Normalizer.Form.NFC);
     }
 
-    public Field(String name, Kind kind) {
+    public DeclaredColumn(String name, Kind kind) {
         this(name, kind, kind.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 }

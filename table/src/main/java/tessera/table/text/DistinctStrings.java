@@ -1,7 +1,11 @@
-package tessera.table;
+package tessera.table.text;
+
+import static tessera.table.text.ByteMessages.decode;
+import static tessera.table.text.ByteMessages.encode;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,10 +13,13 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 
 /** Questions about the distinct strings over all ranks, answered without any rank seeing them all. Collective. */
-public final class Levels {
-    private Levels() {}
+public final class DistinctStrings {
+    /** By Unicode code point, where {@link String#compareTo} goes by UTF-16 unit. */
+    public static final Comparator<String> ORDER = DistinctStrings::compareCodePoints;
 
-    /** The first {@code limit} distinct strings in {@link TextColumn#ORDER}, or all if there are fewer. Replicated. */
+    private DistinctStrings() {}
+
+    /** The first {@code limit} distinct strings in {@link #ORDER}, or all if there are fewer. Replicated. */
     public static List<String> first(Communicator world, Collection<String> mine, int limit) {
         if (world.size() == 1) {
             return least(mine, limit);
@@ -32,7 +39,7 @@ public final class Levels {
         }
         mine.forEach(value -> shares.get(Math.floorMod(value.hashCode(), ranks)).add(value));
         List<byte[]> incoming =
-                Packing.exchange(world, shares.stream().map(Levels::encode).toList());
+                ByteMessages.exchange(world, shares.stream().map(ByteMessages::encode).toList());
         var distinct = new HashSet<String>();
         incoming.forEach(bytes -> distinct.addAll(decode(bytes)));
         return world.allreduce((long) distinct.size(), Op.SUM);
@@ -40,7 +47,7 @@ public final class Levels {
 
     private static List<String> least(Collection<String> values, int limit) {
         var sorted = new ArrayList<>(values);
-        sorted.sort(TextColumn.ORDER);
+        sorted.sort(ORDER);
         var least = new ArrayList<String>();
         for (int k = 0; k < sorted.size() && least.size() < limit; k++) {
             if (k == 0 || !sorted.get(k).equals(sorted.get(k - 1))) {
@@ -50,11 +57,13 @@ public final class Levels {
         return least;
     }
 
-    private static byte[] encode(List<String> values) {
-        return Packing.pack(List.of(TextColumn.of(values.toArray(String[]::new))));
-    }
-
-    private static List<String> decode(byte[] distinct) {
-        return ((TextColumn) Packing.unpack(distinct).getFirst()).dictionary();
+    private static int compareCodePoints(String a, String b) {
+        int shared = Math.min(a.length(), b.length());
+        for (int i = 0; i < shared; i++) {
+            if (a.charAt(i) != b.charAt(i)) {
+                return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+            }
+        }
+        return Integer.compare(a.length(), b.length());
     }
 }

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** A record batch, wherever its bytes are: for each array of the flattened schema a node, and some buffers. */
-interface Batch {
+interface ArrowBatch {
     long rows();
 
     /** The length of an array. */
@@ -23,5 +23,5 @@ interface Batch {
     boolean isCompressed();
 
     /** The batches whose one array each, end to end, is a dictionary. The same dictionary is the same object. */
-    List<Batch> dictionary(long id) throws IOException;
+    List<ArrowBatch> dictionary(long id) throws IOException;
 }

@@ -7,17 +7,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.farm.Failure;
 
-/** A group's rows, and why it failed if it did. With no columns it has no rows and fits any other. */
-record Outcome(List<String> names, List<Column> columns, Optional<Failure> failure) {
-    byte[] pack() {
-        return Packing.pack(Stream.concat(
+/** The rows that a function returned for one group, and why it failed if it did. It may have no columns, and then no rows. */
+record GroupOutput(List<String> names, List<Column> columns, Optional<Failure> failure) {
+    byte[] pack(Packing packing) {
+        return packing.pack(Stream.concat(
                         Stream.of(text(names), text(failure.map(Failure::encode).orElse(List.of()))), columns.stream())
                 .toList());
     }
 
-    static Outcome unpack(byte[] bytes) {
-        List<Column> parts = Packing.unpack(bytes);
-        return new Outcome(
+    static GroupOutput unpack(byte[] bytes, Packing packing) {
+        List<Column> parts = packing.unpack(bytes);
+        return new GroupOutput(
                 strings(parts.get(0)),
                 parts.subList(2, parts.size()),
                 Optional.of(strings(parts.get(1)))
@@ -25,16 +25,16 @@ record Outcome(List<String> names, List<Column> columns, Optional<Failure> failu
                         .map(Failure::decode));
     }
 
-    static Outcome failed(Failure failure) {
-        return new Outcome(List.of(), List.of(), Optional.of(failure));
+    static GroupOutput failed(Failure failure) {
+        return new GroupOutput(List.of(), List.of(), Optional.of(failure));
     }
 
-    Outcome withoutRows() {
-        return new Outcome(
+    GroupOutput withoutRows() {
+        return new GroupOutput(
                 names, columns.stream().map(column -> column.slice(0, 0)).toList(), Optional.empty());
     }
 
-    boolean fits(Outcome other) {
+    boolean hasColumnsOf(GroupOutput other) {
         boolean fits = names.equals(other.names);
         for (int j = 0; fits && j < columns.size(); j++) {
             fits = columns.get(j).type() == other.columns.get(j).type()

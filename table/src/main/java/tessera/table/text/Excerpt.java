@@ -1,4 +1,4 @@
-package tessera.table;
+package tessera.table.text;
 
 import java.util.HexFormat;
 

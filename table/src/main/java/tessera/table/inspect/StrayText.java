@@ -1,4 +1,4 @@
-package tessera.table;
+package tessera.table.inspect;
 
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+import tessera.table.text.DistinctStrings;
 
 /**
  * What keeps a text column that holds numbers (or dates) from being numeric: its first other value.
@@ -33,9 +36,9 @@ public record StrayText(String value, String place, int distinctNumbers) {
         return text.length() <= 4 && MISSING_NUMBER.test(text);
     }
 
-    /** Empty unless the named column is text with both numbers and other values. Collective; replicated. */
+    /** Empty unless the named column is text, and no factor, with both numbers and other values. Collective; replicated. */
     public static Optional<StrayText> find(Table table, String name) {
-        if (!(table.column(name) instanceof TextColumn column)) {
+        if (!(table.column(name) instanceof TextColumn column) || column.categories().isPresent()) {
             return Optional.empty();
         }
         Communicator world = table.communicator();
@@ -48,7 +51,7 @@ public record StrayText(String value, String place, int distinctNumbers) {
                 .filter(isNumber.or(WITH_UNIT))
                 .limit(MOST_COUNTED)
                 .toList();
-        int distinctNumbers = Levels.first(world, numbers, MOST_COUNTED).size();
+        int distinctNumbers = DistinctStrings.first(world, numbers, MOST_COUNTED).size();
 
         // The dictionary is in order of first appearance, so its first stray entry is the first stray row's.
         int code = IntStream.range(0, dictionary.size())

@@ -12,7 +12,7 @@ import tessera.io.binary.FileKind;
 import tessera.io.binary.Limits;
 
 /** The ways in which Arrow compresses a buffer. */
-enum Codec {
+enum BufferCodec {
     LZ4(CompressionType.LZ4_FRAME, 255),
     ZSTD(CompressionType.ZSTD, Limits.MAX_GROWTH);
 
@@ -21,12 +21,12 @@ enum Codec {
     /** No input grows by more than this factor, so a length that claims more is refused before it is allocated. */
     private final int greatestRatio;
 
-    Codec(byte id, int greatestRatio) {
+    BufferCodec(byte id, int greatestRatio) {
         this.id = id;
         this.greatestRatio = greatestRatio;
     }
 
-    static Codec of(byte id) throws IOException {
+    static BufferCodec of(byte id) throws IOException {
         return switch (id) {
             case CompressionType.LZ4_FRAME -> LZ4;
             case CompressionType.ZSTD -> ZSTD;

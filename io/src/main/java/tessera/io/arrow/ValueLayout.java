@@ -10,14 +10,14 @@ import tessera.io.binary.Scalar;
 import tessera.io.binary.Sink;
 
 /** How the values of one Arrow type lie in an array's buffers. */
-sealed interface Values {
+sealed interface ValueLayout {
     /**
      * Rows of an array, and where they go.
      *
      * @param buffer the index of the array's first buffer after its validity bits
      * @param nulls which of the rows are null, whatever their slots hold
      */
-    record Window(Batch batch, int buffer, long first, int count, BitSet nulls, Sink sink, int at) {
+    record Window(ArrowBatch batch, int buffer, long first, int count, BitSet nulls, Sink sink, int at) {
         ByteBuffer slots(int width) throws IOException {
             return batch.bytes(buffer, first * width, (long) count * width);
         }
@@ -32,14 +32,14 @@ sealed interface Values {
     /** Fills the rows that are not null. */
     void read(Window rows) throws IOException;
 
-    record Numbers(Scalar type) implements Values {
+    record Numbers(Scalar type) implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             type.decode(rows.slots(type.bytes()), 0, 1, rows.sink, rows.at, rows.count);
         }
     }
 
-    record Booleans() implements Values {
+    record Booleans() implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             BitSet bits = rows.bits(rows.buffer);
@@ -50,7 +50,7 @@ sealed interface Values {
     }
 
     /** Counts of some unit of time, in 4 or 8 bytes. */
-    record Times(int width, LongToDoubleFunction convert) implements Values {
+    record Times(int width, LongToDoubleFunction convert) implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             ByteBuffer slots = rows.slots(width);
@@ -60,7 +60,7 @@ sealed interface Values {
         }
     }
 
-    record Decimals(int width, int scale) implements Values {
+    record Decimals(int width, int scale) implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             ByteBuffer slots = rows.slots(width);
@@ -75,7 +75,7 @@ sealed interface Values {
     }
 
     /** UTF-8 text end to end, with offsets of 4 or 8 bytes. */
-    record Strings(int width) implements Values {
+    record Strings(int width) implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             ByteBuffer slots = rows.batch.bytes(rows.buffer, rows.first * width, (rows.count + 1L) * width);
@@ -96,7 +96,7 @@ sealed interface Values {
      *
      * @param index how many arrays of views come before this one
      */
-    record Views(int index) implements Values {
+    record Views(int index) implements ValueLayout {
         private static final int SLOT = 16;
         private static final int INLINE = 12;
 
@@ -130,7 +130,7 @@ sealed interface Values {
     }
 
     /** A type with no values, or with none that a table can hold. */
-    record None() implements Values {
+    record None() implements ValueLayout {
         @Override
         public void read(Window rows) {
             rows.nulls.set(0, rows.count);

@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import tessera.io.arrow.Values.Window;
-import tessera.io.binary.Field;
+import tessera.io.arrow.ValueLayout.Window;
+import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
 import tessera.io.binary.Sink;
@@ -16,12 +16,12 @@ import tessera.io.binary.Sink;
  *
  * @param path the structs that hold the array, and then the array itself
  */
-record Leaf(Field field, List<Place> path, Values values, Optional<Encoding> encoding) {
+record ArrowColumn(DeclaredColumn field, List<Place> path, ValueLayout values, Optional<Encoding> encoding) {
     /** An array's place in a batch: how many arrays, fixed buffers and arrays of views come before it. */
     record Place(int node, int buffers, int views) {
         static final Place FIRST = new Place(0, 0, 0);
 
-        int firstBuffer(Batch batch) {
+        int firstBuffer(ArrowBatch batch) {
             int index = buffers;
             for (int view = 0; view < views; view++) {
                 index += batch.textBuffers(view);
@@ -39,7 +39,7 @@ record Leaf(Field field, List<Place> path, Values values, Optional<Encoding> enc
         private static final int WINDOW = 1 << 15;
 
         private final Sink sink;
-        private List<Batch> decoded = List.of();
+        private List<ArrowBatch> decoded = List.of();
         private Sink dictionary;
 
         Reader(Sink sink) {
@@ -47,7 +47,7 @@ record Leaf(Field field, List<Place> path, Values values, Optional<Encoding> enc
             dictionary = sink.dictionary(0);
         }
 
-        void read(Batch batch, long first, int count, int at) throws IOException {
+        void read(ArrowBatch batch, long first, int count, int at) throws IOException {
             int step = batch.isCompressed() ? count : WINDOW;
             for (int done = 0, length; done < count; done += length) {
                 length = Math.min(step, count - done);
@@ -76,14 +76,14 @@ record Leaf(Field field, List<Place> path, Values values, Optional<Encoding> enc
         }
 
         @SuppressWarnings("ReferenceEquality") // A stream may replace a dictionary, and then gives a new list.
-        private void decode(List<Batch> parts) throws IOException {
+        private void decode(List<ArrowBatch> parts) throws IOException {
             if (parts == decoded) {
                 return;
             }
-            long size = parts.stream().mapToLong(Batch::rows).sum();
+            long size = parts.stream().mapToLong(ArrowBatch::rows).sum();
             dictionary = sink.dictionary(Limits.check(size, Limits.MAX_ROWS_PER_RANK, "entries in a dictionary"));
             int at = 0;
-            for (Batch part : parts) {
+            for (ArrowBatch part : parts) {
                 if (part.rows() > 0) {
                     Window rows = window(part, List.of(Place.FIRST), 0, (int) part.rows(), dictionary, at);
                     values.read(rows);
@@ -95,7 +95,7 @@ record Leaf(Field field, List<Place> path, Values values, Optional<Encoding> enc
         }
     }
 
-    private static Window window(Batch batch, List<Place> path, long first, int count, Sink sink, int at)
+    private static Window window(ArrowBatch batch, List<Place> path, long first, int count, Sink sink, int at)
             throws IOException {
         var rows = new Window(batch, path.getLast().firstBuffer(batch) + 1, first, count, new BitSet(), sink, at);
         for (Place place : path) {

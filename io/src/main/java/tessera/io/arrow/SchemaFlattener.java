@@ -23,47 +23,47 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.flatbuf.UnionMode;
-import tessera.io.arrow.Leaf.Encoding;
-import tessera.io.arrow.Leaf.Place;
-import tessera.io.binary.Field;
-import tessera.io.binary.Field.Kind;
+import tessera.io.arrow.ArrowColumn.Encoding;
+import tessera.io.arrow.ArrowColumn.Place;
+import tessera.io.binary.DeclaredColumn;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
 import tessera.io.binary.StoredColumn;
-import tessera.io.binary.Ticks;
+import tessera.io.binary.TickUnit;
 
 /** Flattens an Arrow schema into a table's columns. The members of a struct are named {@code struct.member}. */
-final class Leaves {
+final class SchemaFlattener {
     private static final int MAX_ARRAYS = 4 * Limits.MAX_COLUMNS;
     private static final int MAX_DEPTH = 64;
     private static final int MAX_SCALE = 400;
-    private static final double MILLIS_PER_DAY = 1000.0 * Ticks.SECONDS_PER_DAY;
+    private static final double MILLIS_PER_DAY = 1000.0 * TickUnit.SECONDS_PER_DAY;
 
-    private record Meaning(Kind kind, Values values) {}
+    private record Meaning(Kind kind, ValueLayout values) {}
 
-    private final List<Leaf> leaves = new ArrayList<>();
+    private final List<ArrowColumn> leaves = new ArrayList<>();
     private Place next = Place.FIRST;
 
-    private Leaves() {}
+    private SchemaFlattener() {}
 
-    static List<Leaf> of(Schema schema) throws IOException {
+    static List<ArrowColumn> of(Schema schema) throws IOException {
         if (schema.endianness() != Endianness.Little) {
             throw new Fault("its numbers are big-endian. Write it again on a little-endian machine");
         }
-        var walk = new Leaves();
+        var walk = new SchemaFlattener();
         for (int j = 0; j < schema.fieldsLength(); j++) {
             walk.add(schema.fields(j), "", List.of());
         }
         return List.copyOf(walk.leaves);
     }
 
-    static Ticks ticks(short unit) throws IOException {
+    static TickUnit ticks(short unit) throws IOException {
         return switch (unit) {
-            case TimeUnit.SECOND -> Ticks.SECONDS;
-            case TimeUnit.MILLISECOND -> Ticks.MILLIS;
-            case TimeUnit.MICROSECOND -> Ticks.MICROS;
-            case TimeUnit.NANOSECOND -> Ticks.NANOS;
+            case TimeUnit.SECOND -> TickUnit.SECONDS;
+            case TimeUnit.MILLISECOND -> TickUnit.MILLIS;
+            case TimeUnit.MICROSECOND -> TickUnit.MICROS;
+            case TimeUnit.NANOSECOND -> TickUnit.NANOS;
             default -> throw new IOException("a unit of time is unknown");
         };
     }
@@ -86,7 +86,7 @@ final class Leaves {
                         dictionary.id(),
                         dictionary.indexType() == null ? Scalar.INT32 : scalar(dictionary.indexType())));
         String storedAs = "Arrow's " + Type.name(field.typeType()).toLowerCase(Locale.ROOT) + " type";
-        leaves.add(new Leaf(new Field(name, meaning.kind, storedAs), path, meaning.values, encoding));
+        leaves.add(new ArrowColumn(new DeclaredColumn(name, meaning.kind, storedAs), path, meaning.values, encoding));
         skip(field, path.size());
     }
 
@@ -115,31 +115,31 @@ final class Leaves {
 
     private static Meaning meaning(org.apache.arrow.flatbuf.Field field, int views) throws IOException {
         return switch (field.typeType()) {
-            case Type.Null -> new Meaning(Kind.EMPTY, new Values.None());
-            case Type.Bool -> new Meaning(Kind.LOGICAL, new Values.Booleans());
-            case Type.Int -> new Meaning(Kind.INTEGER, new Values.Numbers(scalar((Int) field.type(new Int()))));
+            case Type.Null -> new Meaning(Kind.EMPTY, new ValueLayout.None());
+            case Type.Bool -> new Meaning(Kind.LOGICAL, new ValueLayout.Booleans());
+            case Type.Int -> new Meaning(Kind.INTEGER, new ValueLayout.Numbers(scalar((Int) field.type(new Int()))));
             case Type.FloatingPoint -> {
                 int bytes = Short.BYTES << ((FloatingPoint) field.type(new FloatingPoint())).precision();
                 yield new Meaning(
-                        Kind.NUMBER, new Values.Numbers(Scalar.of('f', bytes).orElseThrow()));
+                        Kind.NUMBER, new ValueLayout.Numbers(Scalar.of('f', bytes).orElseThrow()));
             }
             case Type.Decimal -> decimal((Decimal) field.type(new Decimal()));
-            case Type.Utf8 -> new Meaning(textKind(field), new Values.Strings(Integer.BYTES));
-            case Type.LargeUtf8 -> new Meaning(textKind(field), new Values.Strings(Long.BYTES));
-            case Type.Utf8View -> new Meaning(textKind(field), new Values.Views(views));
+            case Type.Utf8 -> new Meaning(textKind(field), new ValueLayout.Strings(Integer.BYTES));
+            case Type.LargeUtf8 -> new Meaning(textKind(field), new ValueLayout.Strings(Long.BYTES));
+            case Type.Utf8View -> new Meaning(textKind(field), new ValueLayout.Views(views));
             case Type.Date ->
                 new Meaning(
                         Kind.DATE,
                         ((Date) field.type(new Date())).unit() == DateUnit.DAY
-                                ? new Values.Times(Integer.BYTES, days -> (double) days)
-                                : new Values.Times(Long.BYTES, millis -> Math.floor((double) millis / MILLIS_PER_DAY)));
+                                ? new ValueLayout.Times(Integer.BYTES, days -> (double) days)
+                                : new ValueLayout.Times(Long.BYTES, millis -> Math.floor((double) millis / MILLIS_PER_DAY)));
             case Type.Time -> {
                 var time = (Time) field.type(new Time());
                 yield times(Kind.TIME, time.bitWidth() == Long.SIZE ? Long.BYTES : Integer.BYTES, time.unit());
             }
             case Type.Duration -> times(Kind.TIME, Long.BYTES, ((Duration) field.type(new Duration())).unit());
             case Type.Timestamp -> times(Kind.DATE_TIME, Long.BYTES, ((Timestamp) field.type(new Timestamp())).unit());
-            default -> new Meaning(Kind.UNSUPPORTED, new Values.None());
+            default -> new Meaning(Kind.UNSUPPORTED, new ValueLayout.None());
         };
     }
 
@@ -151,11 +151,11 @@ final class Leaves {
     private static Meaning decimal(Decimal type) throws IOException {
         Limits.check(Math.abs((long) type.scale()), MAX_SCALE, "decimal places");
         int width = Limits.check(type.bitWidth(), 256, "bits in a decimal") / Byte.SIZE;
-        return new Meaning(type.scale() == 0 ? Kind.INTEGER : Kind.NUMBER, new Values.Decimals(width, type.scale()));
+        return new Meaning(type.scale() == 0 ? Kind.INTEGER : Kind.NUMBER, new ValueLayout.Decimals(width, type.scale()));
     }
 
     private static Meaning times(Kind kind, int width, short unit) throws IOException {
-        return new Meaning(kind, new Values.Times(width, ticks(unit)::toSeconds));
+        return new Meaning(kind, new ValueLayout.Times(width, ticks(unit)::toSeconds));
     }
 
     private static Kind textKind(org.apache.arrow.flatbuf.Field field) {

@@ -19,7 +19,7 @@ import tessera.io.arrow.IpcBatch.Body;
 import tessera.io.binary.Limits;
 
 /** Follows the messages of an IPC stream or file, and keeps track of the dictionaries that they define. */
-final class Messages {
+final class MessageReader {
     /** What comes before the length of a message's metadata, since Arrow 0.15. */
     static final int CONTINUATION = -1;
 
@@ -33,10 +33,10 @@ final class Messages {
     }
 
     private final Source source;
-    private final Codec.Scratch scratch = new Codec.Scratch();
-    private Map<Long, List<Batch>> dictionaries = Map.of();
+    private final BufferCodec.Scratch scratch = new BufferCodec.Scratch();
+    private Map<Long, List<ArrowBatch>> dictionaries = Map.of();
 
-    Messages(Source source) {
+    MessageReader(Source source) {
         this.source = source;
     }
 
@@ -48,9 +48,9 @@ final class Messages {
     }
 
     /** The next record batch of a stream, or empty at the mark of its end. */
-    Optional<Batch> nextBatch() throws IOException {
+    Optional<ArrowBatch> nextBatch() throws IOException {
         for (Optional<Message> message = next(); message.isPresent(); message = next()) {
-            Optional<Batch> batch = take(message.get());
+            Optional<ArrowBatch> batch = take(message.get());
             if (batch.isPresent()) {
                 return batch;
             }
@@ -73,7 +73,7 @@ final class Messages {
     }
 
     /** Takes the body of the message that {@link #next} returned. Empty if it was a dictionary. */
-    Optional<Batch> take(Message message) throws IOException {
+    Optional<ArrowBatch> take(Message message) throws IOException {
         if (message.headerType() == MessageHeader.RecordBatch) {
             return Optional.of(batch(message, (RecordBatch) message.header(new RecordBatch())));
         }
@@ -90,7 +90,7 @@ final class Messages {
         return Optional.empty();
     }
 
-    private Batch batch(Message message, RecordBatch header) throws IOException {
+    private ArrowBatch batch(Message message, RecordBatch header) throws IOException {
         Limits.check(header.length(), Limits.MAX_ROWS_PER_FILE, "rows in a batch");
         if (header.nodesLength() > 0 && header.nodes(0).length() != header.length()) {
             throw new IOException("a batch and its first column differ in length");

@@ -1,7 +1,7 @@
 package tessera.io.binary;
 
 /** The units in which files count time. */
-public enum Ticks {
+public enum TickUnit {
     SECONDS(1),
     MILLIS(1_000),
     MICROS(1_000_000),
@@ -11,7 +11,7 @@ public enum Ticks {
 
     private final long perSecond;
 
-    Ticks(long perSecond) {
+    TickUnit(long perSecond) {
         this.perSecond = perSecond;
     }
 

@@ -7,12 +7,12 @@ import tessera.io.Input;
 import tessera.table.Origins;
 
 /** One rank's equal part of the rows of some files that are stacked in order. */
-public record Share(List<Run> runs, long rows) {
+public record RowShare(List<Run> runs, long rows) {
     /** {@code count} rows of a file, from its row {@code first} on, which are the share's rows from {@code at} on. */
     public record Run(int file, long first, long count, long at) {}
 
     /** The lower ranks get the rows that are left over, one each. */
-    public static Share of(long[] rowsByFile, int rank, int ranks) {
+    public static RowShare of(long[] rowsByFile, int rank, int ranks) {
         long all = LongStream.of(rowsByFile).sum();
         long start = all / ranks * rank + Math.min(rank, all % ranks);
         long end = start + all / ranks + (rank < all % ranks ? 1 : 0);
@@ -26,7 +26,7 @@ public record Share(List<Run> runs, long rows) {
             }
             fileStart += rowsByFile[file];
         }
-        return new Share(runs, end - start);
+        return new RowShare(runs, end - start);
     }
 
     public Origins origins(List<Input> files) {

@@ -11,15 +11,15 @@ import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import tessera.io.binary.Field;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.io.binary.StoredColumn;
-import tessera.io.binary.Ticks;
+import tessera.io.binary.TickUnit;
 
 /** A column of a Parquet file, and how its stored values become a table's. A struct's member is {@code struct.member}. */
-record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
+record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conversion) {
     /** The Julian day of 1970-01-01. */
     private static final int EPOCH_DAY = 2_440_588;
 
@@ -38,19 +38,19 @@ record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
         double of(Page page, int index);
     }
 
-    static Leaf of(ColumnSchema column, Map<String, String> metadata, Map<String, Ticks> durations) throws IOException {
+    static ParquetColumn of(ColumnSchema column, Map<String, String> metadata, Map<String, TickUnit> durations) throws IOException {
         if (column.maxRepetitionLevel() > 0) {
-            var field = new Field(column.fieldPath().topLevelName(), Kind.UNSUPPORTED, "lists or maps");
-            return new Leaf(field, column, Meaning.UNSUPPORTED.conversion);
+            var field = new DeclaredColumn(column.fieldPath().topLevelName(), Kind.UNSUPPORTED, "lists or maps");
+            return new ParquetColumn(field, column, Meaning.UNSUPPORTED.conversion);
         }
         String name = String.join(".", column.fieldPath().elements());
-        Ticks duration = durations.get(name);
+        TickUnit duration = durations.get(name);
         Meaning meaning = duration != null ? times(Kind.TIME, duration) : meaning(column);
         boolean codes = meaning.kind == Kind.TEXT && metadata.containsKey(StoredColumn.CODES_KEY + ":" + name);
         String type = String.valueOf(column.logicalType() == null ? column.type() : column.logicalType());
-        var field = new Field(
+        var field = new DeclaredColumn(
                 name, codes ? Kind.CODES : meaning.kind, "Parquet's " + type.toLowerCase(Locale.ROOT) + " type");
-        return new Leaf(field, column, meaning.conversion);
+        return new ParquetColumn(field, column, meaning.conversion);
     }
 
     private static Meaning meaning(ColumnSchema column) throws IOException {
@@ -60,19 +60,19 @@ record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
             case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
                 plain(PhysicalType.BYTE_ARRAY);
             case LogicalType.IntType type ->
-                type.isSigned() ? plain(PhysicalType.INT64) : new Meaning(Kind.INTEGER, Leaf::putUnsigned);
+                type.isSigned() ? plain(PhysicalType.INT64) : new Meaning(Kind.INTEGER, ParquetColumn::putUnsigned);
             case LogicalType.DecimalType type -> decimal(Limits.check(type.scale(), MAX_SCALE, "decimal places"));
             case LogicalType.DateType _ -> numbers(Kind.DATE, (page, i) -> (double) integer(page, i));
             case LogicalType.TimeType type ->
-                times(Kind.TIME, Ticks.valueOf(type.unit().name()));
+                times(Kind.TIME, TickUnit.valueOf(type.unit().name()));
             case LogicalType.TimestampType type
             when column.type() == PhysicalType.INT64 ->
-                times(Kind.DATE_TIME, Ticks.valueOf(type.unit().name()));
+                times(Kind.DATE_TIME, TickUnit.valueOf(type.unit().name()));
             case LogicalType.Float16Type _ ->
                 numbers(
                         Kind.NUMBER,
                         (page, i) -> Float.float16ToFloat(littleEndian(page, i).getShort()));
-            case LogicalType.UuidType _ -> new Meaning(Kind.TEXT, Leaf::putUuid);
+            case LogicalType.UuidType _ -> new Meaning(Kind.TEXT, ParquetColumn::putUuid);
             default -> Meaning.UNSUPPORTED;
         };
     }
@@ -84,9 +84,9 @@ record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
                 new Meaning(Kind.INTEGER, (page, i, sink, row) -> sink.setInteger(row, integer(page, i)));
             case FLOAT -> numbers(Kind.NUMBER, (page, i) -> ((Page.FloatPage) page).get(i));
             case DOUBLE -> numbers(Kind.NUMBER, (page, i) -> ((Page.DoublePage) page).get(i));
-            case INT96 -> numbers(Kind.DATE_TIME, Leaf::sparkTimestamp);
+            case INT96 -> numbers(Kind.DATE_TIME, ParquetColumn::sparkTimestamp);
             // Hive and Impala mark no strings as such.
-            case BYTE_ARRAY -> new Meaning(Kind.TEXT, Leaf::putText);
+            case BYTE_ARRAY -> new Meaning(Kind.TEXT, ParquetColumn::putText);
             case FIXED_LEN_BYTE_ARRAY -> Meaning.UNSUPPORTED;
         };
     }
@@ -95,7 +95,7 @@ record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
         return new Meaning(kind, (page, i, sink, row) -> sink.numbers()[row] = reading.of(page, i));
     }
 
-    private static Meaning times(Kind kind, Ticks unit) {
+    private static Meaning times(Kind kind, TickUnit unit) {
         return numbers(kind, (page, i) -> unit.toSeconds(integer(page, i)));
     }
 
@@ -112,11 +112,11 @@ record Leaf(Field field, ColumnSchema schema, Conversion conversion) {
     /** Nanoseconds since midnight, and then the Julian day. */
     private static double sparkTimestamp(Page page, int index) {
         ByteBuffer bytes = littleEndian(page, index);
-        long midnight = ((long) bytes.getInt(Long.BYTES) - EPOCH_DAY) * Ticks.SECONDS_PER_DAY;
+        long midnight = ((long) bytes.getInt(Long.BYTES) - EPOCH_DAY) * TickUnit.SECONDS_PER_DAY;
         long nanos = bytes.getLong(0);
         return nanos % 1000 == 0
-                ? Ticks.MICROS.toSeconds(midnight * 1_000_000 + nanos / 1000)
-                : (double) midnight + Ticks.NANOS.toSeconds(nanos);
+                ? TickUnit.MICROS.toSeconds(midnight * 1_000_000 + nanos / 1000)
+                : (double) midnight + TickUnit.NANOS.toSeconds(nanos);
     }
 
     private static void putUnsigned(Page page, int index, Sink sink, int row) {

@@ -30,10 +30,10 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Utf8;
 import tessera.io.binary.StoredColumn;
-import tessera.io.binary.Ticks;
+import tessera.io.binary.TickUnit;
 
 /** Builds the FlatBuffers that describe a schema, a batch and a whole file. Their vectors are filled from the back. */
-final class Metadata {
+final class MetadataEncoder {
     /** Where a batch is in a file. */
     record Extent(long position, long metadataLength, long bodyLength) {}
 
@@ -41,15 +41,15 @@ final class Metadata {
 
     private final FlatBufferBuilder builder = new FlatBufferBuilder();
 
-    private Metadata() {}
+    private MetadataEncoder() {}
 
     static byte[] schema(List<StoredColumn> columns) {
-        var metadata = new Metadata();
+        var metadata = new MetadataEncoder();
         return metadata.message(MessageHeader.Schema, metadata.addSchema(columns), 0);
     }
 
-    static byte[] batch(int rows, int[] nullCounts, List<byte[]> buffers, Optional<Codec> codec) {
-        var metadata = new Metadata();
+    static byte[] batch(int rows, int[] nullCounts, List<byte[]> buffers, Optional<BufferCodec> codec) {
+        var metadata = new MetadataEncoder();
         FlatBufferBuilder builder = metadata.builder;
         RecordBatch.startNodesVector(builder, nullCounts.length);
         for (int j = nullCounts.length - 1; j >= 0; j--) {
@@ -71,7 +71,7 @@ final class Metadata {
     }
 
     static byte[] footer(List<StoredColumn> columns, List<Extent> batches) {
-        var metadata = new Metadata();
+        var metadata = new MetadataEncoder();
         FlatBufferBuilder builder = metadata.builder;
         int schema = metadata.addSchema(columns);
         Footer.startDictionariesVector(builder, 0);
@@ -119,7 +119,7 @@ final class Metadata {
     }
 
     private Typed addType(StoredColumn column) {
-        short unit = column.unit() == Ticks.MICROS ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
+        short unit = column.unit() == TickUnit.MICROS ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
         return switch (column.type()) {
             case DOUBLE -> new Typed(Type.FloatingPoint, FloatingPoint.createFloatingPoint(builder, Precision.DOUBLE));
             case LONG -> new Typed(Type.Int, Int.createInt(builder, Long.SIZE, true));

@@ -1,0 +1,60 @@
+package tessera.table.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import tessera.comm.Communicator;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
+
+/** Messages whose length the receiver does not know beforehand, such as lists of strings. */
+public final class ByteMessages {
+    private static final long LARGEST_BYTES = Integer.MAX_VALUE - 64;
+
+    private ByteMessages() {}
+
+    /** Room for a message, or an error if no array is that long. */
+    public static ByteBuffer allocate(long bytes) {
+        if (bytes > LARGEST_BYTES) {
+            throw new TesseraException("One rank cannot send another more than 2 GB of a column. Use more ranks.");
+        }
+        return ByteBuffer.allocate((int) bytes);
+    }
+
+    /** Each string as its length and its UTF-8 bytes. */
+    public static byte[] encode(List<String> strings) {
+        List<byte[]> encoded =
+                strings.stream().map(text -> text.getBytes(UTF_8)).toList();
+        ByteBuffer message = allocate(encoded.stream()
+                .mapToLong(bytes -> (long) Integer.BYTES + bytes.length)
+                .sum());
+        encoded.forEach(bytes -> message.putInt(bytes.length).put(bytes));
+        return message.array();
+    }
+
+    public static List<String> decode(byte[] message) {
+        var strings = new ArrayList<String>();
+        for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
+            int length = in.getInt();
+            strings.add(new String(message, in.position(), length, UTF_8));
+            in.position(in.position() + length);
+        }
+        return strings;
+    }
+
+    /** Sends each rank a message, and returns those that the ranks sent here. Collective. */
+    public static List<byte[]> exchange(Communicator world, List<byte[]> outgoing) {
+        var lengths = new int[world.size()];
+        world.alltoall(Slice.of(outgoing.stream().mapToInt(part -> part.length).toArray()), Slice.of(lengths));
+        List<byte[]> incoming = IntStream.of(lengths).mapToObj(byte[]::new).toList();
+        world.alltoall(slices(outgoing), slices(incoming));
+        return incoming;
+    }
+
+    private static Slice[] slices(List<byte[]> messages) {
+        return messages.stream().map(Slice::of).toArray(Slice[]::new);
+    }
+}
