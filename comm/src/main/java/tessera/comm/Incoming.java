@@ -1,15 +1,15 @@
 package tessera.comm;
 
-import tessera.comm.collective.Group;
+import tessera.comm.collective.ProcessGroup;
 import tessera.comm.transport.Receive;
 
 /** A receive under way. */
 public final class Incoming implements Request {
-    private final Group group;
+    private final ProcessGroup group;
     private final Receive receive;
     private final Request request;
 
-    Incoming(Group group, Receive receive) {
+    Incoming(ProcessGroup group, Receive receive) {
         this.group = group;
         this.receive = group.endpoint.post(receive);
         this.request = new TransferRequest(group.endpoint, receive);
@@ -34,6 +34,6 @@ public final class Incoming implements Request {
     /** Waits for a message from {@link Communicator#startReceiveBytes}, and returns it. */
     public byte[] bytes() {
         await();
-        return (byte[]) receive.window().array;
+        return (byte[]) receive.window().array();
     }
 }

@@ -4,14 +4,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import tessera.comm.collective.Collectives;
-import tessera.comm.collective.Group;
+import tessera.comm.collective.ProcessGroup;
 import tessera.comm.job.Cleanups;
+import tessera.comm.job.Launch;
+import tessera.comm.job.MpiLauncher;
 import tessera.comm.job.Settings;
-import tessera.comm.mpi.MpiLauncher;
 import tessera.comm.mpi.MpiWire;
 import tessera.comm.mpj.MpjWire;
-import tessera.comm.supervision.Fuse;
 import tessera.comm.supervision.Supervisor;
+import tessera.comm.supervision.Watchdog;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
 
@@ -22,17 +23,17 @@ final class JoinedJob {
     /** Returns the job's exit status if the ranks end in order, and otherwise ends the process. */
     static int run(Launch launch, String[] args, Spmd.Task<Integer> task) {
         var cleanups = new Cleanups(true);
-        try (var fuse = Fuse.start(cleanups)) {
+        try (var watchdog = Watchdog.start(cleanups)) {
             Optional<List<ProcessHandle>> launchers = Optional.empty();
             Optional<MpiLauncher> mpi =
                     MpiLauncher.detect(System.getenv()).filter(_ -> launch.kind() == Launch.Kind.MPI);
             if (mpi.isEmpty() || !mpi.get().endsJobOnDeath()) {
                 launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters() : List.of());
                 Duration limit = Settings.silence().multipliedBy(5);
-                fuse.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
+                watchdog.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
             }
             Wire wire = mpi.isPresent() ? MpiWire.join(mpi.get()) : MpjWire.join(args);
-            var supervisor = new Supervisor(wire, cleanups, fuse, launchers);
+            var supervisor = new Supervisor(wire, cleanups, watchdog, launchers);
             return supervisor.run(() -> runRank(wire, supervisor, cleanups, task));
         }
     }
@@ -41,7 +42,7 @@ final class JoinedJob {
             throws Exception {
         WireTransport transport = supervisor.transport();
         var setup = new LocalRank(transport, new Collectives(), Resources.ofThreads(1), cleanups);
-        var placement = new Placement(new Communicator(setup, Group.setup(setup.endpoint)), wire.host());
+        var placement = new Placement(new Communicator(setup, ProcessGroup.setup(setup.endpoint)), wire.host());
         supervisor.watch(placement.neighbours);
         Collectives collectives = wire.collectives(transport, placement.crowded, placement.check);
         return task.run(new LocalRank(transport, collectives, placement.resources, cleanups).newWorld());

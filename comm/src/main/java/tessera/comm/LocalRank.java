@@ -3,7 +3,7 @@ package tessera.comm;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.collective.Collectives;
-import tessera.comm.collective.Group;
+import tessera.comm.collective.ProcessGroup;
 import tessera.comm.embedded.SolitaryTransport;
 import tessera.comm.job.Cleanups;
 import tessera.comm.profile.Profiler;
@@ -34,7 +34,7 @@ final class LocalRank {
     }
 
     Communicator newWorld() {
-        return new Communicator(this, Group.world(endpoint));
+        return new Communicator(this, ProcessGroup.world(endpoint));
     }
 
     /** Moves on to a session's next run. */

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.collective.Collectives;
 import tessera.comm.embedded.EmbeddedWorld;
 import tessera.comm.job.Faults;
-import tessera.comm.job.JobError;
 
 /**
  * Embedded ranks that run one task after another on the same communicators, so that what a task builds on them can be
@@ -26,12 +25,8 @@ public final class Session {
 
     private Session(int ranks, boolean ownsProcess) {
         this.ownsProcess = ownsProcess;
-        try {
-            job = new EmbeddedWorld(ranks, ownsProcess);
-            worlds = newWorlds(job, Resources.ofThreads(ranks));
-        } catch (JobError e) {
-            throw forUsers(e);
-        }
+        job = new EmbeddedWorld(ranks, ownsProcess);
+        worlds = newWorlds(job, Resources.ofThreads(ranks));
     }
 
     private static List<Communicator> newWorlds(EmbeddedWorld job, Resources resources) {
@@ -73,7 +68,7 @@ public final class Session {
     private <T extends @Nullable Object> List<T> runOrThrow(Spmd.Task<T> task) {
         List<T> values = attempt(task);
         if (!faults().isEmpty()) {
-            throw forUsers(faults().firstUnchecked());
+            throw faults().firstUnchecked();
         }
         return values;
     }
@@ -91,10 +86,6 @@ public final class Session {
 
     Faults faults() {
         return job.faults;
-    }
-
-    private static RuntimeException forUsers(RuntimeException e) {
-        return e instanceof JobError ? new TesseraException(String.valueOf(e.getMessage()), e) : e;
     }
 
     private void restart() {

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.job.Failure;
-import tessera.comm.job.JobError;
+import tessera.comm.job.FailureReport;
+import tessera.comm.job.Launch;
 import tessera.comm.job.Pause;
 import tessera.comm.job.Settings;
 import tessera.comm.job.SharedRefusal;
@@ -57,7 +57,7 @@ public final class Spmd {
         int status;
         try {
             status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(task) : JoinedJob.run(launch, args, task);
-        } catch (JobError | TesseraException refusal) {
+        } catch (TesseraException refusal) {
             if (launch.rank() > 0) {
                 // Rank 0 probably refuses too, and must get to say why before the launcher ends the job.
                 Pause.of(Duration.ofSeconds(2));
@@ -74,16 +74,12 @@ public final class Spmd {
 
     /** Returns the rank's exit status. */
     private static int runRank(Communicator world, Program program, Launch launch) throws Exception {
-        try {
-            int status = ProfiledRun.record(world, _ -> {
-                program.run(world, launch.programArguments().toArray(String[]::new));
-                return world.local.exitStatus;
-            });
-            ProfiledRun.report(world);
-            return status;
-        } catch (TesseraException e) {
-            throw Settings.brief() ? new JobError(e.getMessage(), e) : e;
-        }
+        int status = ProfiledRun.record(world, _ -> {
+            program.run(world, launch.programArguments().toArray(String[]::new));
+            return world.local.exitStatus;
+        });
+        ProfiledRun.report(world);
+        return status;
     }
 
     private static int runEmbedded(Task<Integer> task) {
@@ -96,7 +92,7 @@ public final class Spmd {
         if (session.faults().isEmpty()) {
             return Collections.max(statuses);
         }
-        System.err.println(Failure.report(session.faults().failures(), statuses.size()));
+        System.err.println(FailureReport.report(session.faults().failures(), statuses.size()));
         return 1;
     }
 

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tessera.comm.Windows.assertHolds;
-import static tessera.comm.Windows.blank;
-import static tessera.comm.Windows.filled;
-import static tessera.comm.message.ElementType.DOUBLE;
+import static tessera.comm.GuardedSlices.assertHolds;
+import static tessera.comm.GuardedSlices.blank;
+import static tessera.comm.GuardedSlices.filled;
+import static tessera.comm.Slice.Type.DOUBLE;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,20 +21,20 @@ import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import tessera.comm.collective.Blocks;
-import tessera.comm.message.ElementType;
+import tessera.comm.message.Folds;
 
 /** The collectives' part of the {@link Contract}. Lengths lie on both sides of each change of algorithm. */
 final class CollectiveContract {
     private CollectiveContract() {}
 
-    private record Shape(ElementType type, int length) {}
+    private record Shape(Slice.Type type, int length) {}
 
     private static final List<Shape> SHAPES = List.of(
             new Shape(DOUBLE, 0),
             new Shape(DOUBLE, 1),
-            new Shape(ElementType.LONG, 13),
-            new Shape(ElementType.BYTE, 17),
-            new Shape(ElementType.INT, 2501),
+            new Shape(Slice.Type.LONG, 13),
+            new Shape(Slice.Type.BYTE, 17),
+            new Shape(Slice.Type.INT, 2501),
             new Shape(DOUBLE, 70_001));
 
     static Map<String, Consumer<Communicator>> cases() {
@@ -134,15 +134,15 @@ final class CollectiveContract {
 
                 Slice before = filled(s.type, s.length, mine);
                 world.exclusiveScan(before, op);
-                op.on(before).fold(filled(s.type, s.length, mine).window, before.window);
+                Folds.fold(op, filled(s.type, s.length, mine), before);
                 assertHolds(before, reduced(op, world.rank() + 1));
 
                 int[] counts = unevenCounts(world, s.length);
-                var blocks = Blocks.of(counts);
+                var blocks = Blocks.of(counts, world.size());
                 Slice block = blank(s.type, counts[world.rank()]);
                 world.reduceScatter(filled(s.type, blocks.total(), mine), counts, op)
-                        .window
-                        .copyTo(block.window);
+                        
+                        .copyTo(block);
                 assertHolds(block, i -> all.applyAsLong(blocks.starts[world.rank()] + i));
             }
         }
@@ -182,7 +182,7 @@ final class CollectiveContract {
             world.allreduce(data, Op.SUM);
             double[] first = data.clone();
             world.broadcast(first, 0);
-            assertEquals(Windows.bytesOf(first), Windows.bytesOf(data));
+            assertEquals(GuardedSlices.bytesOf(first), GuardedSlices.bytesOf(data));
         }
     }
 
@@ -214,7 +214,7 @@ final class CollectiveContract {
     private static void blocks(Communicator world) {
         for (Shape s : SHAPES) {
             int[] counts = unevenCounts(world, s.length);
-            var blocks = Blocks.of(counts);
+            var blocks = Blocks.of(counts, world.size());
             IntToLongFunction own = i -> blocks.starts[world.rank()] + (long) i;
             Slice mine = filled(s.type, counts[world.rank()], own);
             for (int root : roots(world)) {
@@ -226,7 +226,7 @@ final class CollectiveContract {
                 assertHolds(back, own);
             }
             Slice all = blank(s.type, blocks.total());
-            mine.window.copyTo(blocks.block(all.window, world.rank()));
+            mine.copyTo(blocks.block(all, world.rank()));
             world.allgather(all.slice(blocks.starts[world.rank()], mine.length()), all, counts);
             assertHolds(all, i -> i);
         }

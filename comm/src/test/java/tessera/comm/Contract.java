@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tessera.comm.Windows.assertHolds;
-import static tessera.comm.Windows.blank;
-import static tessera.comm.Windows.filled;
+import static tessera.comm.GuardedSlices.assertHolds;
+import static tessera.comm.GuardedSlices.blank;
+import static tessera.comm.GuardedSlices.filled;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,11 +17,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import tessera.comm.farm.Codec;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.TaskFarm;
-import tessera.comm.message.ElementType;
 
 /** What every transport must do, on any number of ranks. As a program, it runs the cases that its arguments name, or all. */
 public final class Contract {
@@ -36,6 +36,7 @@ public final class Contract {
         cases.put("crossedLongSends", Contract::crossedLongSends);
         cases.put("split", Contract::split);
         cases.put("agree", Contract::agree);
+        cases.put("decideOnRoot", Contract::decideOnRoot);
         cases.put("strings", Contract::strings);
         cases.put("counters", Contract::counters);
         cases.put("resources", Contract::resources);
@@ -60,7 +61,7 @@ public final class Contract {
     }
 
     private static void ring(Communicator world) {
-        for (ElementType type : ElementType.values()) {
+        for (Slice.Type type : Slice.Type.values()) {
             for (int bytes : new int[] {0, 8, 1000, 4000, 8192, 8200, 70_000, 262_144, 1_300_000}) {
                 Slice into = blank(type, bytes / type.bytes);
                 Slice data = filled(type, into.length(), i -> i + world.rank());
@@ -75,14 +76,14 @@ public final class Contract {
         int[] lengths = {100_000, 1, 0, 3000, 2};
         List<Request> sends = new ArrayList<>();
         for (int length : lengths) {
-            sends.add(world.startSend(filled(ElementType.LONG, length, i -> length - i), next(world), 1));
+            sends.add(world.startSend(filled(Slice.Type.LONG, length, i -> length - i), next(world), 1));
         }
         sends.add(world.startSend(Slice.of(new int[] {42}), next(world), Integer.MAX_VALUE));
         int[] last = {0};
         world.receive(Slice.of(last), previous(world), Integer.MAX_VALUE);
         assertEquals(42, last[0]);
         for (int length : lengths) {
-            Slice into = blank(ElementType.LONG, length);
+            Slice into = blank(Slice.Type.LONG, length);
             assertEquals(previous(world), world.receive(into, previous(world), 1));
             assertHolds(into, i -> length - i);
         }
@@ -106,11 +107,11 @@ public final class Contract {
     }
 
     private static void test(Communicator world) {
-        Slice into = blank(ElementType.DOUBLE, 200_000);
+        Slice into = blank(Slice.Type.DOUBLE, 200_000);
         Request receive = world.startReceive(into, previous(world), 0);
         assertFalse(receive.test());
         world.barrier();
-        Request send = world.startSend(filled(into.window.type, into.length(), i -> i), next(world), 0);
+        Request send = world.startSend(filled(into.type(), into.length(), i -> i), next(world), 0);
         while (!receive.test() || !send.test()) {
             LockSupport.parkNanos(50_000);
         }
@@ -120,14 +121,14 @@ public final class Contract {
 
     /** A receive that was only started must fill while its rank waits in something else. */
     private static void crossedLongSends(Communicator world) {
-        Slice into = blank(ElementType.DOUBLE, 3_000_000);
+        Slice into = blank(Slice.Type.DOUBLE, 3_000_000);
         Request receive = world.startReceive(into, previous(world), 0);
         if (world.rank() % 2 == 1) {
-            world.send(filled(into.window.type, into.length(), i -> i), next(world), 0);
+            world.send(filled(into.type(), into.length(), i -> i), next(world), 0);
         }
         world.barrier();
         if (world.rank() % 2 == 0) {
-            world.send(filled(into.window.type, into.length(), i -> i), next(world), 0);
+            world.send(filled(into.type(), into.length(), i -> i), next(world), 0);
         }
         assertEquals(world.size(), world.allreduce(1, Op.SUM));
         receive.await();
@@ -208,6 +209,24 @@ public final class Contract {
         assertEquals(new Failure("item 2 (3)", "Full.", List.of(remedies)), failures.getLast());
         assertEquals(failures, Failure.gather(world, world.rank() == lowest ? failures : List.of()));
         assertTrue(world.all(true));
+    }
+
+    private static void decideOnRoot(Communicator world) {
+        int rank = world.rank();
+        for (Object value : List.of(rank == 0, rank - 7, Long.MIN_VALUE + rank, -0.0 - rank, List.of("é" + rank, ""))) {
+            Object decided = world.decideOnRoot(() -> value);
+            assertTrue(value instanceof List || value.getClass() == decided.getClass());
+            assertEquals(world.broadcastStrings(List.of(value.toString()), 0), List.of(decided.toString()));
+        }
+        assertArrayEquals(new int[] {1, 2}, world.decideOnRoot(() -> new int[] {rank + 1, 2}));
+        assertArrayEquals(new byte[0], world.decideOnRoot(() -> new byte[rank]));
+        assertArrayEquals(new double[100_000], world.decideOnRoot(() -> new double[100_000 + rank]));
+        Supplier<long[]> fails = () -> {
+            throw new Rebuildable("rank " + rank);
+        };
+        assertEquals(
+                "rank 0",
+                assertThrows(Rebuildable.class, () -> world.decideOnRoot(fails)).getMessage());
     }
 
     private static void strings(Communicator world) {

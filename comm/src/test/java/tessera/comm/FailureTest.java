@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import tessera.comm.Job.Launcher;
+import tessera.comm.LaunchedJob.Launcher;
 
 /** Every way in which a job can go wrong, with real processes. They mostly wait, so several run at once. */
 class FailureTest {
@@ -30,24 +30,24 @@ class FailureTest {
     @TempDir
     Path folder;
 
-    private Job start(Launcher launcher, Mishap mishap, String... options) throws IOException {
+    private LaunchedJob start(Launcher launcher, Mishap mishap, String... options) throws IOException {
         List<String> command = new ArrayList<>(List.of("-Xmx64m", "-Dtessera.brief=true"));
         command.addAll(List.of(options));
         command.addAll(List.of(Mishap.class.getName(), mishap.name(), folder.toString()));
         // With more ranks than cores, MPICH's own collectives would be left out.
         int ranks = launcher == Launcher.MPICH ? 2 : 3;
-        return new Job(launcher, ranks, folder, Map.of(), command.toArray(String[]::new));
+        return new LaunchedJob(launcher, ranks, folder, Map.of(), command.toArray(String[]::new));
     }
 
     /** The job must fail in time, show {@code cause} once, and leave neither a process nor a partial output. */
     private void assertFails(Launcher launcher, Mishap mishap, String cause, String... options) throws Exception {
-        try (Job job = start(launcher, mishap, options)) {
+        try (LaunchedJob job = start(launcher, mishap, options)) {
             assertEnds(launcher, job, cause);
             assertEquals(List.of(), files("partial-"), job.output());
         }
     }
 
-    private void assertEnds(Launcher launcher, Job job, String cause) throws Exception {
+    private void assertEnds(Launcher launcher, LaunchedJob job, String cause) throws Exception {
         int status = job.status();
         assertTrue(Files.exists(folder.resolve("now")), job.output());
         Instant deadline =
@@ -147,7 +147,7 @@ class FailureTest {
         "HYBDEV, KILL, Rank 0 has died"
     })
     void aKilledRank(Launcher launcher, Mishap mishap, String cause) throws Exception {
-        try (Job job = start(launcher, mishap)) {
+        try (LaunchedJob job = start(launcher, mishap)) {
             assertEnds(launcher, job, cause);
             assertTrue(
                     job.output()
@@ -161,7 +161,7 @@ class FailureTest {
 
     @Test
     void aSilentRankIsTakenForDead() throws Exception {
-        try (Job job = start(Launcher.NIODEV, Mishap.FREEZE, "-Dtessera.silence=3")) {
+        try (LaunchedJob job = start(Launcher.NIODEV, Mishap.FREEZE, "-Dtessera.silence=3")) {
             awaitMishap(job);
             Instant deadline = Instant.now().plus(PROMISED);
             while (survivors().size() > 1 && Instant.now().isBefore(deadline)) {
@@ -177,12 +177,12 @@ class FailureTest {
     @ParameterizedTest
     @EnumSource(names = {"EMBEDDED", "OPENMPI", "NIODEV"})
     void aLongComputationIsNoDeathAndTheStatusIsAgreed(Launcher launcher) throws Exception {
-        try (Job job = start(launcher, Mishap.SLOW, "-Dtessera.silence=3")) {
+        try (LaunchedJob job = start(launcher, Mishap.SLOW, "-Dtessera.silence=3")) {
             assertEquals(launcher.reportsStatus() ? 3 : 0, job.status(), job.output());
             assertTrue(job.output().contains("sum 3"), job.output());
             assertFalse(job.output().contains("Rank "), job.output());
             assertEquals(3, files("partial-").size());
-            Thread.sleep(500); // for a janitor that was not dismissed
+            Thread.sleep(500); // for a guard that was not dismissed
             assertEquals(List.of("shared"), files("shared"));
         }
     }
@@ -200,15 +200,15 @@ class FailureTest {
         "NIODEV, TERM"
     })
     void aSignalToTheLauncher(Launcher launcher, String signal) throws Exception {
-        try (Job job = start(launcher, Mishap.ENDLESS)) {
+        try (LaunchedJob job = start(launcher, Mishap.ENDLESS)) {
             awaitMishap(job);
-            Job.signal(job.process.toHandle(), signal);
+            LaunchedJob.signal(job.process.toHandle(), signal);
             assertEnds(launcher, job, "");
             assertEquals(List.of(), files("partial-"), job.output());
         }
     }
 
-    private void awaitMishap(Job job) throws Exception {
+    private void awaitMishap(LaunchedJob job) throws Exception {
         while (!Files.exists(folder.resolve("now"))) {
             assertTrue(job.process.isAlive(), job.output());
             Thread.sleep(20);

@@ -119,8 +119,8 @@ public enum Mishap {
                     hoard.add(new long[1000]);
                 }
             }
-            case KILL, KILL_RANK_0 -> Job.signal(ProcessHandle.current(), "KILL");
-            case FREEZE -> Job.signal(ProcessHandle.current(), "STOP");
+            case KILL, KILL_RANK_0 -> LaunchedJob.signal(ProcessHandle.current(), "KILL");
+            case FREEZE -> LaunchedJob.signal(ProcessHandle.current(), "STOP");
             default -> {}
         }
     }

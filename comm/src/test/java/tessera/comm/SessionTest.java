@@ -50,13 +50,13 @@ class SessionTest {
                     world.deleteOnFailure(file);
                     throw new TesseraException("failed");
                 }));
-        List<ProcessHandle> janitors = ProcessHandle.current()
+        List<ProcessHandle> guards = ProcessHandle.current()
                 .children()
                 .filter(child -> child.info().commandLine().orElse("").contains(file.toString()))
                 .toList();
-        assertEquals(1, janitors.size());
+        assertEquals(1, guards.size());
         session.run(_ -> Files.createFile(file));
-        janitors.getFirst().onExit().get(10, SECONDS);
+        guards.getFirst().onExit().get(10, SECONDS);
         assertTrue(Files.exists(file));
     }
 

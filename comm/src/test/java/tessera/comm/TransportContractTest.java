@@ -12,7 +12,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tessera.comm.Job.Launcher;
+import tessera.comm.LaunchedJob.Launcher;
 
 /** The {@link Contract} under each outside launcher, and the refusal to run where the tasks cannot be joined. */
 @Execution(ExecutionMode.SAME_THREAD)
@@ -23,7 +23,7 @@ class TransportContractTest {
     Path folder;
 
     private void assertPasses(Launcher launcher, int ranks, String transport, String... command) throws Exception {
-        try (var job = new Job(launcher, ranks, folder, Map.of(), command)) {
+        try (var job = new LaunchedJob(launcher, ranks, folder, Map.of(), command)) {
             assertEquals(0, job.status(), job.output());
             assertTrue(job.output().contains("passed on " + ranks + " ranks over " + transport), job.output());
             if (launcher.reportsStatus()) {
@@ -66,7 +66,7 @@ class TransportContractTest {
     }
 
     private void assertRefuses(Launcher launcher, Map<String, String> environment, String reason) throws Exception {
-        try (var job = new Job(launcher, 2, folder, environment, CONTRACT, "ring")) {
+        try (var job = new LaunchedJob(launcher, 2, folder, environment, CONTRACT, "ring")) {
             assertEquals(1, job.status(), job.output());
             assertTrue(job.output().contains(reason), job.output());
             assertFalse(job.output().contains("passed"), job.output());
@@ -99,7 +99,7 @@ class TransportContractTest {
 
     @Test
     void refusesToRunAsCopiesWithoutTheArgumentsOfMain() throws Exception {
-        try (var job = new Job(Launcher.MULTICORE, 2, folder, Map.of(), Forgetful.class.getName())) {
+        try (var job = new LaunchedJob(Launcher.MULTICORE, 2, folder, Map.of(), Forgetful.class.getName())) {
             assertEquals(0, job.status(), "mpjrun always exits with 0");
             assertTrue(job.output().contains("not given the arguments of main"), job.output());
             assertFalse(job.output().contains("passed"), job.output());
@@ -117,7 +117,7 @@ class TransportContractTest {
     @ParameterizedTest
     @CsvSource({"MPICH", "MULTICORE"})
     void refusesASecondRunOnce(Launcher launcher) throws Exception {
-        try (var job = new Job(launcher, 2, folder, Map.of(), Twice.class.getName())) {
+        try (var job = new LaunchedJob(launcher, 2, folder, Map.of(), Twice.class.getName())) {
             assertEquals(launcher.reportsStatus() ? 1 : 0, job.status(), job.output());
             assertEquals(
                     1,

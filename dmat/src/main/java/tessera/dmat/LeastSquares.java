@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
-import tessera.comm.Slice;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.LimitedPivotingQr;
 import tessera.dmat.kernel.Triangle;
@@ -107,9 +106,8 @@ final class LeastSquares {
         }
         // Every rank computes a solution, and takes rank 0's in case their BLAS kernels round differently.
         var columns = IndependentColumns.of(r.local(), cols);
-        int[] kept = Arrays.copyOf(columns.kept(), world.broadcast(columns.kept().length, 0));
+        int[] kept = world.decideOnRoot(columns::kept);
         Tile x = world.rank() == 0 ? columns.coefficients() : Tile.zeros(kept.length, (int) b.getNumCols());
-        world.broadcast(Slice.of(kept), 0);
         world.broadcast(x.slice(), 0);
         return new Solution(View.replicated(x, rows), kept);
     }

@@ -3,9 +3,9 @@ package tessera.glm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import tessera.comm.text.TextTable;
 import tessera.glm.family.Family;
 import tessera.glm.text.Digits;
-import tessera.glm.text.TextTable;
 
 /** The parts of a summary in words, laid out as R's users expect them. */
 public final class SummaryText {

@@ -38,15 +38,15 @@ record InputFiles(Path base, List<Input> files) {
     /** Rank 0 looks, so that all ranks work from one list. Collective. */
     static InputFiles find(Communicator world, Path path) {
         Matcher parts = WITH_MEMBER.matcher(path.toString());
-        boolean hasMember = parts.matches() && world.broadcast(world.rank() == 0 && !Files.exists(path), 0);
+        boolean hasMember = parts.matches() && world.decideOnRoot(() -> !Files.exists(path));
         String member = hasMember ? parts.group(2) : "";
-        var listing = new ArrayList<String>();
-        world.onRoot(() -> {
+        List<String> shared = world.decideOnRoot(() -> {
+            List<String> listing = new ArrayList<>();
             InputFiles found = find(hasMember ? Path.of(parts.group(1)) : path);
             listing.add(found.base.toString());
             found.files.forEach(file -> listing.addAll(List.of(file.path().toString(), Long.toString(file.size()))));
+            return listing;
         });
-        List<String> shared = world.broadcastStrings(listing, 0);
         return new InputFiles(
                 Path.of(shared.getFirst()),
                 IntStream.range(0, shared.size() / 2)

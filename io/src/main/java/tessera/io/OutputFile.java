@@ -50,12 +50,11 @@ public final class OutputFile implements Output {
      * @param body runs on every rank, and may communicate; what it throws, it must throw on all of them
      */
     public static void write(Communicator world, Path target, Consumer<Output> body) {
-        if (world.broadcast(world.rank() == 0 && isSpecial(target), 0)) {
+        if (world.decideOnRoot(() -> isSpecial(target))) {
             OrderedStream.write(world, target, body);
             return;
         }
-        List<String> paths =
-                world.broadcastStrings(world.agree(() -> world.rank() == 0 ? prepare(target) : List.<String>of()), 0);
+        List<String> paths = world.decideOnRoot(() -> prepare(target));
         var file = new OutputFile(world, target, Path.of(paths.get(1)));
         Cleanup cleanup = world.deleteOnFailure(file.draft);
         try {

@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
+import tessera.comm.schedule.Dispatcher;
 import tessera.io.file.FileFailure;
 import tessera.table.text.Excerpt;
 

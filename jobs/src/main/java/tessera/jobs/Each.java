@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import tessera.comm.Communicator;
-import tessera.comm.farm.Dispatcher;
 import tessera.comm.farm.Failure;
+import tessera.comm.schedule.Dispatcher;
 
 /** Runs a shell command for each item, on all ranks. */
 public final class Each {

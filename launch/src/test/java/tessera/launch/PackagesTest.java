@@ -38,7 +38,7 @@ class PackagesTest {
 
     /** The value types of a front package that the packages below it may use. They count as a package of their own. */
     private static final Pattern VALUE_TYPE =
-            Pattern.compile("tessera\\.comm\\.(TesseraException|Remedy|JobOption)(\\$.*)?");
+            Pattern.compile("tessera\\.comm\\.(TesseraException|Remedy|JobOption|Slice|Op|Request)(\\$.*)?");
 
     private static final Pattern MATRIX_VALUE_TYPE =
             Pattern.compile("tessera\\.dmat\\.(\\w+Exception|EntryFunction|EntryOperator)");
@@ -107,18 +107,14 @@ class PackagesTest {
                 user + " uses " + name)));
     }
 
-    /** The shell must let the error pass that unwinds a rank. */
     @Test
-    void otherModulesStayOutOfTheInternalsOfComm() {
-        List<String> intrusions = USES.entrySet().stream()
-                .filter(user -> !module(user.getKey()).equals("comm"))
-                .flatMap(user -> user.getValue().stream()
-                        .filter(used -> module(used).equals("comm")
-                                && !Set.of("tessera.comm", VALUES, "tessera.comm.farm")
-                                        .contains(used))
-                        .map(used -> user.getKey() + " uses " + used))
-                .toList();
-        assertEquals(List.of("tessera.launch.shell uses tessera.comm.job"), intrusions);
+    void otherModulesStayOutOfTheTransports() {
+        Set<String> shared = Set.of("farm", "job", "schedule", "text", "(values)");
+        USES.forEach((user, used) -> used.forEach(name -> assertTrue(
+                module(user).equals("comm")
+                        || !name.startsWith("tessera.comm.")
+                        || shared.contains(name.substring("tessera.comm.".length())),
+                user + " uses " + name)));
     }
 
     private static void visit(String name, List<String> path, Set<String> cleared) {

@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
+import tessera.comm.text.TextTable;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.Pca;
 import tessera.glm.text.Digits;
-import tessera.glm.text.TextTable;
 import tessera.io.Matrices;
 import tessera.table.Table;
 

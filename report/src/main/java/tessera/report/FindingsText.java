@@ -6,12 +6,12 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
+import tessera.comm.text.TextTable;
 import tessera.glm.Coefficient;
 import tessera.glm.DevianceStep;
 import tessera.glm.Interval;
 import tessera.glm.Summary;
 import tessera.glm.text.Digits;
-import tessera.glm.text.TextTable;
 import tessera.report.Findings.Intervals;
 
 /** Findings for a terminal. */

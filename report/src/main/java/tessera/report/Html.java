@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import tessera.glm.text.TextTable;
+import tessera.comm.text.TextTable;
 
 /** Markup. The only way to put a string into it escapes the string, so column names and levels stay text. */
 final class Html {

@@ -2,11 +2,11 @@ package tessera.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import tessera.comm.text.TextTable;
 import tessera.glm.BinnedFit;
 import tessera.glm.Summary;
 import tessera.glm.SummaryText;
 import tessera.glm.SummaryText.Fact;
-import tessera.glm.text.TextTable;
 import tessera.report.Findings.Intervals;
 
 /** Findings as one web page, with no script and nothing to fetch. Its size does not depend on the number of rows. */

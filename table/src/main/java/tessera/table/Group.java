@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.farm.RandomStreams;
+import tessera.comm.schedule.RandomStreams;
 import tessera.table.text.Excerpt;
 
 /** The rows that share one key, all on this rank. */

@@ -9,7 +9,7 @@ import tessera.comm.Communicator;
 import tessera.comm.farm.Codec;
 import tessera.comm.farm.Failure;
 import tessera.comm.farm.ProgressListener;
-import tessera.comm.farm.WorkSharing;
+import tessera.comm.schedule.WorkSharing;
 
 /** One run of {@link Groups#map}: a job for each of this rank's groups, which an idle rank may take over. */
 final class GroupJobs<T> implements WorkSharing.Jobs {
@@ -102,7 +102,7 @@ final class GroupJobs<T> implements WorkSharing.Jobs {
 
     /** The results of this rank's groups, in key order. Collective. */
     List<T> runAll(ProgressListener progress) {
-        WorkSharing.run(table.communicator(), this, progress);
+        WorkSharing.run(table.communicator(), this, progress::update);
         return List.copyOf(results);
     }
 }

@@ -1,6 +1,6 @@
 package tessera.comm.collective;
 
-import tessera.comm.message.Window;
+import tessera.comm.Slice;
 
 /** The collectives that a library may take over. By default they run on point-to-point messages. */
 public class Collectives {
@@ -8,35 +8,35 @@ public class Collectives {
         Broadcasts.barrier(round);
     }
 
-    public void broadcast(Round round, Window data) {
+    public void broadcast(Round round, Slice data) {
         Broadcasts.broadcast(round, data, round.call.root());
     }
 
-    public void reduce(Round round, Window data) {
+    public void reduce(Round round, Slice data) {
         Reductions.reduce(round, data, round.call.root());
     }
 
-    public void allreduce(Round round, Window data) {
+    public void allreduce(Round round, Slice data) {
         Reductions.allreduce(round, data);
     }
 
-    public void reduceScatter(Round round, Window data, Blocks blocks) {
+    public void reduceScatter(Round round, Slice data, Blocks blocks) {
         Reductions.reduceScatter(round, data, blocks);
     }
 
-    public void scan(Round round, Window data, boolean exclusive) {
+    public void scan(Round round, Slice data, boolean exclusive) {
         Reductions.scan(round, data, exclusive);
     }
 
-    public void gather(Round round, Window mine, Window all, Blocks blocks) {
+    public void gather(Round round, Slice mine, Slice all, Blocks blocks) {
         Gathers.gather(round, mine, all, blocks, round.call.root());
     }
 
-    public void scatter(Round round, Window all, Window mine, Blocks blocks) {
+    public void scatter(Round round, Slice all, Slice mine, Blocks blocks) {
         Gathers.scatter(round, all, mine, blocks, round.call.root());
     }
 
-    public void allgather(Round round, Window mine, Window all, Blocks blocks) {
+    public void allgather(Round round, Slice mine, Slice all, Blocks blocks) {
         Gathers.allgather(round, mine, all, blocks);
     }
 }

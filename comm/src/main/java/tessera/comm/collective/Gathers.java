@@ -2,7 +2,7 @@ package tessera.comm.collective;
 
 import java.util.ArrayList;
 import java.util.List;
-import tessera.comm.message.Window;
+import tessera.comm.Slice;
 import tessera.comm.transport.Transfer;
 
 /**
@@ -15,7 +15,7 @@ public final class Gathers {
 
     private Gathers() {}
 
-    static void gather(Round round, Window mine, Window all, Blocks blocks, int root) {
+    static void gather(Round round, Slice mine, Slice all, Blocks blocks, int root) {
         if (round.rank == root) {
             mine.copyTo(blocks.block(all, root));
         }
@@ -43,7 +43,7 @@ public final class Gathers {
         }
     }
 
-    static void scatter(Round round, Window all, Window mine, Blocks blocks, int root) {
+    static void scatter(Round round, Slice all, Slice mine, Blocks blocks, int root) {
         if (goesStraight(round, blocks)) {
             if (round.rank != root) {
                 round.receive(mine, root);
@@ -86,7 +86,7 @@ public final class Gathers {
     private static final class Subtree {
         final int span;
         final int ranks;
-        final Window data;
+        final Slice data;
         private final Blocks layout;
 
         Subtree(Round round, Blocks blocks, int root) {
@@ -97,11 +97,11 @@ public final class Gathers {
             for (int d = 0; d < ranks; d++) {
                 counts[d] = blocks.count(round.after(round.rank, d));
             }
-            layout = Blocks.of(counts);
+            layout = Blocks.of(counts, counts.length);
             data = round.call.type().allocate(layout.total());
         }
 
-        Window part(int from, int to) {
+        Slice part(int from, int to) {
             return layout.range(data, from, Math.min(to, ranks));
         }
     }
@@ -110,23 +110,23 @@ public final class Gathers {
      * Bruck's algorithm, in place: before the step at distance d, a rank holds the d blocks that start with its own. A
      * run of blocks that wraps around the end goes as two messages.
      */
-    static void allgather(Round round, Window mine, Window all, Blocks blocks) {
+    static void allgather(Round round, Slice mine, Slice all, Blocks blocks) {
         mine.copyTo(blocks.block(all, round.rank));
         for (int d = 1; d < round.size; d *= 2) {
             int count = Math.min(d, round.size - d);
             int from = round.after(round.rank, d);
             List<Transfer> transfers = new ArrayList<>();
-            for (Window run : runs(round, all, blocks, from, count)) {
+            for (Slice run : runs(round, all, blocks, from, count)) {
                 transfers.add(round.startReceive(run, from));
             }
-            for (Window run : runs(round, all, blocks, round.rank, count)) {
+            for (Slice run : runs(round, all, blocks, round.rank, count)) {
                 transfers.add(round.startSend(run, round.after(round.rank, -d)));
             }
             round.finish(transfers);
         }
     }
 
-    private static List<Window> runs(Round round, Window all, Blocks blocks, int first, int count) {
+    private static List<Slice> runs(Round round, Slice all, Blocks blocks, int first, int count) {
         int end = first + count;
         return end <= round.size
                 ? List.of(blocks.range(all, first, end))
@@ -134,7 +134,7 @@ public final class Gathers {
     }
 
     /** Pairwise exchange around the ring. Empty windows cost no message, so a sparse exchange is cheap. */
-    public static void alltoall(Round round, Window[] outgoing, Window[] incoming) {
+    public static void alltoall(Round round, Slice[] outgoing, Slice[] incoming) {
         outgoing[round.rank].copyTo(incoming[round.rank]);
         for (int first = 1; first < round.size; first += PEERS_AT_ONCE) {
             List<Transfer> receives = new ArrayList<>();
@@ -142,10 +142,10 @@ public final class Gathers {
             for (int d = first; d < Math.min(first + PEERS_AT_ONCE, round.size); d++) {
                 int from = round.after(round.rank, -d);
                 int to = round.after(round.rank, d);
-                if (incoming[from].length > 0) {
+                if (incoming[from].length() > 0) {
                     receives.add(round.startReceive(incoming[from], from));
                 }
-                if (outgoing[to].length > 0) {
+                if (outgoing[to].length() > 0) {
                     sends.add(round.startSend(outgoing[to], to));
                 }
             }

@@ -3,7 +3,8 @@ package tessera.comm.collective;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.IntUnaryOperator;
-import tessera.comm.message.Window;
+import tessera.comm.Slice;
+import tessera.comm.message.Folds;
 import tessera.comm.transport.Transfer;
 
 /**
@@ -43,7 +44,7 @@ public final class Reductions {
         }
     }
 
-    public static void allreduce(Round round, Window data) {
+    public static void allreduce(Round round, Slice data) {
         var cube = Cube.of(round.size);
         if (cube.sitsOut(round.rank)) {
             round.send(data, round.rank - 1);
@@ -60,7 +61,7 @@ public final class Reductions {
             }
             canonicalizeNaNs(data);
         } else {
-            IntUnaryOperator start = c -> (int) ((long) data.length * c / cube.corners);
+            IntUnaryOperator start = c -> (int) ((long) data.length() * c / cube.corners);
             halve(round, cube, data, start);
             for (int bit = 1; bit < cube.corners; bit *= 2) {
                 int partner = cube.rank(corner ^ bit);
@@ -74,9 +75,9 @@ public final class Reductions {
     }
 
     /** Partners compute a + b and b + a, which have the same bits unless both are NaN. */
-    public static void canonicalizeNaNs(Window data) {
-        if (data.array instanceof double[] values) {
-            for (int i = data.offset; i < data.offset + data.length; i++) {
+    public static void canonicalizeNaNs(Slice data) {
+        if (data.array() instanceof double[] values) {
+            for (int i = data.offset(); i < data.offset() + data.length(); i++) {
                 if (Double.isNaN(values[i])) {
                     values[i] = Double.NaN;
                 }
@@ -84,7 +85,7 @@ public final class Reductions {
         }
     }
 
-    static void reduceScatter(Round round, Window data, Blocks blocks) {
+    static void reduceScatter(Round round, Slice data, Blocks blocks) {
         var cube = Cube.of(round.size);
         if (cube.sitsOut(round.rank)) {
             round.send(data, round.rank - 1);
@@ -101,7 +102,7 @@ public final class Reductions {
     }
 
     /** Recursive halving: leaves each corner with the reduction of the part that begins at its {@code start}. */
-    private static void halve(Round round, Cube cube, Window data, IntUnaryOperator start) {
+    private static void halve(Round round, Cube cube, Slice data, IntUnaryOperator start) {
         int corner = cube.corner(round.rank);
         for (int bit = cube.corners / 2; bit > 0; bit /= 2) {
             round.exchangeAndFold(
@@ -110,23 +111,23 @@ public final class Reductions {
     }
 
     /** The parts of the aligned run of {@code width} corners that holds {@code corner}. */
-    private static Window share(Window data, IntUnaryOperator start, int corner, int width) {
+    private static Slice share(Slice data, IntUnaryOperator start, int corner, int width) {
         int first = corner & -width;
         int from = start.applyAsInt(first);
         return data.slice(from, start.applyAsInt(first + width) - from);
     }
 
     /** A binomial tree, a segment at a time. Inner nodes work on a copy, so only the root's data changes. */
-    static void reduce(Round round, Window data, int root) {
+    static void reduce(Round round, Slice data, int root) {
         int place = round.distanceFrom(root);
         int span = round.span(place);
         boolean inner = place > 0 && span > 1 && place + 1 < round.size;
-        Window[] segments = round.size <= 3 ? new Window[] {data} : Round.segments(data);
-        Window scratch = data.type.allocate(inner ? segments[0].length : 0);
-        for (Window segment : segments) {
-            Window partial = segment;
+        Slice[] segments = round.size <= 3 ? new Slice[] {data} : Round.segments(data);
+        Slice scratch = data.type().allocate(inner ? segments[0].length() : 0);
+        for (Slice segment : segments) {
+            Slice partial = segment;
             if (inner) {
-                partial = scratch.slice(0, segment.length);
+                partial = scratch.slice(0, segment.length());
                 segment.copyTo(partial);
             }
             for (int d = 1; d < span && place + d < round.size; d *= 2) {
@@ -138,25 +139,27 @@ public final class Reductions {
         }
     }
 
-    /** A binomial tree that keeps the operands in rank order. The result is rank 0's. */
-    public static Window combine(Round round, Window mine, BinaryOperator<Window> operator) {
+    /** A binomial tree that keeps the operands in rank order. Only the root's result counts. */
+    public static Slice combine(Round round, Slice mine, BinaryOperator<Slice> operator, int root) {
         int span = round.span(round.rank);
-        Window partial = mine;
+        Slice partial = mine;
         for (int d = 1; d < span && round.rank + d < round.size; d *= 2) {
             partial = operator.apply(partial, round.receiveAnyLength(round.rank + d));
         }
         if (round.rank > 0) {
             round.send(partial, round.rank - span);
+        } else if (root != 0) {
+            round.send(partial, root);
         }
-        return partial;
+        return root != 0 && round.rank == root ? round.receiveAnyLength(0) : partial;
     }
 
     /** After step k, a rank holds the reduction over the 2^k ranks that end with it. */
-    static void scan(Round round, Window data, boolean exclusive) {
-        Window[] segments = Round.segments(data);
-        Window scratch = data.type.allocate(segments[0].length);
-        for (Window segment : segments) {
-            Window outgoing = scratch.slice(0, segment.length);
+    static void scan(Round round, Slice data, boolean exclusive) {
+        Slice[] segments = Round.segments(data);
+        Slice scratch = data.type().allocate(segments[0].length());
+        for (Slice segment : segments) {
+            Slice outgoing = scratch.slice(0, segment.length());
             for (int d = 1; d < round.size; d *= 2) {
                 shift(round, segment, outgoing, d, true);
             }
@@ -165,11 +168,11 @@ public final class Reductions {
             }
         }
         if (exclusive && round.rank == 0) {
-            Objects.requireNonNull(round.call.op()).fillIdentity(data);
+            Folds.fillIdentity(Objects.requireNonNull(round.call.op()), data);
         }
     }
 
-    private static void shift(Round round, Window data, Window outgoing, int distance, boolean fold) {
+    private static void shift(Round round, Slice data, Slice outgoing, int distance, boolean fold) {
         data.copyTo(outgoing);
         Transfer send = round.rank + distance < round.size ? round.startSend(outgoing, round.rank + distance) : null;
         if (round.rank >= distance && fold) {

@@ -2,9 +2,9 @@ package tessera.comm.collective;
 
 import java.util.List;
 import java.util.Objects;
+import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.comm.message.Call;
-import tessera.comm.message.Operator;
-import tessera.comm.message.Window;
 import tessera.comm.transport.Endpoint;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
@@ -14,7 +14,7 @@ public final class Round {
     /** Long vectors move in segments of this size, which bounds scratch space and lets the levels of a tree overlap. */
     public static final int SEGMENT_BYTES = 256 << 10;
 
-    public final Group group;
+    public final ProcessGroup group;
     public final Endpoint endpoint;
     public final Call call;
     public final int rank;
@@ -22,7 +22,7 @@ public final class Round {
 
     private final int tag;
 
-    Round(Group group, Call call) {
+    Round(ProcessGroup group, Call call) {
         this.group = group;
         this.call = call;
         this.endpoint = group.endpoint;
@@ -48,41 +48,41 @@ public final class Round {
         return place == 0 ? Integer.highestOneBit(2 * size - 1) : Integer.lowestOneBit(place);
     }
 
-    Transfer startSend(Window data, int to) {
+    Transfer startSend(Slice data, int to) {
         return endpoint.send(group.to(to, tag, call), data);
     }
 
-    Receive startReceive(Window into, int from) {
+    Receive startReceive(Slice into, int from) {
         return endpoint.post(Receive.into(group.from(from, tag, call), into, null));
     }
 
-    public void send(Window data, int to) {
+    public void send(Slice data, int to) {
         endpoint.finish(startSend(data, to));
     }
 
-    void receive(Window into, int from) {
+    void receive(Slice into, int from) {
         endpoint.finish(startReceive(into, from));
     }
 
-    public Window receiveAnyLength(int from) {
+    public Slice receiveAnyLength(int from) {
         Receive receive = endpoint.post(Receive.anyLength(group.from(from, tag, call), call.type()));
         endpoint.finish(receive);
         return receive.window();
     }
 
     /** Receives, and folds the message into {@code into} with the collective's operator. */
-    void fold(Window into, int from) {
-        Operator op = Objects.requireNonNull(call.op());
+    void fold(Slice into, int from) {
+        Op op = Objects.requireNonNull(call.op());
         endpoint.finish(endpoint.post(Receive.into(group.from(from, tag, call), into, op)));
     }
 
-    void exchange(Window data, int to, Window into, int from) {
+    void exchange(Slice data, int to, Slice into, int from) {
         Transfer send = startSend(data, to);
         receive(into, from);
         endpoint.finish(send);
     }
 
-    void exchangeAndFold(Window data, Window into, int partner) {
+    void exchangeAndFold(Slice data, Slice into, int partner) {
         Transfer send = startSend(data, partner);
         fold(into, partner);
         endpoint.finish(send);
@@ -93,9 +93,9 @@ public final class Round {
     }
 
     /** The segments of {@code data}; an empty window has one, so that the ranks still compare their calls. */
-    public static Window[] segments(Window data) {
-        int step = SEGMENT_BYTES / data.type.bytes;
-        Window[] segments = new Window[Math.max(1, Math.ceilDiv(data.length, step))];
+    public static Slice[] segments(Slice data) {
+        int step = SEGMENT_BYTES / data.type().bytes;
+        Slice[] segments = new Slice[Math.max(1, Math.ceilDiv(data.length(), step))];
         for (int s = 0; s < segments.length; s++) {
             segments[s] = data.atMost(s * step, step);
         }

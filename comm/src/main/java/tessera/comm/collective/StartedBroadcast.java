@@ -2,19 +2,20 @@ package tessera.comm.collective;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.message.Window;
+import tessera.comm.Request;
+import tessera.comm.Slice;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
 
 /** A binomial broadcast under way. An inner node passes the data on during whichever wait sees it arrive. */
-public final class StartedBroadcast {
+public final class StartedBroadcast implements Request {
     private final Round round;
-    private final Window data;
+    private final Slice data;
     private final int root;
     private @Nullable Receive receive;
     private @Nullable List<Transfer> sends;
 
-    public StartedBroadcast(Round round, Window data, int root) {
+    public StartedBroadcast(Round round, Slice data, int root) {
         this.round = round;
         this.data = data;
         this.root = root;
@@ -36,6 +37,7 @@ public final class StartedBroadcast {
         return sends != null;
     }
 
+    @Override
     public boolean test() {
         boolean done = round.endpoint.test(
                 () -> relay() && sends != null && sends.stream().allMatch(Transfer::advance));
@@ -45,6 +47,7 @@ public final class StartedBroadcast {
         return done;
     }
 
+    @Override
     public void await() {
         if (receive != null) {
             round.endpoint.finish(receive);

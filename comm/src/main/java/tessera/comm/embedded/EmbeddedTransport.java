@@ -4,15 +4,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.job.JobAborted;
-import tessera.comm.job.JobError;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
 import tessera.comm.transport.Arrival;
-import tessera.comm.transport.Handover;
+import tessera.comm.transport.EagerMessage;
 import tessera.comm.transport.Mailbox;
-import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
+import tessera.comm.transport.RendezvousMessage;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
 import tessera.comm.transport.Wait;
@@ -69,17 +69,17 @@ final class EmbeddedTransport implements Transport {
     }
 
     @Override
-    public Transfer send(Envelope envelope, Window data) {
+    public Transfer send(Envelope envelope, Slice data) {
         poll();
         EmbeddedTransport peer = world.transport(envelope.destination());
-        if (data.bytes() <= Parcel.MAX_BYTES && !peer.backlogged) {
-            var parcel = new Parcel(envelope, data.copy());
-            peer.accept(parcel);
-            return parcel;
+        if (data.bytes() <= EagerMessage.MAX_BYTES && !peer.backlogged) {
+            var eager = new EagerMessage(envelope, data.copy());
+            peer.accept(eager);
+            return eager;
         }
-        var handover = new Handover(envelope, data, world::wake);
-        peer.accept(handover);
-        return handover;
+        var rendezvous = new RendezvousMessage(envelope, data, world::wake);
+        peer.accept(rendezvous);
+        return rendezvous;
     }
 
     private void accept(Arrival message) {
@@ -88,7 +88,7 @@ final class EmbeddedTransport implements Transport {
             if (full != backlogged) {
                 backlogged = full;
             }
-        } catch (JobError disagreement) {
+        } catch (TesseraException disagreement) {
             throw world.abort(disagreement);
         }
         wake();
@@ -98,7 +98,7 @@ final class EmbeddedTransport implements Transport {
     public void post(Receive receive) {
         try {
             mailbox.post(receive);
-        } catch (JobError disagreement) {
+        } catch (TesseraException disagreement) {
             throw world.abort(disagreement);
         }
     }

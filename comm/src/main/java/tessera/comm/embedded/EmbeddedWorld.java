@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import tessera.comm.TesseraException;
 import tessera.comm.job.Cleanups;
-import tessera.comm.job.Failure;
+import tessera.comm.job.FailureReport;
 import tessera.comm.job.Faults;
 import tessera.comm.job.JobAborted;
-import tessera.comm.job.JobError;
 import tessera.comm.job.Pause;
 import tessera.comm.job.RankThread;
 import tessera.comm.job.Shutdown;
@@ -52,7 +52,7 @@ public final class EmbeddedWorld {
     /** @param ownsProcess whether the job is the process's whole work, and so must clean up if that is stopped */
     public EmbeddedWorld(int size, boolean ownsProcess) {
         if (size < 1 || size > MAX_RANKS) {
-            throw new JobError("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
+            throw new TesseraException("One process runs from 1 to " + MAX_RANKS + " ranks, not " + size + ".");
         }
         this.ownsProcess = ownsProcess;
         boolean coreEach = size <= Runtime.getRuntime().availableProcessors();
@@ -93,25 +93,25 @@ public final class EmbeddedWorld {
         IntStream.range(0, size()).forEach(rank -> threads.add(RankThread.create(rank, () -> runRank(rank, body))));
         try {
             threads.forEach(Thread::start);
-            var watch = new Watch(transports);
-            awaitEndOrFailure(watch);
-            if (!letRunOn(watch)) {
+            var detector = new DeadlockDetector(transports);
+            awaitEndOrFailure(detector);
+            if (!letRunOn(detector)) {
                 stopRanks();
                 var _ = awaitEnd();
             }
         } catch (InterruptedException e) {
-            faults.add(Failure.WHOLE_JOB, new JobError("The job was interrupted.", e));
+            faults.add(FailureReport.WHOLE_JOB, new TesseraException("The job was interrupted.", e));
             stopRanks();
             Thread.currentThread().interrupt();
         } catch (OutOfMemoryError noMoreThreads) {
-            faults.add(Failure.WHOLE_JOB, noMoreThreads);
+            faults.add(FailureReport.WHOLE_JOB, noMoreThreads);
             stopRanks();
         }
         if (faults.isEmpty()) {
             transports.stream()
                     .flatMap(transport -> transport.mailbox.firstUnreceived().stream())
                     .findFirst()
-                    .ifPresent(envelope -> faults.add(Failure.WHOLE_JOB, new JobError(envelope.neverReceived())));
+                    .ifPresent(envelope -> faults.add(FailureReport.WHOLE_JOB, new TesseraException(envelope.neverReceived())));
         }
         if (faults.isEmpty()) {
             cleanups.withdrawAll();
@@ -121,26 +121,26 @@ public final class EmbeddedWorld {
     }
 
     /** Looks often at first, so that a short job's deadlock is found at once. */
-    private void awaitEndOrFailure(Watch watch) throws InterruptedException {
+    private void awaitEndOrFailure(DeadlockDetector detector) throws InterruptedException {
         for (long pause = 1; !endedOrFailed.await(pause, MILLISECONDS); pause = Math.min(2 * pause, LOOK_MILLIS)) {
-            if (watch.look() || pause == LOOK_MILLIS) {
+            if (detector.look() || pause == LOOK_MILLIS) {
                 // A rank that threw has ended too, but then the job has its cause already.
-                watch.deadlock()
+                detector.deadlock()
                         .filter(_ -> faults.isEmpty())
-                        .map(JobError::new)
+                        .map(TesseraException::new)
                         .ifPresent(this::abort);
             }
         }
     }
 
     /** Gives the ranks their grace, or as much of it as they can use. Tells whether all have ended. */
-    private boolean letRunOn(Watch watch) throws InterruptedException {
+    private boolean letRunOn(DeadlockDetector detector) throws InterruptedException {
         long deadline = System.nanoTime() + MILLISECONDS.toNanos(GRACE_MILLIS);
         while (!ended.await(1, MILLISECONDS)) {
             if (System.nanoTime() - deadline > 0) {
                 return false;
             }
-            if (watch.look()) {
+            if (detector.look()) {
                 wakeAllToUnwind();
             }
         }
@@ -164,8 +164,8 @@ public final class EmbeddedWorld {
     }
 
     /** Fails the job for a reason that no program may catch. Returns the error that unwinds the calling rank. */
-    JobAborted abort(JobError cause) {
-        faults.add(Failure.WHOLE_JOB, cause);
+    JobAborted abort(TesseraException cause) {
+        faults.add(FailureReport.WHOLE_JOB, cause);
         wakeAllToUnwind();
         endedOrFailed.countDown();
         return new JobAborted();

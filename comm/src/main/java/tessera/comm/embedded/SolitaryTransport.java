@@ -1,11 +1,11 @@
 package tessera.comm.embedded;
 
 import java.util.function.BooleanSupplier;
-import tessera.comm.job.JobError;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
+import tessera.comm.transport.EagerMessage;
 import tessera.comm.transport.Mailbox;
-import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
@@ -31,10 +31,10 @@ public final class SolitaryTransport implements Transport {
     }
 
     @Override
-    public Transfer send(Envelope envelope, Window data) {
-        var parcel = new Parcel(envelope, data.copy());
-        mailbox.arrive(parcel);
-        return parcel;
+    public Transfer send(Envelope envelope, Slice data) {
+        var eager = new EagerMessage(envelope, data.copy());
+        mailbox.arrive(eager);
+        return eager;
     }
 
     @Override
@@ -48,7 +48,7 @@ public final class SolitaryTransport implements Transport {
     @Override
     public void await(BooleanSupplier done, Wait cause) {
         if (!done.getAsBoolean()) {
-            throw new JobError("An isolated rank " + cause.message().describeWait(0) + ", but nobody else can send.");
+            throw new TesseraException("An isolated rank " + cause.message().describeWait(0) + ", but nobody else can send.");
         }
     }
 }

@@ -1,5 +1,7 @@
 package tessera.comm.farm;
 
+import tessera.comm.text.ProgressLine;
+
 /** Hears, on rank 0 and many times a second, how far a run of jobs has come. The last call has {@code done == total}. */
 @FunctionalInterface
 public interface ProgressListener {
@@ -15,6 +17,21 @@ public interface ProgressListener {
      * @param noun what is counted, such as "groups"
      */
     static ProgressListener onStandardError(String noun) {
-        return new ProgressLine(noun, System.err, Boolean.getBoolean("tessera.terminal"), System::nanoTime);
+        ProgressLine line = ProgressLine.onStandardError();
+        return new ProgressListener() {
+            @Override
+            public void update(long done, long total) {
+                if (done == total) {
+                    line.wipe();
+                } else {
+                    line.offer(() -> done + " of " + total + " " + noun + " done");
+                }
+            }
+
+            @Override
+            public void hide() {
+                line.wipe();
+            }
+        };
     }
 }

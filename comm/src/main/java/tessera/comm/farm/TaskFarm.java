@@ -10,6 +10,8 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.comm.message.Strings;
+import tessera.comm.schedule.Dispatcher;
+import tessera.comm.schedule.RandomStreams;
 
 /**
  * Maps a function over items, which go to the ranks as they become free. Every rank runs the same program, so all have
@@ -78,8 +80,8 @@ public final class TaskFarm {
                     + " to " + most + ".");
         }
         List<T> indexed = new ArrayList<>(items);
-        var batches = new Batches(most, world.size(), progress.get());
-        Dispatcher.Work work = (job, _) -> Batches.work(job, i -> attempt(task, indexed.get(i), i, codec));
+        var batches = new ItemBatches(most, world.size(), progress.get());
+        Dispatcher.Work work = (job, _) -> ItemBatches.work(job, i -> attempt(task, indexed.get(i), i, codec));
         if (world.rank() == 0) {
             Dispatcher.lead(world, 1, work, batches);
         } else {
@@ -111,7 +113,7 @@ public final class TaskFarm {
         var failures = new ArrayList<Failure>();
         for (int k = 0; results.size() < items.size(); k++) {
             byte[] report = world.broadcastBytes(world.rank() == 0 ? reports.get(k) : new byte[0], 0);
-            for (byte[] result : Batches.results(report)) {
+            for (byte[] result : ItemBatches.results(report)) {
                 byte[] body = Arrays.copyOf(result, result.length - 1);
                 if (result[body.length] == VALUE) {
                     results.add(Optional.of(codec.decoder().apply(body)));

@@ -1,7 +1,4 @@
-/**
- * Many independent jobs on the ranks of one communicator. {@link tessera.comm.farm.TaskFarm} is the front. Jobs run on
- * threads of their own, so that each rank's thread stays free to answer the others. Uses {@code tessera.comm}.
- */
+/** Many independent jobs on the ranks of one communicator: the task farm, its failures and its progress. */
 @NullMarked
 package tessera.comm.farm;
 

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
  */
 public final class Cleanups {
     private final ConcurrentLinkedDeque<Runnable> actions = new ConcurrentLinkedDeque<>();
-    private final ConcurrentLinkedDeque<Runnable> janitors = new ConcurrentLinkedDeque<>();
+    private final ConcurrentLinkedDeque<Runnable> guards = new ConcurrentLinkedDeque<>();
     private final boolean ownsProcess;
     private volatile boolean failed;
 
@@ -32,11 +32,11 @@ public final class Cleanups {
         if (!evenIfKilled || !ownsProcess) {
             return here;
         }
-        Runnable outside = Janitor.start(file);
-        janitors.add(outside);
+        Runnable outside = TempFileGuard.start(file);
+        guards.add(outside);
         return () -> {
             here.run();
-            if (janitors.remove(outside)) {
+            if (guards.remove(outside)) {
                 outside.run();
             }
         };
@@ -56,7 +56,7 @@ public final class Cleanups {
     /** For a job that has succeeded, or whose process lives on: nothing may be deleted when that process ends. */
     public void withdrawAll() {
         actions.clear();
-        for (Runnable dismiss = janitors.poll(); dismiss != null; dismiss = janitors.poll()) {
+        for (Runnable dismiss = guards.poll(); dismiss != null; dismiss = guards.poll()) {
             dismiss.run();
         }
     }

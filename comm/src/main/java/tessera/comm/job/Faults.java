@@ -24,7 +24,7 @@ public final class Faults {
         reserve = keepReserve ? new byte[RESERVE_BYTES] : null;
     }
 
-    /** Records what the program of {@code rank} threw, or a fault of the {@link Failure#WHOLE_JOB}. */
+    /** Records what the program of {@code rank} threw, or a fault of the {@link FailureReport#WHOLE_JOB}. */
     public synchronized void add(int rank, Throwable cause) {
         reserve = null;
         if (count < causes.length) {
@@ -37,9 +37,9 @@ public final class Faults {
         return count == 0;
     }
 
-    public synchronized List<Failure> failures() {
+    public synchronized List<FailureReport> failures() {
         return IntStream.range(0, count)
-                .mapToObj(k -> Failure.of(ranks[k], Objects.requireNonNull(causes[k])))
+                .mapToObj(k -> FailureReport.of(ranks[k], Objects.requireNonNull(causes[k])))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import tessera.comm.TesseraException;
 
 /** The system properties that this module reads. {@code Spmd} describes them. */
 public final class Settings {
@@ -48,7 +49,7 @@ public final class Settings {
             return OptionalInt.empty();
         }
         if (!text.matches("0*[1-9][0-9]{0,8}")) {
-            throw new JobError(name + " must be a whole number of at least 1, but is '" + text + "'.");
+            throw new TesseraException(name + " must be a whole number of at least 1, but is '" + text + "'.");
         }
         return OptionalInt.of(Integer.parseInt(text));
     }

@@ -2,6 +2,8 @@ package tessera.comm.message;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Op;
+import tessera.comm.Slice;
 
 /**
  * What all ranks must agree on in one collective. It travels with each of the collective's messages, so that a
@@ -16,10 +18,10 @@ public record Call(
         Kind kind,
         long sequence,
         int root,
-        ElementType type,
+        Slice.Type type,
         int count,
         int layout,
-        @Nullable Operator op) {
+        @Nullable Op op) {
     public static final int NONE = -1;
 
     /** The bits of a sequence number from this one up count the runs of a session. */

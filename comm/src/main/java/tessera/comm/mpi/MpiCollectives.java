@@ -11,18 +11,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.collective.Blocks;
 import tessera.comm.collective.Broadcasts;
 import tessera.comm.collective.Collectives;
-import tessera.comm.collective.Group;
+import tessera.comm.collective.ProcessGroup;
 import tessera.comm.collective.Reductions;
 import tessera.comm.collective.Round;
-import tessera.comm.job.JobError;
 import tessera.comm.message.Call;
-import tessera.comm.message.ElementType;
-import tessera.comm.message.Operator;
-import tessera.comm.message.Window;
-import tessera.comm.wire.Ledger;
+import tessera.comm.message.Folds;
+import tessera.comm.wire.CollectiveLog;
 import tessera.comm.wire.RankState;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
@@ -37,7 +37,7 @@ import tessera.comm.wire.WireTransport;
 final class MpiCollectives extends Collectives {
     private static final int BUFFER_BYTES = Round.SEGMENT_BYTES;
 
-    private record Channel(long handle, Ledger ledger) {}
+    private record Channel(long handle, CollectiveLog log) {}
 
     private final MpiLibrary mpi;
     private final WireTransport transport;
@@ -54,7 +54,7 @@ final class MpiCollectives extends Collectives {
     /** Groups with the same members share one MPI communicator, so that splitting in a loop uses none up. */
     private final Map<List<Integer>, Optional<Channel>> byMembers = new HashMap<>();
 
-    private final Map<Group, Optional<Channel>> byGroup = new WeakHashMap<>();
+    private final Map<ProcessGroup, Optional<Channel>> byGroup = new WeakHashMap<>();
 
     MpiCollectives(MpiLibrary mpi, WireTransport transport, boolean check) {
         this.mpi = mpi;
@@ -80,18 +80,18 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void broadcast(Round round, Window data) {
+    public void broadcast(Round round, Slice data) {
         Channel channel = begin(round, true);
         if (channel == null) {
             super.broadcast(round, data);
             return;
         }
         int root = round.call.root();
-        for (Window part : Round.segments(data)) {
+        for (Slice part : Round.segments(data)) {
             if (round.rank == root) {
                 in.put(part);
             }
-            run(round, channel, bcast, in.address(), part.length, type(round), root, channel.handle);
+            run(round, channel, bcast, in.address(), part.length(), type(round), root, channel.handle);
             if (round.rank != root) {
                 in.take(part);
             }
@@ -100,14 +100,14 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void reduce(Round round, Window data) {
+    public void reduce(Round round, Slice data) {
         Channel channel = begin(round, isExact(round));
         if (channel == null) {
             super.reduce(round, data);
             return;
         }
         int root = round.call.root();
-        for (Window part : Round.segments(data)) {
+        for (Slice part : Round.segments(data)) {
             in.put(part);
             run(
                     round,
@@ -115,7 +115,7 @@ final class MpiCollectives extends Collectives {
                     reduce,
                     in.address(),
                     out.address(),
-                    part.length,
+                    part.length(),
                     type(round),
                     op(round),
                     root,
@@ -128,13 +128,13 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void allreduce(Round round, Window data) {
+    public void allreduce(Round round, Slice data) {
         Channel channel = begin(round, isExact(round));
         if (channel == null) {
             super.allreduce(round, data);
             return;
         }
-        for (Window part : Round.segments(data)) {
+        for (Slice part : Round.segments(data)) {
             in.put(part);
             run(
                     round,
@@ -142,7 +142,7 @@ final class MpiCollectives extends Collectives {
                     allreduce,
                     mpi.inPlace,
                     in.address(),
-                    part.length,
+                    part.length(),
                     type(round),
                     op(round),
                     channel.handle);
@@ -153,32 +153,32 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void scan(Round round, Window data, boolean exclusive) {
+    public void scan(Round round, Slice data, boolean exclusive) {
         Channel channel = begin(round, isExact(round));
         if (channel == null) {
             super.scan(round, data, exclusive);
             return;
         }
         var scan = mpi.function(exclusive ? "MPI_Exscan" : "MPI_Scan");
-        for (Window part : Round.segments(data)) {
+        for (Slice part : Round.segments(data)) {
             in.put(part);
-            run(round, channel, scan, in.address(), out.address(), part.length, type(round), op(round), channel.handle);
+            run(round, channel, scan, in.address(), out.address(), part.length(), type(round), op(round), channel.handle);
             out.take(part);
         }
         if (exclusive && round.rank == 0) {
-            Objects.requireNonNull(round.call.op()).fillIdentity(data);
+            Folds.fillIdentity(Objects.requireNonNull(round.call.op()), data);
         }
         count(round, data.bytes(), data.bytes());
     }
 
     @Override
-    public void reduceScatter(Round round, Window data, Blocks blocks) {
+    public void reduceScatter(Round round, Slice data, Blocks blocks) {
         Channel channel = beginBlocks(round, blocks, isExact(round));
         if (channel == null) {
             super.reduceScatter(round, data, blocks);
             return;
         }
-        Window mine = blocks.block(data, round.rank);
+        Slice mine = blocks.block(data, round.rank);
         in.put(data);
         run(
                 round,
@@ -195,7 +195,7 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void gather(Round round, Window mine, Window all, Blocks blocks) {
+    public void gather(Round round, Slice mine, Slice all, Blocks blocks) {
         Channel channel = beginBlocks(round, blocks, true);
         if (channel == null) {
             super.gather(round, mine, all, blocks);
@@ -210,7 +210,7 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void scatter(Round round, Window all, Window mine, Blocks blocks) {
+    public void scatter(Round round, Slice all, Slice mine, Blocks blocks) {
         Channel channel = beginBlocks(round, blocks, true);
         if (channel == null) {
             super.scatter(round, all, mine, blocks);
@@ -230,7 +230,7 @@ final class MpiCollectives extends Collectives {
                 starts.address(),
                 type,
                 out.address(),
-                mine.length,
+                mine.length(),
                 type,
                 root,
                 channel.handle);
@@ -239,7 +239,7 @@ final class MpiCollectives extends Collectives {
     }
 
     @Override
-    public void allgather(Round round, Window mine, Window all, Blocks blocks) {
+    public void allgather(Round round, Slice mine, Slice all, Blocks blocks) {
         Channel channel = beginBlocks(round, blocks, true);
         if (channel == null) {
             super.allgather(round, mine, all, blocks);
@@ -251,17 +251,17 @@ final class MpiCollectives extends Collectives {
     }
 
     /** Calls a gather or an allgather, whose arguments differ only in those that come {@code last}. */
-    private void collect(Round round, Channel channel, String function, Window mine, long... last) {
+    private void collect(Round round, Channel channel, String function, Slice mine, long... last) {
         long type = type(round);
-        long[] first = {in.address(), mine.length, type, out.address(), counts.address(), starts.address(), type};
+        long[] first = {in.address(), mine.length(), type, out.address(), counts.address(), starts.address(), type};
         in.put(mine);
         run(round, channel, mpi.function(function), MpiLibrary.append(first, last));
     }
 
     private static boolean isExact(Round round) {
         Call call = round.call;
-        return call.type() != ElementType.BYTE
-                && !(call.type() == ElementType.DOUBLE && (call.op() == Operator.MIN || call.op() == Operator.MAX));
+        return call.type() != Slice.Type.BYTE
+                && !(call.type() == Slice.Type.DOUBLE && (call.op() == Op.MIN || call.op() == Op.MAX));
     }
 
     private @Nullable Channel beginBlocks(Round round, Blocks blocks, boolean suitable) {
@@ -292,22 +292,22 @@ final class MpiCollectives extends Collectives {
      * that has its fill says so with a message that is not empty.
      */
     private Optional<Channel> open(Round round) {
-        Window mine = round.call.type().allocate(byMembers.size() < RankState.MAX_LEDGERS ? 0 : 1);
-        Window longest = Reductions.combine(round, mine, (a, b) -> a.length > 0 ? a : b);
-        if (Broadcasts.broadcastAnyLength(round, longest, 0).length > 0) {
+        Slice mine = round.call.type().allocate(byMembers.size() < RankState.MAX_LOGS ? 0 : 1);
+        Slice longest = Reductions.combine(round, mine, (a, b) -> a.length() > 0 ? a : b, 0);
+        if (Broadcasts.broadcastAnyLength(round, longest, 0).length() > 0) {
             return Optional.empty();
         }
         List<Integer> members = round.group.members;
-        var ledger = new Ledger(members);
-        transport.enterLibrary(round, ledger);
+        var log = new CollectiveLog(members);
+        transport.enterLibrary(round, log);
         try (var arena = Arena.ofConfined()) {
             MemorySegment ranks = arena.allocateFrom(
                     JAVA_INT, members.stream().mapToInt(r -> r).toArray());
             long group = mpi.get("MPI_Group_incl", mpi.get("MPI_Comm_group", mpi.world), round.size, ranks.address());
             long handle = mpi.get("MPI_Comm_create_group", mpi.world, group, Wire.LAST_BODY_TAG);
             mpi.function("MPI_Comm_set_errhandler").call(handle, mpi.returnErrors);
-            return Optional.of(new Channel(handle, ledger));
-        } catch (JobError e) {
+            return Optional.of(new Channel(handle, log));
+        } catch (TesseraException e) {
             throw transport.fail(e);
         } finally {
             transport.leaveLibrary();
@@ -316,10 +316,10 @@ final class MpiCollectives extends Collectives {
 
     private void run(Round round, Channel channel, MpiLibrary.Function function, long... arguments) {
         long start = System.nanoTime();
-        transport.enterLibrary(round, channel.ledger);
+        transport.enterLibrary(round, channel.log);
         try {
             function.call(arguments);
-        } catch (JobError e) {
+        } catch (TesseraException e) {
             throw transport.fail(e);
         } finally {
             transport.leaveLibrary();

@@ -15,9 +15,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import tessera.comm.job.JobError;
-import tessera.comm.message.ElementType;
-import tessera.comm.message.Operator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 
 /**
  * A native MPI library of either binary interface: Open MPI's, whose handles are addresses of its variables, or MPICH's,
@@ -49,8 +49,8 @@ final class MpiLibrary {
     final long returnErrors;
 
     private final SymbolLookup symbols;
-    private final Map<ElementType, Long> types;
-    private final Map<Operator, Long> ops;
+    private final Map<Slice.Type, Long> types;
+    private final Map<Op, Long> ops;
 
     /** A function that returns MPI's error code. */
     final class Function {
@@ -60,14 +60,14 @@ final class MpiLibrary {
         private Function(String symbol) {
             this.symbol = symbol;
             this.address = symbols.find(symbol)
-                    .orElseThrow(() -> new JobError("The MPI library has no function " + symbol
+                    .orElseThrow(() -> new TesseraException("The MPI library has no function " + symbol
                             + ". Tessera needs Open MPI 3 or later, or MPI 3 from the MPICH family."));
         }
 
         void call(long... arguments) {
             int code = invoke(address, arguments);
             if (code != 0) {
-                throw new JobError(symbol + " failed: " + text("MPI_Error_string", code)
+                throw new TesseraException(symbol + " failed: " + text("MPI_Error_string", code)
                         + "\nIf the ranks may disagree on a collective, run with --check (-Dtessera.check=true).");
             }
         }
@@ -78,7 +78,7 @@ final class MpiLibrary {
         openMpi = symbols.find("ompi_mpi_comm_world").isPresent();
         String version = symbols.find("MPI_Get_library_version").isPresent() ? text("MPI_Get_library_version") : "";
         if (!openMpi && !Pattern.compile("MPICH|MVAPICH|Intel").matcher(version).find()) {
-            throw new JobError(file + " is neither Open MPI nor of the MPICH family.");
+            throw new TesseraException(file + " is neither Open MPI nor of the MPICH family.");
         }
         name = version.lines()
                 .findFirst()
@@ -92,17 +92,17 @@ final class MpiLibrary {
         anySource = openMpi ? -1 : -2;
         ignoreStatus = openMpi ? 0 : 1;
         types = Map.of(
-                ElementType.DOUBLE, handle("ompi_mpi_double", 0x4c00080b),
-                ElementType.LONG, handle("ompi_mpi_int64_t", 0x4c00083a),
-                ElementType.INT, handle("ompi_mpi_int32_t", 0x4c000439),
-                ElementType.BYTE, handle("ompi_mpi_byte", 0x4c00010d));
+                Slice.Type.DOUBLE, handle("ompi_mpi_double", 0x4c00080b),
+                Slice.Type.LONG, handle("ompi_mpi_int64_t", 0x4c00083a),
+                Slice.Type.INT, handle("ompi_mpi_int32_t", 0x4c000439),
+                Slice.Type.BYTE, handle("ompi_mpi_byte", 0x4c00010d));
         ops = Map.of(
-                Operator.MAX, handle("ompi_mpi_op_max", 0x58000001),
-                Operator.MIN, handle("ompi_mpi_op_min", 0x58000002),
-                Operator.SUM, handle("ompi_mpi_op_sum", 0x58000003),
-                Operator.PRODUCT, handle("ompi_mpi_op_prod", 0x58000004),
-                Operator.AND, handle("ompi_mpi_op_band", 0x58000006),
-                Operator.OR, handle("ompi_mpi_op_bor", 0x58000008));
+                Op.MAX, handle("ompi_mpi_op_max", 0x58000001),
+                Op.MIN, handle("ompi_mpi_op_min", 0x58000002),
+                Op.SUM, handle("ompi_mpi_op_sum", 0x58000003),
+                Op.PRODUCT, handle("ompi_mpi_op_prod", 0x58000004),
+                Op.AND, handle("ompi_mpi_op_band", 0x58000006),
+                Op.OR, handle("ompi_mpi_op_bor", 0x58000008));
     }
 
     /** Loads the first of these files that can be loaded. */
@@ -122,7 +122,7 @@ final class MpiLibrary {
                 // try the next; the error below lists them all
             }
         }
-        throw new JobError("This process was started as a task of an MPI job, but no MPI library could be"
+        throw new TesseraException("This process was started as a task of an MPI job, but no MPI library could be"
                 + " loaded (tried " + String.join(", ", candidates) + "). Set TESSERA_MPI_LIBRARY to the library that"
                 + " belongs to the launcher.");
     }
@@ -131,11 +131,11 @@ final class MpiLibrary {
         return new Function(symbol);
     }
 
-    long type(ElementType type) {
+    long type(Slice.Type type) {
         return types.getOrDefault(type, 0L);
     }
 
-    long op(Operator op) {
+    long op(Op op) {
         return ops.getOrDefault(op, 0L);
     }
 

@@ -6,12 +6,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.collective.Collectives;
-import tessera.comm.job.JobError;
+import tessera.comm.job.MpiLauncher;
 import tessera.comm.job.Pause;
 import tessera.comm.job.SharedRefusal;
-import tessera.comm.message.ElementType;
-import tessera.comm.message.Window;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
 
@@ -35,7 +35,7 @@ public final class MpiWire implements Wire {
         this.mpi = mpi;
         rank = (int) mpi.get("MPI_Comm_rank", mpi.world);
         size = (int) mpi.get("MPI_Comm_size", mpi.world);
-        bytes = mpi.type(ElementType.BYTE);
+        bytes = mpi.type(Slice.Type.BYTE);
         isend = mpi.function("MPI_Isend");
         irecv = mpi.function("MPI_Irecv");
         test = mpi.function("MPI_Test");
@@ -53,7 +53,7 @@ public final class MpiWire implements Wire {
             throw new SharedRefusal("Under MPI, a process can call Spmd.run only once. Do all the work in one call.");
         }
         if (mpi.get("MPI_Init_thread", 0, 0, THREAD_MULTIPLE) < THREAD_MULTIPLE) {
-            throw new JobError(mpi.name + " was built without MPI_THREAD_MULTIPLE, which Tessera needs.");
+            throw new TesseraException(mpi.name + " was built without MPI_THREAD_MULTIPLE, which Tessera needs.");
         }
         mpi.function("MPI_Comm_set_errhandler").call(mpi.world, mpi.returnErrors);
         var wire = new MpiWire(mpi);
@@ -86,7 +86,7 @@ public final class MpiWire implements Wire {
     }
 
     @Override
-    public Operation send(Window data, int to, int tag) {
+    public Operation send(Slice data, int to, int tag) {
         Pool pool = poolFor(data);
         Staging buffer = pool.take();
         buffer.put(data);
@@ -101,7 +101,7 @@ public final class MpiWire implements Wire {
     }
 
     @Override
-    public Operation receive(Window into, int from, int tag) {
+    public Operation receive(Slice into, int from, int tag) {
         Pool pool = poolFor(into);
         Staging buffer = pool.take();
         irecv.call(buffer.address(), into.bytes(), bytes, from, tag, mpi.world, buffer.request());
@@ -120,7 +120,7 @@ public final class MpiWire implements Wire {
         return buffer.isFlagged();
     }
 
-    private Pool poolFor(Window data) {
+    private Pool poolFor(Slice data) {
         return pools.get(data.bytes() <= SHORT_BYTES ? 0 : data.bytes() <= FRAME_BYTES ? 1 : 2);
     }
 

@@ -4,7 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import tessera.comm.message.Window;
+import tessera.comm.Slice;
 
 /**
  * Off-heap memory through which data passes to and from MPI: the collector moves arrays, and a call that pins one must
@@ -47,11 +47,11 @@ final class Staging {
         return data;
     }
 
-    void put(Window window) {
+    void put(Slice window) {
         window.copyTo(data, 0);
     }
 
-    void take(Window window) {
+    void take(Slice window) {
         window.copyFrom(data, 0);
     }
 }

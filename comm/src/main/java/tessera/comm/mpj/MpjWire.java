@@ -12,11 +12,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.collective.Collectives;
-import tessera.comm.job.JobError;
 import tessera.comm.job.SharedRefusal;
-import tessera.comm.message.ElementType;
-import tessera.comm.message.Window;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
 
@@ -39,7 +38,7 @@ public final class MpjWire implements Wire {
     private final Method isend;
     private final Method irecv;
     private final Method test;
-    private final Map<ElementType, Object> types = new EnumMap<>(ElementType.class);
+    private final Map<Slice.Type, Object> types = new EnumMap<>(Slice.Type.class);
     private final int rank;
     private final int size;
     private final List<Object> links;
@@ -59,7 +58,7 @@ public final class MpjWire implements Wire {
         isend = world.getClass().getMethod("Isend", parameters);
         irecv = world.getClass().getMethod("Irecv", parameters);
         test = isend.getReturnType().getMethod("Test");
-        for (ElementType type : ElementType.values()) {
+        for (Slice.Type type : Slice.Type.values()) {
             types.put(type, mpi.getField(type.name()).get(null));
         }
         rank = (int) world.getClass().getMethod("Rank").invoke(world);
@@ -71,9 +70,9 @@ public final class MpjWire implements Wire {
         try {
             return new MpjWire(args);
         } catch (InvocationTargetException e) {
-            throw new JobError("MPJ Express could not join the job: " + e.getCause(), e);
+            throw new TesseraException("MPJ Express could not join the job: " + e.getCause(), e);
         } catch (ReflectiveOperationException | LinkageError e) {
-            throw new JobError(
+            throw new TesseraException(
                     "This process was started as a rank of an MPJ Express job, but MPJ's classes cannot be loaded (" + e
                             + "). Check MPJ_HOME, or use --via mpj.",
                     e);
@@ -117,11 +116,11 @@ public final class MpjWire implements Wire {
 
     /** After a send on a closed connection niodev keeps that peer's lock, and a second send would block for ever. */
     @Override
-    public Operation send(Window data, int to, int tag) {
+    public Operation send(Slice data, int to, int tag) {
         synchronized (links.get(to)) {
             try {
                 return broken ? () -> false : start(isend, data, to, tag);
-            } catch (JobError e) {
+            } catch (TesseraException e) {
                 if (Stream.iterate((Throwable) e, Objects::nonNull, Throwable::getCause)
                         .noneMatch(IOException.class::isInstance)) {
                     throw e;
@@ -143,13 +142,13 @@ public final class MpjWire implements Wire {
     }
 
     @Override
-    public Operation receive(Window into, int from, int tag) {
+    public Operation receive(Slice into, int from, int tag) {
         return start(irecv, into, from, tag);
     }
 
-    private Operation start(Method method, Window data, int peer, int tag) {
-        Object type = Objects.requireNonNull(types.get(data.type));
-        Object request = call(method, world, data.array, data.offset, data.length, type, peer, tag);
+    private Operation start(Method method, Slice data, int peer, int tag) {
+        Object type = Objects.requireNonNull(types.get(data.type()));
+        Object request = call(method, world, data.array(), data.offset(), data.length(), type, peer, tag);
         return () -> call(test, request) != null;
     }
 
@@ -174,7 +173,7 @@ public final class MpjWire implements Wire {
 
             private boolean hasArrived() {
                 Operation open = receives[peer];
-                Operation receive = open != null ? open : receive(Window.of(frames[peer]), peer, tag);
+                Operation receive = open != null ? open : receive(Slice.of(frames[peer]), peer, tag);
                 boolean arrived = receive.test();
                 receives[peer] = arrived ? null : receive;
                 return arrived;
@@ -200,7 +199,7 @@ public final class MpjWire implements Wire {
         try {
             return call(mpi.getMethod(name), null);
         } catch (NoSuchMethodException e) {
-            throw new JobError("This MPJ Express has no MPI." + name + ". Tessera needs version 0.44.", e);
+            throw new TesseraException("This MPJ Express has no MPI." + name + ". Tessera needs version 0.44.", e);
         }
     }
 
@@ -211,7 +210,7 @@ public final class MpjWire implements Wire {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
-            throw new JobError("MPJ Express failed in " + method.getName() + ": " + e.getCause(), e);
+            throw new TesseraException("MPJ Express failed in " + method.getName() + ": " + e.getCause(), e);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException("MPJ's methods are public", e);
         }

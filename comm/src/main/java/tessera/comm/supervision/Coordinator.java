@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.job.Failure;
+import tessera.comm.job.FailureReport;
 import tessera.comm.supervision.Signals.Kind;
 import tessera.comm.supervision.Signals.Signal;
 import tessera.comm.wire.RankState;
 
 /** Rank 0's view of a job with several processes: it hears how each rank ends, and decides how the job does. */
 final class Coordinator {
-    /** How long other ranks get to meet the same error, and the time between surveys. */
+    /** How long other ranks get to meet the same error, and the time between snapshots. */
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
     /**
@@ -29,14 +29,14 @@ final class Coordinator {
 
     private final Signals signals;
     private final int size;
-    private final List<Failure> failures = new ArrayList<>();
+    private final List<FailureReport> failures = new ArrayList<>();
     private final @Nullable RankState[] states;
     private long firstFailureAt;
     private int returned;
     private int status;
     private int answersDue;
-    private long lastSurveyAt = System.nanoTime();
-    private @Nullable Survey lastSurvey;
+    private long lastSnapshotAt = System.nanoTime();
+    private @Nullable GlobalSnapshot lastSnapshot;
     private @Nullable Verdict verdict;
 
     Coordinator(Signals signals, int size) {
@@ -53,12 +53,12 @@ final class Coordinator {
             }
             case FAILED -> {
                 firstFailureAt = failures.isEmpty() ? System.nanoTime() : firstFailureAt;
-                failures.add(Failure.decode(signal.words()));
+                failures.add(FailureReport.decode(signal.words()));
             }
             case STATE -> {
                 states[signal.from()] = RankState.decode(signal.words());
                 if (--answersDue == 0) {
-                    judge(new Survey(
+                    judge(new GlobalSnapshot(
                             Arrays.stream(states).map(Objects::requireNonNull).toList()));
                 }
             }
@@ -66,39 +66,39 @@ final class Coordinator {
         }
     }
 
-    private void judge(Survey survey) {
-        if (survey.isFinished()) {
-            verdict = survey.leftover().map(Verdict::failed).orElse(new Verdict(status, "", true));
-        } else if (lastSurvey != null) {
-            verdict = survey.deadlockSince(lastSurvey).map(Verdict::failed).orElse(null);
+    private void judge(GlobalSnapshot snapshot) {
+        if (snapshot.isFinished()) {
+            verdict = snapshot.leftover().map(Verdict::failed).orElse(new Verdict(status, "", true));
+        } else if (lastSnapshot != null) {
+            verdict = snapshot.deadlockSince(lastSnapshot).map(Verdict::failed).orElse(null);
         }
-        lastSurvey = survey;
-        lastSurveyAt = System.nanoTime();
+        lastSnapshot = snapshot;
+        lastSnapshotAt = System.nanoTime();
     }
 
     Optional<Verdict> decide() {
         long now = System.nanoTime();
         if (!failures.isEmpty()) {
             long threw =
-                    failures.stream().filter(f -> f.rank() != Failure.WHOLE_JOB).count();
+                    failures.stream().filter(f -> f.rank() != FailureReport.WHOLE_JOB).count();
             boolean due = threw + returned == size
-                    || failures.getFirst().rank() == Failure.WHOLE_JOB
+                    || failures.getFirst().rank() == FailureReport.WHOLE_JOB
                     || now - firstFailureAt > PATIENCE_NANOS;
-            return due ? Optional.of(new Verdict(1, Failure.report(failures, size), threw == size)) : Optional.empty();
+            return due ? Optional.of(new Verdict(1, FailureReport.report(failures, size), threw == size)) : Optional.empty();
         }
-        if (verdict == null && answersDue == 0 && (returned == size || now - lastSurveyAt > PATIENCE_NANOS)) {
-            startSurvey();
+        if (verdict == null && answersDue == 0 && (returned == size || now - lastSnapshotAt > PATIENCE_NANOS)) {
+            startSnapshot();
         }
         return Optional.ofNullable(verdict);
     }
 
-    private void startSurvey() {
+    private void startSnapshot() {
         answersDue = size;
-        Map<Integer, List<Integer>> waiters = lastSurvey == null || returned == size ? Map.of() : lastSurvey.waiters();
+        Map<Integer, List<Integer>> waiters = lastSnapshot == null || returned == size ? Map.of() : lastSnapshot.waiters();
         for (int rank = 0; rank < size; rank++) {
             signals.send(
                     rank,
-                    Kind.SURVEY,
+                    Kind.SNAPSHOT,
                     waiters.getOrDefault(rank, List.of()).stream()
                             .map(String::valueOf)
                             .toList());

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.job.Failure;
+import tessera.comm.Slice;
+import tessera.comm.job.FailureReport;
 import tessera.comm.message.Strings;
-import tessera.comm.message.Window;
 import tessera.comm.wire.Wire;
 
 /** The channel between the ranks' {@link Supervisor}s, apart from the program's messages. For one thread. */
@@ -18,10 +18,10 @@ final class Signals {
         BEAT,
         /** To rank 0: the program has returned. Carries the exit status. */
         RETURNED,
-        /** To rank 0: carries a {@link Failure}. */
+        /** To rank 0: carries a {@link FailureReport}. */
         FAILED,
-        /** From rank 0: asks for a {@link #STATE}. Carries the ranks that waited for the receiver in the last survey. */
-        SURVEY,
+        /** From rank 0: asks for a {@link #STATE}. Carries the ranks that waited for the receiver in the last snapshot. */
+        SNAPSHOT,
         STATE,
         /** To all: the job is over. Carries the exit status, and whether the ranks can leave the library in order. */
         END,
@@ -51,7 +51,7 @@ final class Signals {
         byte[] text = Strings.encode(all);
         var frame = ByteBuffer.allocate(Integer.BYTES + text.length);
         frame.putInt(frame.capacity()).put(text);
-        unsent.add(wire.send(Window.of(frame.array()), to, Wire.SIGNAL_TAG));
+        unsent.add(wire.send(Slice.of(frame.array()), to, Wire.SIGNAL_TAG));
     }
 
     void sendToAll(Kind kind, List<String> words) {

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.job.Cleanups;
-import tessera.comm.job.Failure;
+import tessera.comm.job.FailureReport;
 import tessera.comm.job.Faults;
 import tessera.comm.job.JobAborted;
 import tessera.comm.job.Pause;
@@ -33,32 +33,32 @@ public final class Supervisor {
 
     private final Wire wire;
     private final Cleanups cleanups;
-    private final Fuse fuse;
+    private final Watchdog watchdog;
     private final Signals signals;
     private final WireTransport transport;
     private final Faults faults = new Faults(1, true);
     private final Thread thread = Thread.currentThread();
     private final @Nullable Coordinator coordinator;
-    private final @Nullable Liveness liveness;
+    private final @Nullable FailureDetector failureDetector;
 
     private volatile int returnedStatus = -1;
-    private volatile @Nullable Failure shutdown;
+    private volatile @Nullable FailureReport shutdown;
     private volatile boolean ending;
     private boolean returnReported;
-    private @Nullable Failure reported;
+    private @Nullable FailureReport reported;
     private long lastBeatAt;
     private long lastEventAt;
 
     /** @param launchers if present, the launcher ignores deaths, and these are its processes that must not die first */
-    public Supervisor(Wire wire, Cleanups cleanups, Fuse fuse, Optional<List<ProcessHandle>> launchers) {
+    public Supervisor(Wire wire, Cleanups cleanups, Watchdog watchdog, Optional<List<ProcessHandle>> launchers) {
         this.wire = wire;
         this.cleanups = cleanups;
-        this.fuse = fuse;
+        this.watchdog = watchdog;
         this.signals = new Signals(wire);
-        this.transport = new WireTransport(wire, cause -> faults.add(Failure.WHOLE_JOB, cause));
+        this.transport = new WireTransport(wire, cause -> faults.add(FailureReport.WHOLE_JOB, cause));
         this.coordinator = wire.rank() == 0 ? new Coordinator(signals, wire.size()) : null;
-        this.liveness = launchers
-                .map(processes -> new Liveness(wire, signals, processes))
+        this.failureDetector = launchers
+                .map(processes -> new FailureDetector(wire, signals, processes))
                 .orElse(null);
     }
 
@@ -68,8 +68,8 @@ public final class Supervisor {
 
     /** Takes the other ranks of this node, in rank order, whose processes it may have to watch. */
     public void watch(List<Neighbour> neighbours) {
-        if (liveness != null) {
-            liveness.watch(neighbours);
+        if (failureDetector != null) {
+            failureDetector.watch(neighbours);
         }
     }
 
@@ -86,15 +86,15 @@ public final class Supervisor {
         try {
             verdict = supervise();
         } catch (RuntimeException | Error e) {
-            faults.add(Failure.WHOLE_JOB, e);
-            fuse.set(ANSWER_TIME, null);
-            verdict = Verdict.failed(Failure.report(faults.failures(), wire.size()));
+            faults.add(FailureReport.WHOLE_JOB, e);
+            watchdog.set(ANSWER_TIME, null);
+            verdict = Verdict.failed(FailureReport.report(faults.failures(), wire.size()));
             if (!ending) {
                 verdict = announce(verdict);
             }
         }
         if (verdict.orderly()) {
-            fuse.set(verdict.status() == 1 ? ANSWER_TIME : Settings.silence(), null);
+            watchdog.set(verdict.status() == 1 ? ANSWER_TIME : Settings.silence(), null);
             wire.close();
         } else {
             wire.notifyLauncher();
@@ -102,7 +102,7 @@ public final class Supervisor {
         if (!Shutdown.withdraw(hook) && shutdown != null) {
             Shutdown.halt(Math.max(1, verdict.status()));
         } else if (!verdict.orderly()) {
-            System.exit(verdict.status()); // while the fuse still burns, should a library's shutdown hook hang
+            System.exit(verdict.status()); // with the watchdog still set, should a library's shutdown hook hang
         }
         return verdict.status();
     }
@@ -126,12 +126,12 @@ public final class Supervisor {
             cleanups.run();
             return;
         }
-        if (exitCall.isEmpty() && liveness == null) {
+        if (exitCall.isEmpty() && failureDetector == null) {
             cleanups.run();
             wire.notifyLauncher();
             return;
         }
-        shutdown = Failure.of(exitCall.orElse("Rank " + wire.rank() + " was stopped by a signal."));
+        shutdown = FailureReport.of(exitCall.orElse("Rank " + wire.rank() + " was stopped by a signal."));
         LockSupport.unpark(thread);
         cleanups.run();
         Pause.of(ANSWER_TIME.multipliedBy(3));
@@ -139,7 +139,7 @@ public final class Supervisor {
     }
 
     private Verdict supervise() {
-        fuse.defuse();
+        watchdog.disarm();
         while (true) {
             for (Signal signal = signals.poll(); signal != null; signal = signals.poll()) {
                 if (signal.kind() == Kind.END) {
@@ -149,11 +149,11 @@ public final class Supervisor {
             }
             reportOutcome();
             switch (beat().orElse(null)) {
-                case Liveness.Report loss -> report(Failure.of(loss.message()));
-                case Liveness.TakeOver loss -> {
+                case FailureDetector.Report loss -> report(FailureReport.of(loss.message()));
+                case FailureDetector.TakeOver loss -> {
                     return announce(Verdict.failed(loss.message()));
                 }
-                case Liveness.Isolation loss -> {
+                case FailureDetector.Isolation loss -> {
                     return leave(Verdict.failed(loss.message()));
                 }
                 case null -> {}
@@ -170,14 +170,14 @@ public final class Supervisor {
     }
 
     private void hear(Signal signal) {
-        // Beats and surveys go on all the time, and must not keep this thread awake beside a working rank.
+        // Beats and snapshots go on all the time, and must not keep this thread awake beside a working rank.
         if (signal.kind() == Kind.FAILED || (returnReported && signal.kind() != Kind.BEAT)) {
             lastEventAt = System.nanoTime();
         }
-        if (liveness != null) {
-            liveness.heard(signal.from());
+        if (failureDetector != null) {
+            failureDetector.heard(signal.from());
         }
-        if (signal.kind() == Kind.SURVEY) {
+        if (signal.kind() == Kind.SNAPSHOT) {
             List<Integer> waiters =
                     signal.words().stream().map(Integer::valueOf).toList();
             signals.send(0, Kind.STATE, transport.state(returnReported, waiters).encode());
@@ -200,23 +200,23 @@ public final class Supervisor {
         }
     }
 
-    private Optional<Liveness.Loss> beat() {
-        if (liveness == null || System.nanoTime() - lastBeatAt < Liveness.BEAT.toNanos()) {
+    private Optional<FailureDetector.Loss> beat() {
+        if (failureDetector == null || System.nanoTime() - lastBeatAt < FailureDetector.BEAT.toNanos()) {
             return Optional.empty();
         }
         lastBeatAt = System.nanoTime();
         if (reported == null) {
             // niodev blocks a send to a rank that does not read, and this thread with it.
-            fuse.set(Settings.silence().plus(ANSWER_TIME), Liveness.silence("A rank", Settings.silence()));
+            watchdog.set(Settings.silence().plus(ANSWER_TIME), FailureDetector.silence("A rank", Settings.silence()));
         }
-        return liveness.beat();
+        return failureDetector.beat();
     }
 
-    private void report(Failure failure) {
+    private void report(FailureReport failure) {
         if (reported == null) {
             reported = failure;
             lastEventAt = System.nanoTime();
-            fuse.set(ANSWER_TIME.multipliedBy(2), Failure.report(List.of(failure), wire.size()));
+            watchdog.set(ANSWER_TIME.multipliedBy(2), FailureReport.report(List.of(failure), wire.size()));
             signals.send(0, Kind.FAILED, failure.encode());
         }
     }
@@ -271,7 +271,7 @@ public final class Supervisor {
     private void beginEnding(boolean failed) {
         ending = true;
         lastEventAt = System.nanoTime();
-        fuse.set(failed ? ANSWER_TIME.plusSeconds(1) : Settings.silence(), null);
+        watchdog.set(failed ? ANSWER_TIME.plusSeconds(1) : Settings.silence(), null);
         transport.abort();
         if (failed) {
             cleanups.run();

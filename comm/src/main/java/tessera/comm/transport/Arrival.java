@@ -1,13 +1,13 @@
 package tessera.comm.transport;
 
-import tessera.comm.message.ElementType;
+import tessera.comm.Slice;
 import tessera.comm.message.Envelope;
 
 /** A message that is known at its destination. Its data may still be with the sender. */
 public interface Arrival {
     Envelope envelope();
 
-    ElementType type();
+    Slice.Type type();
 
     int length();
 

@@ -3,8 +3,8 @@ package tessera.comm.transport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import tessera.comm.Slice;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
 
 /** What all communicators of one rank share: its transport, its counters and its unfinished broadcasts. */
 public final class Endpoint {
@@ -27,7 +27,7 @@ public final class Endpoint {
         relays.clear();
     }
 
-    public Transfer send(Envelope envelope, Window data) {
+    public Transfer send(Envelope envelope, Slice data) {
         if (envelope.destination() != envelope.source()) {
             counters.sent(data.bytes());
         }

@@ -2,33 +2,33 @@ package tessera.comm.transport;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.job.JobError;
+import tessera.comm.Op;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.message.Call;
-import tessera.comm.message.ElementType;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Operator;
-import tessera.comm.message.Window;
+import tessera.comm.message.Folds;
 
 /** The receiving end of a message. It overwrites a window, folds into one, or makes an array of the sender's length. */
 public final class Receive implements Transfer {
     private final Envelope envelope;
-    private final @Nullable Operator op;
+    private final @Nullable Op op;
     private final boolean anyLength;
-    private Window window;
+    private Slice window;
     private volatile @Nullable Arrival arrival;
 
-    private Receive(Envelope envelope, Window window, @Nullable Operator op, boolean anyLength) {
+    private Receive(Envelope envelope, Slice window, @Nullable Op op, boolean anyLength) {
         this.envelope = envelope;
         this.window = window;
         this.op = op;
         this.anyLength = anyLength;
     }
 
-    public static Receive into(Envelope envelope, Window window, @Nullable Operator op) {
+    public static Receive into(Envelope envelope, Slice window, @Nullable Op op) {
         return new Receive(envelope, window, op, false);
     }
 
-    public static Receive anyLength(Envelope envelope, ElementType type) {
+    public static Receive anyLength(Envelope envelope, Slice.Type type) {
         return new Receive(envelope, type.allocate(0), null, true);
     }
 
@@ -43,10 +43,10 @@ public final class Receive implements Transfer {
                     Objects.requireNonNull(envelope.call()));
         }
         if (anyLength) {
-            window = window.type.allocate(message.length());
+            window = window.type().allocate(message.length());
         }
-        if (message.type() != window.type || message.length() != window.length) {
-            throw new JobError("Ranks disagree: rank %d sent %s %s, but rank %d expected %s."
+        if (message.type() != window.type() || message.length() != window.length()) {
+            throw new TesseraException("Ranks disagree: rank %d sent %s %s, but rank %d expected %s."
                     .formatted(
                             sent.source(),
                             message.type().describe(message.length()),
@@ -58,25 +58,25 @@ public final class Receive implements Transfer {
         arrival = message;
     }
 
-    static JobError disagreement(int rank, Call call, int otherRank, Call other) {
+    static TesseraException disagreement(int rank, Call call, int otherRank, Call other) {
         if (rank > otherRank) {
             return disagreement(otherRank, other, rank, call);
         }
         String detail = call.sequence() != other.sequence()
                 ? " (collectives number %d and %d of their communicator)".formatted(call.number(), other.number())
                 : call.toString().equals(other.toString()) ? " with other counts or types" : "";
-        return new JobError(("Ranks disagree: rank %d called %s, but rank %d called %s%s. All ranks must call"
+        return new TesseraException(("Ranks disagree: rank %d called %s, but rank %d called %s%s. All ranks must call"
                         + " the same collectives in the same order, with the same root and counts.")
                 .formatted(rank, call, otherRank, other, detail));
     }
 
     /** Stores a part of the message, which starts {@code from} elements into it. */
-    public void store(Window part, int from) {
-        Window target = window.slice(from, part.length);
+    public void store(Slice part, int from) {
+        Slice target = window.slice(from, part.length());
         if (op == null) {
             part.copyTo(target);
         } else {
-            op.fold(part, target);
+            Folds.fold(op, part, target);
         }
     }
 
@@ -84,7 +84,7 @@ public final class Receive implements Transfer {
         return op != null;
     }
 
-    public Window window() {
+    public Slice window() {
         return window;
     }
 

@@ -1,9 +1,9 @@
 package tessera.comm.transport;
 
 import java.util.function.BooleanSupplier;
+import tessera.comm.Slice;
 import tessera.comm.job.JobAborted;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
 
 /** One rank's way to the others. All communication is built on these few calls. */
 public interface Transport {
@@ -15,7 +15,7 @@ public interface Transport {
     int size();
 
     /** Starts a send and returns at once. The data must stay unchanged until the transfer is done. */
-    Transfer send(Envelope envelope, Window data);
+    Transfer send(Envelope envelope, Slice data);
 
     /** Starts a receive and returns at once. */
     void post(Receive receive);

@@ -5,9 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.message.ElementType;
+import tessera.comm.Slice;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
 import tessera.comm.transport.Arrival;
 import tessera.comm.transport.Receive;
 import tessera.comm.transport.Transfer;
@@ -33,14 +32,14 @@ final class Bodies {
         this.wire = wire;
     }
 
-    Transfer send(Header header, Window data) {
+    Transfer send(FrameHeader header, Slice data) {
         var body = new Outgoing(header, data);
         outgoing.add(body);
         body.move();
         return body;
     }
 
-    Arrival announce(Header header) {
+    Arrival announce(FrameHeader header) {
         return new Inbound(header);
     }
 
@@ -60,13 +59,13 @@ final class Bodies {
     }
 
     private final class Outgoing implements Transfer {
-        private final Header header;
-        private final Window data;
+        private final FrameHeader header;
+        private final Slice data;
         private final ArrayDeque<Wire.Operation> chunks = new ArrayDeque<>();
         private int started;
         private volatile boolean done;
 
-        Outgoing(Header header, Window data) {
+        Outgoing(FrameHeader header, Slice data) {
             this.header = header;
             this.data = data;
         }
@@ -77,10 +76,10 @@ final class Bodies {
                     chunks.removeFirst();
                     chunksUnderWay--;
                     chunksDone++;
-                } else if (started < data.length && (chunks.size() < WINDOW || chunksUnderWay < SEND_BUDGET)) {
-                    Window chunk = data.atMost(started, Wire.CHUNK_BYTES / data.type.bytes);
+                } else if (started < data.length() && (chunks.size() < WINDOW || chunksUnderWay < SEND_BUDGET)) {
+                    Slice chunk = data.atMost(started, Wire.CHUNK_BYTES / data.type().bytes);
                     chunks.add(wire.send(chunk, envelope().destination(), header.bodyTag()));
-                    started += chunk.length;
+                    started += chunk.length();
                     chunksUnderWay++;
                 } else {
                     done = chunks.isEmpty();
@@ -100,16 +99,16 @@ final class Bodies {
         }
     }
 
-    private record Chunk(Wire.Operation operation, Window buffer, int from) {}
+    private record Chunk(Wire.Operation operation, Slice buffer, int from) {}
 
     private final class Inbound implements Arrival {
-        private final Header header;
+        private final FrameHeader header;
         private final ArrayDeque<Chunk> chunks = new ArrayDeque<>();
         private @Nullable Receive receive;
         private int started;
         private volatile boolean done;
 
-        Inbound(Header header) {
+        Inbound(FrameHeader header) {
             this.header = header;
         }
 
@@ -123,13 +122,13 @@ final class Bodies {
         }
 
         /** A chunk lands in the caller's window, unless it is to be folded into it. */
-        private void start(Receive target, @Nullable Window spare) {
-            Window buffer = target.window().atMost(started, Wire.CHUNK_BYTES / type().bytes);
+        private void start(Receive target, @Nullable Slice spare) {
+            Slice buffer = target.window().atMost(started, Wire.CHUNK_BYTES / type().bytes);
             if (target.folds()) {
-                buffer = spare == null ? type().allocate(buffer.length) : spare.slice(0, buffer.length);
+                buffer = spare == null ? type().allocate(buffer.length()) : spare.slice(0, buffer.length());
             }
             chunks.add(new Chunk(wire.receive(buffer, envelope().source(), header.bodyTag()), buffer, started));
-            started += buffer.length;
+            started += buffer.length();
         }
 
         boolean move() {
@@ -154,7 +153,7 @@ final class Bodies {
         }
 
         @Override
-        public ElementType type() {
+        public Slice.Type type() {
             return header.type();
         }
 

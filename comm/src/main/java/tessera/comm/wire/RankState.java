@@ -9,15 +9,15 @@ import tessera.comm.message.Envelope;
 import tessera.comm.transport.Deadlock;
 
 /**
- * A rank's answer to a survey of the job.
+ * A rank's answer to a snapshot of the job.
  *
  * @param activity what it waits for, or {@link Deadlock#BUSY}, or {@link Deadlock#RETURNED}
  * @param releaser whose message can make it act again: a rank, {@link Envelope#ANY_SOURCE}, or itself if nobody's
  * @param progress changes whenever it has moved a message or begun another wait
  * @param unbalanced the messages it has sent less those that have reached it
- * @param balances the same for single peers: its releaser, and those that the survey asked about
+ * @param balances the same for single peers: its releaser, and those that the snapshot asked about
  * @param unreceived the error for the first message that it has not asked for, or empty
- * @param inLibrary the index of the ledger whose collective it is in, or -1
+ * @param inLibrary the index of the log whose collective it is in, or -1
  */
 public record RankState(
         String activity,
@@ -27,11 +27,11 @@ public record RankState(
         Map<Integer, Long> balances,
         String unreceived,
         int inLibrary,
-        List<Ledger.Entry> ledgers) {
+        List<CollectiveLog.Entry> logs) {
     /** As many as fit a frame, together with the {@link #MAX_WAITERS}. */
-    public static final int MAX_LEDGERS = 300;
+    public static final int MAX_LOGS = 300;
 
-    /** How many peers a survey may ask a rank about. */
+    /** How many peers a snapshot may ask a rank about. */
     public static final int MAX_WAITERS = 200;
 
     /** Whether the rank has done nothing since it gave the earlier answer. */
@@ -44,7 +44,7 @@ public record RankState(
         balances.forEach(
                 (peer, balance) -> counts.append(' ').append(peer).append(' ').append(balance));
         List<String> words = new ArrayList<>(List.of(activity, unreceived, counts.toString()));
-        ledgers.forEach(e -> words.add(e.members() + " " + e.size() + " " + e.calls() + " " + e.digest()));
+        logs.forEach(e -> words.add(e.members() + " " + e.size() + " " + e.calls() + " " + e.digest()));
         return words;
     }
 
@@ -54,13 +54,13 @@ public record RankState(
         for (int k = 4; k < counts.length; k += 2) {
             balances.put((int) counts[k], counts[k + 1]);
         }
-        List<Ledger.Entry> ledgers = words.stream()
+        List<CollectiveLog.Entry> logs = words.stream()
                 .skip(3)
                 .map(RankState::numbers)
-                .map(n -> new Ledger.Entry(n[0], (int) n[1], n[2], n[3]))
+                .map(n -> new CollectiveLog.Entry(n[0], (int) n[1], n[2], n[3]))
                 .toList();
         return new RankState(
-                words.get(0), (int) counts[0], counts[1], counts[2], balances, words.get(1), (int) counts[3], ledgers);
+                words.get(0), (int) counts[0], counts[1], counts[2], balances, words.get(1), (int) counts[3], logs);
     }
 
     private static long[] numbers(String text) {

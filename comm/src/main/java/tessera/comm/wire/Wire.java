@@ -2,8 +2,8 @@ package tessera.comm.wire;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Slice;
 import tessera.comm.collective.Collectives;
-import tessera.comm.message.Window;
 
 /**
  * The few calls of a message-passing library on which {@link WireTransport} and the supervisor are built. Their two
@@ -44,9 +44,9 @@ public interface Wire {
     String host();
 
     /** Starts a send to another rank. The data is copied before this returns. */
-    Operation send(Window data, int to, int tag);
+    Operation send(Slice data, int to, int tag);
 
-    Operation receive(Window into, int from, int tag);
+    Operation receive(Slice into, int from, int tag);
 
     Inbox inbox(int tag);
 

@@ -12,16 +12,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Slice;
+import tessera.comm.TesseraException;
 import tessera.comm.collective.Round;
 import tessera.comm.job.JobAborted;
-import tessera.comm.job.JobError;
 import tessera.comm.message.Envelope;
-import tessera.comm.message.Window;
 import tessera.comm.transport.Deadlock;
-import tessera.comm.transport.Handover;
+import tessera.comm.transport.EagerMessage;
 import tessera.comm.transport.Mailbox;
-import tessera.comm.transport.Parcel;
 import tessera.comm.transport.Receive;
+import tessera.comm.transport.RendezvousMessage;
 import tessera.comm.transport.Transfer;
 import tessera.comm.transport.Transport;
 import tessera.comm.transport.Wait;
@@ -41,23 +41,23 @@ public final class WireTransport implements Transport {
     private static final long YIELD_NANOS = 1_000_000;
 
     private final Wire wire;
-    private final Consumer<JobError> onFatalError;
+    private final Consumer<TesseraException> onFatalError;
     private final Wire.Inbox inbox;
     private final Bodies bodies;
     private final Mailbox mailbox = new Mailbox();
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Wire.Operation> unsent = new ArrayDeque<>();
-    private final List<Ledger> ledgers = new ArrayList<>();
+    private final List<CollectiveLog> logs = new ArrayList<>();
     private final int[] bodiesSent;
 
     /** For each peer, the frames sent to it less those that have arrived from it. */
     private final long[] balanceWith;
 
-    private final ByteBuffer frame = ByteBuffer.allocate(Header.BYTES + Parcel.MAX_BYTES);
+    private final ByteBuffer frame = ByteBuffer.allocate(FrameHeader.BYTES + EagerMessage.MAX_BYTES);
     private long framesSent;
     private long framesArrived;
     private long waits;
-    private @Nullable Ledger libraryLedger;
+    private @Nullable CollectiveLog libraryLedger;
     private volatile @Nullable Round libraryRound;
     private volatile long framesLeft;
     private volatile @Nullable Wait awaited;
@@ -66,7 +66,7 @@ public final class WireTransport implements Transport {
     /** The {@link #progress} with which the rank last found that it had to wait on. */
     private volatile long stuckAt = -1;
 
-    public WireTransport(Wire wire, Consumer<JobError> onFatalError) {
+    public WireTransport(Wire wire, Consumer<TesseraException> onFatalError) {
         this.wire = wire;
         this.onFatalError = onFatalError;
         this.inbox = wire.inbox(Wire.MESSAGE_TAG);
@@ -91,41 +91,41 @@ public final class WireTransport implements Transport {
     }
 
     @Override
-    public Transfer send(Envelope envelope, Window data) {
+    public Transfer send(Envelope envelope, Slice data) {
         lock.lock();
         try {
             return envelope.destination() == rank() ? sendToSelf(envelope, data) : sendToPeer(envelope, data);
-        } catch (JobError e) {
+        } catch (TesseraException e) {
             throw fail(e);
         } finally {
             lock.unlock();
         }
     }
 
-    private Transfer sendToSelf(Envelope envelope, Window data) {
-        if (data.bytes() <= Parcel.MAX_BYTES) {
-            var parcel = new Parcel(envelope, data.copy());
-            mailbox.arrive(parcel);
-            return parcel;
+    private Transfer sendToSelf(Envelope envelope, Slice data) {
+        if (data.bytes() <= EagerMessage.MAX_BYTES) {
+            var eager = new EagerMessage(envelope, data.copy());
+            mailbox.arrive(eager);
+            return eager;
         }
-        var handover = new Handover(envelope, data, _ -> {});
-        mailbox.arrive(handover);
-        return handover;
+        var rendezvous = new RendezvousMessage(envelope, data, _ -> {});
+        mailbox.arrive(rendezvous);
+        return rendezvous;
     }
 
-    private Transfer sendToPeer(Envelope envelope, Window data) {
+    private Transfer sendToPeer(Envelope envelope, Slice data) {
         int to = envelope.destination();
-        boolean inline = data.bytes() <= Parcel.MAX_BYTES;
+        boolean inline = data.bytes() <= EagerMessage.MAX_BYTES;
         int bodyTag = inline
-                ? Header.INLINE
+                ? FrameHeader.INLINE
                 : Wire.FIRST_BODY_TAG + Math.floorMod(bodiesSent[to]++, Wire.LAST_BODY_TAG - Wire.FIRST_BODY_TAG);
-        var header = new Header(envelope, data.type, data.length, bodyTag);
-        int bytes = Header.BYTES + (inline ? (int) data.bytes() : 0);
+        var header = new FrameHeader(envelope, data.type(), data.length(), bodyTag);
+        int bytes = FrameHeader.BYTES + (inline ? (int) data.bytes() : 0);
         header.write(frame.clear().putInt(bytes));
         if (inline) {
-            data.copyTo(frame, Header.BYTES);
+            data.copyTo(frame, FrameHeader.BYTES);
         }
-        unsent.add(wire.send(Window.of(frame.array()).slice(0, bytes), to, Wire.MESSAGE_TAG));
+        unsent.add(wire.send(Slice.of(frame.array()).slice(0, bytes), to, Wire.MESSAGE_TAG));
         framesSent++;
         balanceWith[to]++;
         reapFrames();
@@ -164,7 +164,7 @@ public final class WireTransport implements Transport {
         lock.lock();
         try {
             mailbox.post(receive);
-        } catch (JobError e) {
+        } catch (TesseraException e) {
             throw fail(e);
         } finally {
             lock.unlock();
@@ -190,7 +190,7 @@ public final class WireTransport implements Transport {
             reapFrames();
             bodies.move();
             return progress();
-        } catch (JobError e) {
+        } catch (TesseraException e) {
             throw fail(e);
         } finally {
             lock.unlock();
@@ -203,15 +203,15 @@ public final class WireTransport implements Transport {
 
     private void accept(ByteBuffer arrived) {
         framesArrived++;
-        Header header = Header.read(arrived.position(Integer.BYTES));
+        FrameHeader header = FrameHeader.read(arrived.position(Integer.BYTES));
         balanceWith[header.envelope().source()]--;
-        if (header.bodyTag() != Header.INLINE) {
+        if (header.bodyTag() != FrameHeader.INLINE) {
             mailbox.arrive(bodies.announce(header));
             return;
         }
-        Window data = header.type().allocate(header.length());
-        data.copyFrom(arrived, Header.BYTES);
-        mailbox.arrive(new Parcel(header.envelope(), data));
+        Slice data = header.type().allocate(header.length());
+        data.copyFrom(arrived, FrameHeader.BYTES);
+        mailbox.arrive(new EagerMessage(header.envelope(), data));
     }
 
     /** Neither library can sleep until a message comes, so this polls: eagerly at first, then ever more rarely. */
@@ -253,16 +253,16 @@ public final class WireTransport implements Transport {
     }
 
     /** Marks the start of a blocking call of the library, which lasts until {@link #leaveLibrary}. */
-    public void enterLibrary(Round round, Ledger ledger) {
+    public void enterLibrary(Round round, CollectiveLog log) {
         lock.lock();
         try {
-            if (ledger.isEmpty()) {
-                ledgers.add(ledger);
+            if (log.isEmpty()) {
+                logs.add(log);
             }
-            ledger.record(round);
+            log.record(round);
             waits++;
             libraryRound = round;
-            libraryLedger = ledger;
+            libraryLedger = log;
         } finally {
             lock.unlock();
         }
@@ -327,15 +327,15 @@ public final class WireTransport implements Transport {
                     framesSent - framesArrived,
                     balances,
                     mailbox.firstUnreceived().map(Envelope::neverReceived).orElse(""),
-                    libraryLedger == null ? -1 : ledgers.indexOf(libraryLedger),
-                    ledgers.stream().map(Ledger::entry).toList());
+                    libraryLedger == null ? -1 : logs.indexOf(libraryLedger),
+                    logs.stream().map(CollectiveLog::entry).toList());
         } finally {
             lock.unlock();
         }
     }
 
     /** Fails the job for a reason that no program may catch. Returns the error that unwinds the calling rank. */
-    public JobAborted fail(JobError cause) {
+    public JobAborted fail(TesseraException cause) {
         onFatalError.accept(cause);
         abort();
         return new JobAborted();

@@ -1,20 +1,16 @@
 package tessera.comm.farm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tessera.comm.Op;
@@ -152,20 +148,5 @@ class TaskFarmTest {
                         .map(upTo(50), Codec.LONG, (_, _) -> 0L));
         assertEquals(heard.stream().sorted().distinct().toList(), heard);
         assertEquals(50, heard.getLast());
-    }
-
-    @Test
-    void onlyLongRunsShowProgress() {
-        for (boolean terminal : new boolean[] {false, true}) {
-            var screen = new ByteArrayOutputStream();
-            var clock = new AtomicLong();
-            var line = new ProgressLine("items", new PrintStream(screen, true, UTF_8), terminal, clock::get);
-            line.update(1, 9);
-            clock.set(TimeUnit.MINUTES.toNanos(1));
-            line.update(2, 9);
-            line.update(9, 9);
-            assertEquals(
-                    terminal ? "\r\033[K2 of 9 items done\r\033[K" : "2 of 9 items done\n", screen.toString(UTF_8));
-        }
     }
 }

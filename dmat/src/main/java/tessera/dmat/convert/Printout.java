@@ -4,10 +4,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
+import tessera.comm.text.TextTable;
+import tessera.comm.text.TextTable.Alignment;
 import tessera.dmat.index.Indexing;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
@@ -58,24 +59,9 @@ public final class Printout {
         return Math.abs(x) >= 1 && Math.abs(x) < 1e6 ? rounded.toPlainString() : rounded.toString();
     }
 
-    /** Cells set flush right in columns. Control characters, which would garble a terminal, become spaces. */
+    /** Cells set flush right in columns, with no line feed at the end. */
     public static String table(List<List<String>> lines) {
-        int[] widths = new int[lines.getFirst().size()];
-        for (List<String> line : lines) {
-            for (int j = 0; j < widths.length; j++) {
-                widths[j] = Math.max(widths[j], line.get(j).length());
-            }
-        }
-        var text = new StringJoiner("\n");
-        for (List<String> line : lines) {
-            var cells = new StringJoiner("  ");
-            for (int j = 0; j < widths.length; j++) {
-                cells.add(" ".repeat(widths[j] - line.get(j).length())
-                        + line.get(j).replaceAll("\\p{Cc}", " "));
-            }
-            text.add(cells.toString());
-        }
-        return text.toString();
+        return TextTable.align(lines, _ -> Alignment.RIGHT).stripTrailing();
     }
 
     private static List<String> line(String label, long[] cols, IntFunction<String> cell) {

@@ -1,7 +1,6 @@
 package tessera.dmat.factor;
 
 import java.util.Arrays;
-import tessera.comm.Slice;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.product.TriangularSolve;
@@ -56,9 +55,7 @@ public final class LimitedPivotingQr {
         Tile r = Tsqr.factor(RowBlocks.of(grid.world(), panel.rowsFrom(rank).local()));
         int[] chosen = IndependentColumns.after(terms, r, Arrays.copyOfRange(norms, (int) step.from(), (int) step.to()))
                 .kept();
-        chosen = Arrays.copyOf(chosen, grid.world().broadcast((int) Math.min(chosen.length, a.rows() - rank), 0));
-        grid.world().broadcast(Slice.of(chosen), 0);
-        return chosen;
+        return grid.world().decideOnRoot(() -> Arrays.copyOf(chosen, (int) Math.min(chosen.length, a.rows() - rank)));
     }
 
     private void append(Step step, View panel, int[] chosen) {

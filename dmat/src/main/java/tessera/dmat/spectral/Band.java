@@ -19,14 +19,11 @@ record Band(double[] diagonal, double[] offDiagonal) {
 
     /** The n values that a kernel makes of the two diagonals. Collective. */
     double[] values(Communicator world, BinaryOperator<double[]> kernel) {
-        return world.measure("values", 0, () -> computeOnce(world, order(), kernel));
+        return world.measure("values", 0, () -> computeOnce(world, kernel));
     }
 
     /** Runs a kernel on one rank, so that all get the same bits. Collective. */
-    double[] computeOnce(Communicator world, int length, BinaryOperator<double[]> kernel) {
-        double[] values =
-                world.agree(() -> world.rank() == 0 ? kernel.apply(diagonal, offDiagonal) : new double[length]);
-        world.broadcast(values, 0);
-        return values;
+    double[] computeOnce(Communicator world, BinaryOperator<double[]> kernel) {
+        return world.decideOnRoot(() -> kernel.apply(diagonal, offDiagonal));
     }
 }

@@ -64,8 +64,7 @@ final class TridiagonalEigen {
         int n = to - from;
         if (n > 0) {
             var leaf = new Band(Arrays.copyOfRange(values, from, to), Arrays.copyOfRange(offDiagonal, from, to - 1));
-            int length = (int) Tile.capacity(n, n + 1L);
-            Tile pairs = Tile.on(leaf.computeOnce(world, length, SpectralKernels::tridiagonalEigenpairs), n, n + 1);
+            Tile pairs = Tile.on(leaf.computeOnce(world, SpectralKernels::tridiagonalEigenpairs), n, n + 1);
             View block = basis.block(from, to).vectors();
             block.copyFrom(View.replicated(pairs.cols(0, n), block));
             System.arraycopy(pairs.col(n).toArray(), 0, values, from, n);

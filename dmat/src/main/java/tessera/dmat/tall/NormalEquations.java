@@ -87,7 +87,7 @@ public final class NormalEquations {
     /** Factors AᵀA for the rows so far, and returns a bound on κ², which is infinite if the method is unsafe. */
     private double factor() {
         world.reduce(total.copyFrom(share).slice(), Op.SUM, 0);
-        return world.broadcast(world.rank() == 0 ? factorTotal() : 0, 0);
+        return world.decideOnRoot(this::factorTotal);
     }
 
     /** With a unit diagonal, the largest eigenvalue of AᵀA is at most the order, and that of its inverse the trace. */

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
-import tessera.comm.Slice;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.tall.IndependentColumns;
@@ -35,9 +34,7 @@ record Aliasing(int[] kept, List<Dependency> dependencies) {
         Communicator world = design.world();
         int p = design.cols();
         Tile r = Information.triangle(design.uncentred(), weights);
-        int[] decided = world.rank() == 0 ? IndependentColumns.of(r, p).kept() : new int[p];
-        int[] kept = Arrays.copyOf(decided, world.broadcast(decided.length, 0));
-        world.broadcast(Slice.of(kept), 0);
+        int[] kept = world.decideOnRoot(() -> IndependentColumns.of(r, p).kept());
         int[] aliased = IntStream.range(0, p)
                 .filter(j -> Arrays.binarySearch(kept, j) < 0)
                 .toArray();

@@ -1,16 +1,16 @@
 package tessera.launch.command;
 
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
+import tessera.comm.text.TextTable;
+import tessera.comm.text.TextTable.Alignment;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
 import tessera.launch.frame.ExitStatus;
@@ -69,7 +69,7 @@ public final class DescribeCommand extends RankCommand {
         terminal.out()
                 .println(counted(table.rowCount(), "row") + ", "
                         + counted(table.names().size(), "column") + "\n");
-        printAligned(lines, terminal.out());
+        terminal.out().print(TextTable.align(lines, j -> j == 2 ? Alignment.RIGHT : Alignment.LEFT));
         remarks.forEach(terminal::note);
         return ExitStatus.DONE;
     }
@@ -87,16 +87,5 @@ public final class DescribeCommand extends RankCommand {
 
     private static String counted(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
-    }
-
-    private static void printAligned(List<List<String>> lines, PrintStream out) {
-        int[] widths = IntStream.range(0, 3)
-                .map(j -> lines.stream()
-                        .mapToInt(line -> line.get(j).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
-        String layout = "%-" + widths[0] + "s  %-" + widths[1] + "s  %" + widths[2] + "s  %s";
-        lines.forEach(line -> out.println(layout.formatted(line.toArray()).stripTrailing()));
     }
 }

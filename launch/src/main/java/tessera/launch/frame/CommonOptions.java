@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
-import tessera.comm.Launch;
 import tessera.comm.TesseraException;
+import tessera.comm.job.Launch;
 import tessera.launch.start.Installation;
 import tessera.launch.start.Via;
 

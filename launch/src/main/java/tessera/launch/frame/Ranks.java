@@ -2,9 +2,9 @@ package tessera.launch.frame;
 
 import java.util.List;
 import java.util.stream.Stream;
-import tessera.comm.Launch;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
+import tessera.comm.job.Launch;
 
 /** The ranks that a command may start, once. */
 public final class Ranks {

@@ -5,9 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import tessera.launch.start.StandardStreams;
+import tessera.comm.text.ProgressLine;
 
 /**
  * Where a command speaks. Every rank has one and may call it alike; only rank 0's is heard, so everything is shown
@@ -15,20 +14,15 @@ import tessera.launch.start.StandardStreams;
  */
 public final class Terminal implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
-    private static final Duration LOG_INTERVAL = Duration.ofSeconds(30);
 
     private final PrintStream out;
-    private final PrintStream err;
     private final boolean heard;
-    private final boolean animated;
     private volatile @Nullable Progress progress;
 
     Terminal(int rank) {
         var nowhere = new PrintStream(OutputStream.nullOutputStream());
         out = rank == 0 ? new PrintStream(new BufferedOutputStream(System.out, BUFFER), false, UTF_8) : nowhere;
-        err = rank == 0 ? System.err : nowhere;
         heard = rank == 0;
-        animated = heard && StandardStreams.isWatched();
     }
 
     /** Standard output, for results alone: buffered, in UTF-8, and flushed when the command ends. Do not close it. */
@@ -40,9 +34,9 @@ public final class Terminal implements AutoCloseable {
     public void note(String sentence) {
         out.flush();
         Progress running = progress;
-        if (running == null) {
-            err.println("note: " + sentence);
-        } else {
+        if (heard && running == null) {
+            System.err.println("note: " + sentence);
+        } else if (heard && running != null) {
             running.printAbove("note: " + sentence);
         }
     }
@@ -50,11 +44,9 @@ public final class Terminal implements AutoCloseable {
     /** Shows a step, named by a word or two such as "reading", until it is closed. It replaces any earlier one. */
     public Progress progress(String step) {
         close();
-        var next = new Progress(step, err);
-        if (animated) {
+        var next = new Progress(step, ProgressLine.onStandardError());
+        if (heard) {
             next.animate();
-        } else if (heard) {
-            next.logEvery(LOG_INTERVAL);
         }
         progress = next;
         return next;

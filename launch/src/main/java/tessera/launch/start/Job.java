@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.text.ProgressLine;
 
 /**
  * A command line to run on ranks in other processes.
@@ -21,7 +22,7 @@ public record Job(
     /** What the ranks cannot see for themselves, since their streams are pipes. */
     List<String> jvmOptions() {
         return List.of(
-                "-D" + StandardStreams.WATCHED + "=" + StandardStreams.isWatched(),
+                "-D" + ProgressLine.TERMINAL + "=" + Boolean.getBoolean(ProgressLine.TERMINAL),
                 "-D" + StandardStreams.TYPED + "=" + (interactive && StandardStreams.isTyped()));
     }
 

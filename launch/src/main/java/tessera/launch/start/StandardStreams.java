@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 
 /** What Java's own streams do not tell about this process's standard streams. */
 public final class StandardStreams {
-    static final String WATCHED = "tessera.terminal";
     static final String TYPED = "tessera.typing";
 
     // The file types of stat(2).
@@ -27,11 +26,6 @@ public final class StandardStreams {
         return System.out.checkError() && !is("/dev/stdout", PIPE)
                 ? Optional.of("Cannot write the results to standard output. Is the disk full?")
                 : Optional.empty();
-    }
-
-    /** Whether standard error is shown on a terminal. Java cannot ask, so the launcher script does. */
-    public static boolean isWatched() {
-        return Boolean.getBoolean(WATCHED);
     }
 
     /** Whether this process's own input and output are a terminal. */

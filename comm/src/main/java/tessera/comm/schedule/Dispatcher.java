@@ -1,0 +1,194 @@
+package tessera.comm.schedule;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Communicator;
+import tessera.comm.Incoming;
+import tessera.comm.Request;
+import tessera.comm.Slice;
+
+/**
+ * Hands out jobs, as bytes, from rank 0 to whichever rank has a free slot, and brings their reports back. This is the
+ * engine of the task farm, and also serves jobs that arrive over time or report as they go.
+ */
+public final class Dispatcher {
+    /** Rank 0's side of the work, called on that rank's own thread. */
+    public interface Office {
+        /** A job that is ready now, if there is one. */
+        Optional<byte[]> nextJob();
+
+        /** Whether no more jobs will come. Asked only while none is running. */
+        boolean isExhausted();
+
+        /** Takes a report. Those of one job come in order. */
+        void accept(byte[] report);
+    }
+
+    /** Runs a job, on a thread that may not use the communicator. What it throws ends the whole run. */
+    @FunctionalInterface
+    public interface Work {
+        /** Returns the job's last report, having passed any earlier ones to {@code reports}. */
+        byte[] run(byte[] job, Consumer<byte[]> reports);
+    }
+
+    private static final int TAG = 0;
+
+    // A message's last byte says what it is.
+    private static final byte MORE = 0;
+    private static final byte LAST = 1;
+
+    private final Communicator channel;
+    private final Work work;
+    private final Workers workers;
+    private final ArrayDeque<Integer> freeSlots = new ArrayDeque<>();
+    private final List<Request> sends = new ArrayList<>();
+    private int runningHere;
+    private int runningElsewhere;
+
+    private Dispatcher(Communicator channel, Work work, Workers workers) {
+        this.channel = channel;
+        this.work = work;
+        this.workers = workers;
+    }
+
+    /**
+     * On rank 0, runs all of an office's jobs while the other ranks {@link #follow}.
+     *
+     * @param slots how many jobs this rank runs at once; some rank must have one
+     */
+    public static void lead(Communicator world, int slots, Work work, Office office) {
+        Communicator channel = channel(world);
+        int[] allSlots = channel.allgather(slots);
+        int most = Arrays.stream(allSlots).max().orElseThrow();
+        if (most < 1) {
+            throw new IllegalArgumentException("No rank has a slot for a job.");
+        }
+        try (var workers = new Workers()) {
+            var dispatcher = new Dispatcher(channel, work, workers);
+            dispatcher.openSlots(allSlots, most);
+            dispatcher.dispatch(office);
+        }
+    }
+
+    /** On the other ranks, runs the jobs that rank 0 sends. */
+    public static void follow(Communicator world, int slots, Work work) {
+        Communicator channel = channel(world);
+        var _ = channel.allgather(slots);
+        try (var workers = new Workers()) {
+            new Dispatcher(channel, work, workers).obey(slots);
+        }
+    }
+
+    private static Communicator channel(Communicator world) {
+        return world.cached(Dispatcher.class, Communicator.class, () -> world.split(0, world.rank()));
+    }
+
+    /** Rank by rank in turn, so that a few jobs spread over all ranks. */
+    private void openSlots(int[] slots, int most) {
+        for (int slot = 0; slot < most; slot++) {
+            for (int rank = 0; rank < slots.length; rank++) {
+                if (slot < slots[rank]) {
+                    freeSlots.add(rank);
+                }
+            }
+        }
+    }
+
+    private void dispatch(Office office) {
+        @Nullable Incoming report = null;
+        for (handOut(office); runningHere + runningElsewhere > 0 || !office.isExhausted(); handOut(office)) {
+            if (report == null && runningElsewhere > 0) {
+                report = channel.startReceiveBytes(Communicator.ANY_SOURCE, TAG);
+            }
+            sends.removeIf(Request::test);
+            if (report != null && report.test()) {
+                byte[] message = report.bytes();
+                if (isLast(message)) {
+                    runningElsewhere--;
+                    freeSlots.add(report.source());
+                }
+                report = null;
+                office.accept(body(message));
+                workers.stir();
+                workers.serveWaiting();
+            } else if (runningElsewhere > 0 || !freeSlots.isEmpty()) {
+                workers.serve();
+            } else {
+                workers.serveAtLeisure();
+            }
+        }
+        for (int rank = 1; rank < channel.size(); rank++) {
+            sends.add(channel.startSend(message(new byte[0], LAST), rank, TAG));
+        }
+        sends.forEach(Request::await);
+    }
+
+    private void handOut(Office office) {
+        while (!freeSlots.isEmpty()) {
+            Optional<byte[]> job = office.nextJob();
+            if (job.isEmpty()) {
+                return;
+            }
+            int rank = freeSlots.removeFirst();
+            if (rank == 0) {
+                start(job.get(), office::accept, last -> {
+                    freeSlots.add(0);
+                    office.accept(last);
+                });
+            } else {
+                runningElsewhere++;
+                sends.add(channel.startSend(message(job.get(), MORE), rank, TAG));
+            }
+        }
+    }
+
+    private void obey(int slots) {
+        while (true) {
+            Incoming order = channel.startReceiveBytes(0, TAG);
+            while (runningHere > 0 && !order.test()) {
+                if (runningHere < slots) {
+                    workers.serve();
+                } else {
+                    workers.serveAtLeisure();
+                }
+            }
+            if (isLast(order.bytes())) {
+                return;
+            }
+            start(
+                    body(order.bytes()),
+                    report -> channel.send(message(report, MORE), 0, TAG),
+                    last -> channel.send(message(last, LAST), 0, TAG));
+        }
+    }
+
+    private void start(byte[] job, Consumer<byte[]> onReport, Consumer<byte[]> onLast) {
+        runningHere++;
+        workers.start(() -> {
+            byte[] last = work.run(job, report -> workers.post(() -> onReport.accept(report)));
+            workers.post(() -> {
+                runningHere--;
+                onLast.accept(last);
+            });
+        });
+    }
+
+    private static Slice message(byte[] body, byte kind) {
+        byte[] message = Arrays.copyOf(body, body.length + 1);
+        message[body.length] = kind;
+        return Slice.of(message);
+    }
+
+    private static boolean isLast(byte[] message) {
+        return message[message.length - 1] == LAST;
+    }
+
+    private static byte[] body(byte[] message) {
+        return Arrays.copyOf(message, message.length - 1);
+    }
+}
