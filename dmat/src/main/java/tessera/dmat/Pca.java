@@ -14,12 +14,13 @@ import tessera.grid.Grid;
 
 /**
  * The principal components of n rows of p variables, as R's {@code prcomp} defines them. They come from the SVD of the
- * centred data, not from its covariance, so small components keep their digits. Arrays have the same bits on every rank,
- * and only {@link #project} communicates.
+ * centred data, not from its covariance, so small components keep their digits. Arrays have the same bits on every
+ * rank, and only {@link #project} communicates.
  */
 public final class Pca {
     private final Standardization standardization;
     private final List<String> variables;
+    private final boolean scaled;
     private final double[] center;
     private final double[] scale;
     private final double[] deviations;
@@ -30,6 +31,7 @@ public final class Pca {
         Grid grid = data.grid;
         View x = data.view().in(Standardization.layout(grid, data.view()));
         variables = data.colnames();
+        this.scaled = scaled;
         standardization = new Standardization(grid, x, scaled);
         center = standardization.means();
         scale = scaled ? requireSpread(standardization.standardDeviations()) : ones(center.length);
@@ -55,6 +57,25 @@ public final class Pca {
         return Arrays.stream(relative).map(x -> x * x / total).toArray();
     }
 
+    /** The running total of the {@link #varianceShares}. */
+    public double[] cumulativeShares() {
+        double[] sums = varianceShares();
+        for (int j = 1; j < sums.length; j++) {
+            sums[j] = Math.min(1, sums[j - 1] + sums[j]);
+        }
+        return sums;
+    }
+
+    /** The names of the data's columns, or none if it had none. */
+    public List<String> variables() {
+        return variables;
+    }
+
+    /** Whether the variables were given unit variance. */
+    public boolean isScaled() {
+        return scaled;
+    }
+
     /** What was subtracted from each variable: its mean. */
     public double[] center() {
         return center.clone();
@@ -76,8 +97,8 @@ public final class Pca {
     }
 
     /**
-     * The scores of new rows, centred and scaled as the data was. If both have column names, columns are matched by name.
-     * A row with a NaN gets NaN scores.
+     * The scores of new rows, centred and scaled as the data was. If both have column names, columns are matched by
+     * name. A row with a NaN gets NaN scores.
      */
     public DdMatrix project(DdMatrix rows) {
         loadings.requireSameRanks("project", rows);

@@ -2,6 +2,7 @@ package tessera.glm;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
@@ -12,7 +13,9 @@ import tessera.glm.family.Link;
 import tessera.glm.fit.Estimate;
 import tessera.glm.formula.Formula;
 import tessera.glm.formula.Terms;
+import tessera.table.Groups;
 import tessera.table.Table;
+import tessera.table.text.ColumnNames;
 
 /**
  * A generalized linear model to be fitted. Immutable, so one instance can serve many tables and all ranks.
@@ -80,6 +83,35 @@ public final class Glm {
         return needed;
     }
 
+    /**
+     * Which of a file's columns the fits of its groups need, keys first. A dot in the formula does not stand for the
+     * keys, unless the formula also names one.
+     */
+    public List<String> columns(List<String> available, List<String> keys) {
+        return Stream.concat(keys.stream(), modelColumns(available, keys).stream())
+                .toList();
+    }
+
+    List<String> modelColumns(List<String> available, List<String> keys) {
+        var others = new ArrayList<>(available);
+        keys.forEach(key -> others.remove(available.get(ColumnNames.indexOf(available, key))));
+        try {
+            return columns(others);
+        } catch (TesseraException _) {
+            return columns(available);
+        }
+    }
+
+    /** Fits each group as its rows alone would be fitted. A group that fails does not stop the others. Collective. */
+    public GroupFits fit(Groups groups) {
+        return fit(groups, InferenceOptions.DEFAULTS);
+    }
+
+    /** The same with more than a summary of each fit. They are computed at once, since a group's rows are not kept. */
+    public GroupFits fit(Groups groups, InferenceOptions options) {
+        return GroupFits.of(this, groups, options);
+    }
+
     /** Fits the table's complete rows. Collective. See {@link Summary#status} before trusting the result. */
     public GlmFit fit(Table table) {
         Terms terms = formula.expand(table.names());
@@ -113,6 +145,14 @@ public final class Glm {
                         ? Estimate.byFirth(design, frame.response(), family)
                         : Estimate.of(design, frame.response(), family));
         return world.measure("glm summary", 0, () -> new GlmFit(this, frame, design, estimate));
+    }
+
+    void requireMaximumLikelihood() {
+        if (firth || covariance != Covariance.MODEL) {
+            throw new TesseraException(
+                    "Profile intervals and the analysis of deviance compare likelihoods, so they cannot be had"
+                            + " with Firth's method or robust standard errors.");
+        }
     }
 
     Formula formula() {

@@ -2,6 +2,8 @@ package tessera.glm;
 
 import java.util.List;
 import org.ejml.simple.SimpleMatrix;
+import tessera.comm.Communicator;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
@@ -32,11 +34,23 @@ public final class GlmFit {
         return summary;
     }
 
+    /** The summary with the intervals and tests that are asked for, ready to print or write. Collective. */
+    public Inference inference(InferenceOptions options) {
+        options.requireSuitable(glm);
+        return options.infer(this);
+    }
+
+    /** The ranks that hold the fitted rows. */
+    public Communicator communicator() {
+        return design.world();
+    }
+
     /** What predicts, and can be saved. Throws a {@link TesseraException} unless the fit converged. */
     public Model model() {
-        if (summary.diagnosis().isPresent()) {
+        if (summary.problem().isPresent()) {
             throw new TesseraException(
-                    "This fit cannot predict. " + summary.diagnosis().get());
+                    "This fit cannot predict. " + summary.problem().get(),
+                    summary.remedies().toArray(Remedy[]::new));
         }
         return new Model(
                 summary.formula(),
@@ -69,13 +83,13 @@ public final class GlmFit {
 
     /** Intervals from the profile likelihood, as R's {@code confint} gives. Each takes about ten fits. Collective. */
     public List<Interval> profileIntervals(double level) {
-        requireMaximumLikelihood("Profile intervals");
+        glm.requireMaximumLikelihood();
         return new ProfileLikelihood(design, frame.response(), estimate.kept(), summary, level).intervals();
     }
 
     /** The analysis of deviance, with terms added in turn as by R's {@code anova}. A fit for each term. Collective. */
     public List<DevianceStep> anova() {
-        requireMaximumLikelihood("An analysis of deviance");
+        glm.requireMaximumLikelihood();
         return DevianceStep.table(frame, design, estimate.kept(), summary);
     }
 
@@ -100,12 +114,6 @@ public final class GlmFit {
 
     private FittedRows rows() {
         return new FittedRows(frame, estimate);
-    }
-
-    private void requireMaximumLikelihood(String what) {
-        if (glm.firth() || glm.covariance() != Covariance.MODEL) {
-            throw new TesseraException(what + " cannot be had with Firth's method or robust standard errors.");
-        }
     }
 
     @Override

@@ -13,7 +13,7 @@ import tessera.glm.family.Family;
 import tessera.table.Table;
 
 /** All that prediction needs from a converged fit, and none of its rows. Immutable, and tied to no communicator. */
-public final class Model {
+public final class Model implements SavedModel {
     final String formula;
     final Family family;
     final Encoding encoding;
@@ -38,14 +38,19 @@ public final class Model {
         this.nullVectors = nullVectors;
     }
 
-    /** The columns that prediction reads. */
+    @Override
     public List<String> columns() {
         return encoding.terms().predictorColumns();
     }
 
-    /** Those of the {@link #columns} that held text, and should be read as text even if a new file has only digits. */
+    @Override
     public List<String> textColumns() {
         return encoding.textColumns();
+    }
+
+    /** Predicts the mean of the response. Collective. */
+    public Predictions predict(Table table) {
+        return predict(table, Predictions.Scale.RESPONSE);
     }
 
     /** Collective. A level that the fit has not seen is a {@link tessera.comm.TesseraException} that names its row. */
@@ -63,22 +68,17 @@ public final class Model {
                 scale);
     }
 
-    /** Writes versioned JSON, and leaves the stream open. */
+    @Override
     public void write(OutputStream out) throws IOException {
-        SavedModel.write(toJson(), out);
+        ModelJson.of(this).write(out);
     }
 
     /** Reads what {@link #write} wrote. Anything else is a {@link tessera.comm.TesseraException}. */
     public static Model read(InputStream in) throws IOException {
-        return fromJson(SavedModel.parse(in));
+        return fromJson(ModelJson.parse(in));
     }
 
-    /** What {@link #write} writes, to embed in a larger document. */
-    public JsonNode toJson() {
-        return SavedModel.of(this).toJson();
-    }
-
-    public static Model fromJson(JsonNode json) {
-        return SavedModel.fromJson(json).toModel();
+    static Model fromJson(JsonNode json) {
+        return ModelJson.fromJson(json).toModel();
     }
 }

@@ -1,19 +1,18 @@
 package tessera.glm;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static tessera.glm.Predictions.PREDICTION;
+import static tessera.glm.Predictions.STD_ERROR;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SequencedMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
@@ -23,132 +22,77 @@ import tessera.table.GroupResults;
 import tessera.table.IntegerColumn;
 import tessera.table.Table;
 
-/**
- * A {@link Model} for each group of a table, as {@code tessera glm --by --save} stores them. Immutable. The file is one
- * JSON object: a head that names the key columns, and an entry for each group with its key and its model, or the status
- * that left it without one.
- */
-public final class ModelSet {
-    /** The columns of {@link #predict}'s table. */
-    public static final String PREDICTION = "prediction";
-
-    public static final String STD_ERROR = "std_error";
-
-    /** What ends the file, after the last entry. */
-    public static final String TAIL = "\n]}\n";
-
-    private static final String FORMAT = "tessera-glm-set";
-    private static final int VERSION = 1;
-
+/** A {@link Model} for each group of a table. Immutable, and tied to no communicator. */
+public final class ModelSet implements SavedModel {
     /** The place of each row in the input. No formula can mention this name. */
     private static final String POSITION = "\0position";
 
+    /** A group's model, or the status that left it without one. */
+    record Entry(String status, Optional<Model> model) {}
+
     private final List<String> keys;
-    private final Set<String> columns = new LinkedHashSet<>();
-    private final Set<String> textColumns = new LinkedHashSet<>();
-    private final Map<List<@Nullable String>, Model> models = new HashMap<>();
-    private final Map<List<@Nullable String>, String> statuses = new HashMap<>();
+    private final List<String> textKeys;
+    private final SequencedMap<List<@Nullable String>, Entry> entries;
 
-    private ModelSet(JsonNode json) {
-        if (json.path("version").asInt() != VERSION) {
-            throw new TesseraException("The saved set of models has version " + json.path("version")
-                    + ", and this Tessera reads version " + VERSION + ".");
+    ModelSet(List<String> keys, List<String> textKeys, SequencedMap<List<@Nullable String>, Entry> entries) {
+        this.keys = keys;
+        this.textKeys = textKeys;
+        this.entries = entries;
+    }
+
+    /** Reads what {@link #write} wrote. Anything else is a {@link TesseraException}. */
+    public static ModelSet read(InputStream in) throws IOException {
+        if (SavedModel.read(in) instanceof ModelSet set) {
+            return set;
         }
-        keys = names(json, "by");
-        require(!keys.isEmpty(), "by");
-        columns.addAll(keys);
-        textColumns.addAll(names(json, "text_keys"));
-        require(keys.containsAll(textColumns), "text_keys");
-        require(json.path("groups").isArray(), "groups");
-        json.path("groups").forEach(this::add);
+        throw new TesseraException("This is a single saved model, not a set. Read it with Model.read.");
     }
 
-    private void add(JsonNode entry) {
-        List<@Nullable String> key = new ArrayList<>();
-        for (JsonNode value : entry.path("key")) {
-            require(value.isTextual() || value.isNull(), "key");
-            key.add(value.textValue());
-        }
-        require(
-                key.size() == keys.size()
-                        && statuses.put(key, entry.path("status").asText()) == null,
-                "key");
-        boolean converged = entry.path("status").asText().equals(Status.CONVERGED.toString());
-        require(converged == entry.path("model").isObject(), converged ? "model" : "status");
-        if (converged) {
-            Model model = Model.fromJson(entry.path("model"));
-            models.put(key, model);
-            columns.addAll(model.columns());
-            textColumns.addAll(model.textColumns());
-        }
+    @Override
+    public void write(OutputStream out) throws IOException {
+        List<String> lines = new ArrayList<>();
+        entries.forEach((key, entry) -> lines.add(ModelSetJson.entry(
+                key,
+                entry.status(),
+                entry.model().map(model -> ModelJson.of(model).toLine()))));
+        JsonArrayPart.whole(ModelSetJson.head(keys, textKeys), lines).writeTo(out);
     }
 
-    private static List<String> names(JsonNode json, String field) {
-        require(json.path(field).isArray(), field);
-        var names = new ArrayList<String>();
-        for (JsonNode name : json.path(field)) {
-            require(name.isTextual(), field);
-            names.add(name.asText());
-        }
-        return names;
+    /** The names of the key columns. */
+    public List<String> keys() {
+        return keys;
     }
 
-    private static void require(boolean sound, String field) {
-        if (!sound) {
-            throw new TesseraException(
-                    "The saved set of models is damaged: its \"" + field + "\" is missing or does not fit the rest.");
-        }
+    /** The model of the group whose key has these values as text, with null for a missing one. */
+    public Optional<Model> model(@Nullable String... key) {
+        return Optional.ofNullable(entries.get(Arrays.asList(key))).flatMap(Entry::model);
     }
 
-    /** Reads the JSON of a set or of one model, which {@link #fromJson} tells apart. */
-    public static JsonNode parse(InputStream in) throws IOException {
-        return SavedModel.parse(in);
-    }
-
-    /** Empty if the JSON does not claim to be a set. A damaged set is a {@link TesseraException}. */
-    public static Optional<ModelSet> fromJson(JsonNode json) {
-        return json.path("format").asText().equals(FORMAT) ? Optional.of(new ModelSet(json)) : Optional.empty();
-    }
-
-    /**
-     * What starts the file. The ranks can then write their {@link #entry entries} in turn, with commas between them.
-     *
-     * @param textKeys those of the keys that held text
-     */
-    public static String head(List<String> keys, List<String> textKeys) {
-        ObjectNode head =
-                JsonNodeFactory.instance.objectNode().put("format", FORMAT).put("version", VERSION);
-        keys.forEach(head.putArray("by")::add);
-        textKeys.forEach(head.putArray("text_keys")::add);
-        String object = head.toString();
-        return object.substring(0, object.length() - 1) + ",\"groups\":[\n";
-    }
-
-    /** One group's part of the file. It has a model exactly if its status is {@code converged}. */
-    public static String entry(Group group, String status, Optional<Model> model) {
-        ObjectNode entry = JsonNodeFactory.instance.objectNode();
-        ArrayNode key = entry.putArray("key");
-        for (String value : group.key()) {
-            key.add(value);
-        }
-        entry.put("status", status);
-        model.ifPresent(present -> entry.set("model", present.toJson()));
-        return entry.toString();
-    }
-
-    /** The columns that prediction reads, keys first. */
+    @Override
     public List<String> columns() {
-        return List.copyOf(columns);
+        return withThoseOfModels(keys, Model::columns);
     }
 
-    /** Those of the {@link #columns} that should be read as text. */
+    @Override
     public List<String> textColumns() {
-        return List.copyOf(textColumns);
+        return withThoseOfModels(textKeys, Model::textColumns);
+    }
+
+    private List<String> withThoseOfModels(List<String> first, Function<Model, List<String>> columns) {
+        var all = new LinkedHashSet<>(first);
+        entries.values().forEach(entry -> entry.model().map(columns).ifPresent(all::addAll));
+        return List.copyOf(all);
+    }
+
+    /** Predicts the mean of the response, without standard errors. Collective. */
+    public GroupResults predict(Table table) {
+        return predict(table, Predictions.Scale.RESPONSE, false);
     }
 
     /**
-     * Predicts each row with its group's model. Collective. The result has the input's rows in their order and on their
-     * ranks. A group that cannot be predicted is a failure, and its predictions are missing.
+     * Predicts each row with its group's model. Collective. The result has the columns of {@link Predictions#table},
+     * and the input's rows in their order and on their ranks. A group that cannot be predicted has missing predictions,
+     * and is among the result's failures, which are not printed.
      */
     public GroupResults predict(Table table, Predictions.Scale scale, boolean standardErrors) {
         long first = table.firstRow();
@@ -156,7 +100,7 @@ public final class ModelSet {
                 .mapToLong(row -> first + row)
                 .toArray());
         GroupResults results = table.select(
-                        columns.stream().map(table::resolve).distinct().toArray(String[]::new))
+                        columns().stream().map(table::resolve).distinct().toArray(String[]::new))
                 .with(POSITION, positions)
                 .partitionBy(keys.toArray(String[]::new))
                 .withoutFailureReport()
@@ -173,18 +117,17 @@ public final class ModelSet {
 
     private Table predict(Group group, Predictions.Scale scale, boolean standardErrors) {
         List<@Nullable String> key = group.key();
-        Model model = models.get(key);
-        if (model == null) {
-            String status = statuses.get(key);
-            if (status == null && key.contains(null)) {
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            if (key.contains(null)) {
                 return unpredicted(group); // like any other missing predictor
             }
-            throw new TesseraException(
-                    status == null
-                            ? "The set has no model for this group."
-                            : "It has no model: its fit's status was " + status + ".");
+            throw new TesseraException("The set has no model for this group.");
         }
-        Predictions predictions = model.predict(group.rows(), scale);
+        Predictions predictions = entry.model()
+                .orElseThrow(
+                        () -> new TesseraException("It has no model: its fit's status was " + entry.status() + "."))
+                .predict(group.rows(), scale);
         double[] values = predictions.values();
         return rows(group, values, standardErrors ? predictions.standardErrors() : values);
     }

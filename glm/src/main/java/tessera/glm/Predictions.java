@@ -6,6 +6,7 @@ import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame.Predictors;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
+import tessera.table.Table;
 
 /**
  * A model's predictions for this rank's rows of a table, in their order. A prediction is NaN where a predictor is
@@ -17,6 +18,11 @@ public final class Predictions {
         RESPONSE,
         LINK
     }
+
+    /** The columns of a {@link #table}. */
+    public static final String PREDICTION = "prediction";
+
+    public static final String STD_ERROR = "std_error";
 
     /** A row breaks a dependency among the fitted columns if it misses it by more than this share. */
     private static final double TOLERANCE = 1e-8;
@@ -66,6 +72,12 @@ public final class Predictions {
             errors[row] = Math.sqrt(errors[row]) * Math.abs(slopes[row]);
         }
         return errors;
+    }
+
+    /** The values, and on request their standard errors, with a row for each row that was predicted. Collective. */
+    public Table table(boolean withStandardErrors) {
+        Table.Builder table = Table.builder(design.world()).numbers(PREDICTION, values);
+        return (withStandardErrors ? table.numbers(STD_ERROR, standardErrors()) : table).build();
     }
 
     /**

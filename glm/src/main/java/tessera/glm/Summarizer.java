@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
@@ -82,7 +83,8 @@ final class Summarizer {
                 family,
                 frame.event().map(value -> frame.encoding().terms().response() + " = " + value),
                 status,
-                diagnosis(),
+                problem(),
+                remedies(),
                 estimate.iterations(),
                 n,
                 frame.table().rowCount() - design.rows().completeCount(),
@@ -121,7 +123,7 @@ final class Summarizer {
         return scale * Math.sqrt(row.fold(0, (sum, value) -> sum + (value / scale) * (value / scale)));
     }
 
-    private Optional<String> diagnosis() {
+    private Optional<String> problem() {
         if (estimate.isSeparated()) {
             return Optional.of(separation());
         }
@@ -151,11 +153,16 @@ final class Summarizer {
                 : estimate.termination() == Termination.CONVERGED
                         ? " The other coefficients are given at their limits, which the remaining rows determine."
                         : " The fit of the remaining rows did not converge either.";
-        boolean logistic = family.name().equals("binomial") && family.isCanonical();
         return "The data are separated: " + (perfect == n ? "all" : perfect + " of the") + " " + n
                 + " rows can be fitted perfectly, so there is no finite estimate for " + terms + "." + rest
-                + " Merge or leave out the levels or terms concerned"
-                + (logistic ? ", or use Firth's method (--firth) for finite estimates." : ".");
+                + " Merge or leave out the levels or terms concerned.";
+    }
+
+    private List<Remedy> remedies() {
+        boolean logistic = family.name().equals("binomial") && family.isCanonical();
+        return estimate.isSeparated() && logistic
+                ? List.of(Remedy.of(GlmOption.FIRTH).when("For finite estimates by Firth's method"))
+                : List.of();
     }
 
     private List<String> notes(Design design) {

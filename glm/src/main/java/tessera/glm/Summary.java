@@ -2,9 +2,11 @@ package tessera.glm;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.glm.family.Family;
 
@@ -14,7 +16,8 @@ import tessera.glm.family.Family;
  *
  * @param family with θ filled in, for a negative binomial
  * @param event for a binary response, the value whose probability is modelled
- * @param diagnosis what is wrong and what to do about it, unless the fit converged
+ * @param problem what is wrong, unless the fit converged
+ * @param remedies the options that would mend the problem
  * @param n the complete rows with a weight above 0
  * @param droppedRows the rows that lack a value
  * @param divergingTerms the terms with no finite estimate
@@ -25,7 +28,8 @@ public record Summary(
         Family family,
         Optional<String> event,
         Status status,
-        Optional<String> diagnosis,
+        Optional<String> problem,
+        List<Remedy> remedies,
         int iterations,
         long n,
         long droppedRows,
@@ -40,6 +44,40 @@ public record Summary(
         double dispersion,
         double thetaStdError,
         List<String> notes) {
+
+    /** What is wrong and what a Java program can do about it, unless the fit converged. */
+    public Optional<String> diagnosis() {
+        return diagnosis(Remedy::inJava);
+    }
+
+    private Optional<String> diagnosis(Function<Remedy, String> wording) {
+        return problem.map(words -> Remedy.explain(words, remedies, wording));
+    }
+
+    /** This summary with its remedies written into the problem, each as {@code wording} puts it. */
+    public Summary worded(Function<Remedy, String> wording) {
+        return new Summary(
+                formula,
+                family,
+                event,
+                status,
+                diagnosis(wording),
+                List.of(),
+                iterations,
+                n,
+                droppedRows,
+                rank,
+                coefficients,
+                divergingTerms,
+                deviance,
+                dfResidual,
+                nullDeviance,
+                dfNull,
+                aic,
+                dispersion,
+                thetaStdError,
+                notes);
+    }
 
     /** The row of a term, such as {@code speciesGentoo}. */
     public Coefficient coefficient(String term) {
@@ -58,10 +96,14 @@ public record Summary(
     }
 
     double criticalValue(double level) {
+        requireLevel(level);
+        return reference(family, dfResidual).inverseSurvivalProbability((1 - level) / 2);
+    }
+
+    static void requireLevel(double level) {
         if (!(level > 0 && level < 1)) {
             throw new TesseraException("A confidence level lies between 0 and 1, as 0.95 does, not at " + level + ".");
         }
-        return reference(family, dfResidual).inverseSurvivalProbability((1 - level) / 2);
     }
 
     /** The distribution of a statistic whose coefficient is 0. */

@@ -1,18 +1,16 @@
 package tessera.glm;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.function.ToDoubleFunction;
 import tessera.comm.text.TextTable;
 import tessera.glm.family.Family;
 import tessera.glm.text.Digits;
 
 /** The parts of a summary in words, laid out as R's users expect them. */
-public final class SummaryText {
+final class SummaryText {
     private static final int WIDTH = 100;
-
-    /** A line such as "AIC: 12.3". */
-    public record Fact(String name, String value) {}
 
     private SummaryText() {}
 
@@ -31,19 +29,19 @@ public final class SummaryText {
     }
 
     /** What was fitted to what. */
-    public static List<Fact> heading(Summary summary) {
-        var facts = new ArrayList<Fact>();
-        facts.add(new Fact("Formula", summary.formula().strip().replaceAll("\\s*\\R\\s*", " ")));
-        facts.add(new Fact("Family", summary.family().toString()));
-        summary.event().ifPresent(event -> facts.add(new Fact("Event", event)));
-        facts.add(new Fact(
+    static SequencedMap<String, String> heading(Summary summary) {
+        var facts = new LinkedHashMap<String, String>();
+        facts.put("Formula", summary.formula().strip().replaceAll("\\s*\\R\\s*", " "));
+        facts.put("Family", summary.family().toString());
+        summary.event().ifPresent(event -> facts.put("Event", event));
+        facts.put(
                 "Rows",
                 Digits.count(summary.n()) + " used, " + Digits.count(summary.droppedRows())
-                        + " dropped for missing values"));
+                        + " dropped for missing values");
         return facts;
     }
 
-    public static TextTable coefficients(Summary summary) {
+    static TextTable coefficients(Summary summary) {
         List<Coefficient> rows = summary.coefficients();
         String letter = summary.family().estimatesDispersion() ? "t" : "z";
         return new TextTable(rows.stream().map(Coefficient::term).toList())
@@ -61,27 +59,27 @@ public final class SummaryText {
     }
 
     /** How well it fits. */
-    public static List<Fact> measures(Summary summary) {
+    static SequencedMap<String, String> measures(Summary summary) {
         Family family = summary.family();
-        var facts = new ArrayList<Fact>();
-        facts.add(new Fact("Null deviance", deviance(summary.nullDeviance(), summary.dfNull())));
-        facts.add(new Fact("Residual deviance", deviance(summary.deviance(), summary.dfResidual())));
-        facts.add(new Fact("AIC", Digits.significant(summary.aic(), 5)));
-        facts.add(new Fact(
+        var facts = new LinkedHashMap<String, String>();
+        facts.put("Null deviance", deviance(summary.nullDeviance(), summary.dfNull()));
+        facts.put("Residual deviance", deviance(summary.deviance(), summary.dfResidual()));
+        facts.put("AIC", Digits.significant(summary.aic(), 5));
+        facts.put(
                 "Dispersion",
                 family.estimatesDispersion()
                         ? Digits.significant(summary.dispersion(), 5) + ", estimated"
-                        : "1, fixed by the family"));
+                        : "1, fixed by the family");
         if (family.isNegativeBinomial()) {
             String source = family.estimatesTheta()
                     ? ", with standard error " + Digits.significant(summary.thetaStdError(), 3)
                     : ", given";
-            facts.add(new Fact("Theta", Digits.significant(family.theta(), 5) + source));
+            facts.put("Theta", Digits.significant(family.theta(), 5) + source);
         }
         String status = summary.status().toString().replace('_', ' ');
-        facts.add(new Fact(
+        facts.put(
                 "Status",
-                status + " after " + summary.iterations() + " iteration" + (summary.iterations() == 1 ? "" : "s")));
+                status + " after " + summary.iterations() + " iteration" + (summary.iterations() == 1 ? "" : "s"));
         return facts;
     }
 
@@ -101,15 +99,14 @@ public final class SummaryText {
         return p < 0.001 ? "***" : p < 0.01 ? "**" : p < 0.05 ? "*" : p < 0.1 ? "." : "";
     }
 
-    private static String lines(List<Fact> facts) {
-        int width = facts.stream().mapToInt(fact -> fact.name().length()).max().orElse(0);
+    private static String lines(SequencedMap<String, String> facts) {
+        int width = facts.keySet().stream().mapToInt(String::length).max().orElse(0);
         var text = new StringBuilder();
-        for (Fact fact : facts) {
-            text.append(fact.name())
-                    .append(':')
-                    .append(" ".repeat(width - fact.name().length() + 1));
-            text.append(TextTable.printable(fact.value())).append('\n');
-        }
+        facts.forEach((name, value) -> text.append(name)
+                .append(':')
+                .append(" ".repeat(width - name.length() + 1))
+                .append(TextTable.printable(value))
+                .append('\n'));
         return text.toString();
     }
 

@@ -2,6 +2,7 @@ package tessera.io;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import tessera.comm.Communicator;
 
 /** Where all ranks write one file or stream together. No rank holds more than a buffer of another's bytes. */
 public sealed interface Output permits OutputFile, OrderedStream {
@@ -9,6 +10,11 @@ public sealed interface Output permits OutputFile, OrderedStream {
     @FunctionalInterface
     interface Part {
         void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** Rank 0's stream as an output. It is left open. */
+    static Output to(Communicator world, OutputStream out) {
+        return new OrderedStream(world, out, "the output");
     }
 
     /**

@@ -2,9 +2,10 @@ package tessera.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import tessera.dmat.Pca;
 
 /** The share of the variance in each principal component, and their running total, as an SVG image. */
-public final class ScreePlot {
+final class ScreePlot {
     private static final int MOST_BARS = 30;
     private static final int MOST_WITH_FIGURES = 12;
     private static final double LEFT = 64;
@@ -34,13 +35,12 @@ public final class ScreePlot {
 
     private ScreePlot() {}
 
-    /** Not collective. */
-    public static String of(Components components) {
-        double[] shares = components.pca().varianceShares();
-        double[] totals = components.cumulativeShares();
+    static String of(Pca pca, String title) {
+        double[] shares = pca.varianceShares();
+        double[] totals = pca.cumulativeShares();
         int bars = Math.min(MOST_BARS, shares.length);
-        var x = new Scale(-0.5, bars - 0.5, LEFT, RIGHT);
-        var y = new Scale(0, Math.min(100, 110 * totals[bars - 1]), BOTTOM, TOP);
+        var x = new PlotAxis(-0.5, bars - 0.5, LEFT, RIGHT);
+        var y = new PlotAxis(0, Math.min(100, 110 * totals[bars - 1]), BOTTOM, TOP);
 
         var marks = new ArrayList<Html>();
         y.ticks()
@@ -51,7 +51,7 @@ public final class ScreePlot {
                         RIGHT,
                         LEFT - 8,
                         y.place(tick.doubleValue()) + 4,
-                        Scale.label(tick))));
+                        PlotAxis.label(tick))));
         var points = new ArrayList<Html>();
         var dots = new ArrayList<Html>();
         double width = Math.min(80, 0.7 * (RIGHT - LEFT) / bars);
@@ -60,26 +60,20 @@ public final class ScreePlot {
             double total = y.place(100 * totals[j]);
             marks.add(Html.of(
                     "<rect class='bar' x='%s' y='%s' width='%s' height='%s'><title>%s: %s</title></rect>\n",
-                    x.place(j) - width / 2,
-                    top,
-                    width,
-                    BOTTOM - top,
-                    Components.name(j),
-                    Components.percent(shares[j])));
+                    x.place(j) - width / 2, top, width, BOTTOM - top, PcaReport.name(j), PcaReport.percent(shares[j])));
             marks.add(text(x.place(j), BOTTOM + 18, Integer.toString(j + 1)));
             if (bars <= MOST_WITH_FIGURES) {
-                marks.add(text(x.place(j), BOTTOM + 35, Components.percent(shares[j])));
+                marks.add(text(x.place(j), BOTTOM + 35, PcaReport.percent(shares[j])));
             }
             points.add(Html.of("%s,%s ", x.place(j), total));
             dots.add(Html.of(
                     "<circle class='dot' cx='%s' cy='%s' r='4'><title>Up to %s: %s</title></circle>\n",
-                    x.place(j), total, Components.name(j), Components.percent(totals[j])));
+                    x.place(j), total, PcaReport.name(j), PcaReport.percent(totals[j])));
         }
         Html line = Html.of("<polyline class='total' points='%s'/>\n", points);
         String axis =
                 bars < shares.length ? "Component (the first " + bars + " of " + shares.length + ")" : "Component";
-        return Html.of(FRAME, components.title(), axis, List.of(marks, line, dots))
-                .toString();
+        return Html.of(FRAME, title, axis, List.of(marks, line, dots)).toString();
     }
 
     private static Html text(double x, double y, String words) {

@@ -1,4 +1,7 @@
-/** Fitted models and principal components as text, JSON, tables, plots or a web page. Uses glm, dmat, io and table. */
+/**
+ * Results as pages and plots: {@link tessera.report.FitReport} for a fitted model, and {@link tessera.report.PcaReport}
+ * for principal components. Uses comm, dmat, table, io and glm.
+ */
 @NullMarked
 package tessera.report;
 

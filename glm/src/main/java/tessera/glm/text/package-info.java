@@ -1,4 +1,4 @@
-/** Numbers and tables laid out for people to read. It knows nothing of models. */
+/** The layout of numbers and of JSON. It knows nothing of models, and is internal to glm and report. */
 @NullMarked
 package tessera.glm.text;
 

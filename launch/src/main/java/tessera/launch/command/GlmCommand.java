@@ -1,13 +1,11 @@
 package tessera.launch.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -15,13 +13,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
 import tessera.comm.text.TextTable;
 import tessera.dmat.Blas;
-import tessera.glm.BinnedFit;
 import tessera.glm.Glm;
 import tessera.glm.GlmFit;
+import tessera.glm.GroupFits;
+import tessera.glm.Inference;
+import tessera.glm.InferenceOptions;
 import tessera.glm.Status;
 import tessera.glm.Summary;
+import tessera.io.Output;
 import tessera.io.OutputFile;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
@@ -30,12 +32,9 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.report.CoefficientColumns;
-import tessera.report.Findings;
-import tessera.report.Findings.Intervals;
-import tessera.report.FindingsJson;
-import tessera.report.FindingsText;
-import tessera.report.HtmlReport;
+import tessera.launch.frame.Wording;
+import tessera.report.FitReport;
+import tessera.table.Groups;
 import tessera.table.Table;
 
 /** {@code tessera glm}. */
@@ -55,7 +54,7 @@ public final class GlmCommand extends RankCommand {
     private ModelOptions model = new ModelOptions();
 
     @Mixin
-    private InferenceOptions inference = new InferenceOptions();
+    private InferenceFlags inference = new InferenceFlags();
 
     @Option(
             names = "--by",
@@ -109,10 +108,10 @@ public final class GlmCommand extends RankCommand {
         }
         Glm glm = model.glm();
         world.agree(Blas::isNative); // so that a library that does not load is reported before a long read
-        if (!by.isEmpty()) {
-            return new GroupedGlm(glm, inference, by, format == Format.JSON, Optional.ofNullable(save))
-                    .run(world, terminal, data, reading.options());
-        }
+        return by.isEmpty() ? fitAll(glm, world, terminal) : fitGroups(glm, world, terminal);
+    }
+
+    private ExitStatus fitAll(Glm glm, Communicator world, Terminal terminal) throws IOException {
         long start = System.nanoTime();
         Table table;
         try (var _ = terminal.progress("reading")) {
@@ -120,21 +119,26 @@ public final class GlmCommand extends RankCommand {
         }
         long read = System.nanoTime();
         GlmFit fit;
-        Findings findings;
+        Inference results;
         try (var _ = terminal.progress("fitting")) {
             fit = glm.fit(table);
-            findings = inference.findings(fit);
+            results = fit.inference(inference.options()).worded(Wording::of);
         }
         long fitted = System.nanoTime();
 
         switch (format) {
-            case TEXT -> terminal.out().print(FindingsText.of(findings));
-            case JSON -> FindingsJson.write(findings, (read - start) / 1e9, (fitted - read) / 1e9, terminal.out());
-            case CSV -> Tables.write(CoefficientColumns.table(world, findings), terminal.out());
+            case TEXT -> terminal.out().print(results + "\n");
+            case JSON ->
+                results.writeJson(
+                        terminal.out(),
+                        List.of(
+                                Map.entry("read_seconds", (read - start) / 1e9),
+                                Map.entry("fit_seconds", (fitted - read) / 1e9)));
+            case CSV -> Tables.write(results.coefficients(world), terminal.out());
         }
-        explain(fit.summary(), terminal);
+        explain(results.summary(), terminal);
         try (var _ = terminal.progress("writing")) {
-            writeFiles(world, fit, findings);
+            writeFiles(fit, results);
         }
         return fit.summary().status() == Status.CONVERGED ? ExitStatus.DONE : ExitStatus.NO_TRUSTWORTHY_ESTIMATE;
     }
@@ -154,20 +158,50 @@ public final class GlmCommand extends RankCommand {
                 .ifPresent(words -> terminal.note(TextTable.printable(words)));
     }
 
-    private void writeFiles(Communicator world, GlmFit fit, Findings findings) {
+    private void writeFiles(GlmFit fit, Inference results) {
         if (save != null && fit.summary().status() == Status.CONVERGED) {
-            OutputFile.writeOnRoot(world, save, fit.model()::write);
+            OutputFile.writeOnRoot(fit.communicator(), save, fit.model()::write);
         }
         if (diagnostics != null) {
             Tables.write(fit.diagnostics(), diagnostics);
         }
         if (report != null) {
-            Intervals intervals = findings.intervals().orElseGet(() -> inference.intervals(fit));
-            BinnedFit binned = fit.binned();
-            OutputFile.writeOnRoot(
-                    world,
-                    report,
-                    out -> out.write(HtmlReport.of(findings, intervals, binned).getBytes(UTF_8)));
+            FitReport.write(fit, results, report);
         }
+    }
+
+    private ExitStatus fitGroups(Glm glm, Communicator world, Terminal terminal) {
+        Groups groups;
+        try (var _ = terminal.progress("reading")) {
+            groups = Tables.read(world, data, reading.options().withColumns(names -> glm.columns(names, by)))
+                    .partitionBy(by.toArray(String[]::new));
+        }
+        if (groups.count() == 0) {
+            throw new TesseraException(data + " has no rows to fit.");
+        }
+        InferenceOptions options = save == null ? inference.options().withoutModels() : inference.options();
+        GroupFits fits = glm.fit(groups.withoutFailureReport(), options).worded(Wording::of);
+        if (format == Format.JSON) {
+            Output.to(world, terminal.out()).append(fits.jsonPart()::writeTo);
+        } else {
+            Tables.write(fits.table(), terminal.out());
+        }
+        long converged = fits.count(Status.CONVERGED);
+        if (save != null && converged > 0) {
+            OutputFile.write(world, save, file -> file.append(fits.modelsPart()::writeTo));
+        }
+        long doubtful = fits.count() - converged - fits.failures().size();
+        if (doubtful > 0) {
+            terminal.note("Groups with no trustworthy estimate: " + doubtful + " of " + fits.count()
+                    + ". Their status says why.");
+        }
+        if (save != null && converged < fits.count()) {
+            terminal.note(
+                    converged == 0
+                            ? "No model was saved."
+                            : "Models were saved for the " + converged + " groups that converged.");
+        }
+        ExitStatus status = GroupFailures.report(world, terminal, fits.failures(), fits.count());
+        return fits.failures().isEmpty() && doubtful > 0 ? ExitStatus.NO_TRUSTWORTHY_ESTIMATE : status;
     }
 }

@@ -1,15 +1,11 @@
 package tessera.launch.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +16,7 @@ import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.Pca;
-import tessera.grid.Grid;
+import tessera.io.NumericColumns;
 import tessera.io.OutputFile;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
@@ -30,8 +26,7 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.report.Components;
-import tessera.report.ScreePlot;
+import tessera.report.PcaReport;
 import tessera.table.Table;
 
 /** {@code tessera pca}. */
@@ -113,52 +108,51 @@ public final class PcaCommand extends RankCommand {
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         given(loadings, scores).forEach(path -> Tables.checkWritable(world, path, WriteOptions.DEFAULTS));
         given(scree).forEach(path -> OutputFile.check(world, path));
-        Grid grid = Grid.of(world);
         NumericColumns variables;
         try (var _ = terminal.progress("reading")) {
-            variables = read(grid, terminal);
+            variables = read(world);
         }
-        DdMatrix x = variables.matrix();
         Pca pca;
         try (var _ = terminal.progress("decomposing")) {
-            pca = x.pca(scale, componentCount(x));
+            pca = variables.pca(scale, componentCount(variables.matrix()));
         }
-        if (pca.standardDeviations()[0] == 0) {
-            throw new TesseraException("Every column is constant, so there are no components.");
-        }
-        var found = new Components(pca, x.colnames(), x.getNumRows(), variables.droppedRows(), scale);
+        variables.notes().forEach(terminal::note);
+        PcaReport report = PcaReport.of(pca).withDroppedRows(variables.droppedRows());
         try (var _ = terminal.progress("writing")) {
-            writeFiles(found, variables, terminal);
+            // The scores go first, since a fault in the new rows should leave every old file in place.
+            if (scores != null) {
+                writeScores(pca, variables, scores, terminal);
+            }
+            if (loadings != null) {
+                Tables.write(report.loadings(), loadings);
+            }
+            if (scree != null) {
+                report.writeScreePlot(scree);
+            }
         }
+        int shown = components == null ? PcaReport.SHOWN : components;
         switch (format) {
-            case TEXT -> terminal.out().print(found.text(components == null ? Components.SHOWN : components));
-            case JSON -> found.writeJson(terminal.out());
-            case CSV -> Tables.write(found.variances(), terminal.out());
+            case TEXT ->
+                terminal.out().print(report.text(shown, "--format csv has all", "--loadings FILE writes a table"));
+            case JSON -> report.writeJson(terminal.out());
+            case CSV -> Tables.write(report.variances(), terminal.out());
         }
         return ExitStatus.DONE;
     }
 
-    private NumericColumns read(Grid grid, Terminal terminal) {
-        List<String> carried = project == null ? keep : List.of();
-        Table table = Tables.read(grid.world(), data, options(columns, carried));
-        Set<String> apart = Stream.concat(exclude.stream(), keep.stream().filter(table::has))
-                .map(table::resolve)
-                .collect(Collectors.toSet());
-        List<String> names = columns.isEmpty()
-                ? NumericColumns.namesIn(table, apart, terminal)
-                : columns.stream().map(table::resolve).distinct().toList();
-        var variables = new NumericColumns(grid, table, names);
-        String dropped = variables.droppedRows() > 0 ? variables.describeDropped() : "";
-        if (variables.matrix().getNumRows() < 2) {
-            throw new TesseraException(("Principal components need at least two complete rows. " + dropped).strip());
-        }
-        if (!dropped.isEmpty()) {
-            terminal.note(dropped);
-        }
-        return variables;
+    private NumericColumns read(Communicator world) {
+        Table table = Tables.read(world, data, options(columns, project == null ? keep : List.of()));
+        return columns.isEmpty()
+                ? NumericColumns.except(
+                        table,
+                        Stream.concat(exclude.stream(), keep.stream().filter(table::has))
+                                .toList())
+                : NumericColumns.of(table, columns);
     }
 
-    /** Reads the wanted and the carried columns, or all if none is wanted in particular. Carried ones stay as written. */
+    /**
+     * Reads the wanted and the carried columns, or all if none is wanted in particular. Carried ones stay as written.
+     */
     private ReadOptions options(List<String> wanted, List<String> carried) {
         List<String> onlyCarried =
                 carried.stream().filter(name -> !wanted.contains(name)).toList();
@@ -172,33 +166,24 @@ public final class PcaCommand extends RankCommand {
     /** Only as many as will be shown or written, since the scores are as long as the data. */
     private int componentCount(DdMatrix x) {
         int all = (int) Math.min(x.getNumRows(), x.getNumCols());
-        if (components != null && components > all) {
+        if (components != null && components > all && x.getNumRows() > 1) {
             throw new TesseraException("--components is " + components + ", but " + x.getNumRows()
                     + " complete rows of " + x.getNumCols() + " variables have only " + all + ".");
         }
         boolean needsAll = format == Format.JSON || loadings != null || scores != null;
-        return components != null ? components : needsAll ? all : Math.min(all, Components.SHOWN);
+        return components != null ? components : needsAll ? all : Math.min(all, PcaReport.SHOWN);
     }
 
-    /** The scores go first, since a fault in the new rows should leave every old file in place. */
-    private void writeFiles(Components found, NumericColumns variables, Terminal terminal) {
-        Grid grid = variables.matrix().grid();
-        if (scores != null && project != null) {
-            Table table = Tables.read(grid.world(), project, options(found.variables(), keep));
-            var fresh = new NumericColumns(grid, table, found.variables());
-            Tables.write(fresh.beside(keep, found.pca().project(fresh.matrix())), scores);
-            if (fresh.droppedRows() > 0) {
-                terminal.note("New rows left without scores for missing values: " + fresh.droppedRows() + ".");
-            }
-        } else if (scores != null) {
-            Tables.write(variables.beside(keep, found.pca().scores()), scores);
+    private void writeScores(Pca pca, NumericColumns variables, Path path, Terminal terminal) {
+        if (project == null) {
+            Tables.write(variables.toTable(pca.scores(), keep), path);
+            return;
         }
-        if (loadings != null) {
-            Tables.write(found.loadings(), loadings);
-        }
-        if (scree != null) {
-            OutputFile.writeOnRoot(
-                    grid.world(), scree, out -> out.write(ScreePlot.of(found).getBytes(UTF_8)));
+        Table table = Tables.read(pca.scores().grid().world(), project, options(pca.variables(), keep));
+        NumericColumns fresh = NumericColumns.of(table, pca.variables());
+        Tables.write(fresh.toTable(pca.project(fresh.matrix()), keep), path);
+        if (fresh.droppedRows() > 0) {
+            terminal.note("New rows left without scores for missing values: " + fresh.droppedRows() + ".");
         }
     }
 

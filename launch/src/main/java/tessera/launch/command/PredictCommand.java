@@ -1,9 +1,10 @@
 package tessera.launch.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static tessera.glm.Predictions.PREDICTION;
+import static tessera.glm.Predictions.STD_ERROR;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +22,7 @@ import tessera.comm.TesseraException;
 import tessera.glm.Model;
 import tessera.glm.ModelSet;
 import tessera.glm.Predictions;
+import tessera.glm.SavedModel;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
@@ -37,9 +38,6 @@ import tessera.table.text.ColumnNames;
 /** {@code tessera predict}. */
 @Command(name = "predict", description = "Predict each row of a table with a model that glm saved.")
 public final class PredictCommand extends RankCommand {
-    private static final String PREDICTION = ModelSet.PREDICTION;
-    private static final String STD_ERROR = ModelSet.STD_ERROR;
-
     @Parameters(index = "0", paramLabel = "MODEL.json", description = "A model saved by tessera glm --save.")
     private Path modelFile = Path.of("");
 
@@ -87,35 +85,31 @@ public final class PredictCommand extends RankCommand {
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
-        JsonNode saved = readModel(world);
-        Optional<ModelSet> set = ModelSet.fromJson(saved);
-        return set.isPresent() ? predict(set.get(), world, terminal) : predict(Model.fromJson(saved), world, terminal);
+        SavedModel saved = readModel(world);
+        Table table;
+        try (var _ = terminal.progress("reading")) {
+            table = Tables.read(world, data, options(saved.columns(), saved.textColumns()));
+        }
+        return switch (saved) {
+            case Model model -> predict(model, table, terminal);
+            case ModelSet set -> predict(set, table, terminal);
+        };
     }
 
-    private ExitStatus predict(ModelSet set, Communicator world, Terminal terminal) {
-        Table table = read(world, terminal, options(set.columns(), set.textColumns()));
-        Table.Builder result = kept(table);
+    private ExitStatus predict(ModelSet set, Table table, Terminal terminal) {
         GroupResults predictions = set.predict(table, scale, standardErrors);
-        predictions
-                .table()
-                .names()
-                .forEach(name -> result.add(name, predictions.table().column(name)));
-        Destination.write(result.build(), out, WriteOptions.DEFAULTS, terminal);
-        return GroupFailures.report(world, terminal, predictions.failures(), predictions.groups());
+        write(table, predictions.table(), terminal);
+        return GroupFailures.report(table.communicator(), terminal, predictions.failures(), predictions.groups());
     }
 
-    private ExitStatus predict(Model model, Communicator world, Terminal terminal) {
-        Table table = read(world, terminal, options(model.columns(), model.textColumns()));
-        Table.Builder result = kept(table);
+    private ExitStatus predict(Model model, Table table, Terminal terminal) {
         Predictions predictions;
+        Table results;
         try (var _ = terminal.progress("predicting")) {
             predictions = model.predict(table, scale);
-            result.numbers(PREDICTION, predictions.values());
-            if (standardErrors) {
-                result.numbers(STD_ERROR, predictions.standardErrors());
-            }
+            results = predictions.table(standardErrors);
         }
-        Destination.write(result.build(), out, WriteOptions.DEFAULTS, terminal);
+        write(table, results, terminal);
         if (predictions.undetermined() > 0) {
             terminal.note(
                     "Rows left empty although they are complete: " + predictions.undetermined() + ". They need an"
@@ -124,16 +118,11 @@ public final class PredictCommand extends RankCommand {
         return ExitStatus.DONE;
     }
 
-    private Table read(Communicator world, Terminal terminal, ReadOptions options) {
-        try (var _ = terminal.progress("reading")) {
-            return Tables.read(world, data, options);
-        }
-    }
-
-    private Table.Builder kept(Table table) {
-        Table.Builder result = Table.builder(table.communicator());
-        keep.stream().map(table::resolve).distinct().forEach(name -> result.add(name, table.column(name)));
-        return result;
+    private void write(Table input, Table results, Terminal terminal) {
+        Table.Builder joined = Table.builder(input.communicator());
+        keep.stream().map(input::resolve).distinct().forEach(name -> joined.add(name, input.column(name)));
+        results.names().forEach(name -> joined.add(name, results.column(name)));
+        Destination.write(joined.build(), out, WriteOptions.DEFAULTS, terminal);
     }
 
     private ReadOptions options(List<String> columns, List<String> textColumns) {
@@ -157,20 +146,18 @@ public final class PredictCommand extends RankCommand {
     }
 
     /** Rank 0 reads the file, which may be a pipe, and passes the model on. */
-    private JsonNode readModel(Communicator world) throws IOException {
+    private SavedModel readModel(Communicator world) throws IOException {
         byte[] bytes = world.agree(() -> world.rank() == 0 ? checkedModel() : new byte[0]);
-        return ModelSet.parse(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
+        return SavedModel.read(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
     }
 
     private byte[] checkedModel() {
         try (InputStream in = Files.newInputStream(modelFile)) {
-            JsonNode saved = ModelSet.parse(in);
-            if (ModelSet.fromJson(saved).isEmpty()) {
-                var _ = Model.fromJson(saved);
-            }
-            return saved.toString().getBytes(UTF_8);
+            var bytes = new ByteArrayOutputStream();
+            SavedModel.read(in).write(bytes);
+            return bytes.toByteArray();
         } catch (TesseraException e) {
-            throw new TesseraException("Cannot use " + modelFile + " as the model. " + e.getMessage(), e);
+            throw e.withPrefix("Cannot use " + modelFile + " as the model. ");
         } catch (NoSuchFileException e) {
             throw new TesseraException("There is no model file " + modelFile + ".", e);
         } catch (IOException e) {

@@ -1,4 +1,4 @@
-package tessera.report;
+package tessera.glm;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,34 +7,30 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.text.TextTable;
-import tessera.glm.Coefficient;
-import tessera.glm.DevianceStep;
-import tessera.glm.Interval;
-import tessera.glm.Summary;
+import tessera.glm.Inference.Intervals;
 import tessera.glm.text.Digits;
-import tessera.report.Findings.Intervals;
 
-/** Findings for a terminal. */
-public final class FindingsText {
+/** An {@link Inference} as text. */
+final class InferenceText {
     record Section(String title, TextTable table) {}
 
-    private FindingsText() {}
+    private InferenceText() {}
 
-    public static String of(Findings findings) {
-        var text = new StringBuilder().append(findings.summary()).append('\n');
-        for (Section section : sections(findings)) {
+    static String of(Inference inference) {
+        var text = new StringBuilder().append(inference.summary()).append('\n');
+        for (Section section : sections(inference)) {
             text.append('\n').append(section.title()).append(":\n").append(section.table());
         }
-        return text.toString();
+        return text.substring(0, text.length() - 1);
     }
 
     /** The tables that follow the summary. */
-    static List<Section> sections(Findings findings) {
-        Summary summary = findings.summary();
+    static List<Section> sections(Inference inference) {
+        Summary summary = inference.summary();
         var sections = new ArrayList<Section>();
-        findings.intervals().ifPresent(intervals -> sections.add(intervals(summary, intervals)));
-        findings.anova().ifPresent(steps -> sections.add(anova(summary, steps)));
-        findings.covariance().ifPresent(matrix -> sections.add(covariance(summary, matrix)));
+        inference.intervals().ifPresent(intervals -> sections.add(intervals(summary, intervals)));
+        inference.anova().ifPresent(steps -> sections.add(anova(summary, steps)));
+        inference.covariance().ifPresent(matrix -> sections.add(covariance(summary, matrix)));
         return sections;
     }
 

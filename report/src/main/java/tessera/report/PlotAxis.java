@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** An axis: values from {@code low} to {@code high}, laid along pixels from {@code start} to {@code end}. */
-record Scale(double low, double high, double start, double end) {
+record PlotAxis(double low, double high, double start, double end) {
     /** One that holds the finite values, with a margin. */
-    static Scale around(DoubleStream values, double start, double end) {
+    static PlotAxis around(DoubleStream values, double start, double end) {
         DoubleSummaryStatistics range = values.filter(Double::isFinite).summaryStatistics();
         double low = range.getCount() == 0 ? 0 : range.getMin();
         double high = range.getCount() == 0 ? 0 : range.getMax();
         double margin = high - low > 1e-9 * Math.abs(high) ? (high - low) / 25 : high == 0 ? 1 : Math.abs(high) / 10;
-        return new Scale(low - margin, high + margin, start, end);
+        return new PlotAxis(low - margin, high + margin, start, end);
     }
 
     double place(double value) {

@@ -1,16 +1,24 @@
 package tessera.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import tessera.comm.text.TextTable;
+import java.util.SequencedMap;
 import tessera.glm.BinnedFit;
+import tessera.glm.GlmFit;
+import tessera.glm.Inference;
+import tessera.glm.Inference.Intervals;
+import tessera.glm.InferenceOptions;
 import tessera.glm.Summary;
-import tessera.glm.SummaryText;
-import tessera.glm.SummaryText.Fact;
-import tessera.report.Findings.Intervals;
+import tessera.io.OutputFile;
 
-/** Findings as one web page, with no script and nothing to fetch. Its size does not depend on the number of rows. */
-public final class HtmlReport {
+/**
+ * A fit as one web page with its summary and plots. The page has no script and nothing to fetch, and its size does not
+ * depend on the number of rows. All methods are collective.
+ */
+public final class FitReport {
     private static final String PAGE = """
             <!DOCTYPE html>
             <html lang="en">
@@ -60,38 +68,57 @@ public final class HtmlReport {
             </html>
             """;
 
-    private HtmlReport() {}
+    private FitReport() {}
 
-    /** The page, with the given intervals in its coefficient plot. */
-    public static String of(Findings findings, Intervals intervals, BinnedFit binned) {
-        Summary summary = findings.summary();
-        List<Fact> heading = SummaryText.heading(summary);
+    /** Writes the page, which appears whole or not at all. */
+    public static void write(GlmFit fit, Path path) {
+        write(fit, fit.inference(InferenceOptions.DEFAULTS), path);
+    }
+
+    /**
+     * The same with the tables of an inference from this fit. The coefficient plot shows its intervals, if it has any.
+     */
+    public static void write(GlmFit fit, Inference inference, Path path) {
+        BinnedFit binned = fit.binned();
+        OutputFile.writeOnRoot(
+                fit.communicator(),
+                path,
+                out -> out.write(page(inference, binned).getBytes(UTF_8)));
+    }
+
+    /** The page as text, on every rank. */
+    public static String html(GlmFit fit, Inference inference) {
+        return page(inference, fit.binned());
+    }
+
+    private static String page(Inference inference, BinnedFit binned) {
+        Summary summary = inference.summary();
+        SequencedMap<String, String> facts = inference.facts();
+        String formula = facts.pollFirstEntry().getValue();
         var body = new ArrayList<Html>();
         summary.diagnosis().ifPresent(words -> body.add(Html.of("<p class='alarm' role='alert'>%s</p>\n", words)));
-        var facts = new ArrayList<>(heading.subList(1, heading.size()));
-        facts.addAll(SummaryText.measures(summary));
         body.add(Html.of(
                 "<dl>%s</dl>\n",
-                facts.stream()
-                        .map(fact -> Html.of("<dt>%s</dt><dd>%s</dd>\n", fact.name(), fact.value()))
+                facts.entrySet().stream()
+                        .map(fact -> Html.of("<dt>%s</dt><dd>%s</dd>\n", fact.getKey(), fact.getValue()))
                         .toList()));
         summary.notes().forEach(note -> body.add(Html.of("<p>%s</p>\n", note)));
-        body.add(table("Estimates", SummaryText.coefficients(summary)));
-        FindingsText.sections(findings).forEach(section -> body.add(table(section.title(), section.table())));
+        inference.tables().forEach((title, cells) -> body.add(table(title, cells)));
 
-        var figures =
-                new ArrayList<>(List.of(Plots.coefficients(summary, intervals), Plots.residuals(binned, summary)));
+        Intervals intervals =
+                inference.intervals().orElseGet(() -> new Intervals("Wald", 0.95, false, summary.intervals(0.95)));
+        var figures = new ArrayList<>(
+                List.of(FitPlots.coefficients(summary, intervals), FitPlots.residuals(binned, summary)));
         if (summary.family().isBinomial()) {
-            figures.add(Plots.roc(binned));
-            figures.add(Plots.calibration(binned));
+            figures.add(FitPlots.roc(binned));
+            figures.add(FitPlots.calibration(binned));
         }
-        String formula = heading.getFirst().value();
         return Html.of(PAGE, formula, formula, body, figures).toString();
     }
 
-    private static Html table(String title, TextTable table) {
+    private static Html table(String title, List<List<String>> cells) {
         var rows = new ArrayList<Html>();
-        for (List<String> row : table.rows()) {
+        for (List<String> row : cells) {
             String cell = rows.isEmpty() ? "<th>%s</th>" : "<td>%s</td>";
             rows.add(Html.of(
                     "<tr>%s</tr>\n",

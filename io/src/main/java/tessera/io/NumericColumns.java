@@ -1,4 +1,4 @@
-package tessera.launch.command;
+package tessera.io;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,18 +10,25 @@ import java.util.stream.IntStream;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.dmat.DdMatrix;
+import tessera.dmat.Pca;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
-import tessera.io.Tables;
-import tessera.launch.frame.Terminal;
 import tessera.table.Column;
 import tessera.table.IntegerColumn;
 import tessera.table.Table;
 import tessera.table.inspect.StrayText;
 import tessera.table.text.Excerpt;
 
-/** Some columns of a table as a matrix, without the rows in which one of them is missing. All methods are collective. */
-final class NumericColumns {
+/**
+ * Some columns of a table as a matrix, without the rows in which one of them is missing. Methods are collective unless
+ * they say otherwise.
+ *
+ * {@snippet :
+ * NumericColumns sizes = NumericColumns.of(penguins);
+ * Table scores = sizes.toTable(sizes.pca(true, 2).scores(), List.of("species"));
+ * }
+ */
+public final class NumericColumns {
     /** A text column with more distinct numbers than this is a numeric one with a mistake in it. */
     private static final int MOST_NUMBERS_IN_TEXT = 12;
 
@@ -29,13 +36,14 @@ final class NumericColumns {
 
     private final Table table;
     private final List<String> names;
+    private final List<String> leftOut;
     private final int[] completeRows;
     private final DdMatrix matrix;
 
-    /** Throws if one of the columns holds text or an infinity. */
-    NumericColumns(Grid grid, Table table, List<String> names) {
+    private NumericColumns(Table table, List<String> names, List<String> leftOut) {
         this.table = table;
         this.names = names;
+        this.leftOut = leftOut;
         for (String name : names) {
             StrayText.find(table, name).ifPresent(stray -> {
                 throw notNumeric(name, stray);
@@ -44,12 +52,27 @@ final class NumericColumns {
         double[][] columns = names.stream().map(table::numbers).toArray(double[][]::new);
         completeRows = table.communicator().agree(() -> completeRows(columns));
         matrix = DdMatrix.fromLocalRows(
-                grid, completeRows.length, columns.length, (i, j) -> columns[(int) j][completeRows[(int) i]]);
+                Grid.of(table.communicator()),
+                completeRows.length,
+                columns.length,
+                (i, j) -> columns[(int) j][completeRows[(int) i]]);
         matrix.setColnames(names);
     }
 
-    /** The columns that hold quantities, apart from some. A note names the others. */
-    static List<String> namesIn(Table table, Set<String> apartFrom, Terminal terminal) {
+    /** These columns. Throws if one of them holds text or an infinity. */
+    public static NumericColumns of(Table table, List<String> names) {
+        return new NumericColumns(
+                table, names.stream().map(table::resolve).distinct().toList(), List.of());
+    }
+
+    /** All numeric and logical columns. The {@link #notes} name the others. */
+    public static NumericColumns of(Table table) {
+        return except(table, List.of());
+    }
+
+    /** The same, apart from these. */
+    public static NumericColumns except(Table table, List<String> excluded) {
+        Set<String> apartFrom = excluded.stream().map(table::resolve).collect(Collectors.toSet());
         var numeric = new ArrayList<String>();
         var others = new ArrayList<String>();
         for (String name : table.names()) {
@@ -62,31 +85,57 @@ final class NumericColumns {
             }
             others.add(Excerpt.of(name)
                     + StrayText.find(table, name)
-                            .map(stray -> excuse(name, stray))
+                            .map(stray -> describeStray(name, stray))
                             .orElse(""));
         }
         if (numeric.isEmpty()) {
-            throw new TesseraException(
-                    "There is no column of numbers to analyse. Use tessera describe to see the types.");
+            throw new TesseraException("There is no column of numbers to analyse."
+                    + (others.isEmpty() ? "" : " " + describeLeftOut(others)));
         }
-        if (!others.isEmpty()) {
-            terminal.note("Left out, since they are not numeric: "
-                    + others.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                    + (others.size() > MOST_NAMED ? " and " + (others.size() - MOST_NAMED) + " more." : "."));
-        }
-        return numeric;
+        return new NumericColumns(table, numeric, others);
     }
 
-    DdMatrix matrix() {
+    /** The complete rows, with the columns' names. Not collective. */
+    public DdMatrix matrix() {
         return matrix;
     }
 
-    long droppedRows() {
+    /** Not collective. */
+    public long droppedRows() {
         return table.rowCount() - matrix.getNumRows();
     }
 
-    /** A sentence on the rows that were dropped, which names the column that is missing most often. */
-    String describeDropped() {
+    /** A sentence on the columns that were left out, and one on the rows that were dropped, if there are any. */
+    public List<String> notes() {
+        var notes = new ArrayList<String>();
+        if (!leftOut.isEmpty()) {
+            notes.add(describeLeftOut(leftOut));
+        }
+        if (droppedRows() > 0) {
+            notes.add(describeDropped());
+        }
+        return notes;
+    }
+
+    /**
+     * {@link DdMatrix#pca(boolean, int)} of the matrix. If too few rows are complete, the error says what they lack.
+     */
+    public Pca pca(boolean scale, int components) {
+        if (matrix.getNumRows() < 2) {
+            throw new TesseraException("Principal components need at least two complete rows."
+                    + (droppedRows() > 0 ? " " + describeDropped() : ""));
+        }
+        return matrix.pca(scale, components);
+    }
+
+    private static String describeLeftOut(List<String> columns) {
+        return "Left out, since they are not numeric: "
+                + columns.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (columns.size() > MOST_NAMED ? " and " + (columns.size() - MOST_NAMED) + " more." : ".");
+    }
+
+    /** Names the column that is missing most often. */
+    private String describeDropped() {
         double[] missing = names.stream()
                 .mapToDouble(name -> (double)
                         Arrays.stream(table.numbers(name)).filter(Double::isNaN).count())
@@ -100,8 +149,19 @@ final class NumericColumns {
                 + Excerpt.of(names.get(worst)) + "' is missing in " + (long) missing[worst] + ".";
     }
 
-    /** Some of the table's columns beside a named matrix with the rows of {@link #matrix}; dropped rows get no values. */
-    Table beside(List<String> carried, DdMatrix results) {
+    /**
+     * Puts results back in line with the table's rows. A row that was dropped gets missing values.
+     *
+     * @param results has a row for each row of the {@link #matrix}
+     * @param carried columns of the table to put in front
+     */
+    public Table toTable(DdMatrix results, List<String> carried) {
+        if (results.getNumRows() != matrix.getNumRows()) {
+            throw new TesseraException("The results have " + results.getNumRows() + " rows, but the table has "
+                    + matrix.getNumRows() + " complete ones.");
+        }
+        List<String> headings =
+                results.colnames().isEmpty() ? Matrices.defaultNames((int) results.getNumCols()) : results.colnames();
         Table.Builder joined = Table.builder(table.communicator());
         carried.stream().map(table::resolve).distinct().forEach(name -> joined.add(name, table.column(name)));
         var layout = new Layout(matrix.layout().rows(), results.layout().cols().whole());
@@ -112,7 +172,7 @@ final class NumericColumns {
             for (int i = 0; i < completeRows.length; i++) {
                 column[completeRows[i]] = local.get(i, j);
             }
-            joined.numbers(results.colnames().get(j), column);
+            joined.numbers(headings.get(j), column);
         }
         return joined.build();
     }
@@ -133,7 +193,7 @@ final class NumericColumns {
                 .toArray();
     }
 
-    /** Codes with leading zeros, dates and times are numbers only by courtesy. */
+    /** Codes with leading zeros, dates and times are stored as numbers, but are not measurements. */
     private static boolean isQuantity(Column column) {
         return switch (column.type()) {
             case NUMBER, LOGICAL -> true;
@@ -142,7 +202,7 @@ final class NumericColumns {
         };
     }
 
-    private static String excuse(String name, StrayText stray) {
+    private static String describeStray(String name, StrayText stray) {
         if (stray.distinctNumbers() > MOST_NUMBERS_IN_TEXT) {
             throw notNumeric(name, stray);
         }

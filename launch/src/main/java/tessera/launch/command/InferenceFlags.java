@@ -1,17 +1,12 @@
 package tessera.launch.command;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import tessera.glm.GlmFit;
+import tessera.glm.InferenceOptions;
 import tessera.launch.frame.UsageException;
-import tessera.report.Findings;
-import tessera.report.Findings.Intervals;
 
 /** The options that ask for more than a fit's summary: a picocli mixin. */
-final class InferenceOptions {
+final class InferenceFlags {
     enum Method {
         WALD,
         PROFILE
@@ -55,34 +50,13 @@ final class InferenceOptions {
         }
     }
 
-    /** The names of the {@link tessera.report.CoefficientColumns} that any fit's findings will have. */
-    List<String> coefficientColumns() {
-        return Stream.of(
-                        List.of("estimate", "std_error", "statistic", "p_value"),
-                        withIntervals() ? List.of("conf_low", "conf_high") : List.<String>of(),
-                        ratios ? List.of("ratio", "ratio_low", "ratio_high") : List.<String>of())
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    private boolean withIntervals() {
-        return method != null || level != null || ratios;
-    }
-
-    /** Collective. */
-    Findings findings(GlmFit fit) {
-        return new Findings(
-                fit.summary(),
-                withIntervals() ? Optional.of(intervals(fit)) : Optional.empty(),
-                covariance ? Optional.of(fit.covariance()) : Optional.empty(),
-                anova ? Optional.of(fit.anova()) : Optional.empty());
-    }
-
-    /** Collective. */
-    Intervals intervals(GlmFit fit) {
-        double chosen = level == null ? 0.95 : level;
-        return method == Method.PROFILE
-                ? new Intervals("profile", chosen, ratios, fit.profileIntervals(chosen))
-                : new Intervals("Wald", chosen, ratios, fit.summary().intervals(chosen));
+    InferenceOptions options() {
+        InferenceOptions options =
+                method == null ? InferenceOptions.DEFAULTS : InferenceOptions.DEFAULTS.withIntervals();
+        options = method == Method.PROFILE ? options.withProfileIntervals() : options;
+        options = level == null ? options : options.withLevel(level);
+        options = ratios ? options.withRatios() : options;
+        options = anova ? options.withAnova() : options;
+        return covariance ? options.withCovariance() : options;
     }
 }

@@ -9,13 +9,13 @@ import java.util.stream.IntStream;
 import tessera.glm.BinnedFit;
 import tessera.glm.BinnedFit.Bin;
 import tessera.glm.Coefficient;
+import tessera.glm.Inference.Intervals;
 import tessera.glm.Interval;
 import tessera.glm.Summary;
 import tessera.glm.text.Digits;
-import tessera.report.Findings.Intervals;
 
 /** The report's figures, as inline SVG. */
-final class Plots {
+final class FitPlots {
     private static final int MOST_TERMS = 50;
     private static final int LONGEST_LABEL = 34;
     private static final double WIDE = 900;
@@ -25,7 +25,7 @@ final class Plots {
     private static final double EDGE = 14;
     private static final double BELOW = 46;
 
-    private Plots() {}
+    private FitPlots() {}
 
     static Html coefficients(Summary summary, Intervals intervals) {
         List<Coefficient> all = summary.coefficients();
@@ -45,7 +45,7 @@ final class Plots {
                 .sorted()
                 .toList();
         double bottom = EDGE + ROW * shown.size();
-        var x = Scale.around(
+        var x = PlotAxis.around(
                 shown.stream()
                         .flatMapToDouble(j -> DoubleStream.of(
                                 0, limits.get(j).lower(), limits.get(j).upper())),
@@ -82,8 +82,8 @@ final class Plots {
             return Html.EMPTY;
         }
         double height = 320;
-        var x = Scale.around(bins.stream().mapToDouble(Bin::meanFitted), LEFT, WIDE - EDGE);
-        var y = Scale.around(
+        var x = PlotAxis.around(bins.stream().mapToDouble(Bin::meanFitted), LEFT, WIDE - EDGE);
+        var y = PlotAxis.around(
                 DoubleStream.concat(DoubleStream.of(-3, 3), bins.stream().mapToDouble(Bin::standardizedResidual)),
                 height - BELOW,
                 EDGE);
@@ -112,8 +112,8 @@ final class Plots {
         if (Double.isNaN(auc)) {
             return Html.EMPTY;
         }
-        Scale x = unitAcross();
-        Scale y = unitUp();
+        PlotAxis x = unitAcross();
+        PlotAxis y = unitUp();
         List<Html> points = binned.roc().stream()
                 .map(p -> Html.of("%s,%s ", x.place(p.falsePositiveRate()), y.place(p.truePositiveRate())))
                 .toList();
@@ -136,8 +136,8 @@ final class Plots {
                 .max()
                 .orElse(1);
         double top = Math.clamp(1.25 * most, 1e-12, 1);
-        var x = new Scale(0, top, LEFT, SIDE - EDGE);
-        var y = new Scale(0, top, SIDE - BELOW, EDGE);
+        var x = new PlotAxis(0, top, LEFT, SIDE - EDGE);
+        var y = new PlotAxis(0, top, SIDE - BELOW, EDGE);
         var marks = new ArrayList<>(List.of(axes(x, y, "Fitted probability", "Observed share of events")));
         marks.add(line("guide", x.start(), y.start(), x.end(), y.end()));
         bins.forEach(
@@ -151,12 +151,12 @@ final class Plots {
                 marks);
     }
 
-    private static Scale unitAcross() {
-        return new Scale(0, 1, LEFT, SIDE - EDGE);
+    private static PlotAxis unitAcross() {
+        return new PlotAxis(0, 1, LEFT, SIDE - EDGE);
     }
 
-    private static Scale unitUp() {
-        return new Scale(0, 1, SIDE - BELOW, EDGE);
+    private static PlotAxis unitUp() {
+        return new PlotAxis(0, 1, SIDE - BELOW, EDGE);
     }
 
     private static String describe(Bin bin) {
@@ -178,23 +178,23 @@ final class Plots {
                 shape, title, width, height, title, marks, caption);
     }
 
-    private static Html axes(Scale x, Scale y, String across, String up) {
+    private static Html axes(PlotAxis x, PlotAxis y, String across, String up) {
         var marks = new ArrayList<>(List.of(xAxis(x, y.end(), y.start(), across)));
         for (BigDecimal tick : y.ticks()) {
             double at = y.place(tick.doubleValue());
             marks.add(line("grid", x.start(), at, x.end(), at));
-            marks.add(text("end", x.start() - 6, at + 4, Scale.label(tick)));
+            marks.add(text("end", x.start() - 6, at + 4, PlotAxis.label(tick)));
         }
         marks.add(Html.of("<g transform='rotate(-90)'>%s</g>", text("middle", -(y.start() + y.end()) / 2, 12, up)));
         return Html.of("%s", marks);
     }
 
-    private static Html xAxis(Scale x, double top, double bottom, String title) {
+    private static Html xAxis(PlotAxis x, double top, double bottom, String title) {
         var marks = new ArrayList<Html>();
         for (BigDecimal tick : x.ticks()) {
             double at = x.place(tick.doubleValue());
             marks.add(line("grid", at, top, at, bottom));
-            marks.add(text("middle", at, bottom + 18, Scale.label(tick)));
+            marks.add(text("middle", at, bottom + 18, PlotAxis.label(tick)));
         }
         marks.add(text("middle", (x.start() + x.end()) / 2, bottom + 38, title));
         return Html.of("%s", marks);

@@ -1,52 +1,22 @@
-package tessera.report;
+package tessera.glm;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 import org.ejml.simple.SimpleMatrix;
-import tessera.glm.DevianceStep;
-import tessera.glm.Summary;
+import tessera.glm.text.JsonOutput;
 
-/** Findings as one JSON object, at full precision and with null for what does not exist. */
-public final class FindingsJson {
+/** An {@link Inference} as the members of a JSON object. */
+final class InferenceJson {
     private final JsonGenerator json;
 
     /** Writes into an object that the caller has opened. */
-    public FindingsJson(JsonGenerator json) {
+    InferenceJson(JsonGenerator json) {
         this.json = json;
     }
 
-    public static void write(Findings findings, double readSeconds, double fitSeconds, OutputStream out)
-            throws IOException {
-        try (JsonGenerator json = generator(out)) {
-            json.writeStartObject();
-            new FindingsJson(json).writeFields(findings);
-            json.writeNumberField("read_seconds", readSeconds);
-            json.writeNumberField("fit_seconds", fitSeconds);
-            json.writeEndObject();
-            json.writeRaw('\n');
-        }
-    }
-
-    /** One that indents, and leaves the stream open. */
-    static JsonGenerator generator(OutputStream out) throws IOException {
-        Separators separators = Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                .withArrayEmptySeparator("");
-        return new JsonFactory()
-                .createGenerator(out)
-                .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-                .setPrettyPrinter(new DefaultPrettyPrinter(separators).withArrayIndenter(new DefaultIndenter()));
-    }
-
-    public void writeFields(Findings findings) throws IOException {
-        Summary summary = findings.summary();
+    void writeFields(Inference inference) throws IOException {
+        Summary summary = inference.summary();
         json.writeStringField("status", summary.status().toString());
         json.writeStringField("diagnosis", summary.diagnosis().orElse(null));
         json.writeStringField("formula", summary.formula());
@@ -57,8 +27,8 @@ public final class FindingsJson {
         json.writeNumberField("n", summary.n());
         json.writeNumberField("dropped_rows", summary.droppedRows());
         json.writeNumberField("rank", summary.rank());
-        coefficients(findings);
-        strings("diverging_terms", summary.divergingTerms());
+        coefficients(inference);
+        JsonOutput.writeStrings(json, "diverging_terms", summary.divergingTerms());
         number("deviance", summary.deviance());
         number("null_deviance", summary.nullDeviance());
         json.writeNumberField("df_residual", summary.dfResidual());
@@ -69,27 +39,27 @@ public final class FindingsJson {
             number("theta", summary.family().theta());
             number("theta_std_error", summary.thetaStdError());
         }
-        if (findings.intervals().isPresent()) {
-            number("conf_level", findings.intervals().get().level());
+        if (inference.intervals().isPresent()) {
+            number("conf_level", inference.intervals().get().level());
         }
-        if (findings.anova().isPresent()) {
-            anova(findings.anova().get());
+        if (inference.anova().isPresent()) {
+            anova(inference.anova().get());
         }
-        if (findings.covariance().isPresent()) {
-            covariance(findings.covariance().get());
+        if (inference.covariance().isPresent()) {
+            covariance(inference.covariance().get());
         }
-        strings("notes", summary.notes());
+        JsonOutput.writeStrings(json, "notes", summary.notes());
     }
 
-    private void coefficients(Findings findings) throws IOException {
-        Map<String, double[]> columns = CoefficientColumns.of(findings);
+    private void coefficients(Inference inference) throws IOException {
+        List<CoefficientColumn> columns = CoefficientColumn.of(inference);
         json.writeArrayFieldStart("coefficients");
-        for (int j = 0; j < findings.summary().coefficients().size(); j++) {
+        for (int j = 0; j < inference.summary().coefficients().size(); j++) {
             json.writeStartObject();
             json.writeStringField(
-                    "term", findings.summary().coefficients().get(j).term());
-            for (Map.Entry<String, double[]> column : columns.entrySet()) {
-                number(column.getKey(), column.getValue()[j]);
+                    "term", inference.summary().coefficients().get(j).term());
+            for (CoefficientColumn column : columns) {
+                number(column.heading(), column.value(inference, j));
             }
             json.writeEndObject();
         }
@@ -122,11 +92,6 @@ public final class FindingsJson {
             json.writeEndArray();
         }
         json.writeEndArray();
-    }
-
-    private void strings(String name, List<String> values) throws IOException {
-        json.writeFieldName(name);
-        json.writeArray(values.toArray(String[]::new), 0, values.size());
     }
 
     private void number(String name, double value) throws IOException {

@@ -1,0 +1,20 @@
+package tessera.glm;
+
+import tessera.comm.Remedy;
+
+/** The choices about a fit that a {@link Remedy} may name. */
+public enum GlmOption implements Remedy.Option {
+    FIRTH("Glm.withFirth()"),
+    SAVE("Model.write");
+
+    private final String call;
+
+    GlmOption(String call) {
+        this.call = call;
+    }
+
+    @Override
+    public String inJava(String value) {
+        return call;
+    }
+}

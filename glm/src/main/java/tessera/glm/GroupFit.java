@@ -1,0 +1,91 @@
+package tessera.glm;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.Remedy;
+import tessera.comm.farm.Failure;
+import tessera.table.Group;
+
+/**
+ * The result for one group: its {@link Inference}, or the failure that left it without one. It holds none of the rows.
+ */
+public final class GroupFit {
+    private final List<@Nullable String> key;
+    private final Optional<Inference> inference;
+    private final Optional<Failure> failure;
+
+    /** In its stored form, which is compact, travels between ranks and is saved without further work. */
+    private final Optional<String> storedModel;
+
+    GroupFit(
+            List<@Nullable String> key,
+            Optional<Inference> inference,
+            Optional<Failure> failure,
+            Optional<String> storedModel) {
+        this.key = key;
+        this.inference = inference;
+        this.failure = failure;
+        this.storedModel = storedModel;
+    }
+
+    static GroupFit of(Group group, GlmFit fit, InferenceOptions options) {
+        boolean withModel = options.keepsModels() && fit.summary().status() == Status.CONVERGED;
+        return new GroupFit(
+                group.key(),
+                Optional.of(options.infer(fit)),
+                Optional.empty(),
+                withModel ? Optional.of(ModelJson.of(fit.model()).toLine()) : Optional.empty());
+    }
+
+    static GroupFit failed(Group group, Failure failure) {
+        return new GroupFit(group.key(), Optional.empty(), Optional.of(failure), Optional.empty());
+    }
+
+    /** The value of each key column as text, or null where it is missing. */
+    public List<@Nullable String> key() {
+        return key;
+    }
+
+    /** Empty if the group failed. */
+    public Optional<Summary> summary() {
+        return inference.map(Inference::summary);
+    }
+
+    /** Empty if the group failed. */
+    public Optional<Inference> inference() {
+        return inference;
+    }
+
+    public Optional<Failure> failure() {
+        return failure;
+    }
+
+    /** Empty unless the fit converged and models were kept. */
+    public Optional<Model> model() {
+        return storedModel.map(ModelJson::parse).map(Model::fromJson);
+    }
+
+    Optional<String> storedModel() {
+        return storedModel;
+    }
+
+    /** That of the fit, or {@code failed}. */
+    String status() {
+        return inference.isPresent() ? inference.get().summary().status().toString() : "failed";
+    }
+
+    GroupFit worded(Function<Remedy, String> wording) {
+        return new GroupFit(
+                key,
+                inference.map(found -> found.worded(wording)),
+                failure.map(cause -> cause.worded(wording)),
+                storedModel);
+    }
+
+    @Override
+    public String toString() {
+        return key + ": " + status();
+    }
+}

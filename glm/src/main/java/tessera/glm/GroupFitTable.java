@@ -1,0 +1,122 @@
+package tessera.glm;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import tessera.comm.farm.Failure;
+import tessera.table.Column;
+import tessera.table.NumberColumn;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/** Lays out the fits of a rank's groups with a row for each group and term. A group with no term still has one row. */
+final class GroupFitTable {
+    private final List<GroupFit> fits;
+    /** The first row of each group, and then the number of rows. */
+    private final int[] starts;
+
+    private final int[] groupOfRow;
+
+    private GroupFitTable(List<GroupFit> fits) {
+        this.fits = fits;
+        starts = new int[fits.size() + 1];
+        for (int group = 0; group < fits.size(); group++) {
+            starts[group + 1] =
+                    Math.addExact(starts[group], Math.max(1, coefficients(group).size()));
+        }
+        groupOfRow = new int[starts[fits.size()]];
+        for (int group = 0; group < fits.size(); group++) {
+            Arrays.fill(groupOfRow, starts[group], starts[group + 1], group);
+        }
+    }
+
+    /** A key that has the name of a result, such as {@code status}, becomes {@code by_status}. Collective. */
+    static Table of(Table keys, List<GroupFit> fits, List<CoefficientColumn> numbers) {
+        var layout = new GroupFitTable(fits);
+        SequencedMap<String, Column> columns = layout.results(numbers);
+        for (String key : keys.names().reversed()) {
+            String name = key;
+            while (columns.containsKey(name)) {
+                name = "by_" + name;
+            }
+            columns.putFirst(name, keys.column(key).take(layout.groupOfRow));
+        }
+        Table.Builder table = Table.builder(keys.communicator());
+        columns.forEach(table::add);
+        return table.build();
+    }
+
+    private SequencedMap<String, Column> results(List<CoefficientColumn> numbers) {
+        var columns = new LinkedHashMap<String, Column>();
+        columns.put("status", text(GroupFit::status));
+        columns.put("term", terms());
+        numbers.forEach(column -> columns.put(column.heading(), numbers(column)));
+        columns.put("n", measure(summary -> (double) summary.n()));
+        columns.put("dropped_rows", measure(summary -> (double) summary.droppedRows()));
+        columns.put("df_residual", measure(summary -> (double) summary.dfResidual()));
+        columns.put("deviance", measure(Summary::deviance));
+        columns.put("null_deviance", measure(Summary::nullDeviance));
+        columns.put("aic", measure(Summary::aic));
+        columns.put("dispersion", measure(Summary::dispersion));
+        columns.put("iterations", measure(Summary::iterations));
+        columns.put("message", text(GroupFitTable::message));
+        return columns;
+    }
+
+    private List<Coefficient> coefficients(int group) {
+        return fits.get(group).summary().map(Summary::coefficients).orElse(List.of());
+    }
+
+    private Column terms() {
+        @Nullable String[] terms = new String[groupOfRow.length];
+        for (int group = 0; group < fits.size(); group++) {
+            int row = starts[group];
+            for (Coefficient coefficient : coefficients(group)) {
+                terms[row++] = coefficient.term();
+            }
+        }
+        return TextColumn.of(terms);
+    }
+
+    private Column numbers(CoefficientColumn column) {
+        var values = new double[groupOfRow.length];
+        Arrays.fill(values, Double.NaN);
+        for (int group = 0; group < fits.size(); group++) {
+            for (int term = 0, count = coefficients(group).size(); term < count; term++) {
+                values[starts[group] + term] =
+                        column.value(fits.get(group).inference().orElseThrow(), term);
+            }
+        }
+        return NumberColumn.of(values);
+    }
+
+    private Column measure(ToDoubleFunction<Summary> measure) {
+        var values = new double[fits.size()];
+        Arrays.setAll(
+                values,
+                group -> fits.get(group).summary().map(measure::applyAsDouble).orElse(Double.NaN));
+        return NumberColumn.of(values).take(groupOfRow);
+    }
+
+    private Column text(Function<GroupFit, @Nullable String> text) {
+        @Nullable String[] values = new String[fits.size()];
+        for (int group = 0; group < values.length; group++) {
+            values[group] = text.apply(fits.get(group));
+        }
+        return TextColumn.of(values).take(groupOfRow);
+    }
+
+    /** The cause of a failure, or the fit's diagnosis and notes. */
+    private static @Nullable String message(GroupFit fit) {
+        var sentences = new ArrayList<String>();
+        fit.failure().map(Failure::cause).ifPresent(sentences::add);
+        fit.summary().flatMap(Summary::diagnosis).ifPresent(sentences::add);
+        fit.summary().map(Summary::notes).ifPresent(sentences::addAll);
+        return sentences.isEmpty() ? null : String.join(" ", sentences);
+    }
+}

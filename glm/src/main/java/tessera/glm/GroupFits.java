@@ -1,0 +1,160 @@
+package tessera.glm;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tessera.comm.Op;
+import tessera.comm.Remedy;
+import tessera.comm.TesseraException;
+import tessera.comm.farm.Failure;
+import tessera.glm.text.JsonOutput;
+import tessera.table.Groups;
+import tessera.table.Table;
+import tessera.table.TextColumn;
+
+/**
+ * A fit for each group of a table. Each rank holds the results of its own groups, and no result depends on the number
+ * of ranks.
+ *
+ * {@snippet :
+ * GroupFits shops = Glm.of("customers ~ date", Family.poisson()).fit(sales.partitionBy("shop"));
+ * Tables.write(shops.table(), Path.of("coefficients.csv"));
+ * }
+ */
+public final class GroupFits {
+    /** This rank's part of a document. The parts of all ranks, in rank order, make the whole. */
+    public interface Part {
+        /** Does not communicate, and leaves the stream open. */
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** The key columns, with a row for each group. */
+    private final Table keys;
+
+    private final InferenceOptions options;
+    private final List<GroupFit> local;
+    private final List<Failure> failures;
+
+    private GroupFits(Table keys, InferenceOptions options, List<GroupFit> local, List<Failure> failures) {
+        this.keys = keys;
+        this.options = options;
+        this.local = local;
+        this.failures = failures;
+    }
+
+    static GroupFits of(Glm glm, Groups groups, InferenceOptions options) {
+        options.requireSuitable(glm);
+        String[] columns = glm.modelColumns(groups.table().names(), groups.keys()).stream()
+                .map(groups.table()::resolve)
+                .distinct()
+                .toArray(String[]::new);
+        List<GroupFit> local = groups.map(
+                group -> GroupFit.of(group, glm.fit(group.rows().select(columns)), options),
+                GroupFit::failed,
+                GroupFitCodec.CODEC);
+        List<Failure> mine =
+                local.stream().flatMap(fit -> fit.failure().stream()).toList();
+        return new GroupFits(groups.summarise(), options, local, groups.gatherFailures(mine));
+    }
+
+    /** This rank's groups, in key order. */
+    public List<GroupFit> local() {
+        return local;
+    }
+
+    /** The number of groups on all ranks together. */
+    public long count() {
+        return keys.rowCount();
+    }
+
+    /** How many of them have this status. Collective. */
+    public long count(Status status) {
+        long mine = local.stream()
+                .filter(fit -> fit.status().equals(status.toString()))
+                .count();
+        return keys.communicator().allreduce(mine, Op.SUM);
+    }
+
+    /** The groups of all ranks that could not be fitted, in key order. */
+    public List<Failure> failures() {
+        return failures;
+    }
+
+    /**
+     * A row for each group and term: the keys, {@code status}, the columns of {@link Inference#coefficients}, the
+     * measures of the group's fit, and a {@code message}. A group that failed has one row. Collective.
+     */
+    public Table table() {
+        return GroupFitTable.of(keys, local, options.coefficientColumns());
+    }
+
+    /** All groups' models, on every rank. Collective. */
+    public ModelSet models() {
+        Stream<JsonNode> entries = keys.communicator().allgatherStrings(storedEntries()).stream()
+                .flatMap(List::stream)
+                .map(ModelJson::parse);
+        return ModelSetJson.toSet(keys.names(), textKeys(), entries);
+    }
+
+    /** This rank's part of what {@link ModelSet#write} writes, so that no rank need hold all the models. Collective. */
+    public Part modelsPart() {
+        return JsonArrayPart.of(keys.communicator(), ModelSetJson.head(keys.names(), textKeys()), storedEntries());
+    }
+
+    /** This rank's part of a JSON object whose {@code groups} are each a {@code key} with its inference. Collective. */
+    public Part jsonPart() {
+        return JsonArrayPart.of(
+                keys.communicator(),
+                "{\"groups\":[\n",
+                local.stream().map(this::toJson).toList());
+    }
+
+    /** With every diagnosis and failure {@linkplain Summary#worded worded} for another front. */
+    public GroupFits worded(Function<Remedy, String> wording) {
+        return new GroupFits(
+                keys,
+                options,
+                local.stream().map(fit -> fit.worded(wording)).toList(),
+                failures.stream().map(failure -> failure.worded(wording)).toList());
+    }
+
+    private List<String> textKeys() {
+        return keys.names().stream()
+                .filter(key -> keys.column(key) instanceof TextColumn)
+                .toList();
+    }
+
+    private List<String> storedEntries() {
+        if (!options.keepsModels()) {
+            throw new TesseraException("These fits kept no models. Fit them again without withoutModels().");
+        }
+        return local.stream()
+                .map(fit -> ModelSetJson.entry(fit.key(), fit.status(), fit.storedModel()))
+                .toList();
+    }
+
+    private String toJson(GroupFit fit) {
+        return JsonOutput.line(json -> {
+            json.writeObjectFieldStart("key");
+            for (int k = 0; k < fit.key().size(); k++) {
+                json.writeStringField(keys.names().get(k), fit.key().get(k));
+            }
+            json.writeEndObject();
+            if (fit.inference().isPresent()) {
+                new InferenceJson(json).writeFields(fit.inference().get());
+            } else {
+                json.writeStringField("status", fit.status());
+                json.writeStringField("diagnosis", fit.failure().orElseThrow().cause());
+            }
+        });
+    }
+
+    @Override
+    public String toString() {
+        return "Fits of " + count() + " groups by " + String.join(", ", keys.names()) + ", of which " + failures.size()
+                + " failed";
+    }
+}

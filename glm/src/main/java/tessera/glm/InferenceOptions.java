@@ -1,0 +1,106 @@
+package tessera.glm;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tessera.comm.TesseraException;
+
+/** What to compute from a fit beside its summary. Immutable; start from {@link #DEFAULTS}, which adds nothing. */
+public final class InferenceOptions {
+    public static final InferenceOptions DEFAULTS = new InferenceOptions(EnumSet.noneOf(Choice.class), 0.95);
+
+    private enum Choice {
+        INTERVALS,
+        PROFILE,
+        RATIOS,
+        ANOVA,
+        COVARIANCE,
+        NO_MODELS
+    }
+
+    private final Set<Choice> choices;
+    private final double level;
+
+    private InferenceOptions(Set<Choice> choices, double level) {
+        this.choices = choices;
+        this.level = level;
+    }
+
+    /** With a Wald confidence interval for each coefficient, at a level of 0.95 unless another is given. */
+    public InferenceOptions withIntervals() {
+        return with(Choice.INTERVALS);
+    }
+
+    /** With confidence intervals at this level. */
+    public InferenceOptions withLevel(double other) {
+        Summary.requireLevel(other);
+        return new InferenceOptions(choices, other).withIntervals();
+    }
+
+    /** With intervals from the profile likelihood in place of Wald's. They take about ten fits for each coefficient. */
+    public InferenceOptions withProfileIntervals() {
+        return with(Choice.PROFILE).withIntervals();
+    }
+
+    /** With odds, risk, rate or hazard ratios and their intervals. The link must be logit, log or cloglog. */
+    public InferenceOptions withRatios() {
+        return with(Choice.RATIOS).withIntervals();
+    }
+
+    /** With the analysis of deviance, which takes a fit for each term. */
+    public InferenceOptions withAnova() {
+        return with(Choice.ANOVA);
+    }
+
+    /** With the covariance matrix of the coefficients. */
+    public InferenceOptions withCovariance() {
+        return with(Choice.COVARIANCE);
+    }
+
+    /** For fits by group that will not predict: keeps no models, each of which holds p² numbers. */
+    public InferenceOptions withoutModels() {
+        return with(Choice.NO_MODELS);
+    }
+
+    private InferenceOptions with(Choice choice) {
+        Set<Choice> more = EnumSet.of(choice);
+        more.addAll(choices);
+        return new InferenceOptions(more, level);
+    }
+
+    boolean keepsModels() {
+        return !choices.contains(Choice.NO_MODELS);
+    }
+
+    List<CoefficientColumn> coefficientColumns() {
+        return CoefficientColumn.of(choices.contains(Choice.INTERVALS), choices.contains(Choice.RATIOS));
+    }
+
+    /** Throws if no fit of this model could give what is asked. */
+    void requireSuitable(Glm glm) {
+        if (choices.contains(Choice.RATIOS) && glm.family().ratioName().isEmpty()) {
+            throw new TesseraException("Ratios need the logit, log or cloglog link, and this model has the "
+                    + glm.family().link() + " link.");
+        }
+        if (choices.contains(Choice.PROFILE) || choices.contains(Choice.ANOVA)) {
+            glm.requireMaximumLikelihood();
+        }
+    }
+
+    /** Collective. */
+    Inference infer(GlmFit fit) {
+        return new Inference(
+                fit.summary(),
+                choices.contains(Choice.INTERVALS) ? Optional.of(intervals(fit)) : Optional.empty(),
+                choices.contains(Choice.COVARIANCE) ? Optional.of(fit.covariance()) : Optional.empty(),
+                choices.contains(Choice.ANOVA) ? Optional.of(fit.anova()) : Optional.empty());
+    }
+
+    private Inference.Intervals intervals(GlmFit fit) {
+        boolean ratios = choices.contains(Choice.RATIOS);
+        return choices.contains(Choice.PROFILE)
+                ? new Inference.Intervals("profile", level, ratios, fit.profileIntervals(level))
+                : new Inference.Intervals("Wald", level, ratios, fit.summary().intervals(level));
+    }
+}
