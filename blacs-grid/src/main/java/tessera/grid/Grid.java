@@ -1,7 +1,10 @@
 package tessera.grid;
 
+import java.util.Objects;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.job.Settings;
+import tessera.comm.job.Settings.Shape;
 
 /**
  * The ranks of a communicator, arranged row by row in a rectangle, with the size of the square blocks in which matrices
@@ -12,8 +15,6 @@ public final class Grid {
 
     /** A matrix is tall when its rows outnumber its columns by this factor, and by the number of ranks. */
     private static final int TALL = 4;
-
-    private record Shape(int rows, int cols) {}
 
     private final Team column;
     private final int blockSize;
@@ -28,12 +29,9 @@ public final class Grid {
      * (such as {@code 2x3}) and {@code tessera.block} change these defaults; a lone rank ignores the first. Collective.
      */
     public static Grid of(Communicator world) {
-        String block = System.getProperty("tessera.block", Integer.toString(DEFAULT_BLOCK_SIZE));
-        if (!block.matches("[0-9]{1,9}")) {
-            throw new TesseraException("A block size is a whole number, such as 128, not '" + block + "'.");
-        }
-        Shape shape = defaultShape(world.size());
-        return of(world, shape.rows(), shape.cols(), Integer.parseInt(block));
+        Settings settings = Settings.current();
+        Shape shape = settings.grid() == null || world.size() == 1 ? squarest(world.size()) : settings.grid();
+        return of(world, shape.rows(), shape.cols(), Objects.requireNonNullElse(settings.block(), DEFAULT_BLOCK_SIZE));
     }
 
     /** A grid of the given shape, which must use every rank. Collective. */
@@ -48,15 +46,7 @@ public final class Grid {
         return new Grid(world.cached(new Shape(rows, cols), Team.class, () -> columnOf(world, cols)), blockSize);
     }
 
-    private static Shape defaultShape(int ranks) {
-        String asked = System.getProperty("tessera.grid");
-        if (asked != null && ranks > 1) {
-            if (!asked.matches("[0-9]{1,9}[xX][0-9]{1,9}")) {
-                throw new TesseraException("A grid shape is written like 2x3, not '" + asked + "'.");
-            }
-            String[] sides = asked.split("[xX]", 2);
-            return new Shape(Integer.parseInt(sides[0]), Integer.parseInt(sides[1]));
-        }
+    private static Shape squarest(int ranks) {
         int rows = (int) Math.sqrt(ranks);
         while (ranks % rows != 0) {
             rows--;

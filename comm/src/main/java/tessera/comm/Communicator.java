@@ -19,6 +19,9 @@ import tessera.comm.collective.ProcessGroup;
 import tessera.comm.collective.Reductions;
 import tessera.comm.collective.Round;
 import tessera.comm.collective.StartedBroadcast;
+import tessera.comm.job.BlasThreads;
+import tessera.comm.job.Settings;
+import tessera.comm.job.StandardOutput;
 import tessera.comm.message.Call.Kind;
 import tessera.comm.message.Envelope;
 import tessera.comm.message.Strings;
@@ -53,6 +56,11 @@ public final class Communicator {
         this.group = group;
     }
 
+    /** Runs a task as this rank's program. */
+    <T extends @Nullable Object> T run(Settings settings, Spmd.Task<T> task) throws Exception {
+        return settings.applyTo(() -> BlasThreads.forRank(local.resources.threads(), () -> task.run(this)));
+    }
+
     // --- This rank and its job ---------------------------------------------------------------------------------------
 
     /** This rank's number, from 0. */
@@ -65,10 +73,11 @@ public final class Communicator {
         return group.size;
     }
 
-    /** Prints a line to standard output if this is rank 0. */
+    /** Prints a line to standard output if this is rank 0. If it cannot be written, an error ends the job. */
     public void println(@Nullable Object line) {
         if (rank() == 0) {
             System.out.println(line);
+            StandardOutput.requireWritten(System.out);
         }
     }
 
@@ -137,8 +146,8 @@ public final class Communicator {
 
     /**
      * A communicator of this rank alone for one job among many, such as the fit of a group. Unlike {@link #alone} it shares
-     * no state with the rank's other communicators, so a second thread may use it, and it reports one BLAS thread, so
-     * results do not depend on the rank's share of the cores.
+     * no state with the rank's other communicators, so a second thread may use it. It reports one BLAS thread, which is
+     * what the task farm and the groups give their functions.
      */
     public Communicator isolated() {
         return local.isolated();

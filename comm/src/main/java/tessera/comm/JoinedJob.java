@@ -21,7 +21,7 @@ final class JoinedJob {
     private JoinedJob() {}
 
     /** Returns the job's exit status if the ranks end in order, and otherwise ends the process. */
-    static int run(Launch launch, String[] args, Spmd.Task<Integer> task) {
+    static int run(Settings settings, Launch launch, String[] args, Spmd.Task<Integer> task) {
         var cleanups = new Cleanups(true);
         try (var watchdog = Watchdog.start(cleanups)) {
             Optional<List<ProcessHandle>> launchers = Optional.empty();
@@ -29,22 +29,22 @@ final class JoinedJob {
                     MpiLauncher.detect(System.getenv()).filter(_ -> launch.kind() == Launch.Kind.MPI);
             if (mpi.isEmpty() || !mpi.get().endsJobOnDeath()) {
                 launchers = Optional.of(mpi.isEmpty() ? MpjWire.starters() : List.of());
-                Duration limit = Settings.silence().multipliedBy(5);
+                Duration limit = settings.silence().multipliedBy(5);
                 watchdog.set(limit, "Not all ranks joined the job within " + limit.toSeconds() + " s.");
             }
-            Wire wire = mpi.isPresent() ? MpiWire.join(mpi.get()) : MpjWire.join(args);
-            var supervisor = new Supervisor(wire, cleanups, watchdog, launchers);
-            return supervisor.run(() -> runRank(wire, supervisor, cleanups, task));
+            Wire wire = mpi.isPresent() ? MpiWire.join(mpi.get(), settings.mpiLibrary()) : MpjWire.join(args);
+            var supervisor = new Supervisor(settings, wire, cleanups, watchdog, launchers);
+            return supervisor.run(() -> runRank(settings, wire, supervisor, cleanups, task));
         }
     }
 
-    private static int runRank(Wire wire, Supervisor supervisor, Cleanups cleanups, Spmd.Task<Integer> task)
+    private static int runRank(Settings settings, Wire wire, Supervisor supervisor, Cleanups cleanups, Spmd.Task<Integer> task)
             throws Exception {
         WireTransport transport = supervisor.transport();
-        var setup = new LocalRank(transport, new Collectives(), Resources.ofThreads(1), cleanups);
-        var placement = new Placement(new Communicator(setup, ProcessGroup.setup(setup.endpoint)), wire.host());
+        var setup = new LocalRank(transport, new Collectives(), Resources.ofThreads(settings, 1), cleanups);
+        var placement = new Placement(new Communicator(setup, ProcessGroup.setup(setup.endpoint)), wire.host(), settings);
         supervisor.watch(placement.neighbours);
         Collectives collectives = wire.collectives(transport, placement.crowded, placement.check);
-        return task.run(new LocalRank(transport, collectives, placement.resources, cleanups).newWorld());
+        return new LocalRank(transport, collectives, placement.resources, cleanups).newWorld().run(settings, task);
     }
 }

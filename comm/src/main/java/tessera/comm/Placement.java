@@ -15,13 +15,13 @@ import tessera.comm.supervision.Neighbour;
 /** Where the ranks of a job with several processes live, as one of them sees it. */
 final class Placement {
     /** @param cpus the processors that the rank is bound to; ranks with the same ones share its {@code cores} */
-    private record Seat(String host, long pid, long started, String cpus, int cores, boolean check) {
+    private record Location(String host, long pid, long started, String cpus, int cores, boolean check) {
         List<String> encode() {
             return List.of(host, "" + pid, "" + started, cpus, "" + cores, "" + check);
         }
 
-        static Seat decode(List<String> words) {
-            return new Seat(
+        static Location decode(List<String> words) {
+            return new Location(
                     words.get(0),
                     Long.parseLong(words.get(1)),
                     Long.parseLong(words.get(2)),
@@ -41,37 +41,37 @@ final class Placement {
     final boolean check;
 
     /** Collective. */
-    Placement(Communicator world, String host) {
+    Placement(Communicator world, String host, Settings settings) {
         var process = ProcessHandle.current();
         int cores = Runtime.getRuntime().availableProcessors();
-        var mine = new Seat(host, process.pid(), started(process), allowedCpus(), cores, Settings.check());
-        List<Seat> seats =
-                world.allgatherStrings(mine.encode()).stream().map(Seat::decode).toList();
-        List<Seat> node = seats.stream().filter(seat -> seat.host.equals(host)).toList();
+        var mine = new Location(host, process.pid(), started(process), allowedCpus(), cores, settings.check());
+        List<Location> locations =
+                world.allgatherStrings(mine.encode()).stream().map(Location::decode).toList();
+        List<Location> node = locations.stream().filter(location -> location.host.equals(host)).toList();
         int inProcess =
-                (int) node.stream().filter(seat -> sameProcess(seat, mine)).count();
+                (int) node.stream().filter(location -> sameProcess(location, mine)).count();
         int sharers =
-                (int) node.stream().filter(seat -> seat.cpus.equals(mine.cpus)).count();
-        int nodeCores = node.stream().collect(Collectors.toMap(Seat::cpus, Seat::cores, Math::max)).values().stream()
+                (int) node.stream().filter(location -> location.cpus.equals(mine.cpus)).count();
+        int nodeCores = node.stream().collect(Collectors.toMap(Location::cpus, Location::cores, Math::max)).values().stream()
                 .mapToInt(count -> count)
                 .sum();
-        resources = Resources.of(inProcess, node.size(), cores / sharers, seats.indexOf(node.getFirst()), nodeCores);
+        resources = Resources.of(settings, inProcess, node.size(), cores / sharers, locations.indexOf(node.getFirst()), nodeCores);
         crowded = world.any(sharers > cores);
-        check = seats.stream().anyMatch(Seat::check);
-        neighbours = IntStream.range(0, seats.size())
-                .filter(r -> r != world.rank() && seats.get(r).host.equals(host))
+        check = locations.stream().anyMatch(Location::check);
+        neighbours = IntStream.range(0, locations.size())
+                .filter(r -> r != world.rank() && locations.get(r).host.equals(host))
                 .boxed()
-                .flatMap(r -> visible(seats.get(r)).map(other -> new Neighbour(r, other)).stream())
+                .flatMap(r -> visible(locations.get(r)).map(other -> new Neighbour(r, other)).stream())
                 .toList();
     }
 
-    private static boolean sameProcess(Seat a, Seat b) {
+    private static boolean sameProcess(Location a, Location b) {
         return a.pid == b.pid && a.started == b.started;
     }
 
     /** In another container, the same number may stand for another process or none. */
-    private static Optional<ProcessHandle> visible(Seat seat) {
-        return ProcessHandle.of(seat.pid).filter(process -> started(process) == seat.started);
+    private static Optional<ProcessHandle> visible(Location location) {
+        return ProcessHandle.of(location.pid).filter(process -> started(process) == location.started);
     }
 
     private static long started(ProcessHandle process) {

@@ -22,12 +22,15 @@ final class ProfiledRun {
 
     /** Runs a task, and adds it to the rank's profile. Collective. */
     static <T extends @Nullable Object> T record(Communicator world, Spmd.Task<T> task) throws Exception {
-        if (!Settings.profile() && Settings.trace().isEmpty()) {
+        Path trace = Settings.current().trace();
+        if (!Settings.current().profile() && trace == null) {
             return task.run(world);
         }
         Profiler profiler = world.local.profiler;
         if (profiler == null) {
-            Settings.trace().ifPresent(file -> world.onRoot(() -> target(file)));
+            if (trace != null) {
+                world.onRoot(() -> target(trace));
+            }
             profiler = new Profiler(world.local.endpoint.counters);
             world.local.profiler = profiler;
         }
@@ -47,15 +50,16 @@ final class ProfiledRun {
         }
         profiler.close();
         world.local.profiler = null;
-        if (Settings.profile()) {
+        if (Settings.current().profile()) {
             gather(world, ProfileTable.rows(profiler, world.rank()))
                     .ifPresent(rows -> System.err.print(ProfileTable.join(rows)));
         }
-        Settings.trace().ifPresent(file -> {
+        Path trace = Settings.current().trace();
+        if (trace != null) {
             List<String> events =
                     gather(world, Timeline.events(profiler, world.rank())).orElse(List.of());
-            world.onRoot(() -> write(target(file), events, world));
-        });
+            world.onRoot(() -> write(target(trace), events, world));
+        }
     }
 
     /** All ranks' strings, on rank 0. */

@@ -1,5 +1,6 @@
 package tessera.comm;
 
+import java.util.Objects;
 import tessera.comm.job.Settings;
 
 /**
@@ -13,15 +14,15 @@ import tessera.comm.job.Settings;
  */
 public record Resources(long heapBytes, int threads, int ranksOnNode, int node, int coresOnNode) {
     /** For ranks that are all threads of this process. */
-    static Resources ofThreads(int ranks) {
+    static Resources ofThreads(Settings settings, int ranks) {
         int cores = Runtime.getRuntime().availableProcessors();
-        return of(ranks, ranks, cores / ranks, 0, cores);
+        return of(settings, ranks, ranks, cores / ranks, 0, cores);
     }
 
-    static Resources of(int ranksInProcess, int ranksOnNode, int cores, int node, int coresOnNode) {
+    static Resources of(Settings settings, int ranksInProcess, int ranksOnNode, int cores, int node, int coresOnNode) {
         return new Resources(
                 Runtime.getRuntime().maxMemory() / ranksInProcess,
-                Settings.threads().orElse(Math.max(1, cores)),
+                Objects.requireNonNullElse(settings.threads(), Math.max(1, cores)),
                 ranksOnNode,
                 node,
                 coresOnNode);

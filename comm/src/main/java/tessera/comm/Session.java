@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.collective.Collectives;
 import tessera.comm.embedded.EmbeddedWorld;
 import tessera.comm.job.Faults;
+import tessera.comm.job.Settings;
 
 /**
  * Embedded ranks that run one task after another on the same communicators, so that what a task builds on them can be
@@ -15,18 +16,20 @@ import tessera.comm.job.Faults;
  */
 public final class Session {
     private final List<Communicator> worlds;
+    private final Settings settings;
     private final boolean ownsProcess;
     private EmbeddedWorld job;
     private boolean used;
 
     public Session(int ranks) {
-        this(ranks, false);
+        this(Settings.current(), ranks, false);
     }
 
-    private Session(int ranks, boolean ownsProcess) {
+    Session(Settings settings, int ranks, boolean ownsProcess) {
+        this.settings = settings;
         this.ownsProcess = ownsProcess;
         job = new EmbeddedWorld(ranks, ownsProcess);
-        worlds = newWorlds(job, Resources.ofThreads(ranks));
+        worlds = newWorlds(job, Resources.ofThreads(settings, ranks));
     }
 
     private static List<Communicator> newWorlds(EmbeddedWorld job, Resources resources) {
@@ -41,7 +44,7 @@ public final class Session {
      * is stopped, and a task that calls {@code System.exit} ends it with status 1.
      */
     public static Session owningProcess(int ranks) {
-        return new Session(ranks, true);
+        return new Session(Settings.current(), ranks, true);
     }
 
     /**
@@ -80,7 +83,7 @@ public final class Session {
         }
         used = true;
         List<T> values = new ArrayList<>(Collections.nCopies(worlds.size(), null));
-        job.run(rank -> values.set(rank, task.run(worlds.get(rank))));
+        job.run(rank -> values.set(rank, worlds.get(rank).run(settings, task)));
         return Collections.unmodifiableList(values);
     }
 

@@ -1,14 +1,13 @@
 package tessera.comm;
 
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.job.FailureReport;
 import tessera.comm.job.Launch;
-import tessera.comm.job.Pause;
 import tessera.comm.job.Settings;
 import tessera.comm.job.SharedRefusal;
+import tessera.comm.job.StandardOutput;
 import tessera.comm.mpj.MpjWire;
 
 /**
@@ -17,11 +16,13 @@ import tessera.comm.mpj.MpjWire;
  * <p>Embedded ranks are threads: they share statics and captured variables, and the code around {@link #run} runs once.
  * Under an outside launcher it runs once per rank, and a process can call {@link #run} only once.
  *
- * <p>System properties:
+ * <p>A job reads these system properties once, when it starts:
  *
  * <ul>
  *   <li>{@code tessera.ranks}: the number of embedded ranks; by default the cores that the process may use.
  *   <li>{@code tessera.threads}: BLAS threads per rank; by default the rank's share of the cores.
+ *   <li>{@code tessera.grid} and {@code tessera.block}: the default process grid, such as {@code 2x3}, and its block size.
+ *   <li>{@code tessera.blas}: the path of a BLAS to use in place of the bundled one, or {@code java}.
  *   <li>{@code tessera.brief}: if true, a {@link TesseraException} that ends the job is shown without its stack trace.
  *   <li>{@code tessera.check}: if true, ranks compare their calls before each collective that an MPI library runs.
  *   <li>{@code tessera.profile}: if true, a table of where the time went follows on standard error.
@@ -47,7 +48,8 @@ public final class Spmd {
 
     /**
      * Runs {@code program} on every rank, and returns when all have finished. If a rank fails, it shows the first cause
-     * once on standard error and ends the process with status 1. See also {@link Communicator#setExitStatus}.
+     * once on standard error and ends the process with status 1. So it does if a write to standard output
+     * has failed. See also {@link Communicator#setExitStatus}.
      *
      * @param args the arguments of {@code main}; the program gets them without those that a launcher added
      */
@@ -56,15 +58,12 @@ public final class Spmd {
         Task<Integer> task = world -> runRank(world, program, launch);
         int status;
         try {
-            status = launch.kind() == Launch.Kind.EMBEDDED ? runEmbedded(task) : JoinedJob.run(launch, args, task);
+            Settings settings = Settings.current();
+            status = launch.kind() == Launch.Kind.EMBEDDED
+                    ? runEmbedded(settings, launch, task)
+                    : StandardOutput.exitStatus(JoinedJob.run(settings, launch, args, task), launch);
         } catch (TesseraException refusal) {
-            if (launch.rank() > 0) {
-                // Rank 0 probably refuses too, and must get to say why before the launcher ends the job.
-                Pause.of(Duration.ofSeconds(2));
-            }
-            if (launch.rank() == 0 || !(refusal instanceof SharedRefusal)) {
-                System.err.println(refusal.getMessage());
-            }
+            launch.showOnce(launch.rank() > 0 && refusal instanceof SharedRefusal ? "" : refusal.getMessage());
             status = 1;
         }
         if (status != 0) {
@@ -82,17 +81,17 @@ public final class Spmd {
         return status;
     }
 
-    private static int runEmbedded(Task<Integer> task) {
+    private static int runEmbedded(Settings settings, Launch launch, Task<Integer> task) {
         if (MpjWire.startedThisProcess()) {
             throw new TesseraException("MPJ Express started this program, but Spmd.run was not given the arguments of"
                     + " main, by which the ranks find each other. Write main(String[] args) and Spmd.run(args, ...).");
         }
-        var session = Session.owningProcess(Settings.ranks());
+        var session = new Session(settings, settings.rankCount(), true);
         List<Integer> statuses = session.attempt(task);
         if (session.faults().isEmpty()) {
-            return Collections.max(statuses);
+            return StandardOutput.exitStatus(Collections.max(statuses), launch);
         }
-        System.err.println(FailureReport.report(session.faults().failures(), statuses.size()));
+        FailureReport.show(FailureReport.report(session.faults().failures(settings), statuses.size()));
         return 1;
     }
 

@@ -225,7 +225,7 @@ class FailureTest {
         "MPICH, OTHER_ROOT, true, 'with root 0, but rank 1 called broadcast of 1 long with root 1'",
         "OPENMPI, OTHER_COLLECTIVE, false, rank 1 waits in barrier",
         "OPENMPI, OTHER_ORDER, false, in another order",
-        "OPENMPI, OTHER_ROOT, false, Run with --check"
+        "OPENMPI, OTHER_ROOT, false, To see where"
     })
     void ranksThatDisagree(Launcher launcher, Mishap mishap, boolean check, String cause) throws Exception {
         assertFails(launcher, mishap, cause, "-Dtessera.check=" + check);

@@ -88,7 +88,7 @@ public final class DdMatrix {
         }
         this.grid = grid;
         this.view = view;
-        Backend.get().useThreads(grid.world().resources().threads());
+        var _ = Backend.get(); // All ranks refuse an unusable BLAS alike, also those that will never call it.
     }
 
     // --- Creating matrices -------------------------------------------------------------------------------------------

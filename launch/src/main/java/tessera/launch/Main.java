@@ -7,6 +7,8 @@ import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import tessera.comm.job.Launch;
+import tessera.comm.job.StandardOutput;
 import tessera.launch.command.ApplyCommand;
 import tessera.launch.command.ConvertCommand;
 import tessera.launch.command.DescribeCommand;
@@ -66,13 +68,22 @@ public final class Main {
     Main() {}
 
     public static void main(String[] args) {
-        String rehearsal = System.getProperty(Rehearsal.FOLDER);
-        int status = rehearsal == null
+        String training = System.getProperty(TrainingRun.FOLDER);
+        int status = training == null
                 ? new Frame(new Main(), Runner.SPMD).execute(args)
-                : Rehearsal.run(Path.of(rehearsal));
+                : TrainingRun.run(Path.of(training));
         // Success just returns: a program's own threads may still be at work, or other ranks in this process.
         if (status != 0) {
             System.exit(status);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> failIfOutputIsLost(Launch.detect(args))));
+    }
+
+    /** For what those threads print. */
+    private static void failIfOutputIsLost(Launch launch) {
+        int status = StandardOutput.exitStatus(0, launch);
+        if (status != 0) {
+            Runtime.getRuntime().halt(status);
         }
     }
 

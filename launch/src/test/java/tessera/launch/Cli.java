@@ -6,9 +6,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Stream;
 import tessera.comm.Spmd;
+import tessera.comm.job.Settings;
 import tessera.launch.frame.Frame;
 
 /** Runs {@code tessera} for a test. Arguments may be paths, numbers or anything else that prints as meant. */
@@ -42,7 +44,7 @@ public final class Cli {
             System.setOut(new PrintStream(out, true, UTF_8));
             System.setErr(new PrintStream(err, true, UTF_8));
             var frame = new Frame(
-                    main, (_, body) -> Collections.max(Spmd.local(Integer.getInteger("tessera.ranks", 2), body)));
+                    main, (_, body) -> Collections.max(Spmd.local(Objects.requireNonNullElse(Settings.current().ranks(), 2), body)));
             int status = frame.execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
             return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
         } finally {

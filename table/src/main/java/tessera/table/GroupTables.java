@@ -11,6 +11,7 @@ import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.comm.farm.Codec;
 import tessera.comm.farm.Failure;
+import tessera.comm.job.Settings;
 
 /** One run of {@link Groups#apply}: a table for each group, and the joining of them into one. */
 final class GroupTables {
@@ -28,7 +29,7 @@ final class GroupTables {
         packing = new Packing(table.columns());
         outputs = groups.map(
                         group -> succeeded(function.apply(group)),
-                        (group, failure) -> output(fallback.apply(group, failure.cause()), Optional.of(failure)),
+                        (group, failure) -> output(fallback.apply(group, failure.worded(Settings.current().wording()).problem()), Optional.of(failure)),
                         new Codec<>(output -> output.pack(packing), bytes -> GroupOutput.unpack(bytes, packing)))
                 .toArray(GroupOutput[]::new);
     }

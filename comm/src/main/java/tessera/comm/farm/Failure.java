@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.job.Settings;
 import tessera.comm.message.RemedyCodec;
 
 /**
@@ -92,7 +93,7 @@ public record Failure(String key, String problem, List<Remedy> remedies) {
     /** A heading such as "2 of 50 groups failed:", and a line for each failure. */
     public static String list(List<Failure> failures, long total, String noun) {
         return failures.stream()
-                .map(failure -> "\n  " + failure)
+                .map(failure -> "\n  " + failure.worded(Settings.current().wording()))
                 .collect(Collectors.joining("", failures.size() + " of " + total + " " + noun + " failed:", ""));
     }
 

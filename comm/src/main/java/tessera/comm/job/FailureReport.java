@@ -5,6 +5,8 @@ import java.io.StringWriter;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 
 /**
@@ -20,20 +22,32 @@ public record FailureReport(int rank, String summary, String detail) {
     /** Keeps a failure within a frame, at three bytes for each character. */
     private static final int MAX_CHARS = 9000;
 
-    static FailureReport of(int rank, Throwable cause) {
-        return new FailureReport(rank, Integer.toString(cause.toString().hashCode()), describe(cause));
+    static FailureReport of(int rank, Throwable cause, Settings settings) {
+        return StandardOutput.isFailure(cause)
+                ? of(StandardOutput.reason())
+                : new FailureReport(rank, Integer.toString(cause.toString().hashCode()), describe(cause, settings));
     }
 
     public static FailureReport of(String message) {
         return new FailureReport(WHOLE_JOB, "", message);
     }
 
-    private static String describe(Throwable cause) {
-        if (Settings.brief() && cause instanceof TesseraException) {
-            return String.valueOf(cause.getMessage());
+    /** Prints a report on standard error. An empty one stands for a failure that needs no words. */
+    public static void show(String report) {
+        if (!report.isEmpty()) {
+            System.err.println(report);
+            System.err.flush();
         }
-        if (Settings.brief() && cause instanceof OutOfMemoryError) {
-            return "Out of memory (" + cause.getMessage() + "). Raise --memory, or use more nodes.";
+    }
+
+    private static String describe(Throwable cause, Settings settings) {
+        if (settings.brief() && cause instanceof TesseraException known) {
+            return settings.explain(known);
+        }
+        if (settings.brief() && cause instanceof OutOfMemoryError) {
+            return settings.explain(new TesseraException(
+                    "Out of memory (" + cause.getMessage() + "). Use more nodes, or more memory.",
+                    Remedy.of(JobOption.MEMORY).when("For a larger heap")));
         }
         var trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));

@@ -37,9 +37,9 @@ public final class Faults {
         return count == 0;
     }
 
-    public synchronized List<FailureReport> failures() {
+    public synchronized List<FailureReport> failures(Settings settings) {
         return IntStream.range(0, count)
-                .mapToObj(k -> FailureReport.of(ranks[k], Objects.requireNonNull(causes[k])))
+                .mapToObj(k -> FailureReport.of(ranks[k], Objects.requireNonNull(causes[k]), settings))
                 .toList();
     }
 

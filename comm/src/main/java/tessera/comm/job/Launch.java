@@ -1,5 +1,6 @@
 package tessera.comm.job;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -38,6 +39,17 @@ public record Launch(Kind kind, int rank, List<String> programArguments) {
         return MpiLauncher.detect(environment)
                 .map(launcher -> new Launch(Kind.MPI, launcher.rank(), args))
                 .orElse(new Launch(Kind.EMBEDDED, 0, args));
+    }
+
+    /**
+     * Shows why this process is about to end, unless the reason is empty. Rank 0 probably has the same reason, so the others
+     * first give it time to speak and end the job.
+     */
+    public void showOnce(String reason) {
+        if (rank > 0) {
+            Pause.of(Duration.ofSeconds(2));
+        }
+        FailureReport.show(reason);
     }
 
     /** MPJ puts a number, a configuration and the device's name before the program's arguments; hybdev five more. */

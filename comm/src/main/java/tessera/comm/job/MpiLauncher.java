@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an MPI launcher has told this process through its environment.
@@ -56,10 +57,9 @@ public record MpiLauncher(int rank, OptionalInt size, boolean openMpi, boolean r
     }
 
     /** The libraries to try, in order: the one named by the user, or those beside the launcher, then on the system's path. */
-    public List<String> libraries() {
-        Optional<String> chosen = Settings.mpiLibrary();
-        if (chosen.isPresent()) {
-            return List.of(chosen.get());
+    public List<String> libraries(@Nullable String chosen) {
+        if (chosen != null) {
+            return List.of(chosen);
         }
         List<String> names = openMpi ? OPEN_MPI : MPICH;
         List<String> candidates = new ArrayList<>();

@@ -15,7 +15,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import tessera.comm.JobOption;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 
@@ -67,8 +69,7 @@ final class MpiLibrary {
         void call(long... arguments) {
             int code = invoke(address, arguments);
             if (code != 0) {
-                throw new TesseraException(symbol + " failed: " + text("MPI_Error_string", code)
-                        + "\nIf the ranks may disagree on a collective, run with --check (-Dtessera.check=true).");
+                throw new TesseraException(symbol + " failed: " + text("MPI_Error_string", code) + ".", Remedy.of(JobOption.CHECK).when("If the ranks may disagree on a collective"));
             }
         }
     }

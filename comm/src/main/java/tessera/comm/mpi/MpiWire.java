@@ -42,13 +42,13 @@ public final class MpiWire implements Wire {
     }
 
     /** Joins the job, or refuses: tasks that ran on alone would each do all the work, and write the same files. */
-    public static MpiWire join(MpiLauncher launcher) {
+    public static MpiWire join(MpiLauncher launcher, @Nullable String library) {
         if (!launcher.reachable()) {
             throw new SharedRefusal(
                     "srun started " + launcher.size().orElse(0) + " tasks with no way to reach each"
                             + " other. Use srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH), or start one task with many cores.");
         }
-        var mpi = MpiLibrary.load(launcher.libraries());
+        var mpi = MpiLibrary.load(launcher.libraries(library));
         if (mpi.get("MPI_Initialized") != 0) {
             throw new SharedRefusal("Under MPI, a process can call Spmd.run only once. Do all the work in one call.");
         }

@@ -74,7 +74,7 @@ public final class MpjWire implements Wire {
         } catch (ReflectiveOperationException | LinkageError e) {
             throw new TesseraException(
                     "This process was started as a rank of an MPJ Express job, but MPJ's classes cannot be loaded (" + e
-                            + "). Check MPJ_HOME, or use --via mpj.",
+                            + "). Check MPJ_HOME, or let the tessera command start the ranks.",
                     e);
         }
     }

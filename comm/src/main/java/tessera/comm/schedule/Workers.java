@@ -7,6 +7,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import tessera.comm.TesseraException;
+import tessera.comm.job.BlasThreads;
+import tessera.comm.job.Settings;
 
 /** The threads that run a rank's jobs, and their way to have the rank's own thread do something for them. */
 final class Workers implements AutoCloseable {
@@ -20,6 +22,7 @@ final class Workers implements AutoCloseable {
     /** A message then waits, on average, a sixteenth of the time that it took to come. */
     private static final int NAPS_PER_GAP = 8;
 
+    private final Settings settings = Settings.current();
     private final ExecutorService threads;
     private final BlockingQueue<Runnable> errands = new ArrayBlockingQueue<>(BACKLOG);
     private long lastEvent = System.nanoTime();
@@ -34,11 +37,14 @@ final class Workers implements AutoCloseable {
                 .factory());
     }
 
-    /** Starts a job. What it throws is thrown again from {@link #serve}. */
+    /** Starts a job, with one BLAS thread. What it throws is thrown again from {@link #serve}. */
     void start(Runnable job) {
         threads.execute(() -> {
             try {
-                job.run();
+                settings.applyTo(() -> {
+                    BlasThreads.forTask(job);
+                    return true;
+                });
             } catch (RuntimeException | Error e) {
                 if (!threads.isShutdown()) {
                     post(() -> {

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.job.FailureReport;
+import tessera.comm.job.Settings;
 import tessera.comm.supervision.Signals.Kind;
 import tessera.comm.supervision.Signals.Signal;
 import tessera.comm.wire.RankState;
@@ -18,15 +19,16 @@ final class Coordinator {
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
     /**
-     * @param report the text for standard error, or empty if the job succeeded
+     * @param report the text for standard error, or empty if there is nothing to say
      * @param orderly whether every program has ended, so that the ranks can leave the library together
      */
-    record Verdict(int status, String report, boolean orderly) {
-        static Verdict failed(String report) {
-            return new Verdict(1, report, false);
+    record Verdict(int status, boolean failed, String report, boolean orderly) {
+        static Verdict failure(String report) {
+            return new Verdict(1, true, report, false);
         }
     }
 
+    private final Settings settings;
     private final Signals signals;
     private final int size;
     private final List<FailureReport> failures = new ArrayList<>();
@@ -39,7 +41,8 @@ final class Coordinator {
     private @Nullable GlobalSnapshot lastSnapshot;
     private @Nullable Verdict verdict;
 
-    Coordinator(Signals signals, int size) {
+    Coordinator(Settings settings, Signals signals, int size) {
+        this.settings = settings;
         this.signals = signals;
         this.size = size;
         this.states = new RankState[size];
@@ -68,9 +71,9 @@ final class Coordinator {
 
     private void judge(GlobalSnapshot snapshot) {
         if (snapshot.isFinished()) {
-            verdict = snapshot.leftover().map(Verdict::failed).orElse(new Verdict(status, "", true));
+            verdict = snapshot.leftover().map(settings::explain).map(Verdict::failure).orElse(new Verdict(status, false, "", true));
         } else if (lastSnapshot != null) {
-            verdict = snapshot.deadlockSince(lastSnapshot).map(Verdict::failed).orElse(null);
+            verdict = snapshot.deadlockSince(lastSnapshot).map(Verdict::failure).orElse(null);
         }
         lastSnapshot = snapshot;
         lastSnapshotAt = System.nanoTime();
@@ -84,7 +87,7 @@ final class Coordinator {
             boolean due = threw + returned == size
                     || failures.getFirst().rank() == FailureReport.WHOLE_JOB
                     || now - firstFailureAt > PATIENCE_NANOS;
-            return due ? Optional.of(new Verdict(1, FailureReport.report(failures, size), threw == size)) : Optional.empty();
+            return due ? Optional.of(new Verdict(1, true, FailureReport.report(failures, size), threw == size)) : Optional.empty();
         }
         if (verdict == null && answersDue == 0 && (returned == size || now - lastSnapshotAt > PATIENCE_NANOS)) {
             startSnapshot();

@@ -3,7 +3,6 @@ package tessera.comm.supervision;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import tessera.comm.job.Settings;
 import tessera.comm.wire.Wire;
 
 /**
@@ -28,17 +27,18 @@ final class FailureDetector {
     private final Wire wire;
     private final Signals signals;
     private final List<ProcessHandle> launchers;
-    private final Duration limit = Settings.silence();
+    private final Duration limit;
 
     /** Counted in this rank's own beats, so that a pause of the whole job is no silence. */
     private final long[] beatsSinceHeard;
 
     private volatile List<Neighbour> neighbours = List.of();
 
-    FailureDetector(Wire wire, Signals signals, List<ProcessHandle> launchers) {
+    FailureDetector(Wire wire, Signals signals, List<ProcessHandle> launchers, Duration limit) {
         this.wire = wire;
         this.signals = signals;
         this.launchers = launchers;
+        this.limit = limit;
         this.beatsSinceHeard = new long[wire.rank() == 0 ? wire.size() : 1];
     }
 

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
+import tessera.comm.TesseraException;
 import tessera.comm.message.Envelope;
 import tessera.comm.transport.Deadlock;
 import tessera.comm.wire.CollectiveLog;
@@ -24,7 +27,7 @@ record GlobalSnapshot(List<RankState> ranks) {
     }
 
     /** For a finished job: why it is no success. */
-    Optional<String> leftover() {
+    Optional<TesseraException> leftover() {
         boolean agree = members().values().stream()
                 .allMatch(members ->
                         members.stream().map(Member::entry).distinct().count() == 1
@@ -33,11 +36,13 @@ record GlobalSnapshot(List<RankState> ranks) {
                 .map(RankState::unreceived)
                 .filter(error -> !error.isEmpty())
                 .findFirst()
+                .map(TesseraException::new)
                 .or(() -> agree
                         ? Optional.empty()
-                        : Optional.of(
+                        : Optional.of(new TesseraException(
                                 "Ranks disagree: they called different collectives, in another order, or with different"
-                                        + " roots or counts. Run with --check (-Dtessera.check=true) to see where."));
+                                        + " roots or counts.",
+                                Remedy.of(JobOption.CHECK).when("To see where"))));
     }
 
     /** For each rank that others wait for, those about which the next snapshot should ask it. */

@@ -31,6 +31,7 @@ public final class Supervisor {
 
     private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
+    private final Settings settings;
     private final Wire wire;
     private final Cleanups cleanups;
     private final Watchdog watchdog;
@@ -50,15 +51,16 @@ public final class Supervisor {
     private long lastEventAt;
 
     /** @param launchers if present, the launcher ignores deaths, and these are its processes that must not die first */
-    public Supervisor(Wire wire, Cleanups cleanups, Watchdog watchdog, Optional<List<ProcessHandle>> launchers) {
+    public Supervisor(Settings settings, Wire wire, Cleanups cleanups, Watchdog watchdog, Optional<List<ProcessHandle>> launchers) {
+        this.settings = settings;
         this.wire = wire;
         this.cleanups = cleanups;
         this.watchdog = watchdog;
         this.signals = new Signals(wire);
         this.transport = new WireTransport(wire, cause -> faults.add(FailureReport.WHOLE_JOB, cause));
-        this.coordinator = wire.rank() == 0 ? new Coordinator(signals, wire.size()) : null;
+        this.coordinator = wire.rank() == 0 ? new Coordinator(settings, signals, wire.size()) : null;
         this.failureDetector = launchers
-                .map(processes -> new FailureDetector(wire, signals, processes))
+                .map(processes -> new FailureDetector(wire, signals, processes, settings.silence()))
                 .orElse(null);
     }
 
@@ -88,13 +90,13 @@ public final class Supervisor {
         } catch (RuntimeException | Error e) {
             faults.add(FailureReport.WHOLE_JOB, e);
             watchdog.set(ANSWER_TIME, null);
-            verdict = Verdict.failed(FailureReport.report(faults.failures(), wire.size()));
+            verdict = Verdict.failure(FailureReport.report(faults.failures(settings), wire.size()));
             if (!ending) {
                 verdict = announce(verdict);
             }
         }
         if (verdict.orderly()) {
-            watchdog.set(verdict.status() == 1 ? ANSWER_TIME : Settings.silence(), null);
+            watchdog.set(verdict.status() == 1 ? ANSWER_TIME : settings.silence(), null);
             wire.close();
         } else {
             wire.notifyLauncher();
@@ -151,10 +153,10 @@ public final class Supervisor {
             switch (beat().orElse(null)) {
                 case FailureDetector.Report loss -> report(FailureReport.of(loss.message()));
                 case FailureDetector.TakeOver loss -> {
-                    return announce(Verdict.failed(loss.message()));
+                    return announce(Verdict.failure(loss.message()));
                 }
                 case FailureDetector.Isolation loss -> {
-                    return leave(Verdict.failed(loss.message()));
+                    return leave(Verdict.failure(loss.message()));
                 }
                 case null -> {}
             }
@@ -191,7 +193,7 @@ public final class Supervisor {
             report(shutdown);
         } else if (!faults.isEmpty()) {
             if (reported == null) {
-                report(faults.failures().getFirst());
+                report(faults.failures(settings).getFirst());
             }
         } else if (returnedStatus >= 0 && !returnReported) {
             returnReported = true;
@@ -207,7 +209,7 @@ public final class Supervisor {
         lastBeatAt = System.nanoTime();
         if (reported == null) {
             // niodev blocks a send to a rank that does not read, and this thread with it.
-            watchdog.set(Settings.silence().plus(ANSWER_TIME), FailureDetector.silence("A rank", Settings.silence()));
+            watchdog.set(settings.silence().plus(ANSWER_TIME), FailureDetector.silence("A rank", settings.silence()));
         }
         return failureDetector.beat();
     }
@@ -223,11 +225,11 @@ public final class Supervisor {
 
     /** Shows the verdict, passes it on, and waits until all ranks have cleaned up. */
     private Verdict announce(Verdict verdict) {
-        boolean failed = !verdict.report().isEmpty();
+        boolean failed = verdict.failed();
         show(verdict);
         beginEnding(failed);
         signals.sendToAll(Kind.END, List.of("" + verdict.status(), "" + failed, "" + verdict.orderly()));
-        long deadline = System.nanoTime() + (failed ? ANSWER_TIME.dividedBy(2) : Settings.silence()).toNanos();
+        long deadline = System.nanoTime() + (failed ? ANSWER_TIME.dividedBy(2) : settings.silence()).toNanos();
         for (int due = wire.size() - 1; due > 0 && System.nanoTime() - deadline < 0; ) {
             Signal signal = signals.poll();
             if (signal == null) {
@@ -241,9 +243,9 @@ public final class Supervisor {
 
     private Verdict obey(Signal end) {
         List<String> words = end.words();
-        var verdict = new Verdict(Integer.parseInt(words.get(0)), "", Boolean.parseBoolean(words.get(2)));
+        var verdict = new Verdict(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)), "", Boolean.parseBoolean(words.get(2)));
         show(verdict);
-        beginEnding(Boolean.parseBoolean(words.get(1)));
+        beginEnding(verdict.failed());
         signals.send(end.from(), Kind.ENDED, List.of());
         while (!signals.isFlushed() && !wire.isBroken()) {
             var _ = signals.poll();
@@ -262,16 +264,13 @@ public final class Supervisor {
 
     private static void show(Verdict verdict) {
         System.out.flush();
-        if (!verdict.report().isEmpty()) {
-            System.err.println(verdict.report());
-            System.err.flush();
-        }
+        FailureReport.show(verdict.report());
     }
 
     private void beginEnding(boolean failed) {
         ending = true;
         lastEventAt = System.nanoTime();
-        watchdog.set(failed ? ANSWER_TIME.plusSeconds(1) : Settings.silence(), null);
+        watchdog.set(failed ? ANSWER_TIME.plusSeconds(1) : settings.silence(), null);
         transport.abort();
         if (failed) {
             cleanups.run();

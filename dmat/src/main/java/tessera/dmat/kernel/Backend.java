@@ -20,23 +20,26 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.comm.job.BlasThreads;
+import tessera.comm.job.Settings;
 
 /**
- * The BLAS and LAPACK of this process, loaded on first use. The system property {@code tessera.blas} names a site's
+ * The BLAS and LAPACK of this process, loaded on first use. The setting {@code tessera.blas} names a site's
  * library, or is {@code java} for netlib's Java code. Without it the choice is the bundled OpenBLAS; where none is
  * bundled, the system's library (Accelerate on macOS); and where nothing loads, the Java code, with a note on
  * standard error.
  */
 @SuppressWarnings("restricted") // Loading and calling a native library is this class's job.
 public final class Backend {
-    private static final String SETTING = "tessera.blas";
     private static final SymbolLookup NO_SYMBOLS = _ -> Optional.empty();
 
     /** netlib logs what it loads. The level lasts only while something holds the logger. */
     private static final Logger NETLIB_LOG = Logger.getLogger("dev.ludovic.netlib");
 
-    private static final Backend LOADED = load();
+    private static final @Nullable String ASKED = Settings.current().blas();
+    private static final Backend LOADED = load(ASKED);
 
     private final BLAS blas;
     private final LAPACK lapack;
@@ -49,14 +52,12 @@ public final class Backend {
         this.lapack = lapack;
         this.symbols = symbols;
         this.origin = origin;
-        useThreads(1);
     }
 
     /** The backend; throws if the site's library was asked for and did not load. */
     public static Backend get() {
-        String asked = LOADED.isNative() ? null : System.getProperty(SETTING);
-        if (asked != null && !asked.equals("java")) {
-            throw new TesseraException("Cannot use " + asked + " as the BLAS: " + LOADED.origin
+        if (ASKED != null && !LOADED.isNative() && !ASKED.equals("java")) {
+            throw new TesseraException("Cannot use " + ASKED + " as the BLAS: " + LOADED.origin
                     + ". Give the path of a shared library with the Fortran interface and 32-bit integers, such as"
                     + " /usr/lib64/libopenblas.so.0, or leave the setting out to use the bundled one.");
         }
@@ -80,30 +81,31 @@ public final class Backend {
         return text(symbols, "openblas_get_corename");
     }
 
-    /** Sets the number of threads in each BLAS call. The count holds for the whole process. */
-    public void useThreads(int count) {
-        if (threads.getAndSet(count) != count) {
+    /** The library has one count for the whole process. It changes when a job, or a run of tasks, makes its first call. */
+    private Backend withThreadsOfJob() {
+        int count = BlasThreads.current();
+        if (threads.get() != count && threads.getAndSet(count) != count) {
             symbols.find("openblas_set_num_threads")
                     .or(() -> symbols.find("MKL_Set_Num_Threads"))
                     .ifPresent(function -> call(function, FunctionDescriptor.ofVoid(JAVA_INT), count));
         }
+        return this;
     }
 
     /** Ask at each call. In a static field, a library that did not load would become an error of the class loader. */
     static BLAS blas() {
-        return get().blas;
+        return get().withThreadsOfJob().blas;
     }
 
     static LAPACK lapack() {
-        return get().lapack;
+        return get().withThreadsOfJob().lapack;
     }
 
-    private static Backend load() {
+    private static Backend load(@Nullable String asked) {
         NETLIB_LOG.setLevel(Level.OFF);
-        String asked = System.getProperty(SETTING);
         try {
             if (asked != null) {
-                return asked.equals("java") ? java("as " + SETTING + " asks") : from(Path.of(asked), asked);
+                return asked.equals("java") ? java("as tessera.blas asks") : from(Path.of(asked), asked);
             }
             if (!BundledOpenBlas.exists()) {
                 return new Backend(NativeBLAS.getInstance(), LAPACK.getInstance(), NO_SYMBOLS, "the system's library");

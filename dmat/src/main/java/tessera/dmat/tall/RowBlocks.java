@@ -1,7 +1,6 @@
 package tessera.dmat.tall;
 
 import tessera.comm.Communicator;
-import tessera.dmat.kernel.Backend;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
@@ -36,7 +35,6 @@ public interface RowBlocks {
 
     /** Visits this rank's rows in order, in blocks that stay in cache. */
     default void forEachBlock(Action action) {
-        Backend.get().useThreads(world().resources().threads());
         int height = Math.min(localRows(), height(cols()));
         Tile buffer = Tile.zeros(height, cols());
         for (int first = 0; first < localRows(); first += height) {

@@ -2,7 +2,7 @@ package tessera.launch.command;
 
 import picocli.CommandLine.Command;
 import tessera.comm.Communicator;
-import tessera.launch.doctor.Checkup;
+import tessera.launch.doctor.Diagnosis;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
@@ -15,11 +15,11 @@ import tessera.launch.frame.Terminal;
 public final class DoctorCommand extends RankCommand {
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        Checkup checkup;
+        Diagnosis diagnosis;
         try (var _ = terminal.progress("measuring")) {
-            checkup = Checkup.of(world);
+            diagnosis = Diagnosis.of(world);
         }
-        terminal.out().print(checkup.report());
+        terminal.out().print(diagnosis.report());
         return ExitStatus.DONE;
     }
 }

@@ -14,10 +14,11 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import tessera.launch.frame.ExitStatus;
+import tessera.launch.frame.Frame;
 import tessera.launch.frame.Ranks;
 import tessera.launch.frame.Subcommand;
 import tessera.launch.frame.UsageException;
-import tessera.launch.program.Program;
+import tessera.launch.program.UserProgram;
 
 /** {@code tessera run}: a user's own program. It starts the ranks itself, by calling {@code Spmd.run}. */
 @Command(
@@ -36,7 +37,7 @@ public final class RunCommand extends Subcommand {
             description = "The program's arguments.")
     private List<String> arguments = new ArrayList<>();
 
-    private @Nullable Program program;
+    private @Nullable UserProgram program;
 
     @Override
     protected void configure(CommandLine parser) {
@@ -45,21 +46,25 @@ public final class RunCommand extends Subcommand {
     }
 
     @Override
+    protected boolean runsUsersCode() {
+        return true;
+    }
+
+    @Override
     protected void prepare() {
         if (file.toString().startsWith("-")) {
             throw new UsageException("Unknown option: '" + file + "'. A program's own options go after its name.");
         }
-        program = Program.load(file);
+        program = UserProgram.load(file);
     }
 
     @Override
     protected ExitStatus execute(Ranks ranks) {
         try {
-            Objects.requireNonNull(program).run(ranks.argumentsFor(arguments));
+            Objects.requireNonNull(program).run(ranks.leaveToProgram(arguments));
             return ExitStatus.DONE;
         } catch (InvocationTargetException e) {
-            Objects.requireNonNullElse(e.getCause(), e).printStackTrace(System.err);
-            return ExitStatus.FAILED;
+            return Frame.crash(Objects.requireNonNullElse(e.getCause(), e));
         }
     }
 

@@ -31,6 +31,11 @@ public final class ShellCommand extends Subcommand {
     }
 
     @Override
+    protected boolean runsUsersCode() {
+        return true;
+    }
+
+    @Override
     protected void prepare() {
         if (script != null && (!Files.isReadable(script) || Files.isDirectory(script))) {
             throw new TesseraException("Cannot read the script " + script + ".");
@@ -41,8 +46,7 @@ public final class ShellCommand extends Subcommand {
     protected ExitStatus execute(Ranks ranks) {
         var shell = new Shell(script, prompt || (isInteractive() && StandardStreams.isTyped()));
         if (ranks.areEmbedded()) {
-            int cores = Runtime.getRuntime().availableProcessors();
-            return status(shell.runOnThreads(Integer.getInteger("tessera.ranks", cores)));
+            return status(shell.runOn(ranks.session()));
         }
         return ranks.run(world -> status(shell.runOn(world)));
     }

@@ -1,7 +1,7 @@
 package tessera.launch.doctor;
 
 import static java.util.Comparator.comparingDouble;
-import static tessera.launch.doctor.Checkup.format;
+import static tessera.launch.doctor.Diagnosis.format;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** What is missing or slow in a checkup, and the way to mend each. */
+/** What is missing or slow in a diagnosis, and the way to mend each. */
 final class Advice {
     /** OpenBLAS falls back on these when it does not know the processor. */
     private static final Set<String> OLDEST_KERNELS = Set.of("prescott", "katmai", "generic");
@@ -21,17 +21,17 @@ final class Advice {
 
     private static final double SLOW_BANDWIDTH = 0.5e9;
 
-    private final Checkup checkup;
-    private final List<Seat> seats;
+    private final Diagnosis diagnosis;
+    private final List<RankFacts> rankFacts;
     private final List<String> lines = new ArrayList<>();
 
-    private Advice(Checkup checkup) {
-        this.checkup = checkup;
-        this.seats = checkup.seats;
+    private Advice(Diagnosis diagnosis) {
+        this.diagnosis = diagnosis;
+        this.rankFacts = diagnosis.rankFacts;
     }
 
-    static List<String> on(Checkup checkup) {
-        var advice = new Advice(checkup);
+    static List<String> on(Diagnosis diagnosis) {
+        var advice = new Advice(diagnosis);
         boolean crowded = advice.onCores();
         advice.onMemory();
         advice.onArithmetic(crowded);
@@ -44,27 +44,27 @@ final class Advice {
 
     /** Returns whether ranks compete for cores, which would explain any slow measurement. */
     private boolean onCores() {
-        for (List<Seat> host : checkup.hosts().values()) {
-            int threads = host.stream().mapToInt(Seat::threads).sum();
-            Seat seat = host.getFirst();
+        for (List<RankFacts> host : diagnosis.hosts().values()) {
+            int threads = host.stream().mapToInt(RankFacts::threads).sum();
+            RankFacts facts = host.getFirst();
             // Ranks that are bound to cores of their own each see only those.
-            int cores = seat.cores()
-                    * (int) host.stream().map(Seat::cpus).distinct().count();
+            int cores = facts.cores()
+                    * (int) host.stream().map(RankFacts::cpus).distinct().count();
             if (threads > cores) {
                 return lines.add(format(
-                        "On %s, %d threads compete for %d cores. Lower -n or --threads.", seat.host(), threads, cores));
+                        "On %s, %d threads compete for %d cores. Lower -n or --threads.", facts.host(), threads, cores));
             }
         }
         return false;
     }
 
     private void onMemory() {
-        if (seats.stream().anyMatch(seat -> !seat.collector().equals("G1"))) {
+        if (rankFacts.stream().anyMatch(facts -> !facts.collector().equals("G1"))) {
             lines.add("Collectors other than G1 wait for every BLAS call. Start through the tessera script, or give"
                     + " java -XX:+UseG1GC.");
         }
-        checkup.hosts().values().stream()
-                .filter(host -> host.stream().mapToLong(Seat::heap).sum()
+        diagnosis.hosts().values().stream()
+                .filter(host -> host.stream().mapToLong(RankFacts::heap).sum()
                         > host.getFirst().memory())
                 .findFirst()
                 .ifPresent(host -> lines.add("On " + host.getFirst().host() + ", the heaps add up to more than the"
@@ -72,14 +72,14 @@ final class Advice {
     }
 
     private void onArithmetic(boolean crowded) {
-        Seat slowest = Collections.min(seats, comparingDouble(Seat::gflops));
-        Seat fastest = Collections.max(seats, comparingDouble(Seat::gflops));
-        if (seats.stream().anyMatch(seat -> !seat.nativeBlas())) {
+        RankFacts slowest = Collections.min(rankFacts, comparingDouble(RankFacts::gflops));
+        RankFacts fastest = Collections.max(rankFacts, comparingDouble(RankFacts::gflops));
+        if (rankFacts.stream().anyMatch(facts -> !facts.nativeBlas())) {
             lines.add("No native BLAS is in use, so arithmetic is about ten times slower. Loading one needs a scratch"
                     + " folder that allows execution: set TMPDIR if " + System.getProperty("java.io.tmpdir")
                     + " does not. Where none is bundled, install OpenBLAS and give its path to --blas.");
-        } else if (seats.stream()
-                .anyMatch(seat -> OLDEST_KERNELS.contains(seat.kernel().toLowerCase(Locale.ROOT)))) {
+        } else if (rankFacts.stream()
+                .anyMatch(facts -> OLDEST_KERNELS.contains(facts.kernel().toLowerCase(Locale.ROOT)))) {
             lines.add("OpenBLAS did not recognise the processor. Set OPENBLAS_CORETYPE, such as to Haswell or SkylakeX,"
                     + " or give a newer library to --blas.");
         } else if (!crowded && fastest.gflops() < SLOW_GFLOPS * fastest.threads()) {
@@ -89,18 +89,18 @@ final class Advice {
             lines.add(format(
                     "Rank %d on %s multiplies at under half the rate of the fastest, and all will wait for it. Look for"
                             + " other work on that host, or leave it out.",
-                    seats.indexOf(slowest), slowest.host()));
+                    rankFacts.indexOf(slowest), slowest.host()));
         }
     }
 
     private void onMessages() {
-        if (!(checkup.latency > SLOW_LATENCY || checkup.bandwidth < SLOW_BANDWIDTH)) {
+        if (!(diagnosis.latency > SLOW_LATENCY || diagnosis.bandwidth < SLOW_BANDWIDTH)) {
             return;
         }
-        if (checkup.transport.startsWith("MPJ")) {
+        if (diagnosis.transport.startsWith("MPJ")) {
             lines.add("Messages are slow. Embedded ranks on one host, or native MPI on several, are faster than MPJ"
                     + " Express.");
-        } else if (checkup.hosts().size() > 1) {
+        } else if (diagnosis.hosts().size() > 1) {
             lines.add("Messages between hosts are as slow as Ethernet. If the cluster has a faster fabric, load the"
                     + " site's MPI module so that its launcher and library are used.");
         } else {
@@ -109,9 +109,9 @@ final class Advice {
     }
 
     private void onLaunchers() {
-        if (checkup.transport.equals("embedded") && checkup.mpirun.isEmpty()) {
+        if (diagnosis.transport.equals("embedded") && diagnosis.mpirun.isEmpty()) {
             lines.add("To use more than one host, install Open MPI or MPICH (Debian: openmpi-bin) or load your site's"
-                    + " MPI module" + (checkup.mpjHome.isEmpty() ? "; or install MPJ Express and set MPJ_HOME." : "."));
+                    + " MPI module" + (diagnosis.mpjHome.isEmpty() ? "; or install MPJ Express and set MPJ_HOME." : "."));
         }
     }
 }

@@ -3,18 +3,22 @@ package tessera.launch.frame;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.comm.job.Launch;
+import tessera.comm.job.Settings;
+import tessera.comm.job.Settings.Shape;
 import tessera.launch.start.Installation;
 import tessera.launch.start.Via;
 
-/** The options that every command takes. The libraries learn of them through system properties. */
+/** The options that every command takes. */
 @Heading("Ranks and diagnosis")
 final class CommonOptions {
     @Option(
@@ -126,45 +130,34 @@ final class CommonOptions {
         }
     }
 
-    void publish() {
-        set("tessera.ranks", askedRanks());
-        set("tessera.grid", grid);
-        set("tessera.block", block);
-        set("tessera.threads", threads);
-        set("tessera.blas", blas);
-        set("tessera.profile", profile ? true : null);
-        set("tessera.trace", trace);
-        set("tessera.verbose", verbose ? true : null);
-        set("tessera.check", check ? true : null);
+    /** The job's settings: these options, over any system properties that the JVM was given. */
+    Settings settings(Function<Remedy, String> wording) {
+        Settings given = Settings.current();
+        return new Settings(
+                or(askedRanks(), given.ranks()),
+                or(threads, given.threads()),
+                or(grid, given.grid()),
+                or(block, given.block()),
+                or(blas, given.blas()),
+                check || given.check(),
+                profile || given.profile(),
+                or(trace, given.trace()),
+                !verbose,
+                given.silence(),
+                given.mpiLibrary(),
+                wording);
     }
 
-    private static void set(String property, @Nullable Object value) {
-        if (value != null) {
-            System.setProperty(property, value.toString());
-        }
-    }
-
-    record Shape(int rows, int columns) {
-        int ranks() {
-            return rows * columns;
-        }
-
-        @Override
-        public String toString() {
-            return rows + "x" + columns;
-        }
+    private static <T> @Nullable T or(@Nullable T first, @Nullable T second) {
+        return first == null ? second : first;
     }
 
     static final class ShapeConverter implements ITypeConverter<Shape> {
-        private static final Pattern SHAPE = Pattern.compile("([1-9][0-9]{0,3})[xX]([1-9][0-9]{0,3})");
-
         @Override
         public Shape convert(String text) {
-            Matcher parts = SHAPE.matcher(text);
-            if (!parts.matches()) {
-                throw new TypeConversionException("'" + text + "' is not rows x columns, such as 2x3");
-            }
-            return new Shape(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+            return Shape.parse(text)
+                    .orElseThrow(
+                            () -> new TypeConversionException("'" + text + "' is not rows x columns, such as 2x3"));
         }
     }
 

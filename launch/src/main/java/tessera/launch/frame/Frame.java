@@ -12,7 +12,8 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.TypeConversionException;
 import tessera.comm.TesseraException;
-import tessera.launch.start.Job;
+import tessera.comm.job.StandardOutput;
+import tessera.launch.start.JobRequest;
 import tessera.launch.start.Via;
 
 /** Takes a command line from its words to its exit status. */
@@ -40,6 +41,18 @@ public final class Frame {
     /** Runs the command and returns its exit status, unless its ranks end the process with one first. */
     public int execute(String[] arguments) {
         var ranks = new Ranks(runner, arguments);
+        return StandardOutput.exitStatus(execute(ranks), ranks.launch);
+    }
+
+    /** Shows what nothing has caught, unless it only says that standard output has failed. */
+    public static ExitStatus crash(Throwable uncaught) {
+        if (!StandardOutput.isFailure(uncaught)) {
+            uncaught.printStackTrace(System.err);
+        }
+        return ExitStatus.FAILED;
+    }
+
+    private int execute(Ranks ranks) {
         try {
             ParseResult parsed =
                     parser.parseArgs(ranks.launch.programArguments().toArray(String[]::new));
@@ -57,11 +70,11 @@ public final class Frame {
             return ranks.refuse(Usage.explain(e)).code();
         } catch (TesseraException e) {
             System.err.println(Wording.of(e));
+            return ExitStatus.FAILED.code();
         } catch (RuntimeException | Error e) {
             // MPJ Express's starter would answer an exception from main with status 0.
-            e.printStackTrace(System.err);
+            return crash(e).code();
         }
-        return ExitStatus.FAILED.code();
     }
 
     /** An empty word is most often a variable that was not set, and Java would take it for the working folder. */
@@ -83,6 +96,7 @@ public final class Frame {
     private static int execute(CommandLine chosen, Ranks ranks) {
         Subcommand command = chosen.getCommand();
         CommonOptions common = command.common;
+        ranks.configureFor(command);
         try {
             common.validate(ranks.launch.kind());
             if (common.trace != null) {
@@ -90,14 +104,16 @@ public final class Frame {
             }
             if (ranks.areEmbedded() && common.via != null && common.via != Via.EMBEDDED) {
                 List<String> words = ranks.launch.programArguments();
-                return common.via.start(new Job(words, common.askedRanks(), common.hosts, command.isInteractive()));
+                return common.via.start(new JobRequest(words, common.askedRanks(), common.hosts, command.isInteractive()));
             }
-            common.publish();
             command.prepare();
         } catch (UsageException e) {
             throw new ParameterException(chosen, Wording.of(e), e);
         } catch (TesseraException e) {
             return ranks.fail(e).code();
+        }
+        if (command.runsUsersCode()) {
+            StandardOutput.throwOnFailure();
         }
         return command.execute(ranks).code();
     }

@@ -2,10 +2,8 @@ package tessera.launch.frame;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.launch.start.StandardStreams;
 
 /**
  * A command whose body runs on every rank. Embedded ranks share one instance, so the body must not write its fields.
@@ -17,12 +15,7 @@ public abstract class RankCommand extends Subcommand {
 
     @Override
     protected final ExitStatus execute(Ranks ranks) {
-        return ranks.run(world -> {
-            ExitStatus status = runAndExplain(world);
-            Optional<String> unwritten = world.rank() == 0 ? StandardStreams.outputFailure() : Optional.empty();
-            unwritten.ifPresent(System.err::println);
-            return unwritten.isPresent() ? ExitStatus.FAILED : status;
-        });
+        return ranks.run(this::runAndExplain);
     }
 
     private ExitStatus runAndExplain(Communicator world) {
@@ -33,7 +26,7 @@ public abstract class RankCommand extends Subcommand {
             }
             return run(world, terminal);
         } catch (TesseraException e) {
-            throw new TesseraException(Wording.of(e), e);
+            throw e;
         } catch (IOException | UncheckedIOException e) {
             throw new TesseraException("Input or output failed: " + e.getMessage(), e);
         } catch (InterruptedException | RuntimeException e) {

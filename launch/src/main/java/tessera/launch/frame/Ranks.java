@@ -1,10 +1,14 @@
 package tessera.launch.frame;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tessera.comm.Remedy;
+import tessera.comm.Session;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
 import tessera.comm.job.Launch;
+import tessera.comm.job.Settings;
 
 /** The ranks that a command may start, once. */
 public final class Ranks {
@@ -12,6 +16,7 @@ public final class Ranks {
 
     private final Runner runner;
     private final String[] arguments;
+    private Supplier<Settings> settings = () -> new CommonOptions().settings(Wording::of);
 
     Ranks(Runner runner, String[] arguments) {
         this.runner = runner;
@@ -19,14 +24,28 @@ public final class Ranks {
         launch = Launch.detect(arguments);
     }
 
-    /** Runs {@code body} on every rank, as {@link Spmd#run} does. The highest status is the command's. */
-    public ExitStatus run(Spmd.Task<ExitStatus> body) {
-        System.setProperty("tessera.brief", Boolean.toString(!Boolean.getBoolean("tessera.verbose")));
-        return runner.run(arguments, body);
+    /** Takes the settings from a command's options, once those are known. */
+    void configureFor(Subcommand command) {
+        settings = () -> command.common.settings(command.runsUsersCode() ? Remedy::inJava : Wording::of);
     }
 
-    /** The arguments for another main method that will call {@link Spmd#run}: the launcher's, then {@code own}. */
-    public String[] argumentsFor(List<String> own) {
+    /** Runs {@code body} on every rank, as {@link Spmd#run} does. The highest status is the command's. */
+    public ExitStatus run(Spmd.Task<ExitStatus> body) {
+        return settings.get().applyTo(() -> runner.run(arguments, body));
+    }
+
+    /** Embedded ranks that run one task after another. */
+    public Session session() {
+        Settings chosen = settings.get();
+        return chosen.applyTo(() -> Session.owningProcess(chosen.rankCount()));
+    }
+
+    /**
+     * Leaves the ranks to another main method, which will call {@link Spmd#run}. It gets the settings as system properties,
+     * and the arguments returned here: the launcher's, then {@code own}.
+     */
+    public String[] leaveToProgram(List<String> own) {
+        settings.get().export();
         int added = arguments.length - launch.programArguments().size();
         return Stream.concat(Stream.of(arguments).limit(added), own.stream()).toArray(String[]::new);
     }
@@ -64,7 +83,7 @@ public final class Ranks {
             throw failure;
         }
         return run(_ -> {
-            throw new TesseraException(Wording.of(failure), failure);
+            throw failure;
         });
     }
 }

@@ -19,6 +19,11 @@ public abstract class Subcommand {
         return false;
     }
 
+    /** Whether it runs the user's Java. Remedies are then worded as Java, and a failed write to standard output throws. */
+    protected boolean runsUsersCode() {
+        return false;
+    }
+
     /**
      * Runs before any rank starts. A {@link UsageException} or other {@code TesseraException} thrown here is shown once.
      */

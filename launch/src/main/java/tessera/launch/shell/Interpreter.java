@@ -35,10 +35,10 @@ final class Interpreter implements AutoCloseable {
 
     private final JShell jshell;
     private final PrintStream out = System.out;
-    private boolean flawless = true;
+    private boolean succeeded = true;
     private String place = "";
 
-    Interpreter(Engine engine) {
+    Interpreter(RankExecutionControl engine) {
         jshell = JShell.builder().executionEngine(engine, Map.of()).build();
         jshell.addToClasspath(Installation.classPath());
         for (String line : START.lines().toList()) {
@@ -54,8 +54,8 @@ final class Interpreter implements AutoCloseable {
     }
 
     /** Whether nothing has failed so far. */
-    boolean isFlawless() {
-        return flawless;
+    boolean hasSucceeded() {
+        return succeeded;
     }
 
     /** Sets the words that stand before each message from now on. */
@@ -168,7 +168,7 @@ final class Interpreter implements AutoCloseable {
 
     /** Shows a mistake. */
     void complain(String message) {
-        flawless = false;
+        succeeded = false;
         out.flush();
         System.err.println(place + message);
     }

@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The prompt on a terminal, with history, completion and the editing of a statement over several lines. */
 final class LineEditor {
-    private final Dialogue dialogue;
+    private final Repl repl;
     private final SourceCodeAnalysis analysis;
 
-    LineEditor(Dialogue dialogue, SourceCodeAnalysis analysis) {
-        this.dialogue = dialogue;
+    LineEditor(Repl repl, SourceCodeAnalysis analysis) {
+        this.repl = repl;
         this.analysis = analysis;
     }
 
@@ -45,14 +45,14 @@ final class LineEditor {
                     .parser(this::parse)
                     .completer((_, line, candidates) -> candidates.addAll(complete(line)))
                     .variable(LineReader.HISTORY_FILE, historyFile())
-                    .variable(LineReader.SECONDARY_PROMPT_PATTERN, Dialogue.MORE)
+                    .variable(LineReader.SECONDARY_PROMPT_PATTERN, Repl.MORE)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
-            while (!dialogue.isOver()) {
+            while (!repl.isOver()) {
                 try {
                     // A Ctrl-C that came too late for the last line is not meant for this one.
                     var _ = Thread.interrupted();
-                    dialogue.accept(reader.readLine(Dialogue.PROMPT));
+                    repl.accept(reader.readLine(Repl.PROMPT));
                 } catch (UserInterruptException abandoned) {
                     // Ctrl-C drops what was typed.
                 } catch (EndOfFileException e) {
@@ -63,7 +63,7 @@ final class LineEditor {
     }
 
     private ParsedLine parse(String line, int cursor, ParseContext context) {
-        if (context == ParseContext.ACCEPT_LINE && dialogue.isUnfinished(line)) {
+        if (context == ParseContext.ACCEPT_LINE && repl.isUnfinished(line)) {
             throw new EOFError(-1, cursor, "unfinished");
         }
         int start = cursor;
@@ -75,7 +75,7 @@ final class LineEditor {
 
     private List<Candidate> complete(ParsedLine typed) {
         Stream<String> words = typed.line().matches("/\\w*")
-                ? Dialogue.COMMANDS.stream()
+                ? Repl.COMMANDS.stream()
                 : analysis.completionSuggestions(typed.line(), typed.cursor(), new int[1]).stream()
                         .map(Suggestion::continuation);
         return words.distinct()

@@ -16,41 +16,41 @@ import tessera.launch.start.StandardStreams;
  * @param prompt whether someone is typing
  */
 public record Shell(@Nullable Path script, boolean prompt) {
-    public boolean runOnThreads(int ranks) {
-        var session = Session.owningProcess(ranks);
-        boolean flawless = lead(new ThreadCrew(session));
+    /** Runs on embedded ranks. */
+    public boolean runOn(Session session) {
+        boolean succeeded = lead(new EmbeddedRanks(session));
         session.reportProfile();
-        return flawless;
+        return succeeded;
     }
 
     /** Runs on ranks that a launcher started. Collective. */
     public boolean runOn(Communicator world) {
-        var crew = new ProcessCrew(world);
+        var ranks = new LaunchedRanks(world);
         if (world.rank() != 0) {
-            crew.follow();
+            ranks.follow();
             return true;
         }
-        boolean flawless = lead(crew);
-        crew.perform(Order.of(Order.Kind.END));
-        return flawless;
+        boolean succeeded = lead(ranks);
+        ranks.perform(Instruction.of(Instruction.Kind.END));
+        return succeeded;
     }
 
-    private boolean lead(Crew crew) {
-        try (var interpreter = new Interpreter(new Engine(crew))) {
-            var dialogue = new Dialogue(interpreter);
+    private boolean lead(ShellRanks ranks) {
+        try (var interpreter = new Interpreter(new RankExecutionControl(ranks))) {
+            var repl = new Repl(interpreter);
             if (prompt) {
                 // On the prompt's stream, since a launcher relays the two streams in no fixed order.
-                System.out.println("Every line runs on " + crew.size() + (crew.size() == 1 ? " rank" : " ranks")
+                System.out.println("Every line runs on " + ranks.size() + (ranks.size() == 1 ? " rank" : " ranks")
                         + ". /help says more, and /exit leaves.");
             }
             if (script != null) {
-                dialogue.follow(Files.newInputStream(script), prompt);
+                repl.follow(Files.newInputStream(script), prompt);
             } else if (StandardStreams.isTerminal()) {
-                new LineEditor(dialogue, interpreter.analysis()).run();
+                new LineEditor(repl, interpreter.analysis()).run();
             } else {
-                dialogue.follow(System.in, prompt);
+                repl.follow(System.in, prompt);
             }
-            return prompt || interpreter.isFlawless();
+            return prompt || interpreter.hasSucceeded();
         } catch (IOException e) {
             throw new TesseraException("Cannot read the shell's input (" + e + ").", e);
         }

@@ -1,5 +1,6 @@
 package tessera.launch.shell;
 
+import java.io.IOError;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.comm.job.JobAborted;
+import tessera.comm.job.StandardOutput;
 import tessera.launch.program.CompiledClasses;
 
 /**
@@ -46,20 +48,20 @@ public final class Workspace {
         }
     }
 
-    /** Carries out an order, and returns the answer; only {@code KEEP} has one. */
-    String perform(Order order) {
+    /** Carries out an instruction, and returns the answer; only {@code KEEP} has one. */
+    String perform(Instruction instruction) {
         try {
-            switch (order.kind()) {
+            switch (instruction.kind()) {
                 case LOAD -> {
-                    classes.add(order.className(), Base64.getDecoder().decode(order.detail()));
-                    newClasses.add(order.className());
+                    classes.add(instruction.className(), Base64.getDecoder().decode(instruction.detail()));
+                    newClasses.add(instruction.className());
                 }
-                case RUN -> run(order.className(), order.detail());
+                case RUN -> run(instruction.className(), instruction.detail());
                 case KEEP -> {
-                    variables.keep(classes.loadClass(order.className()));
+                    variables.keep(classes.loadClass(instruction.className()));
                     Object shown = value;
                     value = null;
-                    return Values.show(shown, world);
+                    return ValueFormat.show(shown, world);
                 }
                 case END -> {}
             }
@@ -95,6 +97,7 @@ public final class Workspace {
                         "Out of memory. Set variables that are no longer needed to null, or raise --memory.");
             // This is how comm unwinds a rank after another has failed.
             case JobAborted unwinding -> throw unwinding;
+            case IOError unwritten when StandardOutput.isFailure(unwritten) -> throw unwritten;
             default -> new TesseraException(cause.toString(), cause);
         };
     }

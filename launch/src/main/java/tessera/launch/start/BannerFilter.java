@@ -17,7 +17,7 @@ final class BannerFilter extends OutputStream {
     private static final Pattern REDUNDANT =
             Pattern.compile("a non-zero exit code|exited with non-zero status|MPI_ABORT was invoked");
 
-    private final PrintStream target;
+    private volatile PrintStream target;
     /** What may be a banner, a character to a byte. */
     private final StringBuilder held = new StringBuilder();
 
@@ -25,6 +25,11 @@ final class BannerFilter extends OutputStream {
 
     BannerFilter(PrintStream target) {
         this.target = target;
+    }
+
+    /** Drops all that follows. */
+    void mute() {
+        target = new PrintStream(OutputStream.nullOutputStream());
     }
 
     @Override

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +54,7 @@ public final class Mpirun {
                 .map(Path::toAbsolutePath);
     }
 
-    static int run(Job job) throws IOException, InterruptedException {
+    static int run(JobRequest job) throws IOException, InterruptedException {
         Path mpirun = find().orElseThrow(() -> new TesseraException("--via mpi needs " + name() + ", which was not"
                 + " found. Install Open MPI or MPICH (Debian: openmpi-bin), load your site's MPI module, or name the"
                 + " launcher in " + SETTING + "."));
@@ -67,15 +70,37 @@ public final class Mpirun {
         command.addAll(List.of("/bin/sh", "-c", rankScript(job)));
 
         var builder = new ProcessBuilder(command).inheritIO().redirectError(Redirect.PIPE);
+        if (!StandardStreams.isTerminal()) {
+            builder.redirectOutput(Redirect.PIPE);
+        }
         ANYWHERE.forEach(builder.environment()::putIfAbsent);
         if (oneHost) {
             ONE_HOST.forEach(builder.environment()::putIfAbsent);
         }
-        var child = new Child(builder);
+        var child = new ChildProcess(builder);
         var messages = new BannerFilter(System.err);
+        Thread output = Thread.ofPlatform().daemon().start(() -> forwardOutput(child, messages));
         child.process.getErrorStream().transferTo(messages);
         messages.close();
+        output.join();
         return child.waitFor();
+    }
+
+    /** Open MPI would not tell that it failed to write the ranks' output. If this process fails to, it stops the job. */
+    private static void forwardOutput(ChildProcess mpirun, BannerFilter messages) {
+        byte[] buffer = new byte[1 << 16];
+        try (InputStream output = mpirun.process.getInputStream()) {
+            for (int count = output.read(buffer); count >= 0; count = output.read(buffer)) {
+                System.out.write(buffer, 0, count);
+                if (System.out.checkError()) {
+                    messages.mute();
+                    Thread.ofVirtual().start(mpirun::stop);
+                    output.transferTo(OutputStream.nullOutputStream());
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String name() {
@@ -86,7 +111,7 @@ public final class Mpirun {
      * A rank's whole command as one word, since mpirun would take a lone colon among the arguments for its own, and Open
      * MPI passes no environment to other hosts.
      */
-    private static String rankScript(Job job) {
+    private static String rankScript(JobRequest job) {
         String options =
                 System.getenv().getOrDefault("TESSERA_JAVA_OPTS", "") + " " + String.join(" ", job.jvmOptions());
         var settings = Stream.concat(

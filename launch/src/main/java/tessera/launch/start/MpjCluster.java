@@ -13,7 +13,7 @@ import tessera.comm.TesseraException;
 
 /**
  * Starts a job on MPJ Express's niodev device, through the daemons that a site runs. MPJ's starter exits with 0 whatever
- * happens and garbles the ranks' output, so it only starts a {@link Relay} for each rank, and these report to {@link
+ * happens and garbles the ranks' output, so it only starts a {@link RankAgent} for each rank, and these report to {@link
  * RemoteRanks} on a connection of their own.
  */
 final class MpjCluster {
@@ -21,7 +21,7 @@ final class MpjCluster {
 
     private MpjCluster() {}
 
-    static int run(Job job, Path hostFile) throws IOException, InterruptedException {
+    static int run(JobRequest job, Path hostFile) throws IOException, InterruptedException {
         var home = MpjHome.require();
         List<String> hosts = HostFile.read(hostFile);
         String here = Host.resolvedName()
@@ -56,11 +56,11 @@ final class MpjCluster {
                     "-XX:+UseSerialGC",
                     "-cp",
                     classPath,
-                    Relay.class.getName(),
+                    RankAgent.class.getName(),
                     here,
                     Integer.toString(server.getLocalPort()),
                     secret);
-            var starter = new Child(home.starter(command).redirectErrorStream(true));
+            var starter = new ChildProcess(home.starter(command).redirectErrorStream(true));
             Thread.ofPlatform().daemon().start(() -> watch(starter, remote));
             try {
                 return remote.await();
@@ -70,8 +70,8 @@ final class MpjCluster {
         }
     }
 
-    /** When a relay cannot start, the starter prints what the daemon saw and then waits for ever. */
-    private static void watch(Child starter, RemoteRanks remote) {
+    /** When an agent cannot start, the starter prints what the daemon saw and then waits for ever. */
+    private static void watch(ChildProcess starter, RemoteRanks remote) {
         starter.process
                 .inputReader()
                 .lines()

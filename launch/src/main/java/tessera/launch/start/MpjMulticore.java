@@ -13,7 +13,7 @@ import java.util.List;
 final class MpjMulticore {
     private MpjMulticore() {}
 
-    static int run(Job job) throws IOException, InterruptedException {
+    static int run(JobRequest job) throws IOException, InterruptedException {
         var home = MpjHome.require();
         List<String> command = new ArrayList<>(List.of(Installation.java()));
         command.addAll(Installation.jvmOptions(1));
@@ -36,10 +36,10 @@ final class MpjMulticore {
                 Installation.jar().toString()));
         command.addAll(job.arguments());
 
-        var child = new Child(home.starter(command).inheritIO());
+        var child = new ChildProcess(home.starter(command).inheritIO());
         int status = child.waitFor();
-        if (Child.wasKilled(status) && !child.wasStopped()) {
-            System.err.println(Child.obituary("The process that held the ranks", status));
+        if (ChildProcess.wasKilled(status) && !child.wasStopped()) {
+            System.err.println(ChildProcess.killedBySignal("The process that held the ranks", status));
         }
         return status;
     }

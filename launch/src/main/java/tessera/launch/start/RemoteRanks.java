@@ -8,10 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import tessera.launch.start.Link.Kind;
-import tessera.launch.start.Link.Packet;
+import tessera.comm.job.FailureReport;
+import tessera.launch.start.AgentConnection.Kind;
+import tessera.launch.start.AgentConnection.Packet;
 
-/** The launcher's end of the links to a job's relays. It shows what the ranks print, and ends them all if one fails. */
+/** The launcher's end of the connections to a job's agents. It shows what the ranks print, and ends them all if one fails. */
 final class RemoteRanks {
     private static final Duration JOIN_TIME = Duration.ofMinutes(2);
     /** Ranks that fail in order all end within moments of each other, and rank 0 has the reason to print. */
@@ -22,15 +23,15 @@ final class RemoteRanks {
     private final int size;
     private final String secret;
     private final List<String> jvm;
-    private final Job job;
+    private final JobRequest job;
 
-    private final List<Link> links = new ArrayList<>();
+    private final List<AgentConnection> connections = new ArrayList<>();
     private int ended;
     private int status;
     /** Once set, what the ranks report is only the effect of being stopped. */
     private volatile boolean stopping;
 
-    RemoteRanks(int size, String secret, List<String> jvm, Job job) {
+    RemoteRanks(int size, String secret, List<String> jvm, JobRequest job) {
         this.size = size;
         this.secret = secret;
         this.jvm = jvm;
@@ -54,8 +55,8 @@ final class RemoteRanks {
 
     /** Waits until the job is over, and returns the highest status of any rank. */
     synchronized int await() {
-        if (!waitUntil(() -> links.size() == size || status != 0, JOIN_TIME)) {
-            giveUp("Only " + links.size() + " of " + size + " ranks started within " + JOIN_TIME.toMinutes()
+        if (!waitUntil(() -> connections.size() == size || status != 0, JOIN_TIME)) {
+            giveUp("Only " + connections.size() + " of " + size + " ranks started within " + JOIN_TIME.toMinutes()
                     + " minutes. Can every host reach this one by its name?");
         }
         waitUntil(() -> ended == size || status != 0, Duration.ofDays(36_500));
@@ -67,7 +68,7 @@ final class RemoteRanks {
     /** Fails the job for a reason that no rank can give, unless it has failed or finished already. */
     synchronized void giveUp(String reason) {
         if (status == 0 && ended < size) {
-            System.err.println(reason);
+            FailureReport.show(reason);
             status = 1;
             stopping = true;
             notifyAll();
@@ -79,37 +80,37 @@ final class RemoteRanks {
         if (ended < size) {
             status = Math.max(status, 1);
         }
-        links.forEach(Link::hangUp);
-        waitUntil(() -> ended == links.size(), STOP_TIME);
+        connections.forEach(AgentConnection::hangUp);
+        waitUntil(() -> ended == connections.size(), STOP_TIME);
     }
 
     private void serve(Socket socket) {
-        try (var link = new Link(socket)) {
-            List<String> hello = link.receive().words();
-            if (hello.size() == 3 && hello.getFirst().equals(secret) && join(link)) {
-                follow(link, hello.get(1), hello.get(2));
+        try (var connection = new AgentConnection(socket)) {
+            List<String> hello = connection.receive().words();
+            if (hello.size() == 3 && hello.getFirst().equals(secret) && join(connection)) {
+                follow(connection, hello.get(1), hello.get(2));
             }
         } catch (IOException stranger) {
             // Whoever it was, it never became a rank.
         }
     }
 
-    private synchronized boolean join(Link link) {
+    private synchronized boolean join(AgentConnection connection) {
         notifyAll();
-        return !stopping && links.add(link);
+        return !stopping && connections.add(connection);
     }
 
-    private void follow(Link link, String rank, String host) {
+    private void follow(AgentConnection connection, String rank, String host) {
         String who = "Rank " + rank + " on " + host;
         int code = 1;
         try {
-            link.send(Kind.ENVIRONMENT, environment());
-            link.send(Kind.JVM, jvm);
-            link.send(Kind.ARGUMENTS, job.arguments());
-            Thread.ofPlatform().daemon().start(() -> sendInput(link, rank.equals("0")));
-            code = showOutput(link);
-            if (Child.wasKilled(code)) {
-                giveUp(Child.obituary(who, code));
+            connection.send(Kind.ENVIRONMENT, environment());
+            connection.send(Kind.JVM, jvm);
+            connection.send(Kind.ARGUMENTS, job.arguments());
+            Thread.ofPlatform().daemon().start(() -> sendInput(connection, rank.equals("0")));
+            code = showOutput(connection);
+            if (ChildProcess.wasKilled(code)) {
+                giveUp(ChildProcess.killedBySignal(who, code));
             }
         } catch (IOException e) {
             giveUp(who + " was lost: its connection to the launcher broke.");
@@ -119,12 +120,14 @@ final class RemoteRanks {
     }
 
     /** Returns the rank's exit status. */
-    private int showOutput(Link link) throws IOException {
-        Packet packet = link.receive();
-        for (; packet.kind() != Kind.STATUS; packet = link.receive()) {
+    private int showOutput(AgentConnection connection) throws IOException {
+        Packet packet = connection.receive();
+        for (; packet.kind() != Kind.STATUS; packet = connection.receive()) {
             if (packet.kind() == Kind.OUT) {
                 System.out.writeBytes(packet.bytes());
-                StandardStreams.outputFailure().ifPresent(this::giveUp);
+                if (System.out.checkError()) {
+                    giveUp(""); // The reason is shown as the command ends.
+                }
             } else if (!stopping) {
                 System.err.writeBytes(packet.bytes());
             }
@@ -141,14 +144,14 @@ final class RemoteRanks {
     }
 
     /** Rank 0 gets the launcher's input. A terminal is read only if it must be, as that stops a job in the background. */
-    private void sendInput(Link link, boolean first) {
+    private void sendInput(AgentConnection connection, boolean first) {
         try {
             if (first && (job.interactive() || !StandardStreams.inputIsDevice())) {
-                link.forward(System.in, Kind.IN);
+                connection.forward(System.in, Kind.IN);
             }
-            link.send(Kind.IN, new byte[0]);
+            connection.send(Kind.IN, new byte[0]);
         } catch (IOException rankEnded) {
-            // Its link reports how.
+            // Its connection reports how.
         }
     }
 

@@ -4,7 +4,6 @@ import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What Java's own streams do not tell about this process's standard streams. */
@@ -13,20 +12,9 @@ public final class StandardStreams {
 
     // The file types of stat(2).
     private static final int TYPE_BITS = 0xF000;
-    private static final int PIPE = 0x1000;
     private static final int DEVICE = 0x2000;
 
     private StandardStreams() {}
-
-    /**
-     * The error to show if a write to standard output has failed. A reader that has seen enough, such as {@code head},
-     * closes its pipe; that is no failure.
-     */
-    public static Optional<String> outputFailure() {
-        return System.out.checkError() && !is("/dev/stdout", PIPE)
-                ? Optional.of("Cannot write the results to standard output. Is the disk full?")
-                : Optional.empty();
-    }
 
     /** Whether this process's own input and output are a terminal. */
     public static boolean isTerminal() {
@@ -40,12 +28,8 @@ public final class StandardStreams {
 
     /** Whether standard input is a terminal or the like, rather than a file or a pipe. */
     static boolean inputIsDevice() {
-        return is("/dev/stdin", DEVICE);
-    }
-
-    private static boolean is(String stream, int type) {
         try {
-            return ((int) Files.getAttribute(Path.of(stream), "unix:mode") & TYPE_BITS) == type;
+            return ((int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode") & TYPE_BITS) == DEVICE;
         } catch (IOException e) {
             return false;
         }

@@ -10,7 +10,7 @@ public enum Via {
     MPI;
 
     /** Runs the job's command line again as ranks in other processes, and returns the job's exit status. */
-    public int start(Job job) {
+    public int start(JobRequest job) {
         try {
             return switch (this) {
                 case EMBEDDED -> throw new IllegalStateException("Embedded ranks need no other process");

@@ -12,43 +12,43 @@ import org.junit.jupiter.api.Test;
 import tessera.launch.Cli;
 
 class DoctorTest {
-    private static final Seat HEALTHY = seat("a", "G1", true, "Haswell", 40, "0", 30);
+    private static final RankFacts HEALTHY = facts("a", "G1", true, "Haswell", 40, "0", 30);
 
-    private static Seat seat(
+    private static RankFacts facts(
             String host, String collector, boolean nativeBlas, String kernel, long heap, String cpus, double gflops) {
-        return new Seat(host, "25", collector, "OpenBLAS", nativeBlas, kernel, 100, heap, 1, cpus, 1, gflops);
+        return new RankFacts(host, "25", collector, "OpenBLAS", nativeBlas, kernel, 100, heap, 1, cpus, 1, gflops);
     }
 
-    private static List<String> advice(Seat other, double latency) {
-        return Advice.on(new Checkup(
+    private static List<String> advice(RankFacts other, double latency) {
+        return Advice.on(new Diagnosis(
                 List.of(HEALTHY, other), "Open MPI", latency, 5e9, Optional.of(Path.of("mpirun")), Optional.empty()));
     }
 
-    private static void assertAdvised(String phrase, Seat other, double latency) {
+    private static void assertAdvised(String phrase, RankFacts other, double latency) {
         List<String> advice = advice(other, latency);
         assertTrue(advice.size() == 1 && advice.getFirst().contains(phrase), advice::toString);
     }
 
     @Test
     void ranksBoundToCoresOfTheirOwnNeedNoAdvice() {
-        assertEquals(List.of(), advice(seat("a", "G1", true, "Haswell", 40, "1", 29), 1e-6));
+        assertEquals(List.of(), advice(facts("a", "G1", true, "Haswell", 40, "1", 29), 1e-6));
     }
 
     @Test
     void eachFaultGetsItsOwnAdvice() {
         assertAdvised("2 threads compete for 1", HEALTHY, 1e-3);
-        assertAdvised("UseG1GC", seat("b", "Serial", true, "Haswell", 40, "0", 30), 1e-6);
-        assertAdvised("No native BLAS", seat("b", "G1", false, "", 40, "0", 2), 1e-6);
-        assertAdvised("OPENBLAS_CORETYPE", seat("b", "G1", true, "Prescott", 40, "0", 8), 1e-6);
-        assertAdvised("Lower --memory", seat("a", "G1", true, "Haswell", 70, "1", 30), 1e-6);
-        assertAdvised("Rank 1 on b", seat("b", "G1", true, "Haswell", 40, "0", 9), 1e-6);
-        assertAdvised("faster fabric", seat("b", "G1", true, "Haswell", 40, "0", 30), 1e-4);
+        assertAdvised("UseG1GC", facts("b", "Serial", true, "Haswell", 40, "0", 30), 1e-6);
+        assertAdvised("No native BLAS", facts("b", "G1", false, "", 40, "0", 2), 1e-6);
+        assertAdvised("OPENBLAS_CORETYPE", facts("b", "G1", true, "Prescott", 40, "0", 8), 1e-6);
+        assertAdvised("Lower --memory", facts("a", "G1", true, "Haswell", 70, "1", 30), 1e-6);
+        assertAdvised("Rank 1 on b", facts("b", "G1", true, "Haswell", 40, "0", 9), 1e-6);
+        assertAdvised("faster fabric", facts("b", "G1", true, "Haswell", 40, "0", 30), 1e-4);
     }
 
     @Test
     void showsASmallHeapInSmallUnits() {
-        var seat = new Seat("a", "25", "G1", "OpenBLAS", true, "", 3L << 29, 20 << 20, 1, "0", 1, 30);
-        String report = new Checkup(List.of(seat), "embedded", 0, 0, Optional.empty(), Optional.empty()).report();
+        var facts = new RankFacts("a", "25", "G1", "OpenBLAS", true, "", 3L << 29, 20 << 20, 1, "0", 1, 30);
+        String report = new Diagnosis(List.of(facts), "embedded", 0, 0, Optional.empty(), Optional.empty()).report();
         assertTrue(report.contains("a: 1.5 GiB of memory; 1 rank, each with 20 MiB of heap"), report);
     }
 

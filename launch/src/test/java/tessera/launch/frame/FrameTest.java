@@ -1,6 +1,7 @@
 package tessera.launch.frame;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.job.Settings;
 import tessera.launch.Cli;
 import tessera.launch.Outcome;
 
@@ -35,7 +37,10 @@ class FrameTest {
                     terminal.out().println(world.size() + " ranks, größer");
                     terminal.note("A remark.");
                 }
-                default -> terminal.out().print(System.getProperty(act));
+                default -> {
+                    assertNull(System.getProperty("tessera." + act));
+                    terminal.out().print(Settings.current());
+                }
             }
             return ExitStatus.DONE;
         }
@@ -57,15 +62,15 @@ class FrameTest {
 
     @ParameterizedTest
     @CsvSource({
-        "tessera.grid --grid 1X2, 1x2",
-        "tessera.block --block 7, 7",
-        "tessera.threads --threads 3, 3",
-        "tessera.blas --blas /opt/libblas.so, /opt/libblas.so",
-        "tessera.check --check, true",
-        "tessera.brief --verbose, false"
+        "grid --grid 1X2, 1x2",
+        "block --block 7, 7",
+        "threads --threads 3, 3",
+        "blas --blas /opt/libblas.so, /opt/libblas.so",
+        "check --check, true",
+        "brief --verbose, false"
     })
     void optionsReachTheLibraries(String words, String value) {
-        assertEquals(value, probe(words).succeeded());
+        assertTrue(probe(words).succeeded().contains(words.replaceFirst(" .*", "=") + value + ","));
     }
 
     @Test

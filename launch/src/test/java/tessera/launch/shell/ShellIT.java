@@ -2,8 +2,8 @@ package tessera.launch.shell;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tessera.launch.shell.Dialogue.MORE;
-import static tessera.launch.shell.Dialogue.PROMPT;
+import static tessera.launch.shell.Repl.MORE;
+import static tessera.launch.shell.Repl.PROMPT;
 
 import java.io.IOException;
 import java.nio.file.Files;

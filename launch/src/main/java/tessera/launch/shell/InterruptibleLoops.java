@@ -18,10 +18,10 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Lets Ctrl-C end the user's own loops. A thread cannot be killed, and one that never ended would cost all the data. */
-final class Loops {
+final class InterruptibleLoops {
     private static final ClassDesc WORKSPACE = ClassDesc.of(Workspace.class.getName());
 
-    private Loops() {}
+    private InterruptibleLoops() {}
 
     /** The class, with a call of {@link Workspace#heedInterrupt} before each jump backwards. */
     static byte[] makeStoppable(byte[] classFile) {

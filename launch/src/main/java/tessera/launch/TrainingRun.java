@@ -17,9 +17,9 @@ import tessera.table.Table;
  * The run from which {@code lib/make-cache} makes the JDK's ahead-of-time cache. The cache keeps the classes that it loads,
  * its lambdas ready linked, and which methods were hot, so later runs of the same kinds reach full speed sooner.
  */
-final class Rehearsal {
-    /** The system property that names a scratch folder, and asks for the rehearsal in place of a command. */
-    static final String FOLDER = "tessera.rehearsal";
+final class TrainingRun {
+    /** The system property that names a scratch folder, and asks for this run in place of a command. */
+    static final String FOLDER = "tessera.training";
 
     /** Enough for a fit to start from a sample and to reuse its crossproduct. */
     private static final int ROWS = 70_000;
@@ -30,7 +30,7 @@ final class Rehearsal {
     /** Three panels. */
     private static final int ORDER = 300;
 
-    private Rehearsal() {}
+    private TrainingRun() {}
 
     /** Returns the first exit status that is not 0, or else 0. */
     static int run(Path folder) {
@@ -39,7 +39,7 @@ final class Rehearsal {
             Tables.write(data(world), data);
             return data;
         });
-        Spmd.local(2, Rehearsal::algebra);
+        Spmd.local(2, TrainingRun::algebra);
         return Stream.of(
                         "glm --formula yes~x1+kind --family binomial",
                         "glm --formula count~x1+kind --family poisson --by group",

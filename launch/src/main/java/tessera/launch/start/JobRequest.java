@@ -14,7 +14,7 @@ import tessera.comm.text.ProgressLine;
  * @param hosts null for this host alone, or for the hosts of a batch system's allocation
  * @param interactive whether rank 0 reads what someone may type
  */
-public record Job(
+public record JobRequest(
         List<String> arguments,
         @Nullable Integer ranks,
         @Nullable Path hosts,

@@ -13,10 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The connection between the launcher and one rank's {@link Relay}. It carries no message of the job: only how to start
+ * The connection between the launcher and one rank's {@link RankAgent}. It carries no message of the job: only how to start
  * the rank, its standard streams and its exit status. Both ends run the same jar.
  */
-final class Link implements AutoCloseable {
+final class AgentConnection implements AutoCloseable {
     private static final int CHUNK = 1 << 14;
     private static final int LONGEST = 1 << 22;
 
@@ -47,7 +47,7 @@ final class Link implements AutoCloseable {
     private final DataInputStream in;
     private final DataOutputStream out;
 
-    Link(Socket socket) throws IOException {
+    AgentConnection(Socket socket) throws IOException {
         this.socket = socket;
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
@@ -86,7 +86,7 @@ final class Link implements AutoCloseable {
         return new Packet(Kind.values()[kind], bytes);
     }
 
-    /** Ends what this side sends, and goes on listening. To a relay this is the order to stop its rank. */
+    /** Ends what this side sends, and goes on listening. To an agent this is the order to stop its rank. */
     void hangUp() {
         try {
             socket.shutdownOutput();

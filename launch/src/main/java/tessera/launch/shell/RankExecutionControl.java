@@ -7,22 +7,22 @@ import jdk.jshell.spi.ExecutionControl;
 import jdk.jshell.spi.ExecutionControlProvider;
 import jdk.jshell.spi.ExecutionEnv;
 import tessera.comm.TesseraException;
-import tessera.launch.shell.Order.Kind;
+import tessera.launch.shell.Instruction.Kind;
 
 /** What JShell calls to load the classes that it has compiled and to run a line. It has all ranks do so. */
-final class Engine implements ExecutionControl, ExecutionControlProvider {
-    private final Crew crew;
+final class RankExecutionControl implements ExecutionControl, ExecutionControlProvider {
+    private final ShellRanks ranks;
 
-    Engine(Crew crew) {
-        this.crew = crew;
+    RankExecutionControl(ShellRanks ranks) {
+        this.ranks = ranks;
     }
 
     @Override
     public void load(ClassBytecodes[] classes) throws ClassInstallException {
         try {
             for (ClassBytecodes compiled : classes) {
-                String code = Base64.getEncoder().encodeToString(Loops.makeStoppable(compiled.bytecodes()));
-                crew.perform(new Order(Kind.LOAD, compiled.name(), code));
+                String code = Base64.getEncoder().encodeToString(InterruptibleLoops.makeStoppable(compiled.bytecodes()));
+                ranks.perform(new Instruction(Kind.LOAD, compiled.name(), code));
             }
         } catch (TesseraException e) {
             System.err.println(e.getMessage());
@@ -33,12 +33,12 @@ final class Engine implements ExecutionControl, ExecutionControlProvider {
     @Override
     public String invoke(String className, String method) throws UserException {
         try {
-            crew.perform(new Order(Kind.RUN, className, method));
+            ranks.perform(new Instruction(Kind.RUN, className, method));
         } catch (TesseraException e) {
             throw new UserException(String.valueOf(e.getMessage()), "", new StackTraceElement[0]);
         }
         try {
-            List<String> texts = crew.perform(new Order(Kind.KEEP, className, ""));
+            List<String> texts = ranks.perform(new Instruction(Kind.KEEP, className, ""));
             boolean alike = texts.stream().allMatch(text -> text.isEmpty() || text.equals(texts.getFirst()));
             return texts.getFirst() + (alike ? "" : " (on rank 0; the ranks differ)");
         } catch (TesseraException e) {

@@ -17,10 +17,10 @@ import tessera.launch.start.Mpirun;
 import tessera.launch.start.MpjHome;
 
 /** The findings of {@code tessera doctor}. */
-public final class Checkup {
+public final class Diagnosis {
     private static final int HOSTS_SHOWN = 8;
 
-    final List<Seat> seats;
+    final List<RankFacts> rankFacts;
     final String transport;
     /** In seconds; NaN with one rank. */
     final double latency;
@@ -30,14 +30,14 @@ public final class Checkup {
     final Optional<Path> mpirun;
     final Optional<Path> mpjHome;
 
-    Checkup(
-            List<Seat> seats,
+    Diagnosis(
+            List<RankFacts> rankFacts,
             String transport,
             double latency,
             double bandwidth,
             Optional<Path> mpirun,
             Optional<Path> mpjHome) {
-        this.seats = seats;
+        this.rankFacts = rankFacts;
         this.transport = transport;
         this.latency = latency;
         this.bandwidth = bandwidth;
@@ -46,10 +46,10 @@ public final class Checkup {
     }
 
     /** Looks around and measures, for a second or two. Rank 0's result is the one to show. Collective. */
-    public static Checkup of(Communicator world) {
+    public static Diagnosis of(Communicator world) {
         boolean alone = world.size() == 1;
-        return new Checkup(
-                Seat.ofAll(world, Speeds.gflops(world)),
+        return new Diagnosis(
+                RankFacts.ofAll(world, Speeds.gflops(world)),
                 world.transport(),
                 alone ? Double.NaN : Speeds.latency(world),
                 alone ? Double.NaN : Speeds.bandwidth(world),
@@ -61,23 +61,23 @@ public final class Checkup {
     public String report() {
         var text = new StringBuilder();
         row(text, "Tessera", List.of(Installation.jar().toString()));
-        row(text, "Java", distinct(seat -> seat.java() + ", " + seat.collector() + " collector"));
-        row(text, "BLAS", distinct(Seat::blas));
-        row(text, "Kernel", distinct(seat -> seat.kernel().isEmpty() ? "not known" : seat.kernel()));
+        row(text, "Java", distinct(facts -> facts.java() + ", " + facts.collector() + " collector"));
+        row(text, "BLAS", distinct(RankFacts::blas));
+        row(text, "Kernel", distinct(facts -> facts.kernel().isEmpty() ? "not known" : facts.kernel()));
         row(text, "mpirun", List.of(mpirun.map(Path::toString).orElse("not found")));
         row(text, "MPJ home", List.of(mpjHome.map(Path::toString).orElse("not found")));
         row(text, "Transport", List.of(transport));
-        row(text, "Ranks", List.of(seats.size() + " on " + count(hosts().size(), "host")));
+        row(text, "Ranks", List.of(rankFacts.size() + " on " + count(hosts().size(), "host")));
         row(text, "Hosts", hostLines());
-        var rates = seats.stream().mapToDouble(Seat::gflops).summaryStatistics();
+        var rates = rankFacts.stream().mapToDouble(RankFacts::gflops).summaryStatistics();
         row(
                 text,
                 "Multiply",
                 List.of(format(
                         "%.1f GFLOP/s in all, %.1f to %.1f on a rank",
                         rates.getSum(), rates.getMin(), rates.getMax())));
-        if (seats.size() > 1) {
-            String ends = " between ranks 0 and " + (seats.size() - 1);
+        if (rankFacts.size() > 1) {
+            String ends = " between ranks 0 and " + (rankFacts.size() - 1);
             row(text, "Latency", List.of(format("%.2f us", latency * 1e6) + ends));
             row(text, "Bandwidth", List.of(format("%.2f GB/s", bandwidth / 1e9) + ends));
         }
@@ -87,12 +87,12 @@ public final class Checkup {
         return text.toString();
     }
 
-    Map<String, List<Seat>> hosts() {
-        return seats.stream().collect(groupingBy(Seat::host, LinkedHashMap::new, toList()));
+    Map<String, List<RankFacts>> hosts() {
+        return rankFacts.stream().collect(groupingBy(RankFacts::host, LinkedHashMap::new, toList()));
     }
 
-    private List<String> distinct(Function<Seat, String> fact) {
-        return seats.stream().map(fact).distinct().toList();
+    private List<String> distinct(Function<RankFacts, String> fact) {
+        return rankFacts.stream().map(fact).distinct().toList();
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
@@ -102,19 +102,19 @@ public final class Checkup {
 
     private List<String> hostLines() {
         List<String> lines = new ArrayList<>();
-        for (List<Seat> here : hosts().values()) {
+        for (List<RankFacts> here : hosts().values()) {
             if (lines.size() == HOSTS_SHOWN) {
                 lines.add("and " + (hosts().size() - HOSTS_SHOWN) + " more");
                 break;
             }
-            Seat seat = here.getFirst();
+            RankFacts facts = here.getFirst();
             lines.add(format(
                     "%s: %s of memory; %s, each with %s of heap and %s",
-                    seat.host(),
-                    size(seat.memory()),
+                    facts.host(),
+                    size(facts.memory()),
                     count(here.size(), "rank"),
-                    size(seat.heap()),
-                    count(seat.threads(), "BLAS thread")));
+                    size(facts.heap()),
+                    count(facts.threads(), "BLAS thread")));
         }
         return lines;
     }

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param detail a class file in Base64 for {@code LOAD}, and a method's name for {@code RUN}
  */
-record Order(Kind kind, String className, String detail) {
+record Instruction(Kind kind, String className, String detail) {
     enum Kind {
         LOAD,
         RUN,
@@ -16,12 +16,12 @@ record Order(Kind kind, String className, String detail) {
         END
     }
 
-    static Order of(Kind kind) {
-        return new Order(kind, "", "");
+    static Instruction of(Kind kind) {
+        return new Instruction(kind, "", "");
     }
 
-    static Order decode(List<String> words) {
-        return new Order(Kind.valueOf(words.get(0)), words.get(1), words.get(2));
+    static Instruction decode(List<String> words) {
+        return new Instruction(Kind.valueOf(words.get(0)), words.get(1), words.get(2));
     }
 
     List<String> encode() {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Gathers lines into entries, carries out those that are the shell's own commands, and passes on the Java. */
-final class Dialogue {
+final class Repl {
     static final String PROMPT = "tessera> ";
     static final String MORE = "    ...> ";
     static final List<String> COMMANDS = List.of("vars", "open", "help", "exit");
@@ -34,7 +34,7 @@ final class Dialogue {
     private final Set<Path> opened = new HashSet<>();
     private boolean over;
 
-    Dialogue(Interpreter interpreter) {
+    Repl(Interpreter interpreter) {
         this.interpreter = interpreter;
     }
 
@@ -63,8 +63,8 @@ final class Dialogue {
             case String command when command.startsWith("/open ") -> open(command.replaceFirst("/open +", ""));
             case String command
             when isCommand(command) -> interpreter.complain("There is no command " + command + ". See /help.");
-            case String plea
-            when plea.matches("(help|exit|quit|q)(\\(\\))?") -> {
+            case String word
+            when word.matches("(help|exit|quit|q)(\\(\\))?") -> {
                 if (!interpreter.evaluate(text)) {
                     System.err.println("/help shows help, and /exit leaves.");
                 }

@@ -7,11 +7,11 @@ import tessera.comm.Session;
 import tessera.comm.TesseraException;
 
 /** Embedded ranks. They survive any failure, also one that leaves the other ranks waiting for a message. */
-final class ThreadCrew implements Crew {
+final class EmbeddedRanks implements ShellRanks {
     private final Session session;
     private final List<Workspace> workspaces;
 
-    ThreadCrew(Session session) {
+    EmbeddedRanks(Session session) {
         this.session = session;
         workspaces = session.run(Workspace::new);
     }
@@ -22,12 +22,12 @@ final class ThreadCrew implements Crew {
     }
 
     @Override
-    public List<String> perform(Order order) {
+    public List<String> perform(Instruction instruction) {
         Map<TesseraException, Integer> failed = new ConcurrentHashMap<>();
         try {
             return session.run(world -> {
                 try {
-                    return workspaces.get(world.rank()).perform(order);
+                    return workspaces.get(world.rank()).perform(instruction);
                 } catch (TesseraException e) {
                     failed.put(e, world.rank());
                     throw e;
@@ -37,7 +37,7 @@ final class ThreadCrew implements Crew {
             // Ctrl-C has done its work.
             var _ = Thread.interrupted();
             Integer rank = failed.get(first);
-            throw rank == null || failed.size() == size() ? first : Crew.failureOf(rank, first.getMessage());
+            throw rank == null || failed.size() == size() ? first : ShellRanks.failureOf(rank, first.getMessage());
         }
     }
 }

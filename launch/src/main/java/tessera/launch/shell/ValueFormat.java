@@ -10,11 +10,11 @@ import tessera.comm.Communicator;
 import tessera.dmat.DdMatrix;
 
 /** How the shell shows the value of a line: by a part of it, if it is large. */
-final class Values {
+final class ValueFormat {
     private static final int LONGEST_LIST = 1000;
     private static final int CORNER = 8;
 
-    private Values() {}
+    private ValueFormat() {}
 
     /** Collective for a matrix. Ranks other than 0 answer only with the simple values that are worth comparing. */
     static String show(@Nullable Object value, Communicator world) {

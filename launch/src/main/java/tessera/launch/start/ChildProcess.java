@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A process that ends, with all of its own children, when this one is stopped by Ctrl-C or SIGTERM. */
-final class Child {
+final class ChildProcess {
     /** Enough for ranks to remove their partial output, and short of the ten seconds in which a job must end. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -17,7 +17,7 @@ final class Child {
     final Process process;
     private volatile boolean stopped;
 
-    Child(ProcessBuilder builder) throws IOException {
+    ChildProcess(ProcessBuilder builder) throws IOException {
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     }
@@ -28,7 +28,7 @@ final class Child {
     }
 
     /** The sentence for a death by a signal. */
-    static String obituary(String who, int status) {
+    static String killedBySignal(String who, int status) {
         int signal = status - SIGNALLED;
         return who + " was killed by signal " + signal + "."
                 + (signal == SIGKILL ? " If the system ran out of memory, lower --memory or use more nodes." : "");

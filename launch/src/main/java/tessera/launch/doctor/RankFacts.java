@@ -22,7 +22,7 @@ import tessera.launch.start.Host;
  * @param cpus which cores those are, where the system binds processes
  * @param gflops its measured rate of matrix multiplication
  */
-record Seat(
+record RankFacts(
         String host,
         String java,
         String collector,
@@ -36,8 +36,8 @@ record Seat(
         int threads,
         double gflops) {
 
-    /** Every rank's seat, in rank order. Collective. */
-    static List<Seat> ofAll(Communicator world, double gflops) {
+    /** Every rank's facts, in rank order. Collective. */
+    static List<RankFacts> ofAll(Communicator world, double gflops) {
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         var mine = Stream.of(
                 Host.name(),
@@ -54,13 +54,13 @@ record Seat(
                 world.resources().threads(),
                 gflops);
         return world.allgatherStrings(mine.map(String::valueOf).toList()).stream()
-                .map(Seat::decode)
+                .map(RankFacts::decode)
                 .toList();
     }
 
-    private static Seat decode(List<String> words) {
+    private static RankFacts decode(List<String> words) {
         var word = words.iterator();
-        return new Seat(
+        return new RankFacts(
                 word.next(),
                 word.next(),
                 word.next(),

@@ -8,52 +8,52 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import tessera.launch.start.Link.Kind;
+import tessera.launch.start.AgentConnection.Kind;
 
 /**
  * What MPJ Express's daemon starts for each rank of {@link MpjCluster}. It runs the rank as its child, and so can tell
  * the launcher what the daemon cannot: the rank's two output streams, unchanged, and how it ended.
  */
-public final class Relay {
+public final class RankAgent {
     private static final int MPJ_ARGUMENTS = 3;
 
-    private Relay() {}
+    private RankAgent() {}
 
     /** Takes MPJ's three arguments, then the launcher's host, its port and the job's secret. */
     public static void main(String[] args) throws IOException, InterruptedException {
         List<String> fromMpj = List.of(args).subList(0, MPJ_ARGUMENTS);
         Path words = Files.createTempFile("tessera", ".args");
         words.toFile().deleteOnExit();
-        try (var link = new Link(new Socket(args[3], Integer.parseInt(args[4])))) {
-            link.send(Kind.HELLO, List.of(args[5], fromMpj.getFirst(), Host.name()));
+        try (var connection = new AgentConnection(new Socket(args[3], Integer.parseInt(args[4])))) {
+            connection.send(Kind.HELLO, List.of(args[5], fromMpj.getFirst(), Host.name()));
             var builder = new ProcessBuilder(Installation.java(), "@" + words);
-            List<String> variables = link.receive().words();
+            List<String> variables = connection.receive().words();
             for (int i = 0; i < variables.size(); i += 2) {
                 builder.environment().put(variables.get(i), variables.get(i + 1));
             }
             // A file of arguments is not garbled by the locale that the daemon happens to run in.
             Files.write(
                     words,
-                    Stream.of(link.receive().words(), fromMpj, link.receive().words())
+                    Stream.of(connection.receive().words(), fromMpj, connection.receive().words())
                             .flatMap(List::stream)
-                            .map(Relay::quoted)
+                            .map(RankAgent::quoted)
                             .toList());
 
-            var rank = new Child(builder);
-            Thread out = forward(rank.process.getInputStream(), Kind.OUT, link, rank);
-            Thread err = forward(rank.process.getErrorStream(), Kind.ERR, link, rank);
-            Thread.ofVirtual().start(() -> obey(link, rank));
+            var rank = new ChildProcess(builder);
+            Thread out = forward(rank.process.getInputStream(), Kind.OUT, connection, rank);
+            Thread err = forward(rank.process.getErrorStream(), Kind.ERR, connection, rank);
+            Thread.ofVirtual().start(() -> obey(connection, rank));
             int status = rank.waitFor();
             out.join();
             err.join();
-            link.send(Kind.STATUS, List.of(Integer.toString(status)));
+            connection.send(Kind.STATUS, List.of(Integer.toString(status)));
         }
     }
 
-    private static Thread forward(InputStream stream, Kind kind, Link link, Child rank) {
+    private static Thread forward(InputStream stream, Kind kind, AgentConnection connection, ChildProcess rank) {
         return Thread.ofPlatform().daemon().start(() -> {
             try {
-                link.forward(stream, kind);
+                connection.forward(stream, kind);
             } catch (IOException launcherGone) {
                 rank.stop();
             }
@@ -61,10 +61,10 @@ public final class Relay {
     }
 
     /** Feeds the rank its input, and stops it when the launcher hangs up or dies. */
-    private static void obey(Link link, Child rank) {
+    private static void obey(AgentConnection connection, ChildProcess rank) {
         try {
             while (true) {
-                feed(rank.process.getOutputStream(), link.receive().bytes());
+                feed(rank.process.getOutputStream(), connection.receive().bytes());
             }
         } catch (IOException hungUp) {
             rank.stop();

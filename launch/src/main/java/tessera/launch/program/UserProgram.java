@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 
 /** A user's program, ready to run with Tessera's libraries on its class path. */
-public final class Program {
+public final class UserProgram {
     private final Class<?> type;
     private final Method main;
 
-    private Program(Class<?> type, Method main) {
+    private UserProgram(Class<?> type, Method main) {
         this.type = type;
         this.main = main;
     }
 
     /** Compiles a {@code .java} file or opens a {@code .jar}, and finds its main method as {@code java} would. */
-    public static Program load(Path file) {
+    public static UserProgram load(Path file) {
         String name = file.toString();
         if (!name.endsWith(".java") && !name.endsWith(".jar")) {
             throw new TesseraException("Cannot run " + file + ": a program is a .java source file or a .jar.");
@@ -38,7 +38,7 @@ public final class Program {
         }
         try {
             Class<?> type = name.endsWith(".jar") ? mainClassOfJar(file) : SourceFile.compile(file);
-            return new Program(type, mainMethod(type, file));
+            return new UserProgram(type, mainMethod(type, file));
         } catch (IOException e) {
             throw new TesseraException("Cannot read " + file + ": " + e.getMessage() + ".", e);
         } catch (ClassNotFoundException | LinkageError e) {
@@ -83,7 +83,7 @@ public final class Program {
         if (name == null) {
             throw new TesseraException("Cannot run " + file + ": its manifest names no Main-Class.");
         }
-        var loader = new URLClassLoader(new URL[] {file.toUri().toURL()}, Program.class.getClassLoader());
+        var loader = new URLClassLoader(new URL[] {file.toUri().toURL()}, UserProgram.class.getClassLoader());
         return Class.forName(name.strip(), false, loader);
     }
 
@@ -91,7 +91,7 @@ public final class Program {
     private static Method mainMethod(Class<?> type, Path file) {
         return Stream.<Class<?>>iterate(type, each -> each != null, Class::getSuperclass)
                 .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
-                .filter(Program::isMain)
+                .filter(UserProgram::isMain)
                 .max(Comparator.comparingInt(Method::getParameterCount))
                 .orElseThrow(() ->
                         new TesseraException("Cannot run " + file + ": " + type.getName() + " has no main method."));
