@@ -10,6 +10,7 @@ public enum ReadOption implements Remedy.Option {
     INPUT_FORMAT,
     ENCODING,
     SEPARATOR,
+    QUOTING,
     BACKSLASH_ESCAPES,
     DECIMAL,
     DATE_ORDER,
@@ -17,7 +18,8 @@ public enum ReadOption implements Remedy.Option {
     SKIP_LINES,
     KEEP_ODD_ROWS,
     MISSING,
-    TEXT;
+    TEXT,
+    NUMBER;
 
     @Override
     public String inJava(String value) {
@@ -25,6 +27,7 @@ public enum ReadOption implements Remedy.Option {
             case INPUT_FORMAT -> call("withFormat", value, literal(value));
             case ENCODING -> call("withEncoding", value, "Charset.forName(" + literal(value) + ")");
             case SEPARATOR -> call("withSeparator", value, "'" + value + "'");
+            case QUOTING -> call("withQuoting", value, Boolean.toString(value.equals("on")));
             case BACKSLASH_ESCAPES -> "withBackslashEscapes()";
             case DECIMAL -> call("withDecimal", value, value.equals("point") ? "'.'" : "','");
             case DATE_ORDER -> call("withDateOrder", value, value.toUpperCase(Locale.ROOT));
@@ -33,6 +36,7 @@ public enum ReadOption implements Remedy.Option {
             case KEEP_ODD_ROWS -> "withKeepOddRows()";
             case MISSING -> call("withMissing", value, "List.of(" + literal(value) + ")");
             case TEXT -> call("withText", value, "List.of(" + literal(value) + ")");
+            case NUMBER -> call("withNumbers", value, "List.of(" + literal(value) + ")");
         };
     }
 

@@ -18,8 +18,7 @@ import tessera.table.text.ColumnNames;
 
 /**
  * How to read a table. Immutable: start from {@link #DEFAULTS}, which works out all that a file makes plain, and give
- * every rank the same options. Messages name an option as the command line does: {@code --date-order} is {@link
- * #withDateOrder}.
+ * every rank the same options.
  */
 public final class ReadOptions {
     public static final ReadOptions DEFAULTS = new ReadOptions();
@@ -33,6 +32,8 @@ public final class ReadOptions {
 
     private Optional<Function<List<String>, ? extends Collection<String>>> columns = Optional.empty();
     private List<String> text = List.of();
+    private List<String> categories = List.of();
+    private List<String> numbers = List.of();
     private boolean rowNames;
     private Optional<String> format = Optional.empty();
     private Charset encoding = StandardCharsets.UTF_8;
@@ -43,9 +44,11 @@ public final class ReadOptions {
     private LineSet skipLines = LineSet.NONE;
     private List<String> missing = List.of();
     private boolean keepOddRows;
+    private Optional<Boolean> quoting = Optional.empty();
     private boolean backslashEscapes;
     private boolean mixedFormats;
     private boolean fromProgram;
+    private Consumer<CsvLayout> layoutListener = _ -> {};
 
     private ReadOptions() {}
 
@@ -63,10 +66,19 @@ public final class ReadOptions {
         return with(copy -> copy.columns = Optional.of(pick));
     }
 
-    /** Also reads these columns as text, whatever they hold. CSV values stay as they were written. */
+    /** Also reads these columns as text, whatever they hold. CSV values stay as they were written, and so does NA. */
     public ReadOptions withText(Collection<String> names) {
-        return with(
-                copy -> copy.text = Stream.concat(text.stream(), names.stream()).toList());
+        return with(copy -> copy.text = concat(text, names));
+    }
+
+    /** Like {@link #withText}, but a bare NA in CSV is missing, as it is in any other column. */
+    public ReadOptions withCategories(Collection<String> names) {
+        return with(copy -> copy.categories = concat(categories, names));
+    }
+
+    /** Also reads these CSV columns as numbers, without the unit that their values share: 30.1% is 30.1, and $12 is 12. */
+    public ReadOptions withNumbers(Collection<String> names) {
+        return with(copy -> copy.numbers = concat(numbers, names));
     }
 
     /** Keeps the row names that R or pandas wrote, as the column {@value Tables#ROW_NAMES}. */
@@ -127,6 +139,16 @@ public final class ReadOptions {
         return with(copy -> copy.keepOddRows = true);
     }
 
+    /** Says that quotes in CSV always enclose a value, even one that looks like several rows, or that they never do. */
+    public ReadOptions withQuoting(boolean enclose) {
+        return with(copy -> copy.quoting = Optional.of(enclose));
+    }
+
+    /** Tells a listener, on every rank, how the first CSV file was read. */
+    public ReadOptions withLayoutListener(Consumer<CsvLayout> listener) {
+        return with(copy -> copy.layoutListener = listener);
+    }
+
     /** Says that inside a quoted CSV field a backslash escapes a quote, as Spark writes it. */
     public ReadOptions withBackslashEscapes() {
         return with(copy -> copy.backslashEscapes = true);
@@ -145,16 +167,18 @@ public final class ReadOptions {
         return with(copy -> copy.fromProgram = true);
     }
 
-    /** An option that was given and that only CSV can heed. */
+    /** The subject of an option that was given and that only CSV can heed. */
     Optional<String> unheededOutsideCsv() {
         var given = new TreeMap<>(Map.of(
-                "--backslash-escapes", backslashEscapes,
-                "--date-order", dateOrder.isPresent(),
-                "--decimal", decimal.isPresent(),
-                "--encoding", !encoding.equals(DEFAULTS.encoding),
-                "--header-line", headerLine.isPresent(),
-                "--separator", separator.isPresent(),
-                "--skip-lines", !skipLines.isEmpty()));
+                "backslash escapes", backslashEscapes,
+                "a date order", dateOrder.isPresent(),
+                "a decimal mark", decimal.isPresent(),
+                "an encoding", !encoding.equals(DEFAULTS.encoding),
+                "a header line", headerLine.isPresent(),
+                "numbers with units", !numbers.isEmpty(),
+                "quoting", quoting.isPresent(),
+                "a separator", separator.isPresent(),
+                "lines to skip", !skipLines.isEmpty()));
         return given.entrySet().stream()
                 .filter(option -> option.getValue() && !mixedFormats)
                 .map(Map.Entry::getKey)
@@ -169,16 +193,30 @@ public final class ReadOptions {
 
     /** Of a file's column names, those to read as text. */
     public Set<String> text(List<String> names) {
-        return resolve(
-                names,
-                text.stream()
-                        .filter(name -> ColumnNames.find(names, name).isPresent())
-                        .toList());
+        return present(names, concat(text, categories));
     }
 
-    /** Refuses a name given to {@link #withText} that is none of these. */
+    /** Of a file's column names, those in which NA is a value. */
+    public Set<String> verbatim(List<String> names) {
+        return present(names, text);
+    }
+
+    /** Of a file's column names, those to read as numbers without their unit. */
+    public Set<String> numbers(List<String> names) {
+        return present(names, numbers);
+    }
+
+    /** Refuses a name that was given a type and is none of these. */
     void checkText(List<String> names) {
-        text.forEach(name -> ColumnNames.indexOf(names, name));
+        resolve(names, concat(concat(text, categories), numbers));
+    }
+
+    private static Set<String> present(List<String> names, List<String> wanted) {
+        return resolve(names, wanted.stream().filter(name -> ColumnNames.find(names, name).isPresent()).toList());
+    }
+
+    private static List<String> concat(List<String> first, Collection<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     private static Set<String> resolve(List<String> names, Collection<String> wanted) {
@@ -190,7 +228,7 @@ public final class ReadOptions {
 
     /** Whether every column is read, each as the type that the file gives it. */
     boolean readsAllColumns() {
-        return columns.isEmpty() && text.isEmpty();
+        return columns.isEmpty() && text.isEmpty() && categories.isEmpty();
     }
 
     boolean rowNames() {
@@ -237,6 +275,14 @@ public final class ReadOptions {
         return fromProgram;
     }
 
+    public Optional<Boolean> quoting() {
+        return quoting;
+    }
+
+    public void reportLayout(CsvLayout layout) {
+        layoutListener.accept(layout);
+    }
+
     public boolean backslashEscapes() {
         return backslashEscapes;
     }
@@ -245,6 +291,10 @@ public final class ReadOptions {
         var copy = new ReadOptions();
         copy.columns = columns;
         copy.text = text;
+        copy.categories = categories;
+        copy.numbers = numbers;
+        copy.quoting = quoting;
+        copy.layoutListener = layoutListener;
         copy.rowNames = rowNames;
         copy.format = format;
         copy.encoding = encoding;

@@ -130,7 +130,7 @@ public final class Tables {
         TableFormat format = options.format().map(Tables::named).orElseGet(() -> sharedFormat(files));
         if (!format.extensions().contains(DEFAULT_EXTENSION)) {
             options.unheededOutsideCsv().ifPresent(option -> {
-                throw new TesseraException(option + " says how to read CSV, but "
+                throw new TesseraException("The option for " + option + " says how to read CSV, but "
                         + files.getFirst().name() + " is read as "
                         + format.extensions().getFirst() + ". Leave the option out.");
             });

@@ -58,7 +58,7 @@ public final class Apply {
      */
     public record Tally(long given, long failed, boolean repeating) {}
 
-    private static final WriteOptions CSV = WriteOptions.DEFAULTS.toProgram();
+    private static final WriteOptions CSV = WriteOptions.DEFAULTS.withGuard(WriteOptions.Guard.ROUND_TRIP);
     private static final int ROWS_PER_WRITE = 1 << 14;
     private static final Duration LONGEST_HOLD = Duration.ofSeconds(10);
 

@@ -43,7 +43,7 @@ record Printed(Table table, Optional<Path> csv) {
     private static final ReadOptions CSV = ReadOptions.DEFAULTS
             .withFormat("csv")
             .withDecimal('.')
-            .withKeepOddRows()
+            .withKeepOddRows().withQuoting(true)
             .fromProgram();
 
     /** All of a run's output, or a {@link TesseraException}. */
@@ -80,7 +80,7 @@ record Printed(Table table, Optional<Path> csv) {
             return Tables.read(
                     table.communicator(),
                     csv.get(),
-                    options(peek(in, HEAD_BYTES)).withColumns(names).withText(names));
+                    options(peek(in, HEAD_BYTES)).withColumns(names).withCategories(names));
         }
     }
 

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import tessera.io.ReadOption;
+import tessera.comm.Remedy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -17,6 +19,8 @@ import tessera.table.inspect.StrayText;
  * gets one more, so the two steps undo each other exactly.
  */
 final class CellText {
+    static final String NA = "NA";
+
     private static final String FORMULA_STARTS = "=+-@＝＋－＠";
 
     private CellText() {}
@@ -52,13 +56,14 @@ final class CellText {
     }
 
     static TesseraException notUtf8(String place) {
-        return new TesseraException(place + " is not UTF-8 text. Name the file's encoding with --encoding; "
-                + "for a file from Excel that is often windows-1252.");
+        return new TesseraException(
+                place + " is not UTF-8 text, and its encoding has to be named.",
+                Remedy.of(ReadOption.ENCODING, "windows-1252").when("For most files from Excel"));
     }
 
-    /** Whether decoded text is missing in a column of any type. */
+    /** Whether decoded text is missing in any column that is not text. */
     static boolean isMissing(String text, List<String> moreSpellings) {
-        return text.isEmpty() || text.equals("NA") || moreSpellings.contains(text);
+        return text.isEmpty() || text.equals(NA) || moreSpellings.contains(text);
     }
 
     /** Whether decoded text would be missing in a column of numbers. */
@@ -72,7 +77,7 @@ final class CellText {
 
     /** Guards only what would otherwise be read back as something else. */
     static String guardForProgram(String text) {
-        return text.equals("NA") || text.startsWith("'") ? guard(text) : text;
+        return text.equals(NA) || text.startsWith("'") ? guard(text) : text;
     }
 
     static String unguard(String text) {
@@ -86,7 +91,7 @@ final class CellText {
         }
         String rest = text.substring(at);
         String visible = rest.stripLeading();
-        return rest.equals("NA")
+        return rest.equals(NA)
                 || rest.startsWith("\t")
                 || rest.startsWith("\r")
                 || (visible.length() > 1

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import tessera.io.ReadOption;
+import tessera.comm.Remedy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,15 +59,15 @@ final class ColumnTyper {
                 && !NumberText.isNumber(first)
                 && !NumberText.isWhole(first)
                 && Double.isNaN(truth(first))
-                && Double.isNaN(DateText.parseTime(first))
+                && DateText.parseTime(first) == null
                 && DateText.parse(first) == null;
     }
 
-    Column typed(DecimalMarks marks) {
-        return identifiers()
+    Column typed(DecimalMark marks) {
+        return onlyNa().or(this::identifiers)
                 .or(() -> numbers(marks))
                 .or(this::logical)
-                .or(() -> parseAll(DateText::parseTime).map(seconds -> column(ColumnType.TIME, seconds)))
+                .or(this::times)
                 .or(this::dates)
                 .orElseGet(this::text);
     }
@@ -74,9 +76,56 @@ final class ColumnTyper {
         var entries = new ArrayList<@Nullable String>(spellings.size());
         for (int code = 0; code < spellings.size(); code++) {
             String text = spellings.text(code);
-            entries.add(CellText.isMissing(text, options.missing()) ? null : CellText.unguard(text));
+            entries.add(text.isEmpty() || options.missing().contains(text) ? null : CellText.unguard(text));
         }
         return TextColumn.ofCodes(codes, entries);
+    }
+
+    /** Adds the rows that are no numbers with a point, and those that are none with a comma. Not collective. */
+    static void countMisfits(ColumnBuffer.Words words, ReadOptions options, long[] misfits, int at) {
+        var rows = new long[words.spellings().size()];
+        Arrays.stream(words.codes()).filter(code -> code >= 0 && code < rows.length).forEach(code -> rows[code]++);
+        for (int code = 0; code < rows.length && (misfits[at] == 0 || misfits[at + 1] == 0); code++) {
+            String text = words.spellings().text(code);
+            if (!CellText.isMissingNumber(text, options.missing())) {
+                misfits[at] += Double.isNaN(NumberText.parse(text, '.')) ? rows[code] : 0;
+                misfits[at + 1] += Double.isNaN(NumberText.parse(text, ',')) ? rows[code] : 0;
+            }
+        }
+    }
+
+    /** Numbers without the unit, currency or percent sign that all of them carry, or else an error. */
+    Column withoutUnit(DecimalMark marks) {
+        if (!all(text -> NumberText.quantity(text).isPresent())) {
+            throw refusal(text -> NumberText.quantity(text).isEmpty(), ColumnTyper::noNumber);
+        }
+        // Zero is the same in any unit, and is often written without one.
+        Function<String, Stream<String>> unitOf = text -> NumberText.quantity(text).stream()
+                .filter(quantity -> NumberText.parse(quantity.number(), marks.presumed()) != 0)
+                .map(NumberText.Quantity::unit);
+        String unit = first(values().flatMap(unitOf).limit(1).toList()).stream().findFirst().orElse("");
+        Predicate<String> differs = text -> !unitOf.apply(text).allMatch(unit::equals);
+        if (any(differs)) {
+            throw refusal(differs, _ -> new TesseraException("has another unit than the first number, which has " + (unit.isEmpty() ? "none." : "'" + Excerpt.of(unit) + "'.")));
+        }
+        Spellings bare = Spellings.of(IntStream.range(0, spellings.size())
+                .mapToObj(spellings::text)
+                .map(text -> isMissing(text) ? "" : NumberText.quantity(text).orElseThrow().number())
+                .toList());
+        var numbers = new ColumnTyper(world, name, codes, bare, origins, options);
+        return numbers.numbers(marks)
+                .orElseThrow(() -> numbers.refusal(text -> Double.isNaN(NumberText.parse(text, marks.presumed())), ColumnTyper::noNumber));
+    }
+
+    private static TesseraException noNumber(String text) {
+        return new TesseraException("is not a number.", Remedy.of(ReadOption.MISSING, text).when("If it stands for a missing value"));
+    }
+
+    /** A column with no other value than a quoted NA, such as a code for North America, is text. */
+    private Optional<Column> onlyNa() {
+        boolean hasNa = all(_ -> false)
+                && world.any(IntStream.range(0, spellings.size()).mapToObj(spellings::text).anyMatch(CellText.NA::equals));
+        return hasNa ? Optional.of(text()) : Optional.empty();
     }
 
     /** Whole numbers that doubles would alter: as integers if that keeps every digit, and else as text. */
@@ -142,18 +191,22 @@ final class ColumnTyper {
         return IntegerColumn.of(values, missing, width);
     }
 
-    private Optional<Column> numbers(DecimalMarks marks) {
-        Optional<double[]> point = marks.allows('.') ? parseAll(text -> NumberText.parse(text, '.')) : Optional.empty();
-        Optional<double[]> comma = marks.allows(',') ? parseAll(text -> NumberText.parse(text, ',')) : Optional.empty();
+    private Optional<Column> numbers(DecimalMark marks) {
+        Optional<double[]> point = parseAll(text -> NumberText.parse(text, '.'));
+        Optional<double[]> comma = parseAll(text -> NumberText.parse(text, ','));
         if (point.isEmpty() || comma.isEmpty() || world.all(Arrays.equals(point.get(), comma.get()))) {
-            return point.or(() -> comma).map(values -> column(ColumnType.NUMBER, values));
+            return point.filter(_ -> marks.allows('.'))
+                    .or(() -> comma.filter(_ -> marks.allows(',')))
+                    .map(values -> column(ColumnType.NUMBER, values));
         }
         Optional<Character> mark = marks.settle(any(text -> groups(text, '.')), any(text -> groups(text, ',')));
         if (mark.isEmpty()) {
             throw refusal(
                     text -> NumberText.parse(text, '.') != NumberText.parse(text, ','),
-                    text -> "could have a decimal mark or a thousands separator. " + "Pass --decimal point if it means "
-                            + meaning(text, '.') + ", or --decimal comma if it means " + meaning(text, ','));
+                    text -> new TesseraException(
+                            "could have a decimal mark or a thousands separator.",
+                            Remedy.of(ReadOption.DECIMAL, "point").when("If it means " + meaning(text, '.')),
+                            Remedy.of(ReadOption.DECIMAL, "comma").when("If it means " + meaning(text, ','))));
         }
         return Optional.of(column(ColumnType.NUMBER, mark.get() == '.' ? point.get() : comma.get()));
     }
@@ -181,13 +234,21 @@ final class ColumnTyper {
         return text.equalsIgnoreCase("true") ? 1 : text.equalsIgnoreCase("false") ? 0 : Double.NaN;
     }
 
+    private Optional<Column> times() {
+        return parseAll(text -> DateText.withoutNanos(DateText.parseTime(text))).map(seconds -> {
+            var nanos = new int[seconds.length];
+            Arrays.setAll(nanos, code -> DateText.nanos(DateText.parseTime(spellings.text(code))));
+            return times(ColumnType.TIME, seconds, nanos);
+        });
+    }
+
     private Optional<Column> dates() {
         Optional<DateColumn> found = DateColumn.of(world, spellings, this::isMissing, options.dateOrder());
         if (found.isEmpty()) {
             return Optional.empty();
         }
         DateColumn dates = found.get();
-        return dates.values(codes, this::refusalAt).map(values -> column(dates.type(), values));
+        return dates.values(codes, this::refusalAt).map(values -> dates.hasTimes() ? times(ColumnType.DATE_TIME, values, dates.nanos()) : column(ColumnType.DATE, values));
     }
 
     private boolean isMissing(String text) {
@@ -220,29 +281,38 @@ final class ColumnTyper {
         return world.all(parsed) ? Optional.of(byCode) : Optional.empty();
     }
 
-    private Column column(ColumnType type, double[] byCode) {
+    private Column times(ColumnType type, double[] secondsByCode, int[] nanosByCode) {
+        var nanos = new int[codes.length];
+        Arrays.setAll(nanos, row -> codes[row] == TextColumn.MISSING ? 0 : nanosByCode[codes[row]]);
+        return NumberColumn.ofTimes(type, column(type, secondsByCode).values(), nanos);
+    }
+
+    private NumberColumn column(ColumnType type, double[] byCode) {
         var values = new double[codes.length];
         Arrays.setAll(values, row -> codes[row] == TextColumn.MISSING ? Double.NaN : byCode[codes[row]]);
         return NumberColumn.of(type, values);
     }
 
-    private TesseraException refusal(Predicate<String> isCulprit, Function<String, String> complaint) {
+    private TesseraException refusal(Predicate<String> isCulprit, Function<String, TesseraException> complaint) {
         return refusalAt(code -> !isMissing(spellings.text(code)) && isCulprit.test(spellings.text(code)), complaint);
     }
 
     /** An error, the same on all ranks, about the first row whose code passes a test. Some rank must have one. */
-    private TesseraException refusalAt(IntPredicate isCulprit, Function<String, String> complaint) {
-        List<String> mine = IntStream.range(0, codes.length)
+    private TesseraException refusalAt(IntPredicate isCulprit, Function<String, TesseraException> complaint) {
+        List<String> culprit = first(IntStream.range(0, codes.length)
                 .filter(row -> codes[row] != TextColumn.MISSING && isCulprit.test(codes[row]))
-                .limit(1)
-                .mapToObj(row ->
-                        "In column '" + Excerpt.of(name) + "', '" + Excerpt.of(spellings.text(codes[row])) + "' on "
-                                + origins.describe(origins.of(row)) + " " + complaint.apply(spellings.text(codes[row]))
-                                + ". To keep the column as text, pass --text '" + Excerpt.of(name) + "'.")
-                .toList();
-        return new TesseraException(world.allgatherStrings(mine).stream()
-                .flatMap(List::stream)
+                .mapToObj(row -> List.of(spellings.text(codes[row]), origins.describe(origins.of(row))))
                 .findFirst()
-                .orElseThrow());
+                .orElse(List.of()));
+        TesseraException found = complaint.apply(culprit.getFirst());
+        return new TesseraException(
+                "In column '" + Excerpt.of(name) + "', '" + Excerpt.of(culprit.getFirst()) + "' on " + culprit.getLast() + " " + found.problem(),
+                Stream.concat(found.remedies().stream(), Stream.of(Remedy.of(ReadOption.TEXT, name).when("To keep the column as text")))
+                        .toArray(Remedy[]::new));
+    }
+
+    /** The strings of the lowest rank that has any. */
+    private List<String> first(List<String> mine) {
+        return world.allgatherStrings(mine).stream().filter(strings -> !strings.isEmpty()).findFirst().orElse(List.of());
     }
 }

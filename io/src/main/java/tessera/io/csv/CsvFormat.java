@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.io.Input;
 import tessera.io.Output;
@@ -48,7 +47,7 @@ public final class CsvFormat implements TableFormat {
         var spellings = Spellings.of(text.dictionary());
         return new ColumnTyper(
                         table.communicator(), name, text.codes(), spellings, table.origins(), ReadOptions.DEFAULTS)
-                .typed(new DecimalMarks(Optional.of('.'), '.', ','));
+                .typed(new DecimalMark('.', true, ','));
     }
 
     @Override

@@ -35,37 +35,35 @@ final class CsvReader {
     private final Communicator world;
     private final List<Input> files;
     private final ReadOptions options;
-    private final List<Piece> pieces;
+    private final List<InputSplit> splits;
 
     /** The layout of the first file that has one, and that file's name. */
-    private final Layout layout;
+    private final FileLayout layout;
 
     private final String firstFile;
-    private final DecimalMarks marks;
-
-    private CsvReader(Communicator world, List<Input> files, ReadOptions options, List<Piece> pieces) {
+    
+    private CsvReader(Communicator world, List<Input> files, ReadOptions options, List<InputSplit> splits) {
         this.world = world;
         this.files = files;
         this.options = options;
-        this.pieces = pieces;
-        int first = world.allreduce(pieces.isEmpty() ? world.size() : world.rank(), Op.MIN);
+        this.splits = splits;
+        int first = world.allreduce(splits.isEmpty() ? world.size() : world.rank(), Op.MIN);
         if (first == world.size()) {
             throw new TesseraException(FileFailure.subject(files.getFirst().name()) + " is empty"
                     + (files.size() > 1 ? ", as are the other files." : "."));
         }
-        layout = Layout.decode(world.broadcastStrings(
-                pieces.isEmpty() ? List.of() : pieces.getFirst().layout().encode(), first));
+        layout = FileLayout.decode(world.broadcastStrings(
+                splits.isEmpty() ? List.of() : splits.getFirst().layout().encode(), first));
         firstFile = files.get(
-                        world.broadcast(pieces.isEmpty() ? 0 : pieces.getFirst().source(), first))
+                        world.broadcast(splits.isEmpty() ? 0 : splits.getFirst().source(), first))
                 .name();
-        marks = new DecimalMarks(
-                options.decimal(), layout.provenMark(), layout.dialect().separator());
     }
 
     /** Collective. Unless {@code typed}, all columns but those of plain numbers stay text. */
     static Table read(Communicator world, List<Input> files, ReadOptions options, boolean typed) {
-        try (var spool = new Spool()) {
-            return new CsvReader(world, files, options, Share.of(world, files, options, spool)).read(typed);
+        try (var spool = new TextSpool()) {
+            var reader = new CsvReader(world, files, options, FileSplitter.of(world, files, options, spool));
+            return reader.read(typed);
         } catch (IOException e) {
             throw FileFailure.reading(files.getFirst().name(), e);
         }
@@ -73,40 +71,58 @@ final class CsvReader {
 
     private Table read(boolean typed) {
         List<String> names = options.select(layout.columns());
+        world.agree(() -> splits.forEach(split -> checkColumns(split, names)));
         Set<String> text = options.text(layout.columns());
-        var wordy = new HashSet<>(text);
+        Set<String> wordy = new HashSet<>(text);
+        wordy.addAll(options.numbers(layout.columns()));
         IntStream.range(0, layout.names().size())
                 .filter(layout::isWordy)
                 .forEach(j -> wordy.add(layout.names().get(j)));
-        world.agree(() -> pieces.forEach(piece -> checkColumns(piece, names)));
 
-        Parsed parsed = world.agree(() -> parse(names, wordy::contains));
-        if (!options.keepOddRows()) {
-            checkLastRows(parsed.lastRows);
-        }
-        Map<String, Column> columns = settleNumbers(names, parsed.cells);
-        List<String> misjudged = names.stream()
-                .filter(name -> !wordy.contains(name) && !columns.containsKey(name))
+        DecimalMark mark = decimalMark(layout.decimalMark());
+        Parsed parsed = parseAll(names, wordy, mark);
+        // Values below the sample may call for the other mark. All columns then have a say, whichever are read.
+        boolean wasSampled = mark.isKnown();
+        List<String> unjudged = names.stream()
+                .filter(name -> !text.contains(name) && !(wasSampled && wordy.contains(name)))
                 .toList();
-        if (!misjudged.isEmpty()) {
-            misjudged.forEach(parsed.cells::remove);
-            parsed.cells.putAll(world.agree(() -> parse(misjudged, _ -> true)).cells);
+        if (!mark.isStated() && !mark.isPresumed(neededMark(unjudged, parsed))) {
+            parsed.cells.clear();
+            List<String> all = layout.columns().stream().filter(name -> !text.contains(name)).toList();
+            mark = decimalMark(neededMark(all, parse(all, _ -> true, mark)));
+            parsed = parseAll(names, wordy, mark);
         }
-
-        Table table = assemble(names, typed ? text : Set.copyOf(names), parsed, columns);
-        if (!options.keepOddRows() && files.size() == 1) {
-            SumRow.check(table, parsed.lastRows.stream().map(LastRow::row).findFirst(), firstFile);
+        if (!options.keepOddRows()) {
+            LastRows.check(world, parsed.lastRows, mark.presumed(), options);
         }
-        return table;
+        options.reportLayout(layout.summary(mark));
+        return assemble(names, typed ? text : Set.copyOf(names), parsed, mark);
     }
 
-    /** Types the columns that are not yet settled, and lets go of the cells of each as soon as it is. Collective. */
-    private Table assemble(List<String> names, Set<String> text, Parsed parsed, Map<String, Column> columns) {
-        Table.Builder builder = Table.builder(world).rows(parsed.rows).origins(parsed.origins);
+    private DecimalMark decimalMark(char mark) {
+        return new DecimalMark(mark, options.decimal().isPresent(), layout.dialect().separator());
+    }
+
+    /** The decimal mark that these columns need, of those that were parsed as words. Collective. */
+    private char neededMark(List<String> names, Parsed parsed) {
+        var misfits = new long[2 * names.size()];
+        for (int j = 0; j < names.size(); j++) {
+            if (parsed.cells.get(names.get(j)) instanceof ColumnBuffer.Words words) {
+                ColumnTyper.countMisfits(words, options, misfits, 2 * j);
+            }
+        }
+        world.allreduce(Slice.of(misfits), Op.SUM);
+        return DecimalMark.needed(misfits, layout.dialect().separator());
+    }
+
+    /** Types the columns of words, and lets go of the buffer of each as soon as it is typed. Collective. */
+    private Table assemble(List<String> names, Set<String> text, Parsed parsed, DecimalMark mark) {
+        Table.Builder table = Table.builder(world).rows(parsed.rows).origins(parsed.origins);
+        Set<String> quantities = options.numbers(layout.columns());
         // One message settles most text columns, which matters when there are thousands.
         int[] isText = names.stream()
                 .mapToInt(name -> text.contains(name)
-                                || (parsed.cells.get(name) instanceof Cells.Words words
+                                || (parsed.cells.get(name) instanceof ColumnBuffer.Words words
                                         && ColumnTyper.startsWithText(words.spellings(), options))
                         ? 1
                         : 0)
@@ -114,29 +130,31 @@ final class CsvReader {
         world.allreduce(Slice.of(isText), Op.OR);
         for (int j = 0; j < names.size(); j++) {
             String name = names.get(j);
-            if (parsed.cells.remove(name) instanceof Cells.Words words) {
-                var typer = new ColumnTyper(world, name, words.codes(), words.spellings(), parsed.origins, options);
-                columns.put(name, isText[j] == 1 ? typer.text() : typer.typed(marks));
-            }
-            builder.add(name, Objects.requireNonNull(columns.get(name)));
+            table.add(name, switch (Objects.requireNonNull(parsed.cells.remove(name))) {
+                case ColumnBuffer.Numbers numbers -> NumberColumn.of(numbers.values());
+                case ColumnBuffer.Words words -> {
+                    var typer = new ColumnTyper(world, name, words.codes(), words.spellings(), parsed.origins, options);
+                    yield quantities.contains(name) ? typer.withoutUnit(mark) : isText[j] == 1 ? typer.text() : typer.typed(mark);
+                }
+            });
         }
-        return builder.build();
+        return table.build();
     }
 
     /** Files may order their columns differently, and differ in those that are not read. */
-    private void checkColumns(Piece piece, List<String> wanted) {
-        List<String> columns = piece.layout().columns();
+    private void checkColumns(InputSplit split, List<String> wanted) {
+        List<String> columns = split.layout().columns();
         boolean wantsAll = wanted.size() == layout.columns().size();
         Set<String> present = Set.copyOf(columns);
         Set<String> expected = Set.copyOf(wanted);
         wanted.stream().filter(name -> !present.contains(name)).findFirst().ifPresent(name -> {
-            throw lacking(piece.file().name(), name, firstFile);
+            throw lacking(split.file().name(), name, firstFile);
         });
         columns.stream()
                 .filter(name -> wantsAll && !expected.contains(name))
                 .findFirst()
                 .ifPresent(name -> {
-                    throw lacking(firstFile, name, piece.file().name());
+                    throw lacking(firstFile, name, split.file().name());
                 });
     }
 
@@ -145,83 +163,67 @@ final class CsvReader {
                 + otherFile + " has. The files of one table need the same columns.");
     }
 
-    private record LastRow(Piece piece, Row row) {}
+    private record Parsed(Map<String, ColumnBuffer> cells, int rows, Origins origins, List<LastRows.OfSplit> lastRows) {}
 
-    /** @param lastRows of each piece that has rows, if the piece may end its file */
-    private record Parsed(Map<String, Cells> cells, int rows, Origins origins, List<LastRow> lastRows) {}
-
-    private Parsed parse(List<String> names, Predicate<String> isWordy) {
-        Map<String, Cells> cells = reserve(names, isWordy);
-        var origins = new Origins.Builder(files.stream().map(Input::name).toList(), "line");
-        var lastRows = new ArrayList<LastRow>();
-        int rows = 0;
-        for (Piece piece : pieces) {
-            int firstRow = rows;
-            rows += piece.read(text -> {
-                var parser = new RowParser(piece, text, cells, firstRow, marks.likely());
-                int count = parser.parse(options.skipLines(), origins);
-                if (count > 0) {
-                    lastRows.add(new LastRow(piece, parser.lastRow(text)));
-                }
-                return count;
-            });
+    /** Parses as words both the wordy columns and any that began with numbers and hold something else. Collective. */
+    private Parsed parseAll(List<String> names, Set<String> wordy, DecimalMark mark) {
+        Parsed parsed = parse(names, wordy::contains, mark);
+        int[] isOdd = names.stream()
+                .mapToInt(name -> parsed.cells.get(name) instanceof ColumnBuffer.Numbers numbers && !resolve(numbers, mark) ? 1 : 0)
+                .toArray();
+        world.allreduce(Slice.of(isOdd), Op.OR);
+        List<String> misjudged = IntStream.range(0, isOdd.length).filter(j -> isOdd[j] == 1).mapToObj(names::get).toList();
+        if (!misjudged.isEmpty()) {
+            misjudged.forEach(parsed.cells::remove);
+            parsed.cells.putAll(parse(misjudged, _ -> true, mark).cells);
         }
-
-        return new Parsed(cells, rows, origins.build(), lastRows);
+        return parsed;
     }
 
-    private Map<String, Cells> reserve(List<String> names, Predicate<String> isWordy) {
-        long rows = pieces.stream().mapToLong(piece -> piece.run().rows()).sum();
+    /** Collective. */
+    private Parsed parse(List<String> names, Predicate<String> isWordy, DecimalMark mark) {
+        return world.agree(() -> {
+            Map<String, ColumnBuffer> cells = reserve(names, isWordy);
+            var origins = new Origins.Builder(files.stream().map(Input::name).toList(), "line");
+            var lastRows = new ArrayList<LastRows.OfSplit>();
+            int rows = 0;
+            for (InputSplit split : splits) {
+                int firstRow = rows;
+                rows += split.read(text -> {
+                    var parser = new RowParser(split, text, cells, firstRow, mark.forPlainNumbers());
+                    int count = parser.parse(options.skipLines(), origins);
+                    if (count > 0) {
+                        lastRows.add(new LastRows.OfSplit(split, parser.lastRow(text, options.missing())));
+                    }
+                    return count;
+                });
+            }
+            return new Parsed(cells, rows, origins.build(), lastRows);
+        });
+    }
+
+    private Map<String, ColumnBuffer> reserve(List<String> names, Predicate<String> isWordy) {
+        long rows = splits.stream().mapToLong(split -> split.range().rows()).sum();
         long bytes = rows
                 * names.stream()
                         .mapToLong(name -> isWordy.test(name) ? Integer.BYTES : Double.BYTES)
                         .sum();
         RankCapacity.require(firstFile, rows, (double) bytes, world.resources().heapBytes());
-        var cells = new LinkedHashMap<String, Cells>();
+        Set<String> verbatim = options.verbatim(layout.columns());
+        var cells = new LinkedHashMap<String, ColumnBuffer>();
         for (String name : names) {
             cells.put(
                     name,
                     isWordy.test(name)
-                            ? new Cells.Words(new int[(int) rows], new Spellings())
-                            : new Cells.Numbers(new double[(int) rows], new Spellings()));
+                            ? new ColumnBuffer.Words(new int[(int) rows], new Spellings(), verbatim.contains(name))
+                            : new ColumnBuffer.Numbers(new double[(int) rows], new Spellings()));
         }
         return cells;
     }
 
-    /** A piece's last row is its file's unless a later rank has rows of the same file. Collective. */
-    private void checkLastRows(List<LastRow> lastRows) {
-        int[] firstSources = world.allgather(
-                lastRows.isEmpty() ? -1 : lastRows.getFirst().piece.source());
-        world.agree(() -> {
-            for (LastRow last : lastRows) {
-                if (Arrays.stream(firstSources)
-                        .skip(world.rank() + 1L)
-                        .noneMatch(source -> source == last.piece.source())) {
-                    OddRows.checkLast(
-                            last.row, last.piece.layout(), last.piece.file().name(), options);
-                }
-            }
-        });
-    }
-
-    /** Finishes the columns that began with numbers and hold, on all ranks, nothing that puts that in doubt. Collective. */
-    private Map<String, Column> settleNumbers(List<String> names, Map<String, Cells> cells) {
-        var sound = new int[names.size()];
-        Arrays.setAll(sound, j -> cells.get(names.get(j)) instanceof Cells.Numbers numbers && resolve(numbers) ? 1 : 0);
-        world.allreduce(Slice.of(sound), Op.AND);
-        var columns = new HashMap<String, Column>();
-        for (int j = 0; j < sound.length; j++) {
-            if (sound[j] == 1 && cells.get(names.get(j)) instanceof Cells.Numbers numbers) {
-                columns.put(names.get(j), NumberColumn.of(numbers.values()));
-            }
-        }
-        return columns;
-    }
-
     /** Fills in the odd fields, if each is missing or has just one reading, under the mark that the plain ones had. */
-    private boolean resolve(Cells.Numbers numbers) {
-        char likely = marks.likely();
-        char mark = likely == PlainNumber.NO_MARK ? '.' : likely;
+    private boolean resolve(ColumnBuffer.Numbers numbers, DecimalMark decimal) {
+        char mark = decimal.presumed();
         var byCode = new double[numbers.spellings().size()];
         for (int code = 0; code < byCode.length; code++) {
             String text = numbers.spellings().text(code);
@@ -229,7 +231,7 @@ final class CsvReader {
             if (!CellText.isMissingNumber(text, options.missing())) {
                 byCode[code] = NumberText.parse(text, mark);
                 double other = NumberText.parse(text, NumberText.otherMark(mark));
-                boolean isClear = options.decimal().isPresent() || Double.isNaN(other) || other == byCode[code];
+                boolean isClear = decimal.isStated() || Double.isNaN(other) || other == byCode[code];
                 if (Double.isNaN(byCode[code]) || !isClear || NumberText.isFragile(text)) {
                     return false;
                 }

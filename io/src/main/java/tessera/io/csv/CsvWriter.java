@@ -29,12 +29,13 @@ final class CsvWriter {
     private final Table table;
     private final char separator;
     private final boolean hasHeader;
-    private final boolean forProgram;
+    private final WriteOptions.Guard guard;
     private final StringBuilder pending = new StringBuilder();
+    private long guardedCount;
 
     private CsvWriter(Table table, char separator, WriteOptions options) {
         hasHeader = options.header();
-        forProgram = options.forProgram();
+        guard = options.guard();
         this.table = table;
         this.separator = separator;
     }
@@ -54,6 +55,10 @@ final class CsvWriter {
                 writer.writeRows(out, startsFile);
             }
         });
+        long guarded = table.communicator().allreduce(writer.guardedCount, Op.SUM);
+        if (guarded > 0) {
+            options.guardListener().accept(guarded);
+        }
     }
 
     private void appendHeader() {
@@ -104,15 +109,20 @@ final class CsvWriter {
         List<Column> columns = table.columns();
         return columns.size() > 1
                 && columns.stream().allMatch(column -> column.type() == ColumnType.NUMBER)
-                && FirstRow.needsDecimalPoints(columns.stream()
+                && HeaderRule.couldBeNames(columns.stream()
                         .filter(column -> !column.isMissing(0))
                         .map(column -> Objects.requireNonNull(column.text(0)))
                         .toList());
     }
 
     private void appendText(String text, boolean alwaysQuoted) {
-        String guarded = forProgram ? CellText.guardForProgram(text) : CellText.guard(text);
-        if (alwaysQuoted || needsQuotes(guarded)) {
+        String guarded = switch (guard) {
+            case SPREADSHEETS -> CellText.guard(text);
+            case ROUND_TRIP -> CellText.guardForProgram(text);
+            case NONE -> text;
+        };
+        guardedCount += guarded.length() - text.length();
+        if (alwaysQuoted || guarded.equals(CellText.NA) || needsQuotes(guarded)) {
             pending.append('"').append(guarded.replace("\"", "\"\"")).append('"');
         } else {
             pending.append(guarded);

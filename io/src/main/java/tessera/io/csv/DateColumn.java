@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import tessera.io.ReadOption;
+import tessera.comm.Remedy;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -11,7 +13,6 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions.DateOrder;
-import tessera.table.ColumnType;
 import tessera.table.TextColumn;
 
 /** A column in which every value has the shape of a date. It takes the one order of day and month that fits them all. */
@@ -20,7 +21,7 @@ final class DateColumn {
 
     /** Makes the error about the first row whose code passes a test, from a complaint about its text. */
     interface Refusal {
-        TesseraException at(IntPredicate isCulprit, Function<String, String> complaint);
+        TesseraException at(IntPredicate isCulprit, Function<String, TesseraException> complaint);
     }
 
     private final Communicator world;
@@ -30,6 +31,7 @@ final class DateColumn {
     /** For each order, the seconds of each spelling; NaN if it is missing or no date in that order. */
     private final double[][] readings;
 
+    private final int[] nanos;
     private final BitSet missing = new BitSet();
     private final BitSet shortYears = new BitSet();
     private boolean hasTimes;
@@ -39,6 +41,7 @@ final class DateColumn {
         this.orderIsStated = stated.isPresent();
         this.orders = stated.map(List::of).orElse(List.of(DateOrder.DMY, DateOrder.MDY));
         this.readings = new double[orders.size()][spellings];
+        this.nanos = new int[spellings];
     }
 
     /** Empty if some value on some rank is not shaped like a date. Collective. */
@@ -53,6 +56,7 @@ final class DateColumn {
             for (int i = 0; i < column.orders.size(); i++) {
                 column.readings[i][code] = date == null ? Double.NaN : date.epochSeconds(column.orders.get(i));
             }
+            column.nanos[code] = date == null ? 0 : DateText.nanos(date.seconds());
             column.shortYears.set(code, date != null && date.shortYear());
             column.hasTimes |= date != null && date.seconds() != null;
             shaped = date != null || column.missing.get(code);
@@ -61,8 +65,13 @@ final class DateColumn {
         return world.all(shaped) ? Optional.of(column) : Optional.empty();
     }
 
-    ColumnType type() {
-        return hasTimes ? ColumnType.DATE_TIME : ColumnType.DATE;
+    boolean hasTimes() {
+        return hasTimes;
+    }
+
+    /** What each spelling has beyond the whole seconds of {@link #values}. */
+    int[] nanos() {
+        return nanos;
     }
 
     /** The value of each spelling, or empty if the column holds codes that only look like dates. Collective. */
@@ -80,22 +89,21 @@ final class DateColumn {
             }
             throw refusal.at(
                     code -> !missing.get(code) && Double.isNaN(seconds[code]),
-                    text -> "is no date"
-                            + (orderIsStated
-                                    ? " in the order given by --date-order"
-                                    : " of the kind that the other rows hold")
-                            + ". Mend it, or pass --missing '" + text + "'");
+                    text -> new TesseraException(
+                            "is no date " + (orderIsStated ? "in the order that was given." : "of the kind that the other rows hold."),
+                            Remedy.of(ReadOption.MISSING, text).when("If it stands for a missing value")));
         }
         if (needsOrder) {
             throw refusal.at(
                     shortYears::get,
-                    _ -> "has a year of two digits, which leaves the order and the century open. "
-                            + "Pass --date-order dmy, mdy or ymd to read such years as 1969 to 2068");
+                    _ -> new TesseraException(
+                            "has a year of two digits, which leaves the order and the century open.",
+                            Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy", "ymd").when("To read such years as 1969 to 2068")));
         }
         if (best == 0 && invalid[invalid.length - 1] == 0 && !world.all(Arrays.equals(seconds, other))) {
             throw refusal.at(
                     code -> Double.compare(seconds[code], other[code]) != 0,
-                    _ -> "could have the day or the month first. Pass --date-order dmy or --date-order mdy");
+                    _ -> new TesseraException("could have the day or the month first.", Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy")));
         }
         return Optional.of(
                 hasTimes

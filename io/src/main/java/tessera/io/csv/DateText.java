@@ -1,5 +1,6 @@
 package tessera.io.csv;
 
+import java.math.RoundingMode;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.Month;
@@ -24,6 +25,7 @@ record DateText(
         boolean shortYear,
         @Nullable BigDecimal seconds) {
     private static final int SECONDS_PER_DAY = 86_400;
+    private static final int NANO_DIGITS = 9;
     private static final int LONGEST = 64;
 
     /** As in R and POSIX, 69 is 1969 and 68 is 2068. */
@@ -77,20 +79,34 @@ record DateText(
         return null;
     }
 
-    /** The seconds of a time of day such as 9:30 or 2:05 PM, or of a duration such as 36:00:00; else NaN. */
-    static double parseTime(String text) {
+    /** The seconds of a time of day such as 9:30 or 2:05 PM, or of a duration such as 36:00:00; else null. */
+    static @Nullable BigDecimal parseTime(String text) {
         Matcher clock = CLOCK.matcher(text);
         if (text.length() > LONGEST || !clock.matches() || clock.group("zone") != null) {
-            return Double.NaN;
+            return null;
         }
         // Without seconds, 60:40 is more likely a ratio, or minutes and seconds.
         BigDecimal seconds = clock.group("s") == null && number(clock, "h") > 24 ? null : seconds(clock);
-        return seconds == null
-                ? Double.NaN
-                : clock.group("sign") == null ? seconds.doubleValue() : -seconds.doubleValue();
+        return seconds == null || clock.group("sign") == null ? seconds : seconds.negate();
     }
 
-    /** Seconds since 1970, or NaN if the calendar has no such day in the assumed order. */
+    /** The nanoseconds past the whole second. 0 for null, and for a time so fine that only a double can come near it. */
+    static int nanos(@Nullable BigDecimal seconds) {
+        return seconds == null || !hasNanos(seconds)
+                ? 0
+                : seconds.subtract(seconds.setScale(0, RoundingMode.FLOOR)).movePointRight(NANO_DIGITS).intValue();
+    }
+
+    /** What is left without the {@link #nanos}; NaN for null. */
+    static double withoutNanos(@Nullable BigDecimal seconds) {
+        return seconds == null ? Double.NaN : (hasNanos(seconds) ? seconds.setScale(0, RoundingMode.FLOOR) : seconds).doubleValue();
+    }
+
+    private static boolean hasNanos(BigDecimal seconds) {
+        return seconds.scale() > 0 && (seconds.scale() <= NANO_DIGITS || seconds.stripTrailingZeros().scale() <= NANO_DIGITS);
+    }
+
+    /** Seconds since 1970 {@link #withoutNanos}, or NaN if the calendar has no such day in the assumed order. */
     double epochSeconds(DateOrder assumed) {
         DateOrder used = order != null ? order : assumed;
         if (used == DateOrder.YMD && order == null && !shortYear) {
@@ -108,7 +124,7 @@ record DateText(
             return Double.NaN;
         }
         var midnight = BigDecimal.valueOf(LocalDate.of(year, month, day).toEpochDay() * SECONDS_PER_DAY);
-        return (seconds == null ? midnight : midnight.add(seconds)).doubleValue();
+        return withoutNanos(seconds == null ? midnight : midnight.add(seconds));
     }
 
     /** The form that programs write, often with every row distinct, deserves better than the patterns' speed. */

@@ -4,9 +4,10 @@ package tessera.io.csv;
  * How a line splits into fields. A quote is special only at the start of a field, so {@code 12" pipe} is plain text.
  *
  * @param separator an ASCII character; a space stands for any run of spaces and tabs
+ * @param quotes whether a quote is special at all
  * @param backslashEscapes whether, inside quotes, a backslash takes away the meaning of a quote or backslash after it
  */
-record Dialect(char separator, boolean backslashEscapes) {
+record Dialect(char separator, boolean quotes, boolean backslashEscapes) {
     boolean splitsAtBlanks() {
         return separator == ' ';
     }

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import java.util.regex.Matcher;
+import java.util.Optional;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.util.regex.Pattern;
 
@@ -10,7 +12,22 @@ final class NumberText {
 
     private static final Pattern INFINITY = Pattern.compile("(?i)inf(inity)?");
 
+    private static final Pattern QUANTITY = Pattern.compile("(?<sign>[-+−]?)(?<before>[^-+−\\d.,()]*+)"
+            + "(?<number>[-+−]?[.,]?\\d(?:[\\d.,'’\\h]*\\d)?(?:[eE][-+]?\\d+)?)(?<after>(?:[^-\\d.,()][^()]*+)?)");
+
+    /** A number as it is spelled, and what stands before and after it, as in $12, 30.1% or 5 kg. */
+    record Quantity(String number, String unit) {}
+
     private NumberText() {}
+
+    static Optional<Quantity> quantity(String text) {
+        Matcher parts = QUANTITY.matcher(text);
+        return parts.matches()
+                ? Optional.of(new Quantity(
+                        parts.group("sign") + parts.group("number"),
+                        (parts.group("before") + parts.group("after")).replaceAll("\\h", "")))
+                : Optional.empty();
+    }
 
     /** Whether the text is a number under either decimal mark. */
     static boolean isNumber(String text) {

@@ -55,7 +55,7 @@ final class PlainNumber {
         if (bytes[at] == mark) {
             int count;
             do {
-                long word = Records.word(bytes, at + 1 + decimals) ^ ZEROS;
+                long word = RecordCursor.word(bytes, at + 1 + decimals) ^ ZEROS;
                 count = leadingDigits(word);
                 digits = digits * SCALES[count] + valueOf(word, count);
                 decimals += count;

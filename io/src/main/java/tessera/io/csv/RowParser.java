@@ -1,5 +1,9 @@
 package tessera.io.csv;
 
+import java.util.stream.Collectors;
+import tessera.io.csv.SampleRow.Cell;
+import tessera.io.ReadOption;
+import tessera.comm.Remedy;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +13,7 @@ import tessera.table.Origins;
 import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
 
-/** Parses the rows of one piece into the columns' cells. */
+/** Parses the rows of one split into the columns' cells. */
 final class RowParser {
     /**
      * Numbers collect in a tile before they go to their columns. Large arrays all start at like addresses, so writing a row
@@ -19,17 +23,17 @@ final class RowParser {
 
     private static final int MOST_TILE_ROWS = 256;
 
-    private final Piece piece;
-    private final Records records;
-    private final Field field;
+    private final InputSplit split;
+    private final RecordCursor records;
+    private final FieldCursor field;
     private final PlainNumber number;
     private final List<String> names;
     private final int requiredFields;
 
     /** For each field, where its values go; null if they are not wanted. */
-    private final @Nullable Cells[] targets;
+    private final @Nullable ColumnBuffer[] targets;
 
-    /** For each field that goes to {@link Cells.Numbers}, where its column starts in the tile; otherwise -1. */
+    /** For each field that goes to {@link ColumnBuffer.Numbers}, where its column starts in the tile; otherwise -1. */
     private final int[] tileStarts;
 
     private final double[] tile;
@@ -42,48 +46,51 @@ final class RowParser {
     private long lastLine;
 
     /**
-     * @param text from the piece's start
-     * @param firstRow the index in the cells of the piece's first row
+     * @param text from the split's start
+     * @param firstRow the index in the cells of the split's first row
      */
-    RowParser(Piece piece, Span text, Map<String, Cells> cells, int firstRow, char decimalMark) {
-        this.piece = piece;
-        this.records = new Records(text, piece.layout().dialect(), piece.firstLine());
-        this.field = new Field(records);
+    RowParser(InputSplit split, TextSpan text, Map<String, ColumnBuffer> cells, int firstRow, char decimalMark) {
+        this.split = split;
+        this.records = new RecordCursor(text, split.layout().dialect(), split.firstLine());
+        this.field = new FieldCursor(records);
         this.number = new PlainNumber(decimalMark == records.dialect().separator() ? PlainNumber.NO_MARK : decimalMark);
-        this.names = piece.layout().names();
-        this.requiredFields = piece.layout().requiredFields();
-        this.end = text.start() + piece.run().end() - piece.run().start();
+        this.names = split.layout().names();
+        this.requiredFields = split.layout().requiredFields();
+        this.end = text.start() + split.range().length();
         this.firstRow = firstRow;
         this.flushed = firstRow;
         this.row = firstRow;
         this.tileRows = Math.clamp(
-                Math.min(TILE_VALUES / (cells.size() + 1), piece.run().rows()), 1, MOST_TILE_ROWS);
-        this.targets = new Cells[names.size()];
+                Math.min(TILE_VALUES / (cells.size() + 1), split.range().rows()), 1, MOST_TILE_ROWS);
+        this.targets = new ColumnBuffer[names.size()];
         this.tileStarts = new int[names.size()];
         int size = 0;
         for (int j = 0; j < names.size(); j++) {
             targets[j] = cells.get(names.get(j));
-            tileStarts[j] = targets[j] instanceof Cells.Numbers ? size : -1;
-            size += targets[j] instanceof Cells.Numbers ? tileRows | 1 : 0;
+            tileStarts[j] = targets[j] instanceof ColumnBuffer.Numbers ? size : -1;
+            size += targets[j] instanceof ColumnBuffer.Numbers ? tileRows | 1 : 0;
         }
         this.tile = new double[size];
     }
 
     /** Parses every row but the skipped ones, notes their origins, and returns their number. */
     int parse(LineSet skipped, Origins.Builder origins) {
-        Layout layout = piece.layout();
+        FileLayout layout = split.layout();
         while (records.nextPosition() < end && records.next()) {
             if (!layout.isRow(records) || skipped.contains(records.line())) {
                 continue;
             }
             if (records.spells(layout.header())) {
-                throw OddRows.refusal(records.place() + " repeats the header", records.line());
+                throw OddRows.refusal(records.place() + " repeats the header.", records.line());
             }
-            if (row - firstRow == piece.run().rows()) {
-                throw Span.changed(piece.file().name());
+            if (records.nextLine() > records.line() + 1 && !layout.trustsQuotes()) {
+                new StrayQuotes(layout.dialect(), layout.kinds()).check(records);
+            }
+            if (row - firstRow == split.range().rows()) {
+                throw TextSpan.changed(split.file().name());
             }
             if (row == firstRow || records.line() != lastLine + 1) {
-                origins.add(row, piece.source(), records.line());
+                origins.add(row, split.source(), records.line());
             }
             lastPosition = records.position();
             lastLine = records.line();
@@ -93,17 +100,17 @@ final class RowParser {
             }
         }
         flush();
-        if (row - firstRow != piece.run().rows()) {
-            throw Span.changed(piece.file().name());
+        if (row - firstRow != split.range().rows()) {
+            throw TextSpan.changed(split.file().name());
         }
         return row - firstRow;
     }
 
     /** The last row that was parsed, read again from the same text. */
-    Row lastRow(Span text) {
-        var again = new Records(text.from(lastPosition), records.dialect(), lastLine);
+    SampleRow lastRow(TextSpan text, List<String> missing) {
+        var again = new RecordCursor(text.from(lastPosition), records.dialect(), lastLine);
         again.next();
-        return Row.of(again, false);
+        return SampleRow.of(again, false, missing);
     }
 
     private void parseRow() {
@@ -147,13 +154,13 @@ final class RowParser {
 
     private int parseField(int j, int at, int tileRow) {
         int next = field.read(at);
-        Cells target = targets[j];
-        if (target instanceof Cells.Words words) {
-            words.codes()[row] = code(words.spellings());
+        ColumnBuffer target = targets[j];
+        if (target instanceof ColumnBuffer.Words words) {
+            words.codes()[row] = code(words);
         } else if (target != null) {
             boolean isPlain = !field.isEmpty() && number.parse(field.bytes(), field.start()) == field.end();
             tile[tileStarts[j] + tileRow] =
-                    isPlain ? number.value() : Cells.Numbers.placeholder(code(target.spellings()));
+                    isPlain ? number.value() : ColumnBuffer.Numbers.placeholder(code(target));
         } else if (names.get(j).isEmpty() && !field.isEmpty()) {
             throw j >= requiredFields
                     ? ragged()
@@ -163,10 +170,12 @@ final class RowParser {
         return next;
     }
 
-    private int code(Spellings spellings) {
-        if (field.isMissing()) {
+    /** An NA in quotes gets a code, and is missing only if the column turns out not to be text. */
+    private int code(ColumnBuffer target) {
+        if (field.isEmpty() || (field.isNa() && !target.keepsNa() && (!field.isQuoted() || split.layout().quotesMissing()))) {
             return TextColumn.MISSING;
         }
+        Spellings spellings = target.spellings();
         int known = spellings.size();
         int code = spellings.code(field);
         if (code == known && !CellText.isUtf8(field.bytes(), field.start(), field.end())) {
@@ -177,7 +186,7 @@ final class RowParser {
 
     private void flush() {
         for (int j = 0; j < targets.length; j++) {
-            if (targets[j] instanceof Cells.Numbers numbers) {
+            if (targets[j] instanceof ColumnBuffer.Numbers numbers) {
                 System.arraycopy(tile, tileStarts[j], numbers.values(), flushed, row - flushed);
             }
         }
@@ -185,11 +194,11 @@ final class RowParser {
     }
 
     private TesseraException ragged() {
-        Row found = Row.of(records, false);
+        SampleRow found = SampleRow.of(records, false, List.of());
         int count = found.width() < requiredFields ? found.width() : found.extent();
         return new TesseraException(records.place() + " has " + count + (count == 1 ? " field" : " fields")
                 + ", but the table has " + requiredFields + ": '"
-                + Excerpt.of(String.join(Character.toString(records.dialect().separator()), found.cells()))
-                + "'. Mend the line, or pass --skip-lines " + records.line() + " to leave it out.");
+                + Excerpt.of(found.cells().stream().map(Cell::text).collect(Collectors.joining(Character.toString(records.dialect().separator()))))
+                + "'. Mend the line.", Remedy.of(ReadOption.SKIP_LINES, records.line()).when("To leave it out"));
     }
 }

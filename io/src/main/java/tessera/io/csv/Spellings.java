@@ -41,7 +41,7 @@ final class Spellings {
     }
 
     /** The field's code, which is the former {@link #size} if it is new. */
-    int code(Field field) {
+    int code(FieldCursor field) {
         byte[] text = field.bytes();
         int hash = hash(text, field.start(), field.end());
         int slot = hash & (slots.length - 1);
@@ -94,7 +94,7 @@ final class Spellings {
         long hash = (long) end - start;
         for (int at = start; at < end; at += Long.BYTES) {
             int surplusBits = Byte.SIZE * Math.max(0, at + Long.BYTES - end);
-            hash = (hash ^ (Records.word(text, at) << surplusBits >>> surplusBits)) * MIXER;
+            hash = (hash ^ (RecordCursor.word(text, at) << surplusBits >>> surplusBits)) * MIXER;
             hash ^= hash >>> 32;
         }
         return (int) ((hash * MIXER) >>> 32);

@@ -71,14 +71,14 @@ class CsvFuzzTest extends CsvFixture {
     void aCutAtAnyByteLosesNoRowAndNoLine() throws IOException {
         var random = new Random(2);
         var layout =
-                new Layout(new Dialect(',', false), 0, 1, PlainNumber.NO_MARK, "", List.of(), "", false, List.of());
+                new FileLayout(new Dialect(',', true, false), 0, 0, 1, PlainNumber.NO_MARK, "", List.of(), "", false, true, false, List.of());
         for (int trial = 0; trial < 100 * FACTOR; trial++) {
             var document = Document.random(random, 8);
             try (FileChannel channel = FileChannel.open(file(document.rows))) {
-                var text = new Span("text", new FileBytes(channel, false), 0, channel.size());
+                var text = new TextSpan("text", new FileBytes(channel, false), 0, channel.size());
                 for (int cut = 0; cut <= text.end(); cut++) {
-                    Run left = Run.scan(text, layout, 0, cut);
-                    Run right = Run.scan(text, layout, left.end(), text.end());
+                    ByteRange left = ByteRange.scan(text, layout, 0, cut);
+                    ByteRange right = ByteRange.scan(text, layout, left.end(), text.end());
                     assertEquals(document.count, left.rows() + right.rows());
                     assertEquals(document.rows.lines().count(), left.lines() + right.lines());
                 }
@@ -90,10 +90,10 @@ class CsvFuzzTest extends CsvFixture {
     void theEndOfTheBufferMayFallOnAnyByte() throws IOException {
         var document = Document.random(new Random(3), 12);
         for (int inBuffer = 0; inBuffer < document.rows.length(); inBuffer++) {
-            String padding = " ".repeat(Records.READ_BYTES - inBuffer - 1) + "\n";
+            String padding = " ".repeat(RecordCursor.READ_BYTES - inBuffer - 1) + "\n";
             try (FileChannel channel = FileChannel.open(file(padding + document.rows))) {
-                var records = new Records(
-                        new Span("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', false), 0);
+                var records = new RecordCursor(
+                        new TextSpan("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', true, false), 0);
                 var table = new StringBuilder();
                 while (records.next()) {
                     table.append(
@@ -101,7 +101,7 @@ class CsvFuzzTest extends CsvFixture {
                                     ? ""
                                     : "\n"
                                             + String.join(
-                                                    "|", Row.of(records, false).cells()));
+                                                    "|", SampleRow.of(records, false, List.of()).cells().stream().map(SampleRow.Cell::text).toList()));
                 }
                 assertEquals(document.table, table.toString());
                 assertEquals(1 + document.rows.lines().count(), records.nextLine());
@@ -242,7 +242,7 @@ class CsvFuzzTest extends CsvFixture {
             for (DateOrder order : DateOrder.values()) {
                 dates += date != null && Double.isFinite(date.epochSeconds(order)) ? 1 : 0;
             }
-            assertTrue(!Double.isInfinite(DateText.parseTime(moment)), moment);
+            assertTrue(!Double.isInfinite(DateText.withoutNanos(DateText.parseTime(moment))), moment);
         }
         assertTrue(dates > 0);
     }

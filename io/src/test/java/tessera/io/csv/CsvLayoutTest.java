@@ -1,8 +1,17 @@
 package tessera.io.csv;
 
+import java.nio.file.Path;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.comm.Spmd;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.charset.Charset;
@@ -83,7 +92,7 @@ class CsvLayoutTest extends CsvFixture {
     void backslashEscapesAreSeenNearTheStartAndNamedLater() {
         assertReads("a:text|b:number\nsay \"hi\", \\|1\n12\"|2", "a,b\n\"say \\\"hi\\\", \\\\\",1\n\"12\\\"\",2\n");
         String late = "a,b\n" + "x,1\n".repeat(300) + "\"say \\\"hi\\\"\",1\n";
-        assertRefused(late, "Line 302", "--backslash-escapes");
+        assertRefused(late, "Line 302", "withBackslashEscapes");
         assertReads("a:text|b:number\n" + "x|1\n".repeat(300) + "say \"hi\"|1", late, DEFAULTS.withBackslashEscapes());
     }
 
@@ -104,7 +113,7 @@ class CsvLayoutTest extends CsvFixture {
     @Test
     void aFirstRowLikeTheOthersIsNotTakenForNames() {
         String text = "1,2.5,Oslo\n0,3.5,Rome\n";
-        assertRefused(text, "Line 1", "--header-line 0");
+        assertRefused(text, "Line 1", "withHeaderLine(0)");
         assertReads("V1:number|V2:number|V3:text\n1|2.5|Oslo\n0|3.5|Rome", text, DEFAULTS.withHeaderLine(0));
         assertReads("land:text|2019:number\nPeru|2.5\nChad|1", "land,2019\nPeru,2.5\nChad,1\n");
     }
@@ -116,12 +125,12 @@ class CsvLayoutTest extends CsvFixture {
                 "Alice,2019\nBob,2020\nCy,2019\n",
                 "2024-01-01,rain\n2024-01-02,sun\n",
                 "0,1\n0.1,0.9\n0.2,0.8\n")) {
-            assertRefused(text, "Line 1", "--header-line 0");
+            assertRefused(text, "Line 1", "withHeaderLine(0)");
         }
         assertReads("V1:number|V2:number\n?|?\n1|2", "nan,NA\n1,2\n");
         assertReads("V1:number|V2:number\n?|?\n1|2", "\"\",\n1,2\n");
         assertReads("V1:number|V2:number\n1234.5|5\n6|7", "\"1,234.5\",5\n6,7\n");
-        assertRefused("a,b\n1,2\n3,4\n\nx,y,z\n" + "1,2,3\n".repeat(5), "Line 2", "--header-line 5", "--skip-lines 5-");
+        assertRefused("a,b\n1,2\n3,4\n\nx,y,z\n" + "1,2,3\n".repeat(5), "Line 2", "withHeaderLine(5)", "withSkipLines(\"5-\")");
     }
 
     @Test
@@ -130,7 +139,7 @@ class CsvLayoutTest extends CsvFixture {
         assertReads(years, ",2019,2020\nPeru,1,2\nChad,3,4\n");
         assertReads(years, ",2019,2020\n0,1,2\n1,3,4\n");
         assertReads(years, "\"\",\"2019\",\"2020\"\n\"Peru\",1,2\n\"Chad\",3,4\n");
-        assertRefused("2019,2020\n1,2\n3,4\n", "Line 1", "--header-line 1");
+        assertRefused("2019,2020\n1,2\n3,4\n", "Line 1", "withHeaderLine(1)");
         assertReads("id:text|0.5:number\na|1", "\"id\",\"0.5\"\na,1\n");
         assertReads("id:text|400:number|410:number|420:number\na|1|2|3", "id,400,410,420\na,1,2,3\n");
     }
@@ -141,9 +150,9 @@ class CsvLayoutTest extends CsvFixture {
                 "name:text|city:text|V3:text\nAl|Oslo|x\nBo|7|y\nCy|Rome|z\nDi|Bern|z",
                 "name,city,\nAl,Oslo,x\nBo,7,y\nCy,Rome,z\nDi,Bern,z\n");
         assertReads("gene:text|0:number|6:number|24:number\na|1.5|2.5|3.5", "gene,0,6,24\na,1.5,2.5,3.5\n");
-        assertRefused("Report\nPlace:,Oslo\nUser:,bob\n\nx,y\n1,2\n3,4\n", "Line 5", "--header-line 5");
-        assertRefused("x,y\nm,s\nmean,sd\n1,2\n3,4\n", "Line 3", "--header-line 3");
-        assertRefused(CLEAN + CLEAN.replace("city", "town"), "Line 5", "--skip-lines 5");
+        assertRefused("Report\nPlace:,Oslo\nUser:,bob\n\nx,y\n1,2\n3,4\n", "Line 5", "withHeaderLine(5)");
+        assertRefused("x,y\nm,s\nmean,sd\n1,2\n3,4\n", "Line 3", "withHeaderLine(3)");
+        assertRefused(CLEAN + CLEAN.replace("city", "town"), "Line 5", "withSkipLines(\"5\")");
     }
 
     @Test
@@ -153,7 +162,7 @@ class CsvLayoutTest extends CsvFixture {
         String body = CLEAN.substring(CLEAN.indexOf('\n') + 1).repeat(100);
         assertReads(TABLE + rows.repeat(102), CLEAN + body + "\ufeff" + CLEAN.replace("\n", "\r\n") + CLEAN);
         String text = "name,town\n" + "Al,Oslo\n".repeat(300) + "name,town\n";
-        assertRefused(text, "Line 302", "repeats the header", "--keep-odd-rows");
+        assertRefused(text, "Line 302", "repeats the header", "withKeepOddRows");
         assertReads("name:text|town:text\n" + "Al|Oslo\n".repeat(300) + "name|town", text, DEFAULTS.withKeepOddRows());
     }
 
@@ -164,7 +173,7 @@ class CsvLayoutTest extends CsvFixture {
                 "yes\nno\nyes\n",
                 "ID-007,red\nID-12,green\nNR-3,blue\n",
                 "Al,al@example.org\nBo,bo.b@example.com\nCy,c@mail.example.org\n")) {
-            assertRefused(text, "Line 1", "--header-line 0");
+            assertRefused(text, "Line 1", "withHeaderLine(0)");
         }
         assertReads("id:text|kind:text\nA-1|kind\nB-2|cruel", "id,kind\nA-1,kind\nB-2,cruel\n");
         assertReads("V1:text\nA1\nB2", "V1\nA1\nB2\n");
@@ -175,8 +184,8 @@ class CsvLayoutTest extends CsvFixture {
         assertReads("ICD10:text|ill:text\nA00|cholera\nB20|HIV", "ICD10,ill\nA00,cholera\nB20,HIV\n");
         assertReads("name:text\nid\nname\nage\ncity", "name\nid\nname\nage\ncity\n");
         assertReads("P:text|A:text|V:text\nL|A|L\nL|I|S\nS|A|L\nS|I|S", "P,A,V\nL,A,L\nL,I,S\nS,A,L\nS,I,S\n");
-        assertRefused("A01,typhoid\nA00,cholera\nB20,HIV\n", "Line 1", "--header-line 0");
-        assertRefused("M,A,L\nL,A,L\nL,I,S\nS,A,L\nS,I,S\n", "Line 1", "--header-line 0");
+        assertRefused("A01,typhoid\nA00,cholera\nB20,HIV\n", "Line 1", "withHeaderLine(0)");
+        assertRefused("M,A,L\nL,A,L\nL,I,S\nS,A,L\nS,I,S\n", "Line 1", "withHeaderLine(0)");
     }
 
     @Test
@@ -196,6 +205,86 @@ class CsvLayoutTest extends CsvFixture {
                 "k:text|x:number|y:number\na|100|0.25\nb|200|0.5\nc|300|0.75",
                 "k,x,y\na,100,.25\nb,200,.5\nc,300,.75\n");
         assertReads("x:number\n144\n233\n377", "x\n144\n233\n377\n");
+    }
+
+    @Test
+    void randomNumbersAreNoTotalsHoweverWide() {
+        for (int seed = 0; seed < 3; seed++) {
+            var random = new Random(seed);
+            int spread = new int[] {10_000, 3, 30}[seed];
+            String header = IntStream.range(0, 20_000).mapToObj(j -> "x" + j).collect(Collectors.joining(",", "", "\n"));
+            Path path = file(header + Stream.generate(() -> random.doubles(20_000)
+                            .mapToObj(u -> Double.toString(Math.rint(spread * Math.log(u) * (u < 0.2 ? 1 : -1)) / 100))
+                            .collect(Collectors.joining(",", "", "\n")))
+                    .limit(12)
+                    .collect(Collectors.joining()));
+            assertEquals(List.of(12L, 12L), Spmd.local(2, world -> Tables.read(world, path).rowCount()));
+        }
+    }
+
+    @Test
+    void theVerdictOnTotalsDoesNotDependOnTheColumnsRead() {
+        String rows = IntStream.rangeClosed(1, 1000)
+                .mapToObj(i -> "p" + i + "," + i + "," + (i % 2 == 0 ? 3 : -2) + ",0.5\n")
+                .collect(Collectors.joining());
+        for (String column : List.of("place", "n", "rate")) {
+            ReadOptions one = DEFAULTS.withColumns(List.of(column));
+            for (String totals : List.of("World,500500,7,0.5", "World,7,500,0.5")) {
+                assertRefused(file("place,n,gain,rate\n" + rows + totals), one, "Line 1002", "sums");
+            }
+            assertEquals(1002, outcome(file("place,n,gain,rate\n" + rows + "Peru,500000,7,0.5"), one).lines().count());
+        }
+    }
+
+    @Test
+    void totalsAreSeenInEachFileOfATable() {
+        String part = "town,n\n" + "Oslo,2\n".repeat(40);
+        for (int bad = 0; bad < 3; bad++) {
+            for (int i = 0; i < 3; i++) {
+                file("all/" + i + ".csv", (part + (i == bad ? "Norway,80\n" : "Bern,79\n")).getBytes(UTF_8));
+            }
+            assertRefused(folder.resolve("all"), DEFAULTS, "Line 42", bad + ".csv", "sums");
+        }
+        assertRefused("town,n\nOslo,1\nRome,2\nSubtotal,3\nLima,4\nQuito,5\nBern,6\n", "Line 4", "totals");
+    }
+
+    @Test
+    void strayQuotesJoinNoRows() {
+        for (String gap : List.of("\t", ",", ";")) {
+            for (int before : new int[] {0, 300}) {
+                String start = "item,x\n" + "nail,1\n".repeat(before);
+                String read = "item:text|x:number\n" + "nail|1\n".repeat(before);
+                String text = (start + "\"Big sale,2\nbolt,3\npipe 12\",4\nnut,5\n").replace(",", gap);
+                assertRefused(text, "Line " + (before + 2), "line " + (before + 4), "withQuoting(false)");
+                assertReads(read + "\"Big sale|2\nbolt|3\npipe 12\"|4\nnut|5", text, DEFAULTS.withQuoting(false));
+                assertReads(read + "Big sale,2\nbolt,3\npipe 12|4\nnut|5".replace(",", gap), text, DEFAULTS.withQuoting(true));
+                assertRefused((start + "tack,7\n\",2\n\",3\n").replace(",", gap), "Line " + (before + 3), "withQuoting(false)");
+                assertRefused((start + "tack,7\n\"Big sale,2\n").replace(",", gap), "never closed", "withQuoting(false)");
+            }
+        }
+        assertReads("id:number|note:text\n1|one\ntwo, three", "id,note\n1,\"one\ntwo, three\"\n");
+        assertReads("id:number|note:text\n1|a, b\n2|c\n3,d", "id,note\n1,\"a, b\"\n2,\"c\n3,d\"\n");
+    }
+
+    @Test
+    void theLayoutIsReportedAsFoundOrAsGiven() {
+        assertEquals("separator comma, decimal point, header on line 1", layout(CLEAN, DEFAULTS));
+        assertEquals(
+                "separator semicolon, decimal comma, header on line 3, row names in the first column",
+                layout("Sales\n\n;x;y\na;1,5;2\nb;2;3\n", DEFAULTS));
+        assertEquals(
+                "separator ':', no header, data from line 1, quoting off",
+                layout("a:b\n", DEFAULTS.withSeparator(':').withHeaderLine(0).withQuoting(false)));
+    }
+
+    private String layout(String text, ReadOptions options) {
+        Path path = file(text);
+        return Spmd.local(3, world -> {
+                    var layouts = new ArrayList<String>();
+                    Tables.read(world, path, options.withLayoutListener(layout -> layouts.add(layout.toString())));
+                    return String.join("\n", layouts);
+                })
+                .getLast();
     }
 
     @Test
@@ -220,7 +309,7 @@ class CsvLayoutTest extends CsvFixture {
         assertReads("x:number\n1.5\n2\n?", "x\n1,5\n2\n\n\"\"\n");
         assertReads("home town:text\nNew York\nSan José", "home town\nNew York\nSan José\n");
         assertReads("tag:text\nc\na|b\nd\ne", "tag\nc\na|b\nd\ne\n");
-        assertRefused("tag\na;b\nc;d\n", "--header-line 1");
+        assertRefused("tag\na;b\nc;d\n", "withHeaderLine(1)");
         assertReads("tag:text\na;b\nc;d", "tag\na;b\nc;d\n", DEFAULTS.withHeaderLine(1));
     }
 
@@ -244,16 +333,16 @@ class CsvLayoutTest extends CsvFixture {
     @Test
     void unitsAndSecondHeadersAreRefusedUntilSettled() {
         String units = CLEAN.replaceFirst("\n", "\n-,kg,\n");
-        assertRefused(units, "Line 2", "--skip-lines 2");
+        assertRefused(units, "Line 2", "withSkipLines(\"2\")");
         assertReads(TABLE, units, DEFAULTS.withSkipLines("2"));
-        assertRefused("Fit,,Place\n" + CLEAN, "Lines 1 and 2", "--header-line 2");
-        assertRefused("Fit,Fit,Place\n" + CLEAN, "Line 2", "--header-line 2");
+        assertRefused("Fit,,Place\n" + CLEAN, "Lines 1 and 2", "withHeaderLine(2)");
+        assertRefused("Fit,Fit,Place\n" + CLEAN, "Line 2", "withHeaderLine(2)");
         assertReads(TABLE, "Fit,Fit,Place\n" + CLEAN, DEFAULTS.withHeaderLine(2));
     }
 
     @Test
     void totalsAndNotesAreRefusedUntilSettled() {
-        assertRefused(CLEAN + "2,1235.25,Total\n,,\n", "Line 5", "totals", "--skip-lines 5");
+        assertRefused(CLEAN + "2,1235.25,Total\n,,\n", "Line 5", "totals", "withSkipLines(\"5\")");
         assertRefused(CLEAN + "Grand total:,1235.25,\n", "Line 5", "totals");
         assertRefused(CLEAN.replaceFirst("\n", "\n2,1235.25,TOTAL\n"), "Line 2", "totals");
         assertRefused(CLEAN + "Source: our survey,,\n", "Line 5", "note");
@@ -282,10 +371,10 @@ class CsvLayoutTest extends CsvFixture {
 
     @Test
     void otherEncodingsNeedTheOption() {
-        assertRefused(file("old.csv", CLEAN.getBytes(ISO_8859_1)), DEFAULTS, "Line 2", "--encoding");
-        assertRefused(file("old.csv", "größe\n1\n".getBytes(ISO_8859_1)), DEFAULTS, "Line 1", "--encoding");
-        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16)), DEFAULTS, "--encoding UTF-16");
-        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16LE)), DEFAULTS, "--encoding UTF-16LE");
+        assertRefused(file("old.csv", CLEAN.getBytes(ISO_8859_1)), DEFAULTS, "Line 2", "withEncoding");
+        assertRefused(file("old.csv", "größe\n1\n".getBytes(ISO_8859_1)), DEFAULTS, "Line 1", "withEncoding");
+        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16)), DEFAULTS, "Charset.forName(\"UTF-16\")");
+        assertRefused(file("old.csv", CLEAN.getBytes(UTF_16LE)), DEFAULTS, "Charset.forName(\"UTF-16LE\")");
         assertRefused(
                 file("old.csv", new byte[] {'a', '\n', (byte) 0x81}),
                 DEFAULTS.withEncoding(Charset.forName("windows-1252")),
@@ -299,9 +388,9 @@ class CsvLayoutTest extends CsvFixture {
 
     @Test
     void limits() {
-        assertSays(outcome(file("x,".repeat(Row.MAX_COLUMNS) + "x\n"), 2, DEFAULTS), "100,000 columns");
+        assertSays(outcome(file("x,".repeat(SampleRow.MAX_COLUMNS) + "x\n"), 2, DEFAULTS), "100,000 columns");
         assertSays(
-                outcome(file("a,b\n" + "1,2\n".repeat(300) + "x".repeat(Records.MAX_RECORD_BYTES + 9)), 2, DEFAULTS),
+                outcome(file("a,b\n" + "1,2\n".repeat(300) + "x".repeat(RecordCursor.MAX_RECORD_BYTES + 9)), 2, DEFAULTS),
                 "Line 302",
                 "64 MiB");
         String field = "word ".repeat(200_000).strip();

@@ -71,6 +71,8 @@ class CsvTypesTest extends CsvFixture {
             2024-01-01T00:30:00.25+01:00~2024-01-02 | date-time | 2023-12-31 23:30:00.25~2024-01-02 00:00:00
             1/13/2024 12:05 AM~1/13/2024 1:05:09 PM | date-time | 2024-01-13 00:05:00~2024-01-13 13:05:09
             2024-12-31T23:59:59Z~0001-01-01 00:00:00 | date-time | 2024-12-31 23:59:59~0001-01-01 00:00:00
+            2024-01-01 00:00:00.123456789~1969-12-31T23:59:59.999999999Z | date-time | 2024-01-01 00:00:00.123456789~1969-12-31 23:59:59.999999999
+            99999:00:00.123456789~-0:00:00.000000001 | time | 99999:00:00.123456789~-00:00:00.000000001
             9:30~36:00:01.5~-0:00:07      | time      | 09:30:00~36:00:01.5~-00:00:07
             60:40~1:10                    | text      | 60:40~1:10
             '=1+1~''@x~'quoted'~'NA       | text      | =1+1~'@x~'quoted'~NA
@@ -85,13 +87,13 @@ class CsvTypesTest extends CsvFixture {
 
     @Test
     void ambiguousNumbersAreRefusedUntilSettled() {
-        assertSays(readColumn("7~1,234~5,000", 0, DEFAULTS), "'1,234' on line 3", "--decimal point if it means 1234");
-        assertSays(readColumn("7~1,234", PAST_THE_SAMPLE, DEFAULTS), "line 253", "--decimal");
+        assertSays(readColumn("7~1,234~5,000", 0, DEFAULTS), "'1,234' on line 3", "If it means 1234, use withDecimal('.')");
+        assertSays(readColumn("7~1,234", PAST_THE_SAMPLE, DEFAULTS), "line 253", "withDecimal");
         assertEquals("v:number\n7\n1234", readColumn("7~1,234", 0, DEFAULTS.withDecimal('.')));
         assertEquals("v:number\n7\n1.234", readColumn("7~1,234", 0, DEFAULTS.withDecimal(',')));
-        assertRefused("a;b\n1;1.234\n", "--decimal");
-        assertRefused("a;b\n1;1,234\n", "--decimal");
-        assertRefused("a,b\n\"1,2\",1.234\n", "--decimal");
+        assertRefused("a;b\n1;1.234\n", "withDecimal");
+        assertRefused("a;b\n1;1,234\n", "withDecimal");
+        assertRefused("a,b\n\"1,2\",1.234\n", "withDecimal");
     }
 
     @Test
@@ -102,11 +104,60 @@ class CsvTypesTest extends CsvFixture {
     }
 
     @Test
+    void aFileHasOneDecimalMarkWhicheverColumnsAreRead() {
+        for (int plainRows : new int[] {0, PAST_THE_SAMPLE}) {
+            for (String gap : List.of(",", "\t", ";")) {
+                String text = "picks,score\n".replace(",", gap) + ("1" + gap + "5\n").repeat(plainRows)
+                        + "\"1,2\"" + gap + "7.25\n3" + gap + "6.5\n2" + gap + "1.75\n";
+                assertReads(
+                        "picks:text|score:number\n" + "1|5\n".repeat(plainRows) + "1,2|7.25\n3|6.5\n2|1.75", text);
+                if (plainRows == 0 || !gap.equals(";")) {
+                    assertReads("picks:text\n" + "1\n".repeat(plainRows) + "1,2\n3\n2", text, DEFAULTS.withColumns(List.of("picks")));
+                }
+            }
+        }
+        assertReads("part:text|x:number\n1.1|0.5\n1.1|2.25", "part;x\n1.1;0,5\n1.1;2,25\n");
+        assertReads(
+                "picks:text|score:number\n" + "1,2|5\n".repeat(PAST_THE_SAMPLE) + "3|6.5",
+                "picks,score\n" + "\"1,2\",5\n".repeat(PAST_THE_SAMPLE) + "3,6.5\n");
+    }
+
+    @Test
+    void aQuotedNaIsTextUnlessItStandsAmongNumbers() {
+        for (int empty : new int[] {0, PAST_THE_SAMPLE}) {
+            String gap = "?\n".repeat(empty);
+            assertEquals("v:text\n" + gap + "EU\nNA\n?", readColumn("EU~\"NA\"~NA", empty, DEFAULTS));
+            assertEquals("v:number\n" + gap + "1\n?", readColumn("1~\"NA\"", empty, DEFAULTS));
+            assertEquals("v:date\n" + gap + "2024-01-31\n?", readColumn("2024-01-31~\"NA\"", empty, DEFAULTS));
+        }
+        assertReads("land:text|x:number\nNA|1\nNA|2", "land,x\n\"NA\",1\n\"NA\",2\n");
+        assertReads("sex:text|x:number\nf|1\n?|?", "\"sex\",\"x\"\n\"f\",\"1\"\n\"NA\",\"NA\"\n");
+    }
+
+    @Test
+    void numbersWithAUnitAreReadOnRequest() {
+        ReadOptions numbers = DEFAULTS.withNumbers(List.of("v"));
+        assertEquals("v:text\n30.1%\n7%", readColumn("30.1%~7%", 0, DEFAULTS));
+        for (int empty : new int[] {0, PAST_THE_SAMPLE}) {
+            String start = "v:number\n" + "?\n".repeat(empty);
+            assertEquals(start + "30.1\n-7\n0\n?", readColumn("30.1%~-7 %~0~N/A", empty, numbers));
+            assertEquals(start + "1234.5\n-2\n-3", readColumn("$1,234.50~-$2~$-3", empty, numbers));
+            assertEquals(start + "1.5\n20", readColumn("1,5 m2~20 m2", empty, numbers));
+        }
+        assertReads("x:number|v:number\n0.5|1234", "x;v\n0,5;1.234 €\n", numbers);
+        assertSays(readColumn("5 kg~300 g", 0, numbers), "'300 g' on line 3", "another unit", "'kg'");
+        assertSays(readColumn("30%~0.3", 0, numbers), "'0.3' on line 3", "another unit");
+        assertSays(readColumn("$5~($2)", 0, numbers), "'($2)' on line 3", "not a number");
+        assertSays(readColumn("5%~1.2.3%", 0, numbers), "line 3", "not a number");
+        assertSays(readColumn("$1,234", 0, numbers), "withDecimal");
+    }
+
+    @Test
     void ambiguousDatesAreRefusedUntilSettled() {
-        assertSays(readColumn("01/01/2024~01/02/2024", 0, DEFAULTS), "'01/02/2024' on line 3", "--date-order dmy");
+        assertSays(readColumn("01/01/2024~01/02/2024", 0, DEFAULTS), "'01/02/2024' on line 3", "withDateOrder(DMY)");
         assertEquals("v:date\n2024-02-01", readColumn("01/02/2024", 0, DEFAULTS.withDateOrder(DateOrder.DMY)));
         assertEquals("v:date\n2024-01-02", readColumn("01/02/2024", 0, DEFAULTS.withDateOrder(DateOrder.MDY)));
-        assertSays(readColumn("1/31/24", 0, DEFAULTS), "two digits", "--date-order");
+        assertSays(readColumn("1/31/24", 0, DEFAULTS), "two digits", "withDateOrder");
         assertEquals(
                 "v:date\n2024-01-31\n1969-02-01",
                 readColumn("1/31/24~2/1/69", 0, DEFAULTS.withDateOrder(DateOrder.MDY)));
@@ -117,7 +168,9 @@ class CsvTypesTest extends CsvFixture {
     @Test
     void optionsNameTextColumnsAndMissingValues() {
         assertEquals(
-                "v:text\n1.50\n01/02/2024\n?", readColumn("1.50~01/02/2024~NA", 0, DEFAULTS.withText(List.of("V"))));
+                "v:text\n1.50\n01/02/2024\nNA\n?", readColumn("1.50~01/02/2024~NA~", 0, DEFAULTS.withText(List.of("V"))));
+        assertEquals("v:text\n1.50\n?", readColumn("1.50~NA", 0, DEFAULTS.withCategories(List.of("v"))));
+        assertEquals("v:text\n1.50\n?", readColumn("1.50~NA", 0, DEFAULTS.withText(List.of("v")).withMissing(List.of("NA"))));
         assertEquals(
                 "v:number\n1\n?\n?\n?",
                 readColumn("1~-999~-999.0~#DIV/0!", 0, DEFAULTS.withMissing(List.of("-999", "#DIV/0!"))));

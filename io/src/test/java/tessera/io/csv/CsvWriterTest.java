@@ -1,5 +1,6 @@
 package tessera.io.csv;
 
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -87,6 +88,26 @@ class CsvWriterTest extends CsvFixture {
                         "-5",
                         "'tis",
                         "a;=1")));
+    }
+
+    @Test
+    void guardedValuesAreCountedAndTheGuardCanBeLeftOff() {
+        for (int ranks : RANK_COUNTS) {
+            var guarded = new ByteArrayOutputStream();
+            var raw = new ByteArrayOutputStream();
+            Spmd.local(ranks, world -> {
+                Table table = Table.builder(world).text("=a", "+47 22", "plain", "NA", "@me").deal();
+                var counts = new ArrayList<Long>();
+                WriteOptions counting = WriteOptions.DEFAULTS.withGuardListener(counts::add);
+                Tables.write(table, guarded, counting);
+                Tables.write(table, raw, counting.withGuard(WriteOptions.Guard.NONE));
+                assertEquals(List.of(4L), counts);
+                return true;
+            });
+            assertEquals("'=a\n\"'+47 22\"\nplain\n'NA\n'@me\n", guarded.toString(UTF_8));
+            assertEquals("=a\n\"+47 22\"\nplain\n\"NA\"\n@me\n", raw.toString(UTF_8));
+            assertReads("=a:text\n+47 22\nplain\nNA\n@me", raw.toString(UTF_8));
+        }
     }
 
     @Test

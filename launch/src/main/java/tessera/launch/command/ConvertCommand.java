@@ -65,7 +65,9 @@ public final class ConvertCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        var writing = new WriteOptions(Optional.ofNullable(format), !omitHeader, Optional.ofNullable(compression));
+        WriteOptions writing = omitHeader ? WriteOptions.DEFAULTS.withoutHeader() : WriteOptions.DEFAULTS;
+        writing = format == null ? writing : writing.withFormat(format);
+        writing = compression == null ? writing : writing.withCompression(compression);
         Tables.checkWritable(world, out, writing);
         ReadOptions options = reading.options().withRowNames();
         Table table;

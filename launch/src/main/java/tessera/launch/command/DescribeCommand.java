@@ -1,5 +1,6 @@
 package tessera.launch.command;
 
+import tessera.io.CsvLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,8 @@ public final class DescribeCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        ReadOptions options = reading.options().withRowNames();
+        var layouts = new ArrayList<CsvLayout>();
+        ReadOptions options = reading.options().withRowNames().withLayoutListener(layouts::add);
         var lines = new ArrayList<List<String>>(List.of(List.of("column", "type", "missing", "values")));
         var remarks = new ArrayList<String>();
         Table table;
@@ -70,6 +72,7 @@ public final class DescribeCommand extends RankCommand {
                 .println(counted(table.rowCount(), "row") + ", "
                         + counted(table.names().size(), "column") + "\n");
         terminal.out().print(TextTable.align(lines, j -> j == 2 ? Alignment.RIGHT : Alignment.LEFT));
+        layouts.forEach(layout -> terminal.out().println("\nRead as CSV: " + layout));
         remarks.forEach(terminal::note);
         return ExitStatus.DONE;
     }

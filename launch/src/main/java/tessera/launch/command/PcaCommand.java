@@ -156,7 +156,7 @@ public final class PcaCommand extends RankCommand {
     private ReadOptions options(List<String> wanted, List<String> carried) {
         List<String> onlyCarried =
                 carried.stream().filter(name -> !wanted.contains(name)).toList();
-        ReadOptions options = reading.options().withRowNames().withText(onlyCarried);
+        ReadOptions options = reading.options().withRowNames().withCategories(onlyCarried);
         return wanted.isEmpty()
                 ? options
                 : options.withColumns(

@@ -133,7 +133,7 @@ public final class PredictCommand extends RankCommand {
                     columns.forEach(column -> requireColumn(names, column));
                     return wanted.isEmpty() ? names.subList(0, Math.min(1, names.size())) : wanted;
                 })
-                .withText(textColumns);
+                .withCategories(textColumns);
     }
 
     private void requireColumn(List<String> names, String column) {

@@ -14,6 +14,11 @@ import tessera.launch.frame.UsageException;
 /** The options of every command that reads a table: a picocli mixin. */
 @Heading("Reading files")
 final class ReadingOptions {
+    enum Switch {
+        ON,
+        OFF
+    }
+
     @Option(
             names = "--input-format",
             paramLabel = "EXT",
@@ -65,6 +70,12 @@ final class ReadingOptions {
             description = "One more spelling of a missing value. May be repeated.")
     private List<String> missing = new ArrayList<>();
 
+    @Option(
+            names = "--quoting",
+            paramLabel = "on|off",
+            description = "CSV: whether quotes enclose values. With off they are plain text.")
+    private @Nullable Switch quoting;
+
     @Option(names = "--backslash-escapes", description = "CSV: inside quotes, \\\" stands for a quote.")
     private boolean backslashEscapes;
 
@@ -72,13 +83,20 @@ final class ReadingOptions {
             names = "--text",
             paramLabel = "COL",
             split = ",",
-            description = "Read these columns as text, whatever they hold.")
+            description = "Read these columns as text, whatever they hold. NA is then a value.")
     private List<String> text = new ArrayList<>();
+
+    @Option(
+            names = "--number",
+            paramLabel = "COL",
+            split = ",",
+            description = "CSV: read these columns as numbers without their unit, so that 30.1%% is 30.1.")
+    private List<String> numbers = new ArrayList<>();
 
     /** What was asked for. Call it in {@code prepare()} too, so that a malformed option counts as wrong usage. */
     ReadOptions options() {
         try {
-            ReadOptions options = ReadOptions.DEFAULTS.withText(text).withMissing(missing);
+            ReadOptions options = ReadOptions.DEFAULTS.withText(text).withNumbers(numbers).withMissing(missing);
             options = format == null ? options : options.withFormat(format);
             options = encoding == null ? options : options.withEncoding(charset(encoding));
             options = separator == null ? options : options.withSeparator(character("--separator", separator));
@@ -86,6 +104,7 @@ final class ReadingOptions {
             options = dateOrder == null ? options : options.withDateOrder(dateOrder);
             options = headerLine == null ? options : options.withHeaderLine(headerLine);
             options = skipLines.isEmpty() ? options : options.withSkipLines(String.join(",", skipLines));
+            options = quoting == null ? options : options.withQuoting(quoting == Switch.ON);
             options = keepOddRows ? options.withKeepOddRows() : options;
             return backslashEscapes ? options.withBackslashEscapes() : options;
         } catch (TesseraException e) {

@@ -67,7 +67,7 @@ public final class SolveCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        var writing = new WriteOptions(Optional.ofNullable(format), true);
+        WriteOptions writing = format == null ? WriteOptions.DEFAULTS : WriteOptions.DEFAULTS.withFormat(format);
         Tables.checkWritable(world, out, writing);
         Grid grid = Grid.of(world);
         DdMatrix a = read(grid, "A", matrix, terminal);

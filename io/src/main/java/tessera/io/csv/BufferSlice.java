@@ -1,7 +1,7 @@
 package tessera.io.csv;
 
 /** Some bytes of a buffer, on which a reader moves along. They are valid until it moves on. */
-abstract sealed class Stretch permits Field, Records {
+abstract sealed class BufferSlice permits FieldCursor, RecordCursor {
     byte[] bytes = {};
     int start;
     int end;

@@ -4,28 +4,28 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tessera.io.Input;
 
-/** Which ranks read which files: the files lie end to end, and each rank takes an equal stretch of their bytes. */
-final class Deal {
-    /** Where each file starts, in units of one P-th of a byte, so that every rank's stretch is as long and not empty. */
+/** Which ranks read which files: the files lie end to end, and each rank takes an equal share of their bytes. */
+final class FileAssignment {
+    /** Where each file starts, in units of one P-th of a byte, so that every rank's share is as long and not empty. */
     private final long[] starts;
 
-    private final long stretch;
+    private final long share;
 
-    Deal(List<Input> files, int ranks) {
+    FileAssignment(List<Input> files, int ranks) {
         starts = new long[files.size() + 1];
         for (int file = 0; file < files.size(); file++) {
             starts[file + 1] = starts[file] + Math.max(1, files.get(file).size()) * ranks;
         }
-        stretch = starts[files.size()] / ranks;
+        share = starts[files.size()] / ranks;
     }
 
     /** The rank that reads the file's start. */
     int owner(int file) {
-        return (int) (starts[file] / stretch);
+        return (int) (starts[file] / share);
     }
 
     int lastReader(int file) {
-        return (int) ((starts[file + 1] - 1) / stretch);
+        return (int) ((starts[file + 1] - 1) / share);
     }
 
     /** The files of which a rank reads a part. Only the first can have another owner, and only the last a later reader. */
@@ -37,7 +37,7 @@ final class Deal {
 
     /** Where a rank's part of a file starts, when the file's rows lie from {@code first} to {@code end}. */
     long cut(int file, int rank, long first, long end) {
-        double fraction = (double) (rank * stretch - starts[file]) / (double) (starts[file + 1] - starts[file]);
+        double fraction = (double) (rank * share - starts[file]) / (double) (starts[file + 1] - starts[file]);
         return rank > lastReader(file)
                 ? end
                 : Math.clamp(first + Math.round(fraction * (double) (end - first)), first, end);

@@ -11,9 +11,9 @@ import tessera.io.file.FileFailure;
  *
  * @param name what messages call the file that the text came from
  */
-record Span(String name, FileBytes bytes, long start, long end) {
-    Span from(long position) {
-        return new Span(name, bytes, position, end);
+record TextSpan(String name, FileBytes bytes, long start, long end) {
+    TextSpan from(long position) {
+        return new TextSpan(name, bytes, position, end);
     }
 
     /** Reads {@code count} bytes, or as many as are left before the end, and returns their number. */

@@ -13,23 +13,23 @@ import tessera.io.file.FileFailure;
  * @param source the file's index among the table's
  * @param spooled the text, if it is not read from the file itself
  */
-record Piece(int source, Input file, @Nullable Span spooled, Layout layout, Run run, long firstLine) {
-    Piece with(Run counted, long line) {
-        return new Piece(source, file, spooled, layout, counted, line);
+record InputSplit(int source, Input file, @Nullable TextSpan spooled, FileLayout layout, ByteRange range, long firstLine) {
+    InputSplit with(ByteRange counted, long line) {
+        return new InputSplit(source, file, spooled, layout, counted, line);
     }
 
-    /** Runs an action on the text from the piece's start to the end of its file. */
-    <T> T read(Function<Span, T> action) {
-        return read(file, spooled, text -> action.apply(text.from(text.start() + run.start())));
+    /** Runs an action on the text from the split's start to the end of its file. */
+    <T> T read(Function<TextSpan, T> action) {
+        return read(file, spooled, text -> action.apply(text.from(text.start() + range.start())));
     }
 
     /** Runs an action on a file's text. A file is open only that long, since a table may have very many. */
-    static <T> T read(Input file, @Nullable Span spooled, Function<Span, T> action) {
+    static <T> T read(Input file, @Nullable TextSpan spooled, Function<TextSpan, T> action) {
         if (spooled != null) {
             return action.apply(spooled);
         }
         try (var bytes = FileBytes.forScanning(file.path())) {
-            return action.apply(new Span(file.name(), bytes, 0, file.size()));
+            return action.apply(new TextSpan(file.name(), bytes, 0, file.size()));
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }

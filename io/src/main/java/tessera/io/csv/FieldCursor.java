@@ -1,16 +1,16 @@
 package tessera.io.csv;
 
 /**
- * One field of the current record of a {@link Records}, without its quotes, escapes and surrounding spaces. After it come
+ * One field of the current record of a {@link RecordCursor}, without its quotes, escapes and surrounding spaces. After it come
  * at least eight bytes, of which the first is no part of a number.
  */
-final class Field extends Stretch {
-    private final Records records;
+final class FieldCursor extends BufferSlice {
+    private final RecordCursor records;
     private final Dialect dialect;
     private byte[] unescaped = new byte[0];
     private boolean quoted;
 
-    Field(Records records) {
+    FieldCursor(RecordCursor records) {
         this.records = records;
         this.dialect = records.dialect();
     }
@@ -25,7 +25,7 @@ final class Field extends Stretch {
         int first = skipPadding(text, from);
         int after = first;
         quoted = false;
-        if (text[first] == '"') {
+        if (text[first] == '"' && dialect.quotes()) {
             int escapes = 0;
             int close = first + 1;
             for (; text[close] != '"' || dialect.isEscape(text, close); close++) {
@@ -63,8 +63,12 @@ final class Field extends Stretch {
         return start == end;
     }
 
-    boolean isMissing() {
-        return isEmpty() || (end - start == 2 && bytes[start] == 'N' && bytes[start + 1] == 'A');
+    boolean isNa() {
+        return end - start == 2 && bytes[start] == 'N' && bytes[start + 1] == 'A';
+    }
+
+    String text() {
+        return CellText.decode(bytes, start, end);
     }
 
     private int skipPadding(byte[] text, int from) {

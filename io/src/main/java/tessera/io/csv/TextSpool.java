@@ -27,7 +27,7 @@ import tessera.io.file.FileFailure;
  * A rank's temporary file, for text that cannot be read in place from any position: standard input, gzip and other
  * encodings. It has no name once it is open, so even a killed rank leaves nothing behind.
  */
-final class Spool implements AutoCloseable {
+final class TextSpool implements AutoCloseable {
     private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
     private @Nullable FileChannel channel;
     private long length;
@@ -46,7 +46,7 @@ final class Spool implements AutoCloseable {
     }
 
     /** Adds a file's text, unpacked and in UTF-8. */
-    Span add(Input file, Charset encoding) {
+    TextSpan add(Input file, Charset encoding) {
         long start = length;
         try (var raw = new PushbackInputStream(file.open(), 2)) {
             byte[] magic = raw.readNBytes(2);
@@ -63,7 +63,7 @@ final class Spool implements AutoCloseable {
             return since(start, file.name());
         } catch (CharacterCodingException e) {
             throw new TesseraException(
-                    FileFailure.subject(file.name()) + " is not " + encoding + " text. Check --encoding.", e);
+                    FileFailure.subject(file.name()) + " is not " + encoding + " text, which was given as its encoding.", e);
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }
@@ -74,8 +74,8 @@ final class Spool implements AutoCloseable {
     }
 
     /** What was added since the spool had the given length. */
-    Span since(long start, String name) throws IOException {
-        return new Span(name, new FileBytes(channel(), false), start, length);
+    TextSpan since(long start, String name) throws IOException {
+        return new TextSpan(name, new FileBytes(channel(), false), start, length);
     }
 
     /** Adds whatever is written to it, and stops an endless input early. */
@@ -97,8 +97,8 @@ final class Spool implements AutoCloseable {
                     tail++;
                 }
                 lineLength = tail < count ? tail : lineLength + count;
-                if (lineLength > Records.MAX_RECORD_BYTES) {
-                    throw new IOException("it has a line that is " + Records.TOO_LONG);
+                if (lineLength > RecordCursor.MAX_RECORD_BYTES) {
+                    throw new IOException("it has a line that is " + RecordCursor.TOO_LONG);
                 }
                 append(ByteBuffer.wrap(bytes, offset, count));
             }

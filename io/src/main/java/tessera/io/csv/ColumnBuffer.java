@@ -3,17 +3,29 @@ package tessera.io.csv;
 import tessera.table.TextColumn;
 
 /** One rank's fields of a column whose type is not yet agreed. */
-sealed interface Cells {
+sealed interface ColumnBuffer {
     Spellings spellings();
 
+    /** Whether NA is a value even without quotes. */
+    default boolean keepsNa() {
+        return false;
+    }
+
     /** For a column that may be anything: every field as the code of its spelling, or {@link TextColumn#MISSING}. */
-    final class Words implements Cells {
+    final class Words implements ColumnBuffer {
         private final int[] codes;
         private final Spellings spellings;
+        private final boolean keepsNa;
 
-        Words(int[] codes, Spellings spellings) {
+        Words(int[] codes, Spellings spellings, boolean keepsNa) {
             this.codes = codes;
             this.spellings = spellings;
+            this.keepsNa = keepsNa;
+        }
+
+        @Override
+        public boolean keepsNa() {
+            return keepsNa;
         }
 
         int[] codes() {
@@ -30,7 +42,7 @@ sealed interface Cells {
      * For a column that has begun with numbers: its values, in the array that the table will keep. Any other field is a
      * quiet NaN that carries the code of its spelling, so a few odd fields cost no second array.
      */
-    final class Numbers implements Cells {
+    final class Numbers implements ColumnBuffer {
         private static final long NAN_BITS = Double.doubleToRawLongBits(Double.NaN);
 
         private final double[] values;

@@ -1,5 +1,7 @@
 package tessera.io.csv;
 
+import tessera.io.ReadOption;
+import tessera.comm.Remedy;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.lang.invoke.MethodHandles;
@@ -12,7 +14,7 @@ import tessera.comm.TesseraException;
  * Steps through the records of a span: its lines, except that a line break inside quotes does not count. The current
  * record lies whole in {@link #bytes}, followed at {@link #end} by a line break and at least eight more readable bytes.
  */
-final class Records extends Stretch {
+final class RecordCursor extends BufferSlice {
     static final int MAX_RECORD_BYTES = 64 << 20;
     static final String TOO_LONG = "longer than the limit of " + (MAX_RECORD_BYTES >> 20) + " MiB";
 
@@ -25,7 +27,7 @@ final class Records extends Stretch {
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private final Span span;
+    private final TextSpan span;
     private final Dialect dialect;
     private long offset;
     private int filled;
@@ -34,7 +36,7 @@ final class Records extends Stretch {
     private long nextLine;
 
     /** The span starts with a record, on line {@code firstLine}. */
-    Records(Span span, Dialect dialect, long firstLine) {
+    RecordCursor(TextSpan span, Dialect dialect, long firstLine) {
         this.span = span;
         this.dialect = dialect;
         this.bytes = new byte[Math.clamp(span.end() - span.start(), 1, READ_BYTES) + SLACK];
@@ -54,7 +56,7 @@ final class Records extends Stretch {
         }
         start = following;
         line = nextLine;
-        while (start == filled || !findEnd(true)) {
+        while (start == filled || !findEnd(dialect.quotes())) {
             refill();
         }
         return true;
@@ -106,7 +108,7 @@ final class Records extends Stretch {
             byte value = bytes[at++];
             if (value == dialect.separator()) {
                 separators++;
-            } else if (value == '"' && bytes[at] == '"') {
+            } else if (value == '"' && bytes[at] == '"' && dialect.quotes()) {
                 emptyQuotes++;
                 at++;
             } else if (value != ' ' && value != '\t' && value != DOS_END_OF_FILE) {
@@ -234,11 +236,11 @@ final class Records extends Stretch {
         boolean endsField = at >= filled || dialect.endsField(bytes[at]) || bytes[at] == '\n' || bytes[at] == '\r';
         if (!endsField && bytes[close - 1] == '\\' && !dialect.backslashEscapes()) {
             throw new TesseraException("Line " + openingLine + " of " + span.name()
-                    + " has a backslash before a quote. If that escapes the quote, pass --backslash-escapes.");
+                    + " has a backslash before a quote.", Remedy.of(ReadOption.BACKSLASH_ESCAPES).when("If that escapes the quote"));
         }
         if (close == filled || (!endsField && breaks > 0)) {
             throw new TesseraException("Line " + openingLine + " of " + span.name()
-                    + " opens a quote that is never closed. Mend the line, or check whether the file was cut short.");
+                    + " opens a quote that is never closed. Mend the line, or check whether the file was cut short.", StrayQuotes.AS_TEXT);
         }
     }
 

@@ -1,0 +1,102 @@
+package tessera.io.csv;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import tessera.io.Tables;
+import tessera.io.csv.SampleRow.Cell;
+
+/** Names each field of a row: from the header, or as row names, or as no column at all. */
+final class FieldNames {
+    /** In place of a name: a field that has none, and must stay empty. */
+    static final String SPACER = "";
+
+    /** In place of a name: a field that has none and only counts the rows. No name starts with a space. */
+    static final String ROW_NUMBERS = " #";
+
+    private FieldNames() {}
+
+    static boolean isColumn(String name) {
+        return !name.equals(SPACER) && !name.equals(ROW_NUMBERS);
+    }
+
+    static List<String> withoutHeader(CsvSample data) {
+        int extent = data.rows().stream().mapToInt(SampleRow::extent).max().orElseThrow();
+        return IntStream.range(0, Math.min(extent, data.rows().getFirst().width()))
+                .mapToObj(FieldNames::unnamed)
+                .toList();
+    }
+
+    /** @param corner the name of a first column that has none */
+    static List<String> of(SampleRow header, CsvSample data, String corner) {
+        var names = new ArrayList<>(header.cells().stream().map(Cell::text).toList());
+        names.set(0, names.getFirst().replaceFirst("^# (?=\\S+$)", ""));
+        if (lacksRowNamesField(header, data)) {
+            names.addFirst("");
+        }
+        int named = header.extent() + names.size() - header.width();
+        for (int j = 0; j < names.size(); j++) {
+            if (!names.get(j).isEmpty()) {
+                names.set(j, CellText.unguard(names.get(j)));
+            } else if (data.column(j).filter(cell -> !cell.text().isEmpty()).count() > (j < named ? 0 : data.size() / 2)) {
+                names.set(j, j > 0 ? unnamed(j) : corner);
+            }
+        }
+        return unique(names);
+    }
+
+    /** What a first column without a name is. In files that were joined, it starts afresh below each copy of the header. */
+    static String corner(CsvSample table) {
+        var parts = new ArrayList<CsvSample>();
+        for (SampleRow row : table.rows()) {
+            if (row.text().equals(table.rows().getFirst().text())) {
+                parts.add(table.with(new ArrayList<>()));
+            } else {
+                parts.getLast().rows().add(row);
+            }
+        }
+        if (parts.stream().allMatch(FieldNames::countsRows)) {
+            return ROW_NUMBERS;
+        }
+        return parts.stream().allMatch(part -> part.distinct(0) == part.size()) ? Tables.ROW_NAMES : unnamed(0);
+    }
+
+    /** Whether the first column counts from 0 or from 1. */
+    static boolean countsRows(CsvSample data) {
+        return IntStream.of(0, 1)
+                .anyMatch(first -> IntStream.range(0, data.size())
+                        .allMatch(i -> data.rows().get(i).text(0).equals(Integer.toString(first + i))));
+    }
+
+    /** R's write.table puts no field above the row names. */
+    private static boolean lacksRowNamesField(SampleRow header, CsvSample data) {
+        return data.size() > 1
+                && data.rows().stream().allMatch(row -> row.width() == header.width() + 1)
+                && data.rows().stream().anyMatch(row -> row.extent() == row.width())
+                && data.distinct(0) == data.size()
+                && (countsRows(data) || (header.cell(0).isQuoted() && data.column(0).allMatch(Cell::isQuoted)));
+    }
+
+    private static String unnamed(int column) {
+        return "V" + (column + 1);
+    }
+
+    /** A repeated name x becomes x.1, then x.2, as in R and pandas. */
+    private static List<String> unique(List<String> names) {
+        var taken = new HashSet<>(names);
+        var repeats = new HashMap<String, Integer>();
+        var unique = new ArrayList<String>();
+        for (String name : names) {
+            String result = name;
+            if (isColumn(name) && repeats.putIfAbsent(name, 0) != null) {
+                do {
+                    result = name + "." + repeats.merge(name, 1, Integer::sum);
+                } while (!taken.add(result));
+            }
+            unique.add(result);
+        }
+        return unique;
+    }
+}
