@@ -18,8 +18,7 @@ public enum ReadOption implements Remedy.Option {
     SKIP_LINES,
     KEEP_ODD_ROWS,
     MISSING,
-    TEXT,
-    NUMBER;
+    TEXT;
 
     @Override
     public String inJava(String value) {
@@ -36,7 +35,6 @@ public enum ReadOption implements Remedy.Option {
             case KEEP_ODD_ROWS -> "withKeepOddRows()";
             case MISSING -> call("withMissing", value, "List.of(" + literal(value) + ")");
             case TEXT -> call("withText", value, "List.of(" + literal(value) + ")");
-            case NUMBER -> call("withNumbers", value, "List.of(" + literal(value) + ")");
         };
     }
 

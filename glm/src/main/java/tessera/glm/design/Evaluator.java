@@ -83,7 +83,7 @@ final class Evaluator {
         if (source instanceof Name name) {
             StrayText.find(table, name.name()).ifPresent(stray -> {
                 throw new TesseraException(
-                        problem + "it has '" + Excerpt.of(stray.value()) + "' on " + stray.place() + ".");
+                        problem + "it has '" + Excerpt.of(stray.value()) + "' on " + stray.place() + ".", stray.remedies(name.name()));
             });
         }
         RowCheck.refuse(

@@ -1,5 +1,6 @@
 package tessera.glm.design;
 
+import tessera.comm.Remedy;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
@@ -32,9 +33,10 @@ final class TextChecks {
         return StrayText.find(alone, "text").map(stray -> {
             String found = "'" + Excerpt.of(stray.value()) + "' on " + stray.place();
             if (stray.distinctNumbers() > MOST_NUMBERS) {
+                Remedy[] dropUnit = source instanceof Expression.Name column ? stray.remedies(column.name()) : new Remedy[0];
+                String mend = dropUnit.length > 0 ? "Write" : "Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or";
                 throw new TesseraException(source + " looks like a column of numbers, but it has " + found
-                        + ". Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or"
-                        + " factor(" + source + ") to make every value a level.");
+                        + ". " + mend + " factor(" + source + ") to make every value a level.", dropUnit);
             }
             return source + " is taken as a factor, since beside its " + stray.distinctNumbers()
                     + " distinct numbers it has text, first " + found + ".";

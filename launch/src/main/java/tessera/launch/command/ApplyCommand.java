@@ -68,6 +68,9 @@ public final class ApplyCommand extends RankCommand {
     private boolean noRetry;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -103,7 +106,7 @@ public final class ApplyCommand extends RankCommand {
                         + Excerpt.of(table.names().getFirst())
                         + "'. If it meant several, it must part them with commas, as R's write.csv does.");
             }
-            Destination.write(table, out, WriteOptions.DEFAULTS, terminal);
+            destination.write(table, out, terminal);
         } else if (result.failures().isEmpty()) {
             terminal.note("The command printed no table, so none was written.");
         }

@@ -55,6 +55,9 @@ public final class ConvertCommand extends RankCommand {
     private @Nullable String compression;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -65,7 +68,8 @@ public final class ConvertCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        WriteOptions writing = omitHeader ? WriteOptions.DEFAULTS.withoutHeader() : WriteOptions.DEFAULTS;
+        WriteOptions writing = destination.options(terminal);
+        writing = omitHeader ? writing.withoutHeader() : writing;
         writing = format == null ? writing : writing.withFormat(format);
         writing = compression == null ? writing : writing.withCompression(compression);
         Tables.checkWritable(world, out, writing);
@@ -78,7 +82,7 @@ public final class ConvertCommand extends RankCommand {
                         columns.stream().map(table::resolve).distinct().toArray(String[]::new));
             }
         }
-        Destination.write(table, out, writing, terminal);
+        destination.write(table, out, writing, terminal);
         return ExitStatus.DONE;
     }
 }

@@ -1,5 +1,7 @@
 package tessera.launch.command;
 
+import tessera.launch.frame.Wording;
+import java.util.stream.Stream;
 import tessera.io.CsvLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,14 +67,14 @@ public final class DescribeCommand extends RankCommand {
                 StrayText.find(table, name)
                         .ifPresent(stray -> remarks.add("'" + Excerpt.of(name)
                                 + "' holds numbers or dates, but is text because of values such as '"
-                                + Excerpt.of(stray.value()) + "' on " + stray.place() + "."));
+                                + Excerpt.of(stray.value()) + "' on " + stray.place() + "." + Stream.of(stray.remedies(name)).map(remedy -> " " + Wording.of(remedy)).collect(Collectors.joining())));
             }
         }
         terminal.out()
                 .println(counted(table.rowCount(), "row") + ", "
                         + counted(table.names().size(), "column") + "\n");
         terminal.out().print(TextTable.align(lines, j -> j == 2 ? Alignment.RIGHT : Alignment.LEFT));
-        layouts.forEach(layout -> terminal.out().println("\nRead as CSV: " + layout));
+        layouts.forEach(layout -> terminal.note("Read as CSV: " + layout + "."));
         remarks.forEach(terminal::note);
         return ExitStatus.DONE;
     }

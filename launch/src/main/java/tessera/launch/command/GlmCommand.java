@@ -79,6 +79,9 @@ public final class GlmCommand extends RankCommand {
     private @Nullable Path diagnostics;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -134,11 +137,11 @@ public final class GlmCommand extends RankCommand {
                         List.of(
                                 Map.entry("read_seconds", (read - start) / 1e9),
                                 Map.entry("fit_seconds", (fitted - read) / 1e9)));
-            case CSV -> Tables.write(results.coefficients(world), terminal.out());
+            case CSV -> destination.write(results.coefficients(world), Destination.STANDARD_OUTPUT, terminal);
         }
         explain(results.summary(), terminal);
         try (var _ = terminal.progress("writing")) {
-            writeFiles(fit, results);
+            writeFiles(fit, results, terminal);
         }
         return fit.summary().status() == Status.CONVERGED ? ExitStatus.DONE : ExitStatus.NO_TRUSTWORTHY_ESTIMATE;
     }
@@ -158,12 +161,12 @@ public final class GlmCommand extends RankCommand {
                 .ifPresent(words -> terminal.note(TextTable.printable(words)));
     }
 
-    private void writeFiles(GlmFit fit, Inference results) {
+    private void writeFiles(GlmFit fit, Inference results, Terminal terminal) {
         if (save != null && fit.summary().status() == Status.CONVERGED) {
             OutputFile.writeOnRoot(fit.communicator(), save, fit.model()::write);
         }
         if (diagnostics != null) {
-            Tables.write(fit.diagnostics(), diagnostics);
+            Tables.write(fit.diagnostics(), diagnostics, destination.options(terminal));
         }
         if (report != null) {
             FitReport.write(fit, results, report);
@@ -184,7 +187,7 @@ public final class GlmCommand extends RankCommand {
         if (format == Format.JSON) {
             Output.to(world, terminal.out()).append(fits.jsonPart()::writeTo);
         } else {
-            Tables.write(fits.table(), terminal.out());
+            destination.write(fits.table(), Destination.STANDARD_OUTPUT, terminal);
         }
         long converged = fits.count(Status.CONVERGED);
         if (save != null && converged > 0) {

@@ -76,6 +76,9 @@ public final class PcaCommand extends RankCommand {
     private @Nullable Path scree;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -124,7 +127,7 @@ public final class PcaCommand extends RankCommand {
                 writeScores(pca, variables, scores, terminal);
             }
             if (loadings != null) {
-                Tables.write(report.loadings(), loadings);
+                Tables.write(report.loadings(), loadings, destination.options(terminal));
             }
             if (scree != null) {
                 report.writeScreePlot(scree);
@@ -135,7 +138,7 @@ public final class PcaCommand extends RankCommand {
             case TEXT ->
                 terminal.out().print(report.text(shown, "--format csv has all", "--loadings FILE writes a table"));
             case JSON -> report.writeJson(terminal.out());
-            case CSV -> Tables.write(report.variances(), terminal.out());
+            case CSV -> destination.write(report.variances(), Destination.STANDARD_OUTPUT, terminal);
         }
         return ExitStatus.DONE;
     }
@@ -176,12 +179,12 @@ public final class PcaCommand extends RankCommand {
 
     private void writeScores(Pca pca, NumericColumns variables, Path path, Terminal terminal) {
         if (project == null) {
-            Tables.write(variables.toTable(pca.scores(), keep), path);
+            Tables.write(variables.toTable(pca.scores(), keep), path, destination.options(terminal));
             return;
         }
         Table table = Tables.read(pca.scores().grid().world(), project, options(pca.variables(), keep));
         NumericColumns fresh = NumericColumns.of(table, pca.variables());
-        Tables.write(fresh.toTable(pca.project(fresh.matrix()), keep), path);
+        Tables.write(fresh.toTable(pca.project(fresh.matrix()), keep), path, destination.options(terminal));
         if (fresh.droppedRows() > 0) {
             terminal.note("New rows left without scores for missing values: " + fresh.droppedRows() + ".");
         }

@@ -70,6 +70,9 @@ public final class PredictCommand extends RankCommand {
     private Path out = Destination.STANDARD_OUTPUT;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -122,7 +125,7 @@ public final class PredictCommand extends RankCommand {
         Table.Builder joined = Table.builder(input.communicator());
         keep.stream().map(input::resolve).distinct().forEach(name -> joined.add(name, input.column(name)));
         results.names().forEach(name -> joined.add(name, results.column(name)));
-        Destination.write(joined.build(), out, WriteOptions.DEFAULTS, terminal);
+        destination.write(joined.build(), out, terminal);
     }
 
     private ReadOptions options(List<String> columns, List<String> textColumns) {

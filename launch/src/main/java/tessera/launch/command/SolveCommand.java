@@ -54,6 +54,9 @@ public final class SolveCommand extends RankCommand {
     private boolean minimumNorm;
 
     @Mixin
+    private Destination destination = new Destination();
+
+    @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
     @Override
@@ -67,7 +70,7 @@ public final class SolveCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        WriteOptions writing = format == null ? WriteOptions.DEFAULTS : WriteOptions.DEFAULTS.withFormat(format);
+        WriteOptions writing = format == null ? destination.options(terminal) : destination.options(terminal).withFormat(format);
         Tables.checkWritable(world, out, writing);
         Grid grid = Grid.of(world);
         DdMatrix a = read(grid, "A", matrix, terminal);

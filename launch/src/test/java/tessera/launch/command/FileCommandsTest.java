@@ -43,8 +43,39 @@ class FileCommandsTest {
                     paid    logical        1  FALSE to TRUE
                     dose    text           0  3 levels: 1, 2, ...
                     """, outcome.succeeded());
-            outcome.saidOnce("'<5' on line 3");
+            outcome.saidOnce("'<5' on line 3", "Read as CSV: separator semicolon, decimal comma, header on line 1.");
         }
+    }
+
+    @Test
+    void guardedTextIsCountedOrWrittenAsItIs() throws IOException {
+        Path file = file("phone,n\n+47 22,1\n=1,2\nnone,5\n");
+        for (int ranks : new int[] {1, 3}) {
+            Outcome guarded = Cli.run("convert", file, "-", "-n", ranks);
+            assertEquals("phone,n\n'+47 22,1\n'=1,2\nnone,5\n", guarded.succeeded());
+            guarded.saidOnce("2 text values", "--raw-text");
+            assertEquals(new Outcome(0, Files.readString(file), ""), Cli.run("convert", file, "-", "--raw-text", "-n", ranks));
+        }
+    }
+
+    @Test
+    void percentagesAreRefusedWithTheOptionThatReadsThem() throws IOException {
+        var text = new StringBuilder("share,y\n");
+        for (int i = 0; i < 20; i++) {
+            text.append(i).append(".5%,").append(2 * i + 1).append('\n');
+        }
+        Path file = file(text.toString());
+        Cli.run("glm", file, "--formula", "y ~ share").failed(1, "'0.5%' on line 2", "--number share");
+        Cli.run("pca", file).failed(1, "--number share");
+        Cli.run("describe", file).saidOnce("--number share");
+        assertEquals("share,y\n0.5,1\n1.5,3\n", Cli.run("convert", file, "-", "--number", "share", "--skip-lines", "4-").succeeded());
+    }
+
+    @Test
+    void quotingCanBeTurnedOff() throws IOException {
+        Path file = file("item\tx\n\"Big\t1\n12\"\t2\n");
+        Cli.run("convert", file, "-").failed(1, "Line 2", "--quoting off");
+        assertEquals("item,x\n\"\"\"Big\",1\n\"12\"\"\",2\n", Cli.run("convert", file, "-", "--quoting", "off").succeeded());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package tessera.table.inspect;
 
+import tessera.comm.Remedy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,23 @@ public record StrayText(String value, String place, int distinctNumbers) {
     /** Numbers with a decimal point, numbers with a decimal comma, and dates. */
     private static final List<Predicate<String>> SPELLINGS = List.of(
             number("\\.", ","), number(",", "."), matching("\\d{1,4}([-/.])\\d\\d?\\1\\d{1,4}([ T]\\d\\d?:.*)?"));
+
+    /** The option of the CSV reader that drops a unit. It is named here so that a fit can advise it too. */
+    private enum Reading implements Remedy.Option {
+        NUMBER;
+
+        @Override
+        public String inJava(String column) {
+            return "ReadOptions.withNumbers(List.of(" + Remedy.Option.literal(column) + "))";
+        }
+    }
+
+    /** How to read the column as numbers, if its stray value is a number with a unit. */
+    public Remedy[] remedies(String column) {
+        return WITH_UNIT.test(value)
+                ? new Remedy[] {Remedy.of(Reading.NUMBER, column).when("To read such CSV values as numbers without their unit")}
+                : new Remedy[0];
+    }
 
     /** Whether text stands for a missing value in an otherwise numeric column: N/A, #N/A, NaN, null or a full stop. */
     public static boolean meansMissingNumber(String text) {
