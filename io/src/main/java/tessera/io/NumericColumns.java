@@ -210,7 +210,9 @@ public final class NumericColumns {
     }
 
     private static TesseraException notNumeric(String name, StrayText stray) {
-        return new TesseraException("Column '" + Excerpt.of(name) + "' holds numbers, but also '"
-                + Excerpt.of(stray.value()) + "' on " + stray.place() + ". Mend that value, or leave the column out.", stray.remedies(name));
+        return new TesseraException(
+                "Column '" + Excerpt.of(name) + "' holds numbers, but also '" + Excerpt.of(stray.value()) + "' on "
+                        + stray.place() + ". Mend that value, or leave the column out.",
+                stray.remedies(name));
     }
 }

@@ -212,7 +212,11 @@ public final class ReadOptions {
     }
 
     private static Set<String> present(List<String> names, List<String> wanted) {
-        return resolve(names, wanted.stream().filter(name -> ColumnNames.find(names, name).isPresent()).toList());
+        return resolve(
+                names,
+                wanted.stream()
+                        .filter(name -> ColumnNames.find(names, name).isPresent())
+                        .toList());
     }
 
     private static List<String> concat(List<String> first, Collection<String> second) {

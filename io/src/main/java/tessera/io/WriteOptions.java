@@ -12,7 +12,11 @@ import java.util.function.LongConsumer;
  * @param guardListener is told on every rank how many CSV values were guarded, if any were
  */
 public record WriteOptions(
-        Optional<String> format, boolean header, Optional<String> compression, Guard guard, LongConsumer guardListener) {
+        Optional<String> format,
+        boolean header,
+        Optional<String> compression,
+        Guard guard,
+        LongConsumer guardListener) {
     public static final WriteOptions DEFAULTS =
             new WriteOptions(Optional.empty(), true, Optional.empty(), Guard.SPREADSHEETS, _ -> {});
 

@@ -43,7 +43,8 @@ record Printed(Table table, Optional<Path> csv) {
     private static final ReadOptions CSV = ReadOptions.DEFAULTS
             .withFormat("csv")
             .withDecimal('.')
-            .withKeepOddRows().withQuoting(true)
+            .withKeepOddRows()
+            .withQuoting(true)
             .fromProgram();
 
     /** All of a run's output, or a {@link TesseraException}. */

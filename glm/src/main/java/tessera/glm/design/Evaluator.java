@@ -83,7 +83,8 @@ final class Evaluator {
         if (source instanceof Name name) {
             StrayText.find(table, name.name()).ifPresent(stray -> {
                 throw new TesseraException(
-                        problem + "it has '" + Excerpt.of(stray.value()) + "' on " + stray.place() + ".", stray.remedies(name.name()));
+                        problem + "it has '" + Excerpt.of(stray.value()) + "' on " + stray.place() + ".",
+                        stray.remedies(name.name()));
             });
         }
         RowCheck.refuse(

@@ -1,11 +1,11 @@
 package tessera.glm.design;
 
-import tessera.comm.Remedy;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.glm.formula.Expression;
 import tessera.table.Table;
@@ -33,10 +33,15 @@ final class TextChecks {
         return StrayText.find(alone, "text").map(stray -> {
             String found = "'" + Excerpt.of(stray.value()) + "' on " + stray.place();
             if (stray.distinctNumbers() > MOST_NUMBERS) {
-                Remedy[] dropUnit = source instanceof Expression.Name column ? stray.remedies(column.name()) : new Remedy[0];
-                String mend = dropUnit.length > 0 ? "Write" : "Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or";
-                throw new TesseraException(source + " looks like a column of numbers, but it has " + found
-                        + ". " + mend + " factor(" + source + ") to make every value a level.", dropUnit);
+                Remedy[] dropUnit =
+                        source instanceof Expression.Name column ? stray.remedies(column.name()) : new Remedy[0];
+                String mend = dropUnit.length > 0
+                        ? "Write"
+                        : "Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or";
+                throw new TesseraException(
+                        source + " looks like a column of numbers, but it has " + found + ". " + mend + " factor("
+                                + source + ") to make every value a level.",
+                        dropUnit);
             }
             return source + " is taken as a factor, since beside its " + stray.distinctNumbers()
                     + " distinct numbers it has text, first " + found + ".";

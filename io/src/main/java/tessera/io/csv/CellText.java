@@ -1,14 +1,14 @@
 package tessera.io.csv;
 
-import tessera.io.ReadOption;
-import tessera.comm.Remedy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.List;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.io.ReadOption;
 import tessera.table.inspect.StrayText;
 
 /**

@@ -1,7 +1,5 @@
 package tessera.io.csv;
 
-import tessera.io.ReadOption;
-import tessera.comm.Remedy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +15,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.io.ReadOption;
 import tessera.io.ReadOptions;
 import tessera.table.Column;
 import tessera.table.ColumnType;
@@ -84,7 +84,9 @@ final class ColumnTyper {
     /** Adds the rows that are no numbers with a point, and those that are none with a comma. Not collective. */
     static void countMisfits(ColumnBuffer.Words words, ReadOptions options, long[] misfits, int at) {
         var rows = new long[words.spellings().size()];
-        Arrays.stream(words.codes()).filter(code -> code >= 0 && code < rows.length).forEach(code -> rows[code]++);
+        Arrays.stream(words.codes())
+                .filter(code -> code >= 0 && code < rows.length)
+                .forEach(code -> rows[code]++);
         for (int code = 0; code < rows.length && (misfits[at] == 0 || misfits[at + 1] == 0); code++) {
             String text = words.spellings().text(code);
             if (!CellText.isMissingNumber(text, options.missing())) {
@@ -103,28 +105,39 @@ final class ColumnTyper {
         Function<String, Stream<String>> unitOf = text -> NumberText.quantity(text).stream()
                 .filter(quantity -> NumberText.parse(quantity.number(), marks.presumed()) != 0)
                 .map(NumberText.Quantity::unit);
-        String unit = first(values().flatMap(unitOf).limit(1).toList()).stream().findFirst().orElse("");
+        String unit = first(values().flatMap(unitOf).limit(1).toList()).stream()
+                .findFirst()
+                .orElse("");
         Predicate<String> differs = text -> !unitOf.apply(text).allMatch(unit::equals);
         if (any(differs)) {
-            throw refusal(differs, _ -> new TesseraException("has another unit than the first number, which has " + (unit.isEmpty() ? "none." : "'" + Excerpt.of(unit) + "'.")));
+            throw refusal(
+                    differs,
+                    _ -> new TesseraException("has another unit than the first number, which has "
+                            + (unit.isEmpty() ? "none." : "'" + Excerpt.of(unit) + "'.")));
         }
         Spellings bare = Spellings.of(IntStream.range(0, spellings.size())
                 .mapToObj(spellings::text)
-                .map(text -> isMissing(text) ? "" : NumberText.quantity(text).orElseThrow().number())
+                .map(text -> isMissing(text)
+                        ? ""
+                        : NumberText.quantity(text).orElseThrow().number())
                 .toList());
         var numbers = new ColumnTyper(world, name, codes, bare, origins, options);
         return numbers.numbers(marks)
-                .orElseThrow(() -> numbers.refusal(text -> Double.isNaN(NumberText.parse(text, marks.presumed())), ColumnTyper::noNumber));
+                .orElseThrow(() -> numbers.refusal(
+                        text -> Double.isNaN(NumberText.parse(text, marks.presumed())), ColumnTyper::noNumber));
     }
 
     private static TesseraException noNumber(String text) {
-        return new TesseraException("is not a number.", Remedy.of(ReadOption.MISSING, text).when("If it stands for a missing value"));
+        return new TesseraException(
+                "is not a number.", Remedy.of(ReadOption.MISSING, text).when("If it stands for a missing value"));
     }
 
     /** A column with no other value than a quoted NA, such as a code for North America, is text. */
     private Optional<Column> onlyNa() {
         boolean hasNa = all(_ -> false)
-                && world.any(IntStream.range(0, spellings.size()).mapToObj(spellings::text).anyMatch(CellText.NA::equals));
+                && world.any(IntStream.range(0, spellings.size())
+                        .mapToObj(spellings::text)
+                        .anyMatch(CellText.NA::equals));
         return hasNa ? Optional.of(text()) : Optional.empty();
     }
 
@@ -248,7 +261,10 @@ final class ColumnTyper {
             return Optional.empty();
         }
         DateColumn dates = found.get();
-        return dates.values(codes, this::refusalAt).map(values -> dates.hasTimes() ? times(ColumnType.DATE_TIME, values, dates.nanos()) : column(ColumnType.DATE, values));
+        return dates.values(codes, this::refusalAt)
+                .map(values -> dates.hasTimes()
+                        ? times(ColumnType.DATE_TIME, values, dates.nanos())
+                        : column(ColumnType.DATE, values));
     }
 
     private boolean isMissing(String text) {
@@ -306,13 +322,19 @@ final class ColumnTyper {
                 .orElse(List.of()));
         TesseraException found = complaint.apply(culprit.getFirst());
         return new TesseraException(
-                "In column '" + Excerpt.of(name) + "', '" + Excerpt.of(culprit.getFirst()) + "' on " + culprit.getLast() + " " + found.problem(),
-                Stream.concat(found.remedies().stream(), Stream.of(Remedy.of(ReadOption.TEXT, name).when("To keep the column as text")))
+                "In column '" + Excerpt.of(name) + "', '" + Excerpt.of(culprit.getFirst()) + "' on " + culprit.getLast()
+                        + " " + found.problem(),
+                Stream.concat(
+                                found.remedies().stream(),
+                                Stream.of(Remedy.of(ReadOption.TEXT, name).when("To keep the column as text")))
                         .toArray(Remedy[]::new));
     }
 
     /** The strings of the lowest rank that has any. */
     private List<String> first(List<String> mine) {
-        return world.allgatherStrings(mine).stream().filter(strings -> !strings.isEmpty()).findFirst().orElse(List.of());
+        return world.allgatherStrings(mine).stream()
+                .filter(strings -> !strings.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 }

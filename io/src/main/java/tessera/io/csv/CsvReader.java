@@ -2,8 +2,6 @@ package tessera.io.csv;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +18,6 @@ import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
-import tessera.table.Column;
 import tessera.table.NumberColumn;
 import tessera.table.Origins;
 import tessera.table.Table;
@@ -41,7 +38,7 @@ final class CsvReader {
     private final FileLayout layout;
 
     private final String firstFile;
-    
+
     private CsvReader(Communicator world, List<Input> files, ReadOptions options, List<InputSplit> splits) {
         this.world = world;
         this.files = files;
@@ -88,7 +85,9 @@ final class CsvReader {
                 .toList();
         if (!mark.isStated() && !mark.isPresumed(neededMark(unjudged, parsed))) {
             parsed.cells.clear();
-            List<String> all = layout.columns().stream().filter(name -> !text.contains(name)).toList();
+            List<String> all = layout.columns().stream()
+                    .filter(name -> !text.contains(name))
+                    .toList();
             mark = decimalMark(neededMark(all, parse(all, _ -> true, mark)));
             parsed = parseAll(names, wordy, mark);
         }
@@ -100,7 +99,8 @@ final class CsvReader {
     }
 
     private DecimalMark decimalMark(char mark) {
-        return new DecimalMark(mark, options.decimal().isPresent(), layout.dialect().separator());
+        return new DecimalMark(
+                mark, options.decimal().isPresent(), layout.dialect().separator());
     }
 
     /** The decimal mark that these columns need, of those that were parsed as words. Collective. */
@@ -130,13 +130,18 @@ final class CsvReader {
         world.allreduce(Slice.of(isText), Op.OR);
         for (int j = 0; j < names.size(); j++) {
             String name = names.get(j);
-            table.add(name, switch (Objects.requireNonNull(parsed.cells.remove(name))) {
-                case ColumnBuffer.Numbers numbers -> NumberColumn.of(numbers.values());
-                case ColumnBuffer.Words words -> {
-                    var typer = new ColumnTyper(world, name, words.codes(), words.spellings(), parsed.origins, options);
-                    yield quantities.contains(name) ? typer.withoutUnit(mark) : isText[j] == 1 ? typer.text() : typer.typed(mark);
-                }
-            });
+            table.add(
+                    name,
+                    switch (Objects.requireNonNull(parsed.cells.remove(name))) {
+                        case ColumnBuffer.Numbers numbers -> NumberColumn.of(numbers.values());
+                        case ColumnBuffer.Words words -> {
+                            var typer = new ColumnTyper(
+                                    world, name, words.codes(), words.spellings(), parsed.origins, options);
+                            yield quantities.contains(name)
+                                    ? typer.withoutUnit(mark)
+                                    : isText[j] == 1 ? typer.text() : typer.typed(mark);
+                        }
+                    });
         }
         return table.build();
     }
@@ -163,16 +168,23 @@ final class CsvReader {
                 + otherFile + " has. The files of one table need the same columns.");
     }
 
-    private record Parsed(Map<String, ColumnBuffer> cells, int rows, Origins origins, List<LastRows.OfSplit> lastRows) {}
+    private record Parsed(
+            Map<String, ColumnBuffer> cells, int rows, Origins origins, List<LastRows.OfSplit> lastRows) {}
 
     /** Parses as words both the wordy columns and any that began with numbers and hold something else. Collective. */
     private Parsed parseAll(List<String> names, Set<String> wordy, DecimalMark mark) {
         Parsed parsed = parse(names, wordy::contains, mark);
         int[] isOdd = names.stream()
-                .mapToInt(name -> parsed.cells.get(name) instanceof ColumnBuffer.Numbers numbers && !resolve(numbers, mark) ? 1 : 0)
+                .mapToInt(name ->
+                        parsed.cells.get(name) instanceof ColumnBuffer.Numbers numbers && !resolve(numbers, mark)
+                                ? 1
+                                : 0)
                 .toArray();
         world.allreduce(Slice.of(isOdd), Op.OR);
-        List<String> misjudged = IntStream.range(0, isOdd.length).filter(j -> isOdd[j] == 1).mapToObj(names::get).toList();
+        List<String> misjudged = IntStream.range(0, isOdd.length)
+                .filter(j -> isOdd[j] == 1)
+                .mapToObj(names::get)
+                .toList();
         if (!misjudged.isEmpty()) {
             misjudged.forEach(parsed.cells::remove);
             parsed.cells.putAll(parse(misjudged, _ -> true, mark).cells);

@@ -17,7 +17,8 @@ import tessera.io.csv.SampleRow.Cell;
  *
  * @param failure what ended the sample early, if anything did
  */
-record CsvSample(Dialect dialect, List<SampleRow> rows, @Nullable TesseraException failure) {
+record CsvSample(
+        Dialect dialect, List<SampleRow> rows, @Nullable TesseraException failure) {
     static final int ENOUGH_BYTES = 1 << 16;
 
     private static final int MOST_ROWS = 200;

@@ -1,7 +1,5 @@
 package tessera.io.csv;
 
-import tessera.io.ReadOption;
-import tessera.comm.Remedy;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -11,7 +9,9 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.io.ReadOption;
 import tessera.io.ReadOptions.DateOrder;
 import tessera.table.TextColumn;
 
@@ -90,7 +90,10 @@ final class DateColumn {
             throw refusal.at(
                     code -> !missing.get(code) && Double.isNaN(seconds[code]),
                     text -> new TesseraException(
-                            "is no date " + (orderIsStated ? "in the order that was given." : "of the kind that the other rows hold."),
+                            "is no date "
+                                    + (orderIsStated
+                                            ? "in the order that was given."
+                                            : "of the kind that the other rows hold."),
                             Remedy.of(ReadOption.MISSING, text).when("If it stands for a missing value")));
         }
         if (needsOrder) {
@@ -98,12 +101,14 @@ final class DateColumn {
                     shortYears::get,
                     _ -> new TesseraException(
                             "has a year of two digits, which leaves the order and the century open.",
-                            Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy", "ymd").when("To read such years as 1969 to 2068")));
+                            Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy", "ymd")
+                                    .when("To read such years as 1969 to 2068")));
         }
         if (best == 0 && invalid[invalid.length - 1] == 0 && !world.all(Arrays.equals(seconds, other))) {
             throw refusal.at(
                     code -> Double.compare(seconds[code], other[code]) != 0,
-                    _ -> new TesseraException("could have the day or the month first.", Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy")));
+                    _ -> new TesseraException(
+                            "could have the day or the month first.", Remedy.of(ReadOption.DATE_ORDER, "dmy", "mdy")));
         }
         return Optional.of(
                 hasTimes

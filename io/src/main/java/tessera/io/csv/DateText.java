@@ -1,7 +1,7 @@
 package tessera.io.csv;
 
-import java.math.RoundingMode;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.YearMonth;
@@ -94,16 +94,22 @@ record DateText(
     static int nanos(@Nullable BigDecimal seconds) {
         return seconds == null || !hasNanos(seconds)
                 ? 0
-                : seconds.subtract(seconds.setScale(0, RoundingMode.FLOOR)).movePointRight(NANO_DIGITS).intValue();
+                : seconds.subtract(seconds.setScale(0, RoundingMode.FLOOR))
+                        .movePointRight(NANO_DIGITS)
+                        .intValue();
     }
 
     /** What is left without the {@link #nanos}; NaN for null. */
     static double withoutNanos(@Nullable BigDecimal seconds) {
-        return seconds == null ? Double.NaN : (hasNanos(seconds) ? seconds.setScale(0, RoundingMode.FLOOR) : seconds).doubleValue();
+        return seconds == null
+                ? Double.NaN
+                : (hasNanos(seconds) ? seconds.setScale(0, RoundingMode.FLOOR) : seconds).doubleValue();
     }
 
     private static boolean hasNanos(BigDecimal seconds) {
-        return seconds.scale() > 0 && (seconds.scale() <= NANO_DIGITS || seconds.stripTrailingZeros().scale() <= NANO_DIGITS);
+        return seconds.scale() > 0
+                && (seconds.scale() <= NANO_DIGITS
+                        || seconds.stripTrailingZeros().scale() <= NANO_DIGITS);
     }
 
     /** Seconds since 1970 {@link #withoutNanos}, or NaN if the calendar has no such day in the assumed order. */

@@ -40,7 +40,8 @@ final class FieldNames {
         for (int j = 0; j < names.size(); j++) {
             if (!names.get(j).isEmpty()) {
                 names.set(j, CellText.unguard(names.get(j)));
-            } else if (data.column(j).filter(cell -> !cell.text().isEmpty()).count() > (j < named ? 0 : data.size() / 2)) {
+            } else if (data.column(j).filter(cell -> !cell.text().isEmpty()).count()
+                    > (j < named ? 0 : data.size() / 2)) {
                 names.set(j, j > 0 ? unnamed(j) : corner);
             }
         }
@@ -76,7 +77,8 @@ final class FieldNames {
                 && data.rows().stream().allMatch(row -> row.width() == header.width() + 1)
                 && data.rows().stream().anyMatch(row -> row.extent() == row.width())
                 && data.distinct(0) == data.size()
-                && (countsRows(data) || (header.cell(0).isQuoted() && data.column(0).allMatch(Cell::isQuoted)));
+                && (countsRows(data)
+                        || (header.cell(0).isQuoted() && data.column(0).allMatch(Cell::isQuoted)));
     }
 
     private static String unnamed(int column) {

@@ -80,7 +80,20 @@ record FileLayout(
     /** As a message to other ranks. */
     List<String> encode() {
         var strings = new ArrayList<String>();
-        List.of(dialect.separator(), dialect.quotes(), dialect.backslashEscapes(), headerLine, dataOffset, dataLine, decimalMark, kinds, String.join("\n", usualLabels), header, skipsHeaders, trustsQuotes, quotesMissing)
+        List.of(
+                        dialect.separator(),
+                        dialect.quotes(),
+                        dialect.backslashEscapes(),
+                        headerLine,
+                        dataOffset,
+                        dataLine,
+                        decimalMark,
+                        kinds,
+                        String.join("\n", usualLabels),
+                        header,
+                        skipsHeaders,
+                        trustsQuotes,
+                        quotesMissing)
                 .forEach(value -> strings.add(value.toString()));
         strings.addAll(names);
         return strings;
@@ -89,7 +102,8 @@ record FileLayout(
     static FileLayout decode(List<String> strings) {
         var next = strings.listIterator();
         return new FileLayout(
-                new Dialect(next.next().charAt(0), Boolean.parseBoolean(next.next()), Boolean.parseBoolean(next.next())),
+                new Dialect(
+                        next.next().charAt(0), Boolean.parseBoolean(next.next()), Boolean.parseBoolean(next.next())),
                 Long.parseLong(next.next()),
                 Long.parseLong(next.next()),
                 Long.parseLong(next.next()),

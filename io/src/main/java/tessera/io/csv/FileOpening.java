@@ -61,7 +61,8 @@ final class FileOpening {
         long line = declared.isPresent() ? 2 : 1;
         boolean quotes = options.quoting().orElse(true);
         Function<Character, CsvSample> split = separator -> {
-            CsvSample usual = CsvSample.read(text, line, new Dialect(separator, quotes, options.backslashEscapes()), options);
+            CsvSample usual =
+                    CsvSample.read(text, line, new Dialect(separator, quotes, options.backslashEscapes()), options);
             return head.contains("\\\"")
                     ? SeparatorRule.moreRegular(
                             usual, CsvSample.read(text, line, new Dialect(separator, quotes, true), options))
@@ -70,7 +71,8 @@ final class FileOpening {
         CsvSample sample = options.separator()
                 .or(() -> declared)
                 .map(split)
-                .orElseGet(() -> SeparatorRule.choose(split, options.headerLine().isPresent()));
+                .orElseGet(
+                        () -> SeparatorRule.choose(split, options.headerLine().isPresent()));
         if (sample.failure() != null && sample.size() < 2) {
             throw sample.failure();
         }

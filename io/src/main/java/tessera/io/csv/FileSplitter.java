@@ -59,9 +59,10 @@ final class FileSplitter {
             }
         });
 
-        InputSplit shared = !owned.isEmpty() && owned.getLast().source() == last && assignment.lastReader(last) > world.rank()
-                ? owned.getLast()
-                : null;
+        InputSplit shared =
+                !owned.isEmpty() && owned.getLast().source() == last && assignment.lastReader(last) > world.rank()
+                        ? owned.getLast()
+                        : null;
         List<List<String>> layouts = world.allgatherStrings(
                 shared == null ? List.of() : shared.layout().encode());
         int[] spools = world.allgather(shared != null && shared.spooled() != null ? 1 : 0);
@@ -174,13 +175,15 @@ final class FileSplitter {
         long start = spool.length();
         relay.receive(assignment.owner(source), spool.appender());
         TextSpan text = spool.since(start, file.name());
-        return new InputSplit(source, file, text, layout, ByteRange.scan(text, layout, 0, text.end() - text.start()), 0);
+        return new InputSplit(
+                source, file, text, layout, ByteRange.scan(text, layout, 0, text.end() - text.start()), 0);
     }
 
     private static void copy(TextSpan text, ByteRange range, OutputStream out) throws IOException {
         var buffer = new byte[RELAY_BYTES];
         for (long at = range.start(); at < range.end(); at += RELAY_BYTES) {
-            out.write(buffer, 0, text.read(text.start() + at, buffer, 0, (int) Math.min(RELAY_BYTES, range.end() - at)));
+            out.write(buffer, 0, text.read(text.start() + at, buffer, 0, (int)
+                    Math.min(RELAY_BYTES, range.end() - at)));
         }
     }
 

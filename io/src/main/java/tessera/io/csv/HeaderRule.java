@@ -15,9 +15,11 @@ import tessera.io.csv.SampleRow.Cell;
  * guess would add or lose a row, so any other first row that resembles the data is an error.
  */
 record HeaderRule(SampleRow row, CsvSample below) {
-    private static final Predicate<String> YEAR = Pattern.compile("(1[89]|2[01])\\d\\d").asMatchPredicate();
+    private static final Predicate<String> YEAR =
+            Pattern.compile("(1[89]|2[01])\\d\\d").asMatchPredicate();
     private static final Predicate<String> COUNT = Pattern.compile("\\d{1,9}").asMatchPredicate();
-    private static final Predicate<String> NUMBERED_NAME = Pattern.compile("\\p{L}+\\d").asMatchPredicate();
+    private static final Predicate<String> NUMBERED_NAME =
+            Pattern.compile("\\p{L}+\\d").asMatchPredicate();
     private static final Pattern ADDRESS = Pattern.compile("(?s)^(\\w+://.+|[^\\s@]++@[^\\s@.]++\\.\\S+)$");
 
     /** Whether a row of these numbers and no words might be taken for names. */
@@ -29,12 +31,14 @@ record HeaderRule(SampleRow row, CsvSample below) {
         List<Cell> numbers = row.cells().stream().filter(Cell::isNumber).toList();
         boolean onlyNumbers = row.cells().stream().noneMatch(Cell::isText)
                 && (row.hasNumber() || below.cells().anyMatch(Cell::isNumber));
-        if (columns().anyMatch(j -> row.cell(j).isText() && below.isNumeric(j)) || quotesNumbersAboveBareOnes(numbers)) {
+        if (columns().anyMatch(j -> row.cell(j).isText() && below.isNumeric(j))
+                || quotesNumbersAboveBareOnes(numbers)) {
             return true;
         }
         boolean inDoubt;
         if (onlyNumbers && !isAboveRowNames()) {
-            // pandas calls unnamed columns 0, 1, 2 and so on. A row of data may well be 0, 1, 2, but hardly a longer count.
+            // pandas calls unnamed columns 0, 1, 2 and so on. A row of data may well be 0, 1, 2, but hardly a longer
+            // count.
             boolean isCount = countsFrom(0) && below.cells().map(Cell::text).noneMatch(NumberText::isWhole);
             if (isCount && row.width() > 3) {
                 return true;
@@ -60,7 +64,8 @@ record HeaderRule(SampleRow row, CsvSample below) {
     private boolean quotesNumbersAboveBareOnes(List<Cell> numbers) {
         return !numbers.isEmpty()
                 && numbers.stream()
-                        .allMatch(cell -> cell.isQuoted() && cell.text().indexOf(below.dialect().separator()) < 0)
+                        .allMatch(cell -> cell.isQuoted()
+                                && cell.text().indexOf(below.dialect().separator()) < 0)
                 && below.cells().anyMatch(cell -> cell.isNumber() && !cell.isQuoted());
     }
 
@@ -79,20 +84,26 @@ record HeaderRule(SampleRow row, CsvSample below) {
 
     /** Numbers above numbers are data, unless they are years, or rise evenly or as doses and hours do above measurements. */
     private boolean numbersAreLikeData() {
-        int[] columns = columns().filter(j -> row.cell(j).isNumber() && below.isNumeric(j)).toArray();
+        int[] columns = columns()
+                .filter(j -> row.cell(j).isNumber() && below.isNumeric(j))
+                .toArray();
         List<String> numbers = IntStream.of(columns).mapToObj(row::text).toList();
         if (IntStream.of(columns).allMatch(this::recurs)) {
             return columns.length > 0;
         }
         boolean unlikeValues = IntStream.of(columns)
                 .allMatch(j -> below.column(j)
-                        .noneMatch(cell -> COUNT.test(cell.text()) && cell.text().length() == row.text(j).length()));
+                        .noneMatch(cell -> COUNT.test(cell.text())
+                                && cell.text().length() == row.text(j).length()));
         return !(areYears(numbers) || riseEvenly(numbers) || (numbers.size() > 1 && rise(numbers) && unlikeValues));
     }
 
     /** A name is no date above dates, is not formed like the codes below it, and hardly ever recurs among its own values. */
     private boolean textIsLikeData() {
-        if (columns().anyMatch(j -> isDate(row.cell(j)) && below.size() > 0 && below.column(j).allMatch(HeaderRule::isDate))) {
+        if (columns()
+                .anyMatch(j -> isDate(row.cell(j))
+                        && below.size() > 0
+                        && below.column(j).allMatch(HeaderRule::isDate))) {
             return true;
         }
         if (row.hasNumber()) {
@@ -100,26 +111,36 @@ record HeaderRule(SampleRow row, CsvSample below) {
         }
         int[] coded = columns().filter(this::holdsCodes).toArray();
         if (columns().anyMatch(below::isMostlyNumeric)
-                || IntStream.of(coded).anyMatch(j -> !form(row.cell(j)).equals(form(below.rows().getFirst().cell(j))))) {
+                || IntStream.of(coded)
+                        .anyMatch(j -> !form(row.cell(j))
+                                .equals(form(below.rows().getFirst().cell(j))))) {
             return false;
         }
         // Where all values differ, as in a list of fields with one called "name", a recurrence says nothing.
         long likeCategories = columns()
-                .filter(j -> row.cell(j).isText() && recurs(j) && (below.size() < 4 || below.distinct(j) < below.size()))
+                .filter(j ->
+                        row.cell(j).isText() && recurs(j) && (below.size() < 4 || below.distinct(j) < below.size()))
                 .count();
-        long unlikeCategories = columns().filter(j -> !recurs(j) && 2 * below.distinct(j) <= below.size()).count();
+        long unlikeCategories = columns()
+                .filter(j -> !recurs(j) && 2 * below.distinct(j) <= below.size())
+                .count();
         return IntStream.of(coded).anyMatch(j -> !NUMBERED_NAME.test(row.text(j)))
                 || likeCategories >= Math.max(1, unlikeCategories);
     }
 
     private boolean holdsCodes(int column) {
-        List<String> forms = below.column(column).map(HeaderRule::form).distinct().limit(2).toList();
+        List<String> forms =
+                below.column(column).map(HeaderRule::form).distinct().limit(2).toList();
         return below.size() > 1 && forms.size() == 1 && forms.getFirst().contains("9");
     }
 
     /** Such as AA-9 for both ID-007 and NR-12. All web and mail addresses have one form. */
     private static String form(Cell cell) {
-        return ADDRESS.matcher(cell.text()).replaceFirst("@9").replaceAll("\\p{Lu}", "A").replaceAll("\\p{Ll}+", "a").replaceAll("\\d+", "9");
+        return ADDRESS.matcher(cell.text())
+                .replaceFirst("@9")
+                .replaceAll("\\p{Lu}", "A")
+                .replaceAll("\\p{Ll}+", "a")
+                .replaceAll("\\d+", "9");
     }
 
     private static boolean isDate(Cell cell) {
@@ -139,7 +160,8 @@ record HeaderRule(SampleRow row, CsvSample below) {
         return rise(numbers)
                 && (numbers.size() > 2
                         ? steps(numbers).distinct().count() == 1
-                        : Integer.parseInt(numbers.getFirst()) <= 1 && steps(numbers).allMatch(step -> step == 1));
+                        : Integer.parseInt(numbers.getFirst()) <= 1
+                                && steps(numbers).allMatch(step -> step == 1));
     }
 
     private static IntStream steps(List<String> numbers) {
@@ -148,7 +170,8 @@ record HeaderRule(SampleRow row, CsvSample below) {
     }
 
     private boolean recurs(int column) {
-        return !row.text(column).isEmpty() && below.column(column).map(Cell::text).anyMatch(row.text(column)::equals);
+        return !row.text(column).isEmpty()
+                && below.column(column).map(Cell::text).anyMatch(row.text(column)::equals);
     }
 
     private IntStream columns() {

@@ -13,7 +13,8 @@ import tessera.io.file.FileFailure;
  * @param source the file's index among the table's
  * @param spooled the text, if it is not read from the file itself
  */
-record InputSplit(int source, Input file, @Nullable TextSpan spooled, FileLayout layout, ByteRange range, long firstLine) {
+record InputSplit(
+        int source, Input file, @Nullable TextSpan spooled, FileLayout layout, ByteRange range, long firstLine) {
     InputSplit with(ByteRange counted, long line) {
         return new InputSplit(source, file, spooled, layout, counted, line);
     }

@@ -23,8 +23,10 @@ final class LastRows {
      * @param mine one for each of this rank's splits that has rows
      */
     static void check(Communicator world, List<OfSplit> mine, char mark, ReadOptions options) {
-        int[] firstFiles = world.allgather(mine.isEmpty() ? -1 : mine.getFirst().split.source());
-        int[] lastFiles = world.allgather(mine.isEmpty() ? -1 : mine.getLast().split.source());
+        int[] firstFiles =
+                world.allgather(mine.isEmpty() ? -1 : mine.getFirst().split.source());
+        int[] lastFiles =
+                world.allgather(mine.isEmpty() ? -1 : mine.getLast().split.source());
         int holder = IntStream.range(world.rank() + 1, world.size())
                 .filter(rank -> !mine.isEmpty() && firstFiles[rank] == lastFiles[world.rank()])
                 .max()
@@ -34,17 +36,21 @@ final class LastRows {
                 .filter(rank -> !ending.isEmpty() && lastFiles[rank] == firstFiles[world.rank()])
                 .toArray();
 
-        List<List<String>> rows = world.allgatherStrings(earlier.length > 0 ? ending.getFirst().cells() : List.of());
+        List<List<String>> rows =
+                world.allgatherStrings(earlier.length > 0 ? ending.getFirst().cells() : List.of());
         List<String> tally = world.agree(() -> holder < 0
                 ? List.of()
-                : tally(mine.getLast().split, rows.get(holder), Long.MAX_VALUE, mark, options).encode());
+                : tally(mine.getLast().split, rows.get(holder), Long.MAX_VALUE, mark, options)
+                        .encode());
         List<List<String>> tallies = world.allgatherStrings(tally);
         world.agree(() -> {
-            List<List<String>> others = IntStream.of(earlier).mapToObj(tallies::get).toList();
+            List<List<String>> others =
+                    IntStream.of(earlier).mapToObj(tallies::get).toList();
             for (OfSplit last : ending) {
                 String file = last.split.file().name();
                 OddRows.checkLast(last.row, last.split.layout(), file);
-                if (tally(last.split, last.cells(), last.row.line(), mark, options).holdsSums(others)) {
+                if (tally(last.split, last.cells(), last.row.line(), mark, options)
+                        .holdsSums(others)) {
                     throw OddRows.refusal(
                             last.row.quote(file) + " looks like a totals row: it holds the sums of the rows above.",
                             last.row.line());
@@ -54,7 +60,8 @@ final class LastRows {
         });
     }
 
-    private static TotalsCheck tally(InputSplit split, List<String> last, long lastLine, char mark, ReadOptions options) {
+    private static TotalsCheck tally(
+            InputSplit split, List<String> last, long lastLine, char mark, ReadOptions options) {
         return new TotalsCheck(last, split.layout(), mark).add(split, options.skipLines(), lastLine);
     }
 }

@@ -22,7 +22,9 @@ final class LayoutGuess {
     static Optional<FileLayout> of(TextSpan file, ReadOptions options) {
         CsvSample sample = FileOpening.sample(file, options);
         int stated = options.headerLine().orElse(0);
-        if (stated > 0 && file.end() > file.start() && (sample.size() == 0 || sample.rows().getFirst().line() != stated)) {
+        if (stated > 0
+                && file.end() > file.start()
+                && (sample.size() == 0 || sample.rows().getFirst().line() != stated)) {
             throw new TesseraException(FileFailure.subject(file.name()) + " has no column names on line " + stated
                     + ", which was given as that of the header.");
         }
@@ -36,7 +38,9 @@ final class LayoutGuess {
         SampleRow first = table.rows().getFirst();
         boolean refusesOddRows = !options.keepOddRows();
         // Above numbers, a row of words cannot be data, so its copies are the headers of files that were joined.
-        CsvSample others = table.with(table.rows().stream().filter(row -> !row.text().equals(first.text())).toList());
+        CsvSample others = table.with(table.rows().stream()
+                .filter(row -> !row.text().equals(first.text()))
+                .toList());
         boolean skipsHeaders = refusesOddRows
                 && options.headerLine().orElse(1) > 0
                 && IntStream.range(0, first.width()).anyMatch(j -> first.cell(j).isWord() && others.isNumeric(j));
@@ -52,7 +56,8 @@ final class LayoutGuess {
 
         CsvSample data = hasHeader ? below : table;
         List<String> names = hasHeader
-                ? FieldNames.of(first, data, options.isFromProgram() ? FieldNames.ROW_NUMBERS : FieldNames.corner(table))
+                ? FieldNames.of(
+                        first, data, options.isFromProgram() ? FieldNames.ROW_NUMBERS : FieldNames.corner(table))
                 : FieldNames.withoutHeader(data);
         char mark = options.decimal().orElseGet(() -> decimalMark(data, names, options));
         String kinds = IntStream.range(0, names.size())
@@ -82,7 +87,10 @@ final class LayoutGuess {
         var misfits = new long[2 * names.size()];
         for (int j = 0; j < names.size(); j++) {
             if (!text.contains(names.get(j))) {
-                for (Cell cell : data.column(j).filter(cell -> !cell.isMissing()).distinct().toList()) {
+                for (Cell cell : data.column(j)
+                        .filter(cell -> !cell.isMissing())
+                        .distinct()
+                        .toList()) {
                     misfits[2 * j] += cell.readsWithPoint() ? 0 : 1;
                     misfits[2 * j + 1] += cell.readsWithComma() ? 0 : 1;
                 }
@@ -97,7 +105,8 @@ final class LayoutGuess {
         }
         boolean plain = rows.column(field)
                 .allMatch(cell -> cell.isMissing()
-                        || ((mark == ',' ? cell.readsWithComma() : cell.readsWithPoint()) && !NumberText.isFragile(cell.text())));
+                        || ((mark == ',' ? cell.readsWithComma() : cell.readsWithPoint())
+                                && !NumberText.isFragile(cell.text())));
         return plain ? FileLayout.NUMBERS : FileLayout.OTHER;
     }
 

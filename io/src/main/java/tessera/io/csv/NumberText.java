@@ -1,8 +1,8 @@
 package tessera.io.csv;
 
-import java.util.regex.Matcher;
-import java.util.Optional;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers as people and spreadsheets write them: with either decimal mark, grouped thousands, a typographic minus or wide digits. */

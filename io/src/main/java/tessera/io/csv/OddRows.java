@@ -24,14 +24,21 @@ final class OddRows {
     /** These are also ordinary values, so they count only in a column of numbers. */
     private static final Predicate<String> VAGUE_SUMMARY = matching("(total .*|all|count):?");
 
-    private static final Predicate<String> NOTE = matching("(\\*+ ?\\p{L}|©|# |(data )?(sources?|notes?|quelle|fuente|fonte) ?:"
-            + "|(copyright|generated|exported|printed|downloaded|last updated)[ :]).*");
+    private static final Predicate<String> NOTE =
+            matching("(\\*+ ?\\p{L}|©|# |(data )?(sources?|notes?|quelle|fuente|fonte) ?:"
+                    + "|(copyright|generated|exported|printed|downloaded|last updated)[ :]).*");
 
     private OddRows() {}
 
     /** The words for totals and averages that stand amid the data, and are therefore ordinary values of this file. */
     static List<String> usualLabels(CsvSample data) {
-        return data.inner().cells().filter(Cell::isText).map(Cell::text).distinct().filter(SUMMARY).toList();
+        return data.inner()
+                .cells()
+                .filter(Cell::isText)
+                .map(Cell::text)
+                .distinct()
+                .filter(SUMMARY)
+                .toList();
     }
 
     /** Refuses a row with words in place of all numbers, and totals at the start. */
@@ -54,22 +61,34 @@ final class OddRows {
     /** Further down, a single word among numbers is more likely a stray value, unless a blank line sets it apart. */
     private static boolean standsAboveNumbers(SampleRow row, CsvSample below, FileLayout layout, boolean isFirst) {
         int width = layout.names().size();
-        if (row.extent() > width || IntStream.range(0, width).anyMatch(j -> row.cell(j).isNumber() && !row.cell(j).isMissing() && (!isFirst || (layout.isColumn(j) && below.isNumeric(j))))) {
+        if (row.extent() > width
+                || IntStream.range(0, width)
+                        .anyMatch(j -> row.cell(j).isNumber()
+                                && !row.cell(j).isMissing()
+                                && (!isFirst || (layout.isColumn(j) && below.isNumeric(j))))) {
             return false;
         }
         long words = IntStream.range(0, width)
-                .filter(j -> (isFirst ? row.cell(j).isText() : row.cell(j).isWord()) && layout.isColumn(j) && below.isNumeric(j))
+                .filter(j -> (isFirst ? row.cell(j).isText() : row.cell(j).isWord())
+                        && layout.isColumn(j)
+                        && below.isNumeric(j))
                 .mapToObj(row::text)
                 .distinct()
                 .count();
-        return words > 1 || (words == 1 && (isFirst || (row.afterBlank() && !below.rows().getFirst().afterBlank())));
+        return words > 1
+                || (words == 1
+                        && (isFirst
+                                || (row.afterBlank() && !below.rows().getFirst().afterBlank())));
     }
 
     /** Refuses a file's last row if it is labelled as a summary, or is a lone remark. */
     static void checkLast(SampleRow row, FileLayout layout, String file) {
         boolean hasRowsAbove = row.line() > layout.dataLine() + 1;
         checkLabel(row, hasRowsAbove ? SUMMARY : TOTAL, layout, file);
-        int field = IntStream.range(0, row.width()).filter(j -> !row.text(j).isEmpty()).findFirst().orElse(0);
+        int field = IntStream.range(0, row.width())
+                .filter(j -> !row.text(j).isEmpty())
+                .findFirst()
+                .orElse(0);
         boolean isAlone = row.filled().size() == 1 && layout.columns().size() > 1;
         boolean isOdd = layout.isWordy(field)
                 ? isAlone && NOTE.test(row.text(field))
@@ -95,7 +114,9 @@ final class OddRows {
 
     static TesseraException refusal(String suspicion, long line) {
         return new TesseraException(
-                suspicion, Remedy.of(SKIP_LINES, line).when("To leave it out"), Remedy.of(KEEP_ODD_ROWS).when("If it is data"));
+                suspicion,
+                Remedy.of(SKIP_LINES, line).when("To leave it out"),
+                Remedy.of(KEEP_ODD_ROWS).when("If it is data"));
     }
 
     private static Predicate<String> matching(String regex) {

@@ -48,7 +48,10 @@ final class PreambleRule {
     }
 
     private static boolean isTitle(SampleRow row, CsvSample below) {
-        long wider = below.rows().stream().filter(other -> other.filled().size() > 1).limit(2).count();
+        long wider = below.rows().stream()
+                .filter(other -> other.filled().size() > 1)
+                .limit(2)
+                .count();
         return names(row) == 1 && row.cells().stream().anyMatch(Cell::isText) && wider > (row.width() > 1 ? 0 : 1);
     }
 
@@ -80,9 +83,13 @@ final class PreambleRule {
             }
             if (adjoins && filled > 1 && filled < note.extent()) {
                 throw new TesseraException(
-                        "Lines " + note.line() + " and " + first.line() + " of " + file + " look like two header rows.", skip);
+                        "Lines " + note.line() + " and " + first.line() + " of " + file + " look like two header rows.",
+                        skip);
             }
-            if (adjoins && note.width() == 1 && !note.text(0).contains(" ") && table.cells().noneMatch(Cell::isNumber)) {
+            if (adjoins
+                    && note.width() == 1
+                    && !note.text(0).contains(" ")
+                    && table.cells().noneMatch(Cell::isNumber)) {
                 throw new TesseraException(
                         note.quote(file) + " could be a title, or the name of the only column.",
                         skip,

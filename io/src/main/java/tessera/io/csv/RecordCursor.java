@@ -1,14 +1,14 @@
 package tessera.io.csv;
 
-import tessera.io.ReadOption;
-import tessera.comm.Remedy;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.io.ReadOption;
 
 /**
  * Steps through the records of a span: its lines, except that a line break inside quotes does not count. The current
@@ -235,12 +235,15 @@ final class RecordCursor extends BufferSlice {
         }
         boolean endsField = at >= filled || dialect.endsField(bytes[at]) || bytes[at] == '\n' || bytes[at] == '\r';
         if (!endsField && bytes[close - 1] == '\\' && !dialect.backslashEscapes()) {
-            throw new TesseraException("Line " + openingLine + " of " + span.name()
-                    + " has a backslash before a quote.", Remedy.of(ReadOption.BACKSLASH_ESCAPES).when("If that escapes the quote"));
+            throw new TesseraException(
+                    "Line " + openingLine + " of " + span.name() + " has a backslash before a quote.",
+                    Remedy.of(ReadOption.BACKSLASH_ESCAPES).when("If that escapes the quote"));
         }
         if (close == filled || (!endsField && breaks > 0)) {
-            throw new TesseraException("Line " + openingLine + " of " + span.name()
-                    + " opens a quote that is never closed. Mend the line, or check whether the file was cut short.", StrayQuotes.AS_TEXT);
+            throw new TesseraException(
+                    "Line " + openingLine + " of " + span.name()
+                            + " opens a quote that is never closed. Mend the line, or check whether the file was cut short.",
+                    StrayQuotes.AS_TEXT);
         }
     }
 

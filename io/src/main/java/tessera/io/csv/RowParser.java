@@ -1,14 +1,14 @@
 package tessera.io.csv;
 
-import java.util.stream.Collectors;
-import tessera.io.csv.SampleRow.Cell;
-import tessera.io.ReadOption;
-import tessera.comm.Remedy;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.io.LineSet;
+import tessera.io.ReadOption;
+import tessera.io.csv.SampleRow.Cell;
 import tessera.table.Origins;
 import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
@@ -159,8 +159,7 @@ final class RowParser {
             words.codes()[row] = code(words);
         } else if (target != null) {
             boolean isPlain = !field.isEmpty() && number.parse(field.bytes(), field.start()) == field.end();
-            tile[tileStarts[j] + tileRow] =
-                    isPlain ? number.value() : ColumnBuffer.Numbers.placeholder(code(target));
+            tile[tileStarts[j] + tileRow] = isPlain ? number.value() : ColumnBuffer.Numbers.placeholder(code(target));
         } else if (names.get(j).isEmpty() && !field.isEmpty()) {
             throw j >= requiredFields
                     ? ragged()
@@ -172,7 +171,10 @@ final class RowParser {
 
     /** An NA in quotes gets a code, and is missing only if the column turns out not to be text. */
     private int code(ColumnBuffer target) {
-        if (field.isEmpty() || (field.isNa() && !target.keepsNa() && (!field.isQuoted() || split.layout().quotesMissing()))) {
+        if (field.isEmpty()
+                || (field.isNa()
+                        && !target.keepsNa()
+                        && (!field.isQuoted() || split.layout().quotesMissing()))) {
             return TextColumn.MISSING;
         }
         Spellings spellings = target.spellings();
@@ -196,9 +198,14 @@ final class RowParser {
     private TesseraException ragged() {
         SampleRow found = SampleRow.of(records, false, List.of());
         int count = found.width() < requiredFields ? found.width() : found.extent();
-        return new TesseraException(records.place() + " has " + count + (count == 1 ? " field" : " fields")
-                + ", but the table has " + requiredFields + ": '"
-                + Excerpt.of(found.cells().stream().map(Cell::text).collect(Collectors.joining(Character.toString(records.dialect().separator()))))
-                + "'. Mend the line.", Remedy.of(ReadOption.SKIP_LINES, records.line()).when("To leave it out"));
+        return new TesseraException(
+                records.place() + " has " + count + (count == 1 ? " field" : " fields")
+                        + ", but the table has " + requiredFields + ": '"
+                        + Excerpt.of(found.cells().stream()
+                                .map(Cell::text)
+                                .collect(Collectors.joining(
+                                        Character.toString(records.dialect().separator()))))
+                        + "'. Mend the line.",
+                Remedy.of(ReadOption.SKIP_LINES, records.line()).when("To leave it out"));
     }
 }

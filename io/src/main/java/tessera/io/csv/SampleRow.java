@@ -55,7 +55,13 @@ record SampleRow(
             cells.add(Cell.of(field.text(), field.isQuoted(), missing));
         }
         return new SampleRow(
-                records.line(), records.position(), records.nextLine(), records.nextPosition(), records.text(), cells, afterBlank);
+                records.line(),
+                records.position(),
+                records.nextLine(),
+                records.nextPosition(),
+                records.text(),
+                cells,
+                afterBlank);
     }
 
     int width() {

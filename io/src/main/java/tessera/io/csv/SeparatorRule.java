@@ -42,7 +42,8 @@ final class SeparatorRule {
     }
 
     private static CsvSample afterComments(CsvSample sample) {
-        int comments = (int) sample.rows().stream().takeWhile(SampleRow::startsWithHash).count();
+        int comments = (int)
+                sample.rows().stream().takeWhile(SampleRow::startsWithHash).count();
         return comments == sample.size() ? sample : sample.from(comments);
     }
 
@@ -55,10 +56,12 @@ final class SeparatorRule {
 
     /** The header counts too if it lacks the rows' trailing separator, or a field above R's row names. */
     private static long regularRows(CsvSample sample) {
-        List<SampleRow> split = sample.rows().stream().filter(row -> row.width() > 1).toList();
+        List<SampleRow> split =
+                sample.rows().stream().filter(row -> row.width() > 1).toList();
         int usual = sample.with(split).usualWidth();
         return split.stream()
-                .filter(row -> Math.abs(row.width() - usual) <= (row.line() == split.getFirst().line() ? 1 : 0))
+                .filter(row -> Math.abs(row.width() - usual)
+                        <= (row.line() == split.getFirst().line() ? 1 : 0))
                 .count();
     }
 

@@ -24,7 +24,8 @@ record StrayQuotes(Dialect dialect, String kinds) {
                 || table.rows().stream()
                         .filter(row -> !joinRows(row.text()))
                         .flatMap(row -> row.cells().stream())
-                        .anyMatch(cell -> cell.isQuoted() && cell.text().chars().anyMatch(c -> special.indexOf(c) >= 0));
+                        .anyMatch(
+                                cell -> cell.isQuoted() && cell.text().chars().anyMatch(c -> special.indexOf(c) >= 0));
     }
 
     void check(RecordCursor records) {
@@ -40,8 +41,8 @@ record StrayQuotes(Dialect dialect, String kinds) {
     private boolean joinRows(String record) {
         List<String> lines = record.lines().filter(line -> !line.isBlank()).toList();
         // Prose has commas and spaces, so with those only numbers in their places show a row.
-        boolean canTell = kinds.length() > 1
-                && (kinds.indexOf(FileLayout.NUMBERS) >= 0 || ", ".indexOf(dialect.separator()) < 0);
+        boolean canTell =
+                kinds.length() > 1 && (kinds.indexOf(FileLayout.NUMBERS) >= 0 || ", ".indexOf(dialect.separator()) < 0);
         return lines.size() > 1
                 && canTell
                 && !record.contains("\"\"")
@@ -57,6 +58,7 @@ record StrayQuotes(Dialect dialect, String kinds) {
         return fields.length == kinds.length()
                 && IntStream.range(0, fields.length)
                         .allMatch(j -> kinds.charAt(j) != FileLayout.NUMBERS
-                                || !SampleRow.Cell.of(fields[j].strip(), false, List.of()).isText());
+                                || !SampleRow.Cell.of(fields[j].strip(), false, List.of())
+                                        .isText());
     }
 }

@@ -63,7 +63,9 @@ final class TextSpool implements AutoCloseable {
             return since(start, file.name());
         } catch (CharacterCodingException e) {
             throw new TesseraException(
-                    FileFailure.subject(file.name()) + " is not " + encoding + " text, which was given as its encoding.", e);
+                    FileFailure.subject(file.name()) + " is not " + encoding
+                            + " text, which was given as its encoding.",
+                    e);
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);
         }

@@ -69,7 +69,10 @@ final class TotalsCheck {
             var records = new RecordCursor(text, layout.dialect(), split.firstLine());
             var field = new FieldCursor(records);
             long end = text.start() + split.range().length();
-            while (candidates >= quorum && records.nextPosition() < end && records.next() && records.line() < lastLine) {
+            while (candidates >= quorum
+                    && records.nextPosition() < end
+                    && records.next()
+                    && records.line() < lastLine) {
                 if (layout.isRow(records) && !skipped.contains(records.line())) {
                     for (int j = 0, at = records.start(); j < totals.length && at <= records.end(); j++) {
                         at = field.read(at);
@@ -101,7 +104,9 @@ final class TotalsCheck {
 
     /** What this rank has added, as a message to the one that holds the last row. Empty if too few columns are left. */
     List<String> encode() {
-        return candidates < quorum ? List.of() : DoubleStream.of(tallies).mapToObj(Double::toString).toList();
+        return candidates < quorum
+                ? List.of()
+                : DoubleStream.of(tallies).mapToObj(Double::toString).toList();
     }
 
     /** @param others the messages of the other ranks that hold rows of the file */
@@ -111,11 +116,18 @@ final class TotalsCheck {
         }
         others.forEach(other -> Arrays.setAll(tallies, i -> tallies[i] + Double.parseDouble(other.get(i))));
         int[] sums = IntStream.range(0, totals.length).filter(this::isSum).toArray();
-        if (IntStream.of(sums).filter(j -> tallies[STRIDE * j + TERMS] >= MANY_TERMS).count() >= quorum) {
+        if (IntStream.of(sums)
+                        .filter(j -> tallies[STRIDE * j + TERMS] >= MANY_TERMS)
+                        .count()
+                >= quorum) {
             return true;
         }
-        // Few terms add up by chance, as in 3 + 4 = 7, so half of the numbers must be sums, and something must back them.
-        boolean isTelling = last.stream().anyMatch(HINTS_AT_SUMS.and(text -> !layout.usualLabels().contains(text))) || last.getFirst().isEmpty();
+        // Few terms add up by chance, as in 3 + 4 = 7, so half of the numbers must be sums, and something must back
+        // them.
+        boolean isTelling = last.stream()
+                        .anyMatch(
+                                HINTS_AT_SUMS.and(text -> !layout.usualLabels().contains(text)))
+                || last.getFirst().isEmpty();
         long needed = last.stream().allMatch(NumberText::isNumber) ? 2 : 1;
         return 2 * sums.length >= numbers
                 && (isTelling || IntStream.of(sums).filter(this::isIrregular).count() >= needed);
@@ -125,7 +137,8 @@ final class TotalsCheck {
         int at = STRIDE * field;
         return isCandidate(field)
                 && tallies[at + MAGNITUDE] <= MOST_CANCELLATION * Math.abs(totals[field])
-                && isClose(tallies[at + SUM], totals[field], tallies[at + TERMS] < MANY_TERMS ? EXACT : DISPLAY_ROUNDING);
+                && isClose(
+                        tallies[at + SUM], totals[field], tallies[at + TERMS] < MANY_TERMS ? EXACT : DISPLAY_ROUNDING);
     }
 
     /** Whether a sum has three digits, and is not just the last of three equal steps, as in 125, 250, 375. */

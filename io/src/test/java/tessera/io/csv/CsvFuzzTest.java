@@ -70,8 +70,19 @@ class CsvFuzzTest extends CsvFixture {
     @Test
     void aCutAtAnyByteLosesNoRowAndNoLine() throws IOException {
         var random = new Random(2);
-        var layout =
-                new FileLayout(new Dialect(',', true, false), 0, 0, 1, PlainNumber.NO_MARK, "", List.of(), "", false, true, false, List.of());
+        var layout = new FileLayout(
+                new Dialect(',', true, false),
+                0,
+                0,
+                1,
+                PlainNumber.NO_MARK,
+                "",
+                List.of(),
+                "",
+                false,
+                true,
+                false,
+                List.of());
         for (int trial = 0; trial < 100 * FACTOR; trial++) {
             var document = Document.random(random, 8);
             try (FileChannel channel = FileChannel.open(file(document.rows))) {
@@ -93,7 +104,9 @@ class CsvFuzzTest extends CsvFixture {
             String padding = " ".repeat(RecordCursor.READ_BYTES - inBuffer - 1) + "\n";
             try (FileChannel channel = FileChannel.open(file(padding + document.rows))) {
                 var records = new RecordCursor(
-                        new TextSpan("text", new FileBytes(channel, false), 0, channel.size()), new Dialect(',', true, false), 0);
+                        new TextSpan("text", new FileBytes(channel, false), 0, channel.size()),
+                        new Dialect(',', true, false),
+                        0);
                 var table = new StringBuilder();
                 while (records.next()) {
                     table.append(
@@ -101,7 +114,10 @@ class CsvFuzzTest extends CsvFixture {
                                     ? ""
                                     : "\n"
                                             + String.join(
-                                                    "|", SampleRow.of(records, false, List.of()).cells().stream().map(SampleRow.Cell::text).toList()));
+                                                    "|",
+                                                    SampleRow.of(records, false, List.of()).cells().stream()
+                                                            .map(SampleRow.Cell::text)
+                                                            .toList()));
                 }
                 assertEquals(document.table, table.toString());
                 assertEquals(1 + document.rows.lines().count(), records.nextLine());

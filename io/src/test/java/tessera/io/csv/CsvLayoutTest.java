@@ -1,13 +1,5 @@
 package tessera.io.csv;
 
-import java.nio.file.Path;
-import tessera.io.ReadOptions;
-import tessera.io.Tables;
-import tessera.comm.Spmd;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -15,11 +7,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tessera.comm.Spmd;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
 
 /** Separators, headers, and the rows that are not data. */
 class CsvLayoutTest extends CsvFixture {
@@ -130,7 +130,11 @@ class CsvLayoutTest extends CsvFixture {
         assertReads("V1:number|V2:number\n?|?\n1|2", "nan,NA\n1,2\n");
         assertReads("V1:number|V2:number\n?|?\n1|2", "\"\",\n1,2\n");
         assertReads("V1:number|V2:number\n1234.5|5\n6|7", "\"1,234.5\",5\n6,7\n");
-        assertRefused("a,b\n1,2\n3,4\n\nx,y,z\n" + "1,2,3\n".repeat(5), "Line 2", "withHeaderLine(5)", "withSkipLines(\"5-\")");
+        assertRefused(
+                "a,b\n1,2\n3,4\n\nx,y,z\n" + "1,2,3\n".repeat(5),
+                "Line 2",
+                "withHeaderLine(5)",
+                "withSkipLines(\"5-\")");
     }
 
     @Test
@@ -212,13 +216,18 @@ class CsvLayoutTest extends CsvFixture {
         for (int seed = 0; seed < 3; seed++) {
             var random = new Random(seed);
             int spread = new int[] {10_000, 3, 30}[seed];
-            String header = IntStream.range(0, 20_000).mapToObj(j -> "x" + j).collect(Collectors.joining(",", "", "\n"));
-            Path path = file(header + Stream.generate(() -> random.doubles(20_000)
-                            .mapToObj(u -> Double.toString(Math.rint(spread * Math.log(u) * (u < 0.2 ? 1 : -1)) / 100))
-                            .collect(Collectors.joining(",", "", "\n")))
-                    .limit(12)
-                    .collect(Collectors.joining()));
-            assertEquals(List.of(12L, 12L), Spmd.local(2, world -> Tables.read(world, path).rowCount()));
+            String header =
+                    IntStream.range(0, 20_000).mapToObj(j -> "x" + j).collect(Collectors.joining(",", "", "\n"));
+            Path path = file(header
+                    + Stream.generate(() -> random.doubles(20_000)
+                                    .mapToObj(u ->
+                                            Double.toString(Math.rint(spread * Math.log(u) * (u < 0.2 ? 1 : -1)) / 100))
+                                    .collect(Collectors.joining(",", "", "\n")))
+                            .limit(12)
+                            .collect(Collectors.joining()));
+            assertEquals(
+                    List.of(12L, 12L),
+                    Spmd.local(2, world -> Tables.read(world, path).rowCount()));
         }
     }
 
@@ -232,7 +241,11 @@ class CsvLayoutTest extends CsvFixture {
             for (String totals : List.of("World,500500,7,0.5", "World,7,500,0.5")) {
                 assertRefused(file("place,n,gain,rate\n" + rows + totals), one, "Line 1002", "sums");
             }
-            assertEquals(1002, outcome(file("place,n,gain,rate\n" + rows + "Peru,500000,7,0.5"), one).lines().count());
+            assertEquals(
+                    1002,
+                    outcome(file("place,n,gain,rate\n" + rows + "Peru,500000,7,0.5"), one)
+                            .lines()
+                            .count());
         }
     }
 
@@ -257,9 +270,16 @@ class CsvLayoutTest extends CsvFixture {
                 String text = (start + "\"Big sale,2\nbolt,3\npipe 12\",4\nnut,5\n").replace(",", gap);
                 assertRefused(text, "Line " + (before + 2), "line " + (before + 4), "withQuoting(false)");
                 assertReads(read + "\"Big sale|2\nbolt|3\npipe 12\"|4\nnut|5", text, DEFAULTS.withQuoting(false));
-                assertReads(read + "Big sale,2\nbolt,3\npipe 12|4\nnut|5".replace(",", gap), text, DEFAULTS.withQuoting(true));
-                assertRefused((start + "tack,7\n\",2\n\",3\n").replace(",", gap), "Line " + (before + 3), "withQuoting(false)");
-                assertRefused((start + "tack,7\n\"Big sale,2\n").replace(",", gap), "never closed", "withQuoting(false)");
+                assertReads(
+                        read + "Big sale,2\nbolt,3\npipe 12|4\nnut|5".replace(",", gap),
+                        text,
+                        DEFAULTS.withQuoting(true));
+                assertRefused(
+                        (start + "tack,7\n\",2\n\",3\n").replace(",", gap),
+                        "Line " + (before + 3),
+                        "withQuoting(false)");
+                assertRefused(
+                        (start + "tack,7\n\"Big sale,2\n").replace(",", gap), "never closed", "withQuoting(false)");
             }
         }
         assertReads("id:number|note:text\n1|one\ntwo, three", "id,note\n1,\"one\ntwo, three\"\n");
@@ -390,7 +410,10 @@ class CsvLayoutTest extends CsvFixture {
     void limits() {
         assertSays(outcome(file("x,".repeat(SampleRow.MAX_COLUMNS) + "x\n"), 2, DEFAULTS), "100,000 columns");
         assertSays(
-                outcome(file("a,b\n" + "1,2\n".repeat(300) + "x".repeat(RecordCursor.MAX_RECORD_BYTES + 9)), 2, DEFAULTS),
+                outcome(
+                        file("a,b\n" + "1,2\n".repeat(300) + "x".repeat(RecordCursor.MAX_RECORD_BYTES + 9)),
+                        2,
+                        DEFAULTS),
                 "Line 302",
                 "64 MiB");
         String field = "word ".repeat(200_000).strip();

@@ -87,7 +87,10 @@ class CsvTypesTest extends CsvFixture {
 
     @Test
     void ambiguousNumbersAreRefusedUntilSettled() {
-        assertSays(readColumn("7~1,234~5,000", 0, DEFAULTS), "'1,234' on line 3", "If it means 1234, use withDecimal('.')");
+        assertSays(
+                readColumn("7~1,234~5,000", 0, DEFAULTS),
+                "'1,234' on line 3",
+                "If it means 1234, use withDecimal('.')");
         assertSays(readColumn("7~1,234", PAST_THE_SAMPLE, DEFAULTS), "line 253", "withDecimal");
         assertEquals("v:number\n7\n1234", readColumn("7~1,234", 0, DEFAULTS.withDecimal('.')));
         assertEquals("v:number\n7\n1.234", readColumn("7~1,234", 0, DEFAULTS.withDecimal(',')));
@@ -107,12 +110,14 @@ class CsvTypesTest extends CsvFixture {
     void aFileHasOneDecimalMarkWhicheverColumnsAreRead() {
         for (int plainRows : new int[] {0, PAST_THE_SAMPLE}) {
             for (String gap : List.of(",", "\t", ";")) {
-                String text = "picks,score\n".replace(",", gap) + ("1" + gap + "5\n").repeat(plainRows)
-                        + "\"1,2\"" + gap + "7.25\n3" + gap + "6.5\n2" + gap + "1.75\n";
-                assertReads(
-                        "picks:text|score:number\n" + "1|5\n".repeat(plainRows) + "1,2|7.25\n3|6.5\n2|1.75", text);
+                String text = "picks,score\n".replace(",", gap) + ("1" + gap + "5\n").repeat(plainRows) + "\"1,2\""
+                        + gap + "7.25\n3" + gap + "6.5\n2" + gap + "1.75\n";
+                assertReads("picks:text|score:number\n" + "1|5\n".repeat(plainRows) + "1,2|7.25\n3|6.5\n2|1.75", text);
                 if (plainRows == 0 || !gap.equals(";")) {
-                    assertReads("picks:text\n" + "1\n".repeat(plainRows) + "1,2\n3\n2", text, DEFAULTS.withColumns(List.of("picks")));
+                    assertReads(
+                            "picks:text\n" + "1\n".repeat(plainRows) + "1,2\n3\n2",
+                            text,
+                            DEFAULTS.withColumns(List.of("picks")));
                 }
             }
         }
@@ -168,9 +173,12 @@ class CsvTypesTest extends CsvFixture {
     @Test
     void optionsNameTextColumnsAndMissingValues() {
         assertEquals(
-                "v:text\n1.50\n01/02/2024\nNA\n?", readColumn("1.50~01/02/2024~NA~", 0, DEFAULTS.withText(List.of("V"))));
+                "v:text\n1.50\n01/02/2024\nNA\n?",
+                readColumn("1.50~01/02/2024~NA~", 0, DEFAULTS.withText(List.of("V"))));
         assertEquals("v:text\n1.50\n?", readColumn("1.50~NA", 0, DEFAULTS.withCategories(List.of("v"))));
-        assertEquals("v:text\n1.50\n?", readColumn("1.50~NA", 0, DEFAULTS.withText(List.of("v")).withMissing(List.of("NA"))));
+        assertEquals(
+                "v:text\n1.50\n?",
+                readColumn("1.50~NA", 0, DEFAULTS.withText(List.of("v")).withMissing(List.of("NA"))));
         assertEquals(
                 "v:number\n1\n?\n?\n?",
                 readColumn("1~-999~-999.0~#DIV/0!", 0, DEFAULTS.withMissing(List.of("-999", "#DIV/0!"))));

@@ -1,6 +1,5 @@
 package tessera.io.csv;
 
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -9,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -96,7 +96,9 @@ class CsvWriterTest extends CsvFixture {
             var guarded = new ByteArrayOutputStream();
             var raw = new ByteArrayOutputStream();
             Spmd.local(ranks, world -> {
-                Table table = Table.builder(world).text("=a", "+47 22", "plain", "NA", "@me").deal();
+                Table table = Table.builder(world)
+                        .text("=a", "+47 22", "plain", "NA", "@me")
+                        .deal();
                 var counts = new ArrayList<Long>();
                 WriteOptions counting = WriteOptions.DEFAULTS.withGuardListener(counts::add);
                 Tables.write(table, guarded, counting);

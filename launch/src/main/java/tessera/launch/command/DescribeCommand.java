@@ -1,12 +1,10 @@
 package tessera.launch.command;
 
-import tessera.launch.frame.Wording;
-import java.util.stream.Stream;
-import tessera.io.CsvLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,12 +12,14 @@ import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.text.TextTable;
 import tessera.comm.text.TextTable.Alignment;
+import tessera.io.CsvLayout;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
 import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
+import tessera.launch.frame.Wording;
 import tessera.table.ColumnSummary;
 import tessera.table.Table;
 import tessera.table.inspect.StrayText;
@@ -67,7 +67,10 @@ public final class DescribeCommand extends RankCommand {
                 StrayText.find(table, name)
                         .ifPresent(stray -> remarks.add("'" + Excerpt.of(name)
                                 + "' holds numbers or dates, but is text because of values such as '"
-                                + Excerpt.of(stray.value()) + "' on " + stray.place() + "." + Stream.of(stray.remedies(name)).map(remedy -> " " + Wording.of(remedy)).collect(Collectors.joining())));
+                                + Excerpt.of(stray.value()) + "' on " + stray.place() + "."
+                                + Stream.of(stray.remedies(name))
+                                        .map(remedy -> " " + Wording.of(remedy))
+                                        .collect(Collectors.joining())));
             }
         }
         terminal.out()

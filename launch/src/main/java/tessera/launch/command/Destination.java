@@ -19,9 +19,10 @@ final class Destination {
     WriteOptions options(Terminal terminal) {
         return WriteOptions.DEFAULTS
                 .withGuard(rawText ? WriteOptions.Guard.NONE : WriteOptions.Guard.SPREADSHEETS)
-                .withGuardListener(count -> terminal.note((count == 1 ? "1 text value was" : count + " text values were")
-                        + " written behind an apostrophe, so that a spreadsheet shows text. R and pandas keep the"
-                        + " apostrophe; for them, pass --raw-text."));
+                .withGuardListener(
+                        count -> terminal.note((count == 1 ? "1 text value was" : count + " text values were")
+                                + " written behind an apostrophe, so that a spreadsheet shows text. R and pandas keep the"
+                                + " apostrophe; for them, pass --raw-text."));
     }
 
     /** Collective. */

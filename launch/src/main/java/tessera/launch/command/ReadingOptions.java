@@ -96,7 +96,8 @@ final class ReadingOptions {
     /** What was asked for. Call it in {@code prepare()} too, so that a malformed option counts as wrong usage. */
     ReadOptions options() {
         try {
-            ReadOptions options = ReadOptions.DEFAULTS.withText(text).withNumbers(numbers).withMissing(missing);
+            ReadOptions options =
+                    ReadOptions.DEFAULTS.withText(text).withNumbers(numbers).withMissing(missing);
             options = format == null ? options : options.withFormat(format);
             options = encoding == null ? options : options.withEncoding(charset(encoding));
             options = separator == null ? options : options.withSeparator(character("--separator", separator));

@@ -3,7 +3,6 @@ package tessera.launch.command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,7 +69,9 @@ public final class SolveCommand extends RankCommand {
 
     @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
-        WriteOptions writing = format == null ? destination.options(terminal) : destination.options(terminal).withFormat(format);
+        WriteOptions writing = format == null
+                ? destination.options(terminal)
+                : destination.options(terminal).withFormat(format);
         Tables.checkWritable(world, out, writing);
         Grid grid = Grid.of(world);
         DdMatrix a = read(grid, "A", matrix, terminal);

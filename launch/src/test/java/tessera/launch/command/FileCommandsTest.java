@@ -54,7 +54,9 @@ class FileCommandsTest {
             Outcome guarded = Cli.run("convert", file, "-", "-n", ranks);
             assertEquals("phone,n\n'+47 22,1\n'=1,2\nnone,5\n", guarded.succeeded());
             guarded.saidOnce("2 text values", "--raw-text");
-            assertEquals(new Outcome(0, Files.readString(file), ""), Cli.run("convert", file, "-", "--raw-text", "-n", ranks));
+            assertEquals(
+                    new Outcome(0, Files.readString(file), ""),
+                    Cli.run("convert", file, "-", "--raw-text", "-n", ranks));
         }
     }
 
@@ -68,14 +70,19 @@ class FileCommandsTest {
         Cli.run("glm", file, "--formula", "y ~ share").failed(1, "'0.5%' on line 2", "--number share");
         Cli.run("pca", file).failed(1, "--number share");
         Cli.run("describe", file).saidOnce("--number share");
-        assertEquals("share,y\n0.5,1\n1.5,3\n", Cli.run("convert", file, "-", "--number", "share", "--skip-lines", "4-").succeeded());
+        assertEquals(
+                "share,y\n0.5,1\n1.5,3\n",
+                Cli.run("convert", file, "-", "--number", "share", "--skip-lines", "4-")
+                        .succeeded());
     }
 
     @Test
     void quotingCanBeTurnedOff() throws IOException {
         Path file = file("item\tx\n\"Big\t1\n12\"\t2\n");
         Cli.run("convert", file, "-").failed(1, "Line 2", "--quoting off");
-        assertEquals("item,x\n\"\"\"Big\",1\n\"12\"\"\",2\n", Cli.run("convert", file, "-", "--quoting", "off").succeeded());
+        assertEquals(
+                "item,x\n\"\"\"Big\",1\n\"12\"\"\",2\n",
+                Cli.run("convert", file, "-", "--quoting", "off").succeeded());
     }
 
     @Test

@@ -1,6 +1,5 @@
 package tessera.table.inspect;
 
-import tessera.comm.Remedy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.text.DistinctStrings;
@@ -45,7 +45,9 @@ public record StrayText(String value, String place, int distinctNumbers) {
     /** How to read the column as numbers, if its stray value is a number with a unit. */
     public Remedy[] remedies(String column) {
         return WITH_UNIT.test(value)
-                ? new Remedy[] {Remedy.of(Reading.NUMBER, column).when("To read such CSV values as numbers without their unit")}
+                ? new Remedy[] {
+                    Remedy.of(Reading.NUMBER, column).when("To read such CSV values as numbers without their unit")
+                }
                 : new Remedy[0];
     }
 
@@ -56,7 +58,8 @@ public record StrayText(String value, String place, int distinctNumbers) {
 
     /** Empty unless the named column is text, and no factor, with both numbers and other values. Collective; replicated. */
     public static Optional<StrayText> find(Table table, String name) {
-        if (!(table.column(name) instanceof TextColumn column) || column.categories().isPresent()) {
+        if (!(table.column(name) instanceof TextColumn column)
+                || column.categories().isPresent()) {
             return Optional.empty();
         }
         Communicator world = table.communicator();
@@ -69,7 +72,8 @@ public record StrayText(String value, String place, int distinctNumbers) {
                 .filter(isNumber.or(WITH_UNIT))
                 .limit(MOST_COUNTED)
                 .toList();
-        int distinctNumbers = DistinctStrings.first(world, numbers, MOST_COUNTED).size();
+        int distinctNumbers =
+                DistinctStrings.first(world, numbers, MOST_COUNTED).size();
 
         // The dictionary is in order of first appearance, so its first stray entry is the first stray row's.
         int code = IntStream.range(0, dictionary.size())
