@@ -1,149 +1,123 @@
 package tessera.io;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.io.file.FileFailure;
-import tessera.table.TextColumn;
+import tessera.io.file.FileListing;
+import tessera.io.file.FileVersion;
+import tessera.io.file.ManagedFolders;
 
 /**
- * The files that a path stands for: itself, those in a folder, or those that a glob matches, in the order of their names.
+ * The files of one input, as rank 0 found them, so that all ranks work from one list.
  *
  * @param base the folder below which sub-folders may be named {@code key=value}
  */
 record InputFiles(Path base, List<Input> files) {
-    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
-
     /** {@code FILE.h5:/group/name}. A path drops a slash at its end, so the root group is an empty member. */
     private static final Pattern WITH_MEMBER = Pattern.compile("(?is)(.*?\\.(?:h5|hdf5|he5|nc|nc4)):(.*)");
 
-    /** Hidden files, Spark's markers, a spreadsheet's lock files and notes for people. */
-    private static final Pattern NOT_DATA =
-            Pattern.compile("(?is)([._]|~\\$).*|(readme|licen[cs]e)(\\.(txt|md|rst|html?|pdf|docx?))?");
+    /** A path as the user wrote it, taken apart. */
+    private record Address(Path path, String member) {
+        static Address of(Path given) {
+            Matcher parts = WITH_MEMBER.matcher(given.toString());
+            return parts.matches() && !Files.exists(given)
+                    ? new Address(Path.of(parts.group(1)), parts.group(2))
+                    : new Address(given, "");
+        }
+    }
 
-    /** Rank 0 looks, so that all ranks work from one list. Collective. */
-    static InputFiles find(Communicator world, Path path) {
-        Matcher parts = WITH_MEMBER.matcher(path.toString());
-        boolean hasMember = parts.matches() && world.decideOnRoot(() -> !Files.exists(path));
-        String member = hasMember ? parts.group(2) : "";
-        List<String> shared = world.decideOnRoot(() -> {
-            List<String> listing = new ArrayList<>();
-            InputFiles found = find(hasMember ? Path.of(parts.group(1)) : path);
-            listing.add(found.base.toString());
-            found.files.forEach(file -> listing.addAll(List.of(file.path().toString(), Long.toString(file.size()))));
-            return listing;
-        });
-        return new InputFiles(
-                Path.of(shared.getFirst()),
-                IntStream.range(0, shared.size() / 2)
-                        .mapToObj(i -> new Input(
-                                Path.of(shared.get(2 * i + 1)), Long.parseLong(shared.get(2 * i + 2)), member))
-                        .toList());
+    /**
+     * Runs a reader on the files of a path, and fails if one of them has changed meanwhile. Collective, as is the reader.
+     *
+     * <p>One rank notes a file's version before any rank opens it, and compares it after all have finished. Whatever they
+     * read in between is therefore of that version, in any format and however often they opened the file. The ranks share
+     * this work, since a folder may have very many files.
+     */
+    static <T> T read(Communicator world, Path path, Function<InputFiles, T> reader) {
+        if (isStandardInput(path)) {
+            return reader.apply(new InputFiles(path, List.of(new Input(path, Input.STREAM))));
+        }
+        var versions = new ArrayList<FileVersion>();
+        InputFiles inputs = find(world, path, versions);
+        T result;
+        try {
+            result = reader.apply(inputs);
+        } catch (TesseraException e) {
+            // A file that changes looks damaged to its reader, and the change is the cause to report.
+            requireCurrent(world, versions);
+            throw e;
+        }
+        requireCurrent(world, versions);
+        return result;
     }
 
     /** The files as this rank sees them. */
     static List<Path> list(Path path) {
-        Matcher parts = WITH_MEMBER.matcher(path.toString());
-        Path file = parts.matches() && !Files.exists(path) ? Path.of(parts.group(1)) : path;
-        return find(file).files.stream().map(Input::path).toList();
+        return isStandardInput(path)
+                ? List.of(path)
+                : List.copyOf(FileListing.of(Address.of(path).path).files());
     }
 
-    private static InputFiles find(Path path) {
-        try {
-            if (path.toString().equals(Tables.STANDARD_STREAM)) {
-                return new InputFiles(path, List.of(new Input(path, Input.STREAM)));
+    /** Also notes the versions of this rank's share of the files: every p-th, of p ranks. */
+    private static InputFiles find(Communicator world, Path path, List<FileVersion> versions) {
+        List<String> shared = world.decideOnRoot(() -> {
+            var address = Address.of(path);
+            var listing = FileListing.of(address.path);
+            ManagedFolders.refuse(listing);
+            List<String> message = new ArrayList<>(List.of(listing.base().toString(), address.member));
+            listing.files().forEach(file -> message.add(file.toString()));
+            return message;
+        });
+        Path base = Path.of(shared.get(0));
+        List<Path> paths = shared.stream().skip(2).map(Path::of).toList();
+        var sizes = new long[paths.size()];
+        world.agree(() -> {
+            for (int i = world.rank(); i < sizes.length; i += world.size()) {
+                FileVersion version = version(paths.get(i));
+                versions.add(version);
+                sizes[i] = version.path().equals(base) && !version.isRegularFile() ? Input.STREAM : version.size();
             }
-            if (Files.isDirectory(path)) {
-                return of(path, filesIn(path), "The folder " + path + " holds no data files.");
-            }
-            if (!Files.exists(path) && WILDCARD.matcher(path.toString()).find()) {
-                return matching(path);
-            }
-            long size = Files.size(path);
-            return new InputFiles(path, List.of(new Input(path, Files.isRegularFile(path) ? size : Input.STREAM)));
-        } catch (IOException e) {
-            throw FileFailure.reading(path, e);
-        } catch (UncheckedIOException e) {
-            throw FileFailure.reading(path, Objects.requireNonNull(e.getCause()));
-        } catch (PatternSyntaxException e) {
-            throw new TesseraException(
-                    "There is no file " + path + ", and as a pattern it is malformed: " + e.getDescription() + ".", e);
-        }
-    }
-
-    private static InputFiles matching(Path glob) throws IOException {
-        Path base = glob.isAbsolute() ? glob.getRoot() : Path.of("");
-        int fixed = 0;
-        while (fixed < glob.getNameCount() - 1 && Files.isDirectory(base.resolve(glob.getName(fixed)))) {
-            base = base.resolve(glob.getName(fixed++));
-        }
-        Path pattern = glob.subpath(fixed, glob.getNameCount());
-        int depth = pattern.toString().contains("**") ? Integer.MAX_VALUE : pattern.getNameCount();
-        var files = new ArrayList<Path>();
-        // In shells and in Python, **/ also stands for no folder at all.
-        PathMatcher deep = glob.getFileSystem().getPathMatcher("glob:" + pattern);
-        PathMatcher flat =
-                glob.getFileSystem().getPathMatcher("glob:" + pattern.toString().replaceAll("(^|/)\\*\\*/", "$1"));
-        for (Path match : entries(base, depth, entry -> deep.matches(entry) || flat.matches(entry))) {
-            files.addAll(filesIn(match));
-        }
-        return of(base, files, "No file matches " + glob + ".");
-    }
-
-    private static List<Path> filesIn(Path folder) throws IOException {
-        return Files.isDirectory(folder)
-                ? entries(folder, Integer.MAX_VALUE, _ -> true).stream()
-                        .filter(entry -> !Files.isDirectory(entry))
-                        .toList()
-                : List.of(folder);
-    }
-
-    private static List<Path> entries(Path folder, int depth, PathMatcher wanted) throws IOException {
-        try (Stream<Path> entries = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
-            return entries.skip(1)
-                    .filter(entry -> isData(folder.relativize(entry)) && wanted.matches(folder.relativize(entry)))
-                    .toList();
-        }
-    }
-
-    private static boolean isData(Path relative) {
-        return IntStream.range(0, relative.getNameCount())
-                .mapToObj(i -> relative.getName(i).toString())
-                .noneMatch(name -> NOT_DATA.matcher(name).matches() && !name.contains("="));
-    }
-
-    private static InputFiles of(Path base, List<Path> paths, String ifNone) {
-        if (paths.isEmpty()) {
-            throw new TesseraException(ifNone);
-        }
+        });
+        world.allreduce(Slice.of(sizes), Op.SUM);
         return new InputFiles(
                 base,
-                paths.stream()
-                        .distinct()
-                        .sorted(Comparator.comparing(Path::toString, TextColumn.ORDER))
-                        .map(InputFiles::sized)
+                IntStream.range(0, sizes.length)
+                        .mapToObj(i -> new Input(paths.get(i), sizes[i], shared.get(1)))
                         .toList());
     }
 
-    private static Input sized(Path file) {
+    private static FileVersion version(Path file) {
         try {
-            return new Input(file, Files.size(file));
+            return new FileVersion(file);
         } catch (IOException e) {
             throw FileFailure.reading(file, e);
         }
+    }
+
+    private static void requireCurrent(Communicator world, List<FileVersion> versions) {
+        world.barrier();
+        world.agree(() -> {
+            for (FileVersion version : versions) {
+                if (!version.isCurrent()) {
+                    throw new TesseraException(version.path()
+                            + " changed while it was being read. Try again when nothing writes to it, or read a copy.");
+                }
+            }
+        });
+    }
+
+    private static boolean isStandardInput(Path path) {
+        return path.toString().equals(Tables.STANDARD_STREAM);
     }
 }

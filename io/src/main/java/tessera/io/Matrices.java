@@ -43,14 +43,21 @@ public final class Matrices {
      * rank reads only its share. Missing values become NaN, column names are kept, and row names are left out.
      */
     public static DdMatrix read(Grid grid, Path path, ReadOptions options) {
-        List<Input> files = InputFiles.find(grid.world(), path).files();
+        return InputFiles.read(grid.world(), path, inputs -> read(grid, inputs, options));
+    }
+
+    private static DdMatrix read(Grid grid, InputFiles inputs, ReadOptions options) {
+        Communicator world = grid.world();
+        List<Input> files = inputs.files();
         Optional<DdMatrix> direct = files.size() == 1
+                        && new Partitions(inputs).keys().isEmpty()
                         && options.readsAllColumns()
                         && options.missing().isEmpty()
                         && Tables.formatToRead(files, options) instanceof MatrixFormat format
-                ? grid.world().measure("read matrix", 0, () -> format.readMatrix(grid, files.getFirst()))
+                ? world.measure("read matrix", 0, () -> format.readMatrix(grid, files.getFirst()))
                 : Optional.empty();
-        return direct.orElseGet(() -> fromTable(grid, Tables.read(grid.world(), path, options)));
+        return direct.orElseGet(
+                () -> fromTable(grid, world.measure("read table", 0, () -> Tables.read(world, inputs, options))));
     }
 
     public static void write(DdMatrix matrix, Path path) {

@@ -4,29 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.table.Column;
-import tessera.table.ColumnType;
-import tessera.table.NumberColumn;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
 /** The columns that Spark and Hive store in the names of sub-folders, as in {@code sales/year=2024/part-0.parquet}. */
 final class Partitions {
     private static final String MISSING = "__HIVE_DEFAULT_PARTITION__";
-
-    /** Numbers that a double keeps. A month such as 01 is one; a postal code such as 00501 is not. */
-    private static final String NUMBER = "-?(0\\d?|[1-9]\\d{0,14})(\\.\\d+(E-?\\d+)?)?";
 
     private final List<Map<String, String>> byFile;
 
@@ -55,34 +48,9 @@ final class Partitions {
             values.add(value.isEmpty() || value.equals(MISSING) ? null : value);
         }
         var text = TextColumn.ofCodes(IntStream.range(0, values.size()).toArray(), values);
-        return (asText ? text : typed(text))
+        return (asText ? text : PartitionValues.typed(text))
                 .take(IntStream.range(0, table.localRowCount())
                         .map(table.origins()::source)
-                        .toArray());
-    }
-
-    private static Column typed(TextColumn text) {
-        if (text.dictionary().stream().allMatch(value -> value.matches(NUMBER))) {
-            return converted(text, ColumnType.NUMBER, Double::parseDouble);
-        }
-        if (text.dictionary().stream().allMatch(value -> value.matches("(?i)true|false"))) {
-            return converted(text, ColumnType.LOGICAL, value -> Boolean.parseBoolean(value) ? 1 : 0);
-        }
-        try {
-            return converted(text, ColumnType.DATE, value ->
-                    (double) LocalDate.parse(value).toEpochDay());
-        } catch (DateTimeParseException _) {
-            return text;
-        }
-    }
-
-    private static Column converted(TextColumn text, ColumnType type, ToDoubleFunction<String> parse) {
-        return NumberColumn.of(
-                type,
-                IntStream.of(text.codes())
-                        .mapToDouble(code -> code < 0
-                                ? Double.NaN
-                                : parse.applyAsDouble(text.dictionary().get(code)))
                         .toArray());
     }
 
@@ -98,8 +66,13 @@ final class Partitions {
         return pairs;
     }
 
-    /** Undoes %XX escapes. Unlike in a URL, a plus sign and any other percent sign stand for themselves. */
+    /**
+     * Undoes %XX escapes. Unlike in a URL, a plus sign and any other percent sign stand for themselves, and so do escapes
+     * that spell no UTF-8. Composed and decomposed accents come out the same.
+     */
     private static String unescape(String text) {
-        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+        String plain =
+                URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+        return Normalizer.normalize(plain.indexOf('\uFFFD') < 0 ? plain : text, Normalizer.Form.NFC);
     }
 }

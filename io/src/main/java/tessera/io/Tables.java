@@ -41,14 +41,13 @@ public final class Tables {
 
     /**
      * Reads a file, a folder, a glob or standard input as one table. Each rank reads only its share. A file with no known
-     * extension is taken for CSV.
+     * extension is taken for CSV. The read fails if a file changes meanwhile.
      */
     public static Table read(Communicator world, Path path, ReadOptions options) {
-        return world.measure("read table", 0, () -> readFiles(world, path, options));
+        return world.measure("read table", 0, () -> InputFiles.read(world, path, inputs -> read(world, inputs, options)));
     }
 
-    private static Table readFiles(Communicator world, Path path, ReadOptions options) {
-        InputFiles inputs = InputFiles.find(world, path);
+    static Table read(Communicator world, InputFiles inputs, ReadOptions options) {
         TableFormat format = formatToRead(inputs.files(), options);
         var partitions = new Partitions(inputs);
         var wanted = new ArrayList<String>();

@@ -32,7 +32,7 @@ final class IpcFile implements MessageReader.Source {
     }
 
     static TableFile open(Input input) throws IOException {
-        return FileBytes.open(input.path(), file -> new IpcFile(file).index());
+        return FileBytes.open(input.path(), input.size(), file -> new IpcFile(file).index());
     }
 
     private TableFile index() throws IOException {

@@ -29,7 +29,7 @@ record InputSplit(
         if (spooled != null) {
             return action.apply(spooled);
         }
-        try (var bytes = FileBytes.forScanning(file.path())) {
+        try (var bytes = FileBytes.forScanning(file.path(), file.size())) {
             return action.apply(new TextSpan(file.name(), bytes, 0, file.size()));
         } catch (IOException e) {
             throw FileFailure.reading(file.name(), e);

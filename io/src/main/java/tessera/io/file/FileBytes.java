@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,9 @@ public final class FileBytes implements Closeable {
     private final Arena arena = Arena.ofConfined();
     private ByteBuffer buffer = ByteBuffer.allocate(0);
 
-    public FileBytes(Path path) throws IOException {
-        this(FileChannel.open(path), false);
+    /** Opens a file, which must have the size that rank 0 found. */
+    public FileBytes(Path path, long size) throws IOException {
+        this(channel(path, size), false);
     }
 
     /** Takes over a channel. If {@code mapped}, reads into the caller's array go through mapped memory. */
@@ -33,8 +35,18 @@ public final class FileBytes implements Closeable {
     }
 
     /** Opens a file of which long runs will be read into the caller's array, and maps it if that is faster. */
-    public static FileBytes forScanning(Path path) throws IOException {
-        return new FileBytes(FileChannel.open(path), MappedWindow.suits(path));
+    public static FileBytes forScanning(Path path, long size) throws IOException {
+        return new FileBytes(channel(path, size), MappedWindow.suits(path, size));
+    }
+
+    private static FileChannel channel(Path path, long size) throws IOException {
+        FileChannel channel = FileChannel.open(path);
+        if (channel.size() != size) {
+            channel.close();
+            throw new FileSystemException(
+                    path.toString(), null, "it changed while it was being read, or is not the same on every node");
+        }
+        return channel;
     }
 
     /** What takes over an open file. */
@@ -44,8 +56,8 @@ public final class FileBytes implements Closeable {
     }
 
     /** Opens a file for an owner that will close it, or closes it at once if the owner cannot be made. */
-    public static <T> T open(Path path, Owner<T> owner) throws IOException {
-        var file = new FileBytes(path);
+    public static <T> T open(Path path, long size, Owner<T> owner) throws IOException {
+        var file = new FileBytes(path, size);
         try {
             return owner.of(file);
         } catch (IOException | RuntimeException | Error e) {

@@ -36,7 +36,7 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
     }
 
     static <T> T open(Input input, Owner<T> owner) throws IOException {
-        return FileBytes.open(input.path(), bytes -> {
+        return FileBytes.open(input.path(), input.size(), bytes -> {
             if (new String(bytes.copy(0, 3), US_ASCII).equals("CDF")) {
                 throw new Fault(
                         "it is classic NetCDF, and only NetCDF-4 is read. Convert it with 'nccopy -k nc4 IN OUT'");

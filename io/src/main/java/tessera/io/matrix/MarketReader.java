@@ -75,7 +75,7 @@ final class MarketReader {
 
     private void readRanges(long start) throws IOException {
         int length = Math.clamp(Math.ceilDiv(file.size() - start, world.size()), 1, CHUNK_BYTES);
-        try (FileBytes bytes = agree(world, file, () -> new FileBytes(file.path()))) {
+        try (FileBytes bytes = agree(world, file, () -> new FileBytes(file.path(), file.size()))) {
             for (long round = start; round < file.size(); round += (long) length * world.size()) {
                 long from = round + (long) length * world.rank();
                 take(agree(world, file, () -> MarketText.range(bytes, from, length)));

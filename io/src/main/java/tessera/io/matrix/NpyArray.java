@@ -9,7 +9,7 @@ import tessera.io.file.FileBytes;
 /** The array in an open {@code .npy} file. */
 record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {
     static NpyArray open(Input input) throws IOException {
-        return FileBytes.open(input.path(), file -> new NpyArray(file, NpyHeader.read(file)));
+        return FileBytes.open(input.path(), input.size(), file -> new NpyArray(file, NpyHeader.read(file)));
     }
 
     @Override

@@ -49,7 +49,7 @@ final class ParquetFile implements TableFile {
     }
 
     static TableFile open(Input input) throws IOException {
-        return FileBytes.open(input.path(), ParquetFile::new);
+        return FileBytes.open(input.path(), input.size(), ParquetFile::new);
     }
 
     @Override
