@@ -152,6 +152,6 @@ public final class Matrices {
                 .map(stray -> ", such as '" + Excerpt.of(stray.value()) + "' at " + stray.place())
                 .orElse("");
         return new TesseraException("A matrix holds only numbers, but column '" + Excerpt.of(name) + "' holds text"
-                + example + ". Mend it, or pick the other columns with 'tessera convert --columns'.");
+                + example + ". Mend it, or leave that column out.");
     }
 }

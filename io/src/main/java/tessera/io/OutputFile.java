@@ -11,10 +11,14 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -106,7 +110,10 @@ public final class OutputFile implements Output {
         void writeTo(FileChannel channel) throws IOException;
     }
 
-    /** Rank 0 knows its position and writes in place. The others learn theirs later, so they write to the side first. */
+    /**
+     * Rank 0 knows where its part starts, and writes it in place. The others learn that only when the parts before theirs
+     * are written, so each writes a temporary file and then copies it in.
+     */
     @Override
     public long append(Part part) {
         try (FileChannel mine = world.agree(this::openForPart)) {
@@ -194,12 +201,26 @@ public final class OutputFile implements Output {
                     ".tessera-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part"));
             var earlier = Files.getFileAttributeView(real, PosixFileAttributeView.class);
             if (earlier != null && Files.exists(real)) {
-                Files.setPosixFilePermissions(draft, earlier.readAttributes().permissions());
+                copyAccess(earlier.readAttributes(), draft);
             }
             return List.of(real.toString(), draft.toString());
         } catch (IOException e) {
             throw FileFailure.writing(target, e);
         }
+    }
+
+    /** The group's permissions are kept only with the group, since they would otherwise open the file to another. */
+    private static void copyAccess(PosixFileAttributes earlier, Path draft) throws IOException {
+        var permissions = new HashSet<>(earlier.permissions());
+        var view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+        try {
+            if (!view.readAttributes().group().equals(earlier.group())) {
+                view.setGroup(earlier.group());
+            }
+        } catch (FileSystemException _) {
+            permissions.removeAll(PosixFilePermissions.fromString("---rwx---"));
+        }
+        view.setPermissions(permissions);
     }
 
     /** A network file system may report a full disk only now, and keeps each node's bytes in that node's cache. */

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +98,22 @@ class OutputFileTest {
         assertEquals("n", Files.readString(target));
         assertTrue(Files.isSymbolicLink(link));
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(target)));
+    }
+
+    @Test
+    void aReplacedFileKeepsItsGroup() throws IOException {
+        Path target = Files.writeString(folder.resolve("shared"), "old");
+        int group = (Integer) Files.getAttribute(target, "unix:gid");
+        var user = new UnixSystem();
+        // A user with only one group can show no more than that it stays.
+        int other = user.getUid() == 0
+                ? group + 1
+                : (int) LongStream.of(user.getGroups()).filter(id -> id != group).findFirst().orElse(group);
+        Files.setAttribute(target, "unix:gid", other);
+        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rw-r-----"));
+        onThreeRanks(world -> OutputFile.writeOnRoot(world, target, out -> out.write('n')));
+        assertEquals(other, Files.getAttribute(target, "unix:gid"));
+        assertEquals("rw-r-----", PosixFilePermissions.toString(Files.getPosixFilePermissions(target)));
     }
 
     @Test

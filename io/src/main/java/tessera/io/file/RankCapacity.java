@@ -1,6 +1,8 @@
 package tessera.io.file;
 
 import java.util.Locale;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 
 /** Whether a rank can hold its share of a table, checked before the memory is taken. */
@@ -20,14 +22,16 @@ public final class RankCapacity {
                     MAX_ROWS));
         }
         if (bytes > (double) heapBytes) {
-            throw new TesseraException(String.format(
-                    Locale.ROOT,
-                    "%s is too large: each rank would get %,d rows, which take %,.0f MiB, but has room for %,d MiB. Give"
-                            + " more memory (--memory), use more nodes, or read fewer columns.",
-                    FileFailure.subject(file),
-                    rows,
-                    bytes / 0x1p20,
-                    heapBytes >> 20));
+            throw new TesseraException(
+                    String.format(
+                            Locale.ROOT,
+                            "%s is too large: each rank would get %,d rows, which take %,.0f MiB, but has room for %,d MiB."
+                                    + " Use more nodes, or read fewer columns.",
+                            FileFailure.subject(file),
+                            rows,
+                            bytes / 0x1p20,
+                            heapBytes >> 20),
+                    Remedy.of(JobOption.MEMORY).when("For more memory"));
         }
     }
 }

@@ -1,7 +1,6 @@
 package tessera.io.matrix;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -10,7 +9,8 @@ import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
-import tessera.io.matrix.StoredArray.Grain;
+import tessera.io.matrix.StoredArray.ChunkShape;
+import tessera.io.matrix.StoredArray.Slab;
 
 /** A stored array as a table. */
 final class ArrayColumns implements TableFile {
@@ -53,7 +53,7 @@ final class ArrayColumns implements TableFile {
         }
         // Strips of columns that are stored apart are read only if they hold a target.
         long width =
-                array.grain().equals(Grain.NONE) ? array.cols() : array.grain().length();
+                array.chunkShape().equals(ChunkShape.NONE) ? array.cols() : array.chunkShape().length();
         var strips = targets.stream()
                 .collect(Collectors.groupingBy(
                         target -> target.field() / width * width, TreeMap::new, Collectors.toList()));
@@ -73,19 +73,19 @@ final class ArrayColumns implements TableFile {
     private void readStrip(long first, int count, long left, int width, List<Target> targets, int at)
             throws IOException {
         long band =
-                array.grain().lines() * Math.max(1, BAND / width / array.grain().lines());
+                array.chunkShape().lines() * Math.max(1, BAND / width / array.chunkShape().lines());
         for (int done = 0, lines; done < count; done += lines) {
             lines = (int) Math.min(band - (first + done) % band, count - done);
-            ByteBuffer bytes = array.read(first + done, lines, left, width);
+            Slab slab = array.read(first + done, lines, left, width);
             for (Target target : targets) {
-                convert(bytes, (int) (target.field() - left), width, target.sink(), at + done, lines);
+                convert(slab, (int) (target.field() - left), width, target.sink(), at + done, lines);
             }
         }
     }
 
-    private void convert(ByteBuffer bytes, int first, int step, Sink sink, int at, int count) {
-        array.type().decode(bytes, first, step, sink, at, count);
-        array.unpack(sink.numbers(), at, at + count);
+    private void convert(Slab slab, int first, int step, Sink sink, int at, int count) {
+        array.type().decode(slab.bytes(), first, step, sink, at, count);
+        array.unpack(slab, first, step, sink.numbers(), at, count);
     }
 
     @Override

@@ -19,10 +19,10 @@ final class ArrayReader {
         Communicator world = grid.world();
         try (StoredArray array = world.agree(() -> format.guard(file.name(), open))) {
             DdMatrix matrix = DdMatrix.zeros(grid, array.rows(), array.cols());
-            Panels.fill(
+            FileOrderPanels.fill(
                     matrix,
                     array.byRows(),
-                    array.grain(),
+                    array.chunkShape(),
                     piece -> world.agree(() -> format.guard(file.name(), () -> fill(piece, array))));
             return matrix;
         } catch (IOException e) {
@@ -30,13 +30,13 @@ final class ArrayReader {
         }
     }
 
-    private static Tile fill(Panels.Piece piece, StoredArray array) throws IOException {
+    private static Tile fill(FileOrderPanels.Piece piece, StoredArray array) throws IOException {
         Tile tile = piece.entries();
         int count = tile.rows() * tile.cols();
         if (count > 0) {
-            var bytes = array.read(piece.line(), tile.cols(), piece.offset(), tile.rows());
-            array.type().decode(bytes, 0, 1, tile.array(), 0, count);
-            array.unpack(tile.array(), 0, count);
+            var slab = array.read(piece.line(), tile.cols(), piece.offset(), tile.rows());
+            array.type().decode(slab.bytes(), 0, 1, tile.array(), 0, count);
+            array.unpack(slab, 0, 1, tile.array(), 0, count);
         }
         return tile;
     }

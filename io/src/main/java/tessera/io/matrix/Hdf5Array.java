@@ -2,7 +2,6 @@ package tessera.io.matrix;
 
 import io.jhdf.api.Dataset;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Scalar;
@@ -10,7 +9,7 @@ import tessera.io.binary.Scalar;
 /** A data set of numbers with two dimensions. */
 record Hdf5Array(Hdf5File file, Hdf5Slabs slabs, Hdf5Numbers numbers) implements StoredArray {
     static Hdf5Array of(Hdf5File file, Dataset dataset) throws IOException {
-        var slabs = new Hdf5Slabs(file.bytes(), dataset);
+        var slabs = new Hdf5Slabs(file, dataset);
         return new Hdf5Array(
                 file,
                 slabs,
@@ -40,18 +39,26 @@ record Hdf5Array(Hdf5File file, Hdf5Slabs slabs, Hdf5Numbers numbers) implements
     }
 
     @Override
-    public Grain grain() {
-        return slabs.grain;
+    public ChunkShape chunkShape() {
+        return slabs.chunkShape;
     }
 
     @Override
-    public ByteBuffer read(long line, int lines, long offset, int length) throws IOException {
-        return slabs.read(line, lines, offset, length).order(numbers.order);
+    public Slab read(long line, int lines, long offset, int length) throws IOException {
+        return new Slab(slabs.read(line, lines, offset, length).order(numbers.order), line, offset, length);
     }
 
     @Override
-    public void unpack(double[] values, int from, int to) {
-        numbers.unpack(values, from, to);
+    public void unpack(Slab slab, int first, int step, double[] values, int at, int count) {
+        numbers.unpack(slab.bytes(), first, step, values, at, count);
+        boolean isShort = slabs.storedRows < slabs.rows || slabs.storedCols < slabs.cols;
+        for (int k = 0; isShort && k < count; k++) {
+            int entry = first + k * step;
+            if (slab.line() + entry / slab.length() >= slabs.storedRows
+                    || slab.offset() + entry % slab.length() >= slabs.storedCols) {
+                values[at + k] = Double.NaN;
+            }
+        }
     }
 
     @Override

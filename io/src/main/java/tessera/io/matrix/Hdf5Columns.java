@@ -12,7 +12,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.MalformedInputException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Sink;
@@ -33,15 +35,16 @@ final class Hdf5Columns implements TableFile {
     private final List<DeclaredColumn> fields = new ArrayList<>();
     private final List<Member> members = new ArrayList<>();
 
-    Hdf5Columns(Hdf5File file, List<Dataset> datasets) throws IOException {
+    Hdf5Columns(Hdf5File file, Map<String, Dataset> datasets) throws IOException {
         this.file = file;
-        for (Dataset dataset : datasets) {
-            var slabs = new Hdf5Slabs(file.bytes(), dataset);
+        for (var named : datasets.entrySet()) {
+            Dataset dataset = named.getValue();
+            var slabs = new Hdf5Slabs(file, dataset);
             DataType type = dataset.getDataType();
             if (type instanceof CompoundDataType compound) {
                 for (var part : compound.getMembers()) {
                     add(
-                            (datasets.size() == 1 ? "" : dataset.getName() + ".") + part.getName(),
+                            (datasets.size() == 1 ? "" : named.getKey() + ".") + part.getName(),
                             new Member(
                                     slabs,
                                     type.getSize(),
@@ -50,7 +53,7 @@ final class Hdf5Columns implements TableFile {
                                     Hdf5Numbers.of(part.getDataType())));
                 }
             } else {
-                add(dataset.getName(), new Member(slabs, type.getSize(), 0, type, Hdf5Numbers.of(dataset, slabs)));
+                add(named.getKey(), new Member(slabs, type.getSize(), 0, type, Hdf5Numbers.of(dataset, slabs)));
             }
         }
     }
@@ -86,10 +89,14 @@ final class Hdf5Columns implements TableFile {
                     && members.get(targets.get(to).field()).slabs.equals(lead.slabs)) {
                 to++;
             }
-            long chunk = lead.slabs.grain.lines();
+            long chunk = lead.slabs.chunkShape.lines();
             long band = chunk * Math.max(1, BAND_BYTES / lead.stride / chunk);
-            for (int done = 0, rows; done < count; done += rows) {
-                rows = (int) Math.min(band - (first + done) % band, count - done);
+            int stored = Math.clamp(lead.slabs.storedRows - first, 0, count);
+            for (Target target : targets.subList(from, to)) {
+                IntStream.range(at + stored, at + count).forEach(target.sink()::setMissing);
+            }
+            for (int done = 0, rows; done < stored; done += rows) {
+                rows = (int) Math.min(band - (first + done) % band, stored - done);
                 ByteBuffer entries = lead.slabs.read(first + done, rows, 0, 1);
                 for (Target target : targets.subList(from, to)) {
                     convert(members.get(target.field()), entries, rows, target.sink(), at + done);
@@ -106,8 +113,9 @@ final class Hdf5Columns implements TableFile {
         }
         if (member.numbers.isPresent()) {
             Hdf5Numbers numbers = member.numbers.get();
-            numbers.type.decode(ByteBuffer.wrap(packed).order(numbers.order), 0, 1, sink, at, rows);
-            numbers.unpack(sink.numbers(), at, at + rows);
+            ByteBuffer stored = ByteBuffer.wrap(packed).order(numbers.order);
+            numbers.type.decode(stored, 0, 1, sink, at, rows);
+            numbers.unpack(stored, 0, 1, sink.numbers(), at, rows);
         } else if (member.type instanceof StringData fixed) {
             putPadded(packed, size, fixed.getPaddingType() == StringData.PaddingType.SPACE_PADDED, sink, at);
         } else {

@@ -3,7 +3,6 @@ package tessera.io.matrix;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.jhdf.HdfFile;
-import io.jhdf.api.Attribute;
 import io.jhdf.api.Dataset;
 import io.jhdf.api.Group;
 import io.jhdf.api.Link;
@@ -15,9 +14,11 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tessera.io.Input;
 import tessera.io.binary.FileKind.Fault;
@@ -26,7 +27,7 @@ import tessera.io.file.FileBytes;
 import tessera.table.text.Excerpt;
 
 /** An open HDF5 or NetCDF-4 file, and the choice of what to read in it. */
-record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable {
+record Hdf5File(Input input, FileBytes bytes, HdfFile root, NetCdf netCdf) implements Closeable {
     private static final int MOST_LISTED = 8;
     private static final int MOST_SEARCHED = 1000;
 
@@ -41,12 +42,12 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
                 throw new Fault(
                         "it is classic NetCDF, and only NetCDF-4 is read. Convert it with 'nccopy -k nc4 IN OUT'");
             }
-            var root = new HdfFile(input.path());
+            var root = new HdfFile(input.path().toAbsolutePath());
             try {
                 if (root.getHdfBackingStorage().getSuperblock().getEndOfFileAddress() > bytes.size()) {
                     throw new EOFException();
                 }
-                return owner.of(new Hdf5File(input, bytes, root));
+                return owner.of(new Hdf5File(input, bytes, root, new NetCdf(root)));
             } catch (IOException | RuntimeException e) {
                 root.close();
                 throw e;
@@ -66,8 +67,26 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
         return Hdf5Array.of(this, chosen().getFirst());
     }
 
-    TableFile table() throws IOException {
-        return holdsMatrix() ? new ArrayColumns(matrix()) : new Hdf5Columns(this, chosen());
+    TableFile table(Hdf5Units units) throws IOException {
+        List<Dataset> chosen = chosen();
+        if (dimensions(chosen.getFirst()) == 2) {
+            units.note(input, Hdf5Units.EVERY_COLUMN, chosen.getFirst());
+            return new ArrayColumns(Hdf5Array.of(this, chosen.getFirst()));
+        }
+        var columns = new TreeMap<String, Dataset>();
+        chosen.forEach(dataset -> columns.put(dataset.getName(), dataset));
+        Collection<Node> children =
+                member() instanceof Group group ? group.getChildren().values() : List.of();
+        for (Node child : children) {
+            if (child instanceof Link link
+                    && !link.isBrokenLink()
+                    && link.getTarget() instanceof Dataset target
+                    && Arrays.equals(netCdf.shape(target), netCdf.shape(chosen.getFirst()))) {
+                columns.put(link.getName(), (Dataset) follow(link));
+            }
+        }
+        columns.forEach((name, dataset) -> units.note(input, name, dataset));
+        return new Hdf5Columns(this, columns);
     }
 
     /** One data set with two dimensions, or some with one dimension and the same length. */
@@ -84,16 +103,15 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
     private List<Dataset> inGroup(Group group) throws Fault {
         List<Dataset> all = below(group);
         List<Dataset> data =
-                all.stream().filter(dataset -> !isCoordinate(dataset)).toList();
+                all.stream().filter(dataset -> !NetCdf.isDimension(dataset)).toList();
         if (data.size() == 1 && (dimensions(data.getFirst()) > 1 || all.size() == 1)) {
             return data;
         }
         boolean columns = !all.isEmpty()
                 && all.stream()
                         .allMatch(dataset -> dataset.getParent().getAddress() == group.getAddress()
-                                && Arrays.equals(
-                                        dataset.getDimensionsAsLong(),
-                                        new long[] {all.getFirst().getSize()}));
+                                && dimensions(dataset) == 1
+                                && Arrays.equals(netCdf.shape(dataset), netCdf.shape(all.getFirst())));
         if (!columns) {
             throw new Fault(
                     (all.isEmpty() ? "there is no data there" : "it is not one matrix or table") + choices(all));
@@ -109,10 +127,20 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
                 if (child == null || (child instanceof Link link && link.isBrokenLink())) {
                     throw new Fault("it has nothing named '" + Excerpt.of(input.member()) + "'" + choices(below(root)));
                 }
-                node = child instanceof Link link ? link.getTarget() : child;
+                node = child instanceof Link link ? follow(link) : child;
             }
         }
         return node;
+    }
+
+    /** A link may not lead out of the file, since only this file's bytes are read and watched for changes. */
+    private Node follow(Link link) throws Fault {
+        Node target = link.getTarget();
+        if (!target.getHdfFile().equals(root)) {
+            throw new Fault(Excerpt.of(link.getPath()) + " is a link into another file. Read " + target.getFileAsPath()
+                    + ":" + Excerpt.of(target.getPath()) + " instead");
+        }
+        return target;
     }
 
     /** The data sets in a group and its sub-groups, without lone values and NetCDF's placeholders for dimensions. */
@@ -126,7 +154,7 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
                     groups.add(group);
                 } else if (child instanceof Dataset dataset
                         && dimensions(dataset) > 0
-                        && !text(dataset, "NAME").startsWith("This is a netCDF dimension but not")) {
+                        && !NetCdf.isPlaceholder(dataset)) {
                     found.add(dataset);
                 }
             }
@@ -151,15 +179,6 @@ record Hdf5File(Input input, FileBytes bytes, HdfFile root) implements Closeable
                 + Arrays.stream(dataset.getDimensionsAsLong())
                         .mapToObj(Long::toString)
                         .collect(Collectors.joining(" x ", " (", ")"));
-    }
-
-    private static boolean isCoordinate(Dataset dataset) {
-        return text(dataset, "CLASS").equals("DIMENSION_SCALE");
-    }
-
-    private static String text(Dataset dataset, String name) {
-        Attribute attribute = dataset.getAttribute(name);
-        return attribute == null ? "" : String.valueOf(attribute.getData());
     }
 
     private static int dimensions(Dataset dataset) {

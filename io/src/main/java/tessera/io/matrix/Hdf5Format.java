@@ -29,7 +29,11 @@ public final class Hdf5Format implements MatrixFormat {
 
     @Override
     public Table read(Communicator world, List<Input> files, ReadOptions options) {
-        return new ParallelReader(HDF5, input -> Hdf5File.open(input, Hdf5File::table)).read(world, files, options);
+        var units = new Hdf5Units();
+        Table table = new ParallelReader(HDF5, input -> Hdf5File.open(input, file -> file.table(units)))
+                .read(world, files, options);
+        units.requireSame(table);
+        return table;
     }
 
     @Override

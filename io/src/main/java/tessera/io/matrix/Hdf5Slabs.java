@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tessera.io.binary.Limits;
 import tessera.io.file.FileBytes;
-import tessera.io.matrix.StoredArray.Grain;
+import tessera.io.matrix.StoredArray.ChunkShape;
 
 /**
  * The raw bytes of hyperslabs of a data set with one or two dimensions. jHDF's own slices give zeros for chunks that were
@@ -25,26 +25,29 @@ final class Hdf5Slabs {
     private final Optional<byte[]> fillValue;
     final long rows;
     final long cols;
-    final Grain grain;
+    final ChunkShape chunkShape;
 
-    Hdf5Slabs(FileBytes file, Dataset dataset) throws IOException {
-        this.file = file;
+    /** How far a NetCDF variable was written. Its entries beyond that are missing, and their bytes here mean nothing. */
+    final long storedRows;
+
+    final long storedCols;
+
+    Hdf5Slabs(Hdf5File source, Dataset dataset) throws IOException {
+        file = source.bytes();
         this.dataset = dataset;
-        long[] shape = dataset.getDimensionsAsLong();
+        long[] shape = source.netCdf().shape(dataset);
+        storedRows = dataset.getDimensionsAsLong()[0];
+        storedCols = shape.length == 1 ? 1 : dataset.getDimensionsAsLong()[1];
         size = Limits.check(dataset.getDataType().getSize(), Limits.MAX_METADATA_BYTES, "bytes in an entry");
         rows = Limits.check(shape[0], Limits.MAX_ROWS_PER_RANK, "rows");
         cols = shape.length == 1 ? 1 : Limits.check(shape[1], Limits.MAX_ROWS_PER_RANK, "columns");
         fillValue = fillValue((DatasetBase) dataset, size);
         if (dataset instanceof ChunkedDataset chunked) {
             chunks = new Hdf5Chunks(chunked);
-            grain = chunks.grain;
-            Limits.check(
-                    Math.multiplyExact(grain.lines() * grain.length(), size),
-                    Limits.MAX_BLOCK_BYTES,
-                    "bytes in a chunk");
+            chunkShape = chunks.chunkShape;
         } else {
             chunks = null;
-            grain = Grain.NONE;
+            chunkShape = ChunkShape.NONE;
             if (dataset instanceof ContiguousDataset && !dataset.isEmpty()) {
                 file.require(start(), Math.multiplyExact(rows * cols, size));
             }
@@ -56,7 +59,7 @@ final class Hdf5Slabs {
         return fillValue.map(ByteBuffer::wrap);
     }
 
-    /** A rectangle by rows, valid until the next call. Without a grain it must be whole rows, or part of one. */
+    /** A rectangle by rows, valid until the next call. Without chunks it must be whole rows, or part of one. */
     ByteBuffer read(long top, int height, long left, int width) throws IOException {
         int length = Limits.check((long) height * width * size, Limits.MAX_BLOCK_BYTES, "bytes in a chunk");
         long offset = (top * cols + left) * size;
@@ -71,19 +74,21 @@ final class Hdf5Slabs {
                 : ((DatasetBase) dataset).getDataBuffer().slice().slice(Math.toIntExact(offset), length);
     }
 
-    private ByteBuffer fromChunks(Hdf5Chunks chunks, long top, int height, long left, int width) {
+    private ByteBuffer fromChunks(Hdf5Chunks chunks, long top, int height, long left, int width) throws IOException {
         var slab = new byte[height * width * size];
-        for (long row = top - top % grain.lines(); row < top + height; row += grain.lines()) {
-            for (long col = left - left % grain.length(); col < left + width; col += grain.length()) {
-                byte[] chunk =
-                        chunks.read(row, col).orElseGet(() -> unwritten((int) (grain.lines() * grain.length() * size)));
+        for (long row = top - top % chunkShape.lines(); row < Math.min(top + height, storedRows); row += chunkShape.lines()) {
+            for (long col = left - left % chunkShape.length(); col < Math.min(left + width, storedCols); col += chunkShape.length()) {
+                ByteBuffer chunk = chunks.read(row, col).orElseGet(() -> ByteBuffer.wrap(unwritten(chunks.bytes)));
                 long first = Math.max(left, col);
-                long run = Math.min(left + width, col + grain.length()) - first;
-                long end = Math.min(top + height, row + grain.lines());
-                for (long i = Math.max(top, row); i < end; i++) {
-                    int from = (int) ((i - row) * grain.length() + first - col);
+                long run = Math.min(left + width, col + chunkShape.length()) - first;
+                long end = Math.min(top + height, row + chunkShape.lines());
+                long start = Math.max(top, row);
+                // Whole rows of both the chunk and the slab lie together, and are copied at once.
+                long together = run == width && run == chunkShape.length() ? end - start : 1;
+                for (long i = start; i < end; i += together) {
+                    int from = (int) ((i - row) * chunkShape.length() + first - col);
                     int to = (int) ((i - top) * width + first - left);
-                    System.arraycopy(chunk, from * size, slab, to * size, (int) run * size);
+                    chunk.get(from * size, slab, to * size, (int) (together * run) * size);
                 }
             }
         }

@@ -93,7 +93,7 @@ public final class MarketFormat implements MatrixFormat {
         String header =
                 "%%MatrixMarket matrix array real general\n" + matrix.getNumRows() + " " + matrix.getNumCols() + "\n";
         append(output, matrix.grid().world().rank() == 0 ? header : "", gzip);
-        Panels.drain(matrix, /* byRows= */ false, piece -> append(output, lines(piece.entries()), gzip));
+        FileOrderPanels.drain(matrix, /* byRows= */ false, piece -> append(output, lines(piece.entries()), gzip));
     }
 
     private static String lines(Tile entries) {

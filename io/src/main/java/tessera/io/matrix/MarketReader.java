@@ -31,12 +31,12 @@ final class MarketReader {
     private final Input file;
     private final MarketHeader header;
     private final DdMatrix matrix;
-    private final Entries entries;
+    private final EntryExchange entries;
     private long nextLine;
     private long listed;
 
-    /** The first lines of this rank's that are above and below the diagonal. */
-    private final long[] sides = {Long.MAX_VALUE, Long.MAX_VALUE};
+    /** Of the lines that this rank parsed, the first with an entry above the diagonal, and the first with one below. */
+    private final long[] firstLineOnSide = {Long.MAX_VALUE, Long.MAX_VALUE};
 
     private MarketReader(Grid grid, Input file, List<String> head) {
         this.world = grid.world();
@@ -48,7 +48,7 @@ final class MarketReader {
             throw FileFailure.reading(file.name(), cutShort("has only " + count(file.size()) + " bytes"));
         }
         matrix = DdMatrix.zeros(grid, header.rows(), header.cols());
-        entries = new Entries(matrix);
+        entries = new EntryExchange(matrix);
     }
 
     /** Collective. */
@@ -84,16 +84,16 @@ final class MarketReader {
     }
 
     private void readStream(@Nullable MarketText text) {
-        for (long idle = 0; idle <= MarketText.MAX_IDLE_BYTES; ) {
+        for (long sinceEntry = 0; sinceEntry <= MarketText.MAX_COMMENT_BYTES; ) {
             Chunk chunk = agree(world, file, () -> text == null ? Chunk.EMPTY : text.next(CHUNK_BYTES));
             if (!world.any(chunk.to() > 0)) {
                 return;
             }
             long before = listed;
             take(chunk);
-            idle = listed > before ? 0 : idle + CHUNK_BYTES;
+            sinceEntry = listed > before ? 0 : sinceEntry + CHUNK_BYTES;
         }
-        throw FileFailure.reading(file.name(), MarketText.tooIdle());
+        throw FileFailure.reading(file.name(), MarketText.tooManyComments());
     }
 
     private void take(Chunk chunk) {
@@ -101,7 +101,7 @@ final class MarketReader {
         long[] all = before.clone();
         world.exclusiveScan(Slice.of(before), Op.SUM);
         world.allreduce(Slice.of(all), Op.SUM);
-        Lines lines = chunk.lines(nextLine + before[0]);
+        MarketTokenizer lines = chunk.lines(nextLine + before[0]);
         long first = listed + before[1];
         agree(world, file, () -> header.coordinate() ? parseCoordinates(lines, first) : parseArray(lines, first));
         entries.deliver(/* sum= */ !header.pattern());
@@ -111,7 +111,7 @@ final class MarketReader {
 
     /** The numbers of line ends and of entries in a chunk. */
     private long[] tally(Chunk chunk) {
-        Lines lines = chunk.lines(0);
+        MarketTokenizer lines = chunk.lines(0);
         long count = 0;
         for (long last = -1; lines.nextWord(); last = lines.line()) {
             count += header.coordinate() && lines.line() == last ? 0 : 1;
@@ -119,15 +119,15 @@ final class MarketReader {
         return new long[] {lines.line(), count};
     }
 
-    private Lines parseCoordinates(Lines lines, long first) throws Fault {
+    private MarketTokenizer parseCoordinates(MarketTokenizer lines, long first) throws Fault {
         for (long entry = first; lines.nextWord(); entry++) {
-            requireRoom(lines, entry);
+            requireAnnounced(lines, entry);
             long row = lines.index(header.rows(), "row");
             long col = advance(lines, true).index(header.cols(), "column");
             double value = header.pattern() ? 1 : advance(lines, true).number();
             advance(lines, false);
             if (row != col) {
-                sides[row < col ? 0 : 1] = Math.min(sides[row < col ? 0 : 1], lines.line());
+                firstLineOnSide[row < col ? 0 : 1] = Math.min(firstLineOnSide[row < col ? 0 : 1], lines.line());
             } else if (header.symmetry() == Symmetry.SKEW && value != 0) {
                 throw lines.fault("is on the diagonal, which is zero in a skew-symmetric matrix");
             }
@@ -136,7 +136,7 @@ final class MarketReader {
         return lines;
     }
 
-    private Lines advance(Lines lines, boolean wordExpected) throws Fault {
+    private MarketTokenizer advance(MarketTokenizer lines, boolean wordExpected) throws Fault {
         if (lines.nextWordInLine() != wordExpected) {
             throw lines.fault("should hold " + (header.pattern() ? "a row and a column" : "a row, a column and a value")
                     + ", but has " + (wordExpected ? "less" : "more"));
@@ -144,11 +144,11 @@ final class MarketReader {
         return lines;
     }
 
-    private Lines parseArray(Lines lines, long first) throws Fault {
+    private MarketTokenizer parseArray(MarketTokenizer lines, long first) throws Fault {
         long col = header.columnOf(first);
         long row = header.top(col) + first - header.entriesBefore(col);
         for (long entry = first; lines.nextWord(); entry++) {
-            requireRoom(lines, entry);
+            requireAnnounced(lines, entry);
             add(row++, col, lines.number());
             if (row == header.rows()) {
                 row = header.top(++col);
@@ -157,7 +157,7 @@ final class MarketReader {
         return lines;
     }
 
-    private void requireRoom(Lines lines, long entry) throws Fault {
+    private void requireAnnounced(MarketTokenizer lines, long entry) throws Fault {
         if (entry >= header.entries()) {
             throw lines.fault("goes on after the " + count(header.entries()) + " entries that the header announces");
         }
@@ -170,16 +170,16 @@ final class MarketReader {
         }
     }
 
-    /** Collective. Returns the last check. */
+    /** Collective. Returns a step that checks the file as a whole, and then gives the matrix. */
     private Reading<DdMatrix> checked() {
-        world.allreduce(Slice.of(sides), Op.MIN);
+        world.allreduce(Slice.of(firstLineOnSide), Op.MIN);
         return () -> {
             if (listed < header.entries()) {
                 throw cutShort("lists only " + count(listed));
             }
-            if (header.symmetry() != Symmetry.GENERAL && Math.max(sides[0], sides[1]) < Long.MAX_VALUE) {
-                throw new Fault("its first line says that it lists one triangle, but line " + sides[0]
-                        + " is above the diagonal and line " + sides[1]
+            if (header.symmetry() != Symmetry.GENERAL && Math.max(firstLineOnSide[0], firstLineOnSide[1]) < Long.MAX_VALUE) {
+                throw new Fault("its first line says that it lists one triangle, but line " + firstLineOnSide[0]
+                        + " is above the diagonal and line " + firstLineOnSide[1]
                         + " below. If it lists both, change that line's last word to 'general'");
             }
             return matrix;

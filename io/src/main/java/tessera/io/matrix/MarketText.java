@@ -19,16 +19,16 @@ final class MarketText implements Closeable {
     /** The format itself allows 1,024 characters. */
     static final int MAX_LINE_BYTES = 1 << 16;
 
-    /** Blank lines and comments in a row, which gzip could otherwise unfold without end. */
-    static final long MAX_IDLE_BYTES = 64 << 20;
+    /** The limit on blank lines and comments in a row. A small gzip file could otherwise unpack to gigabytes of them. */
+    static final long MAX_COMMENT_BYTES = 64 << 20;
 
     /** Whole lines in {@code bytes[from, to)}. */
     @SuppressWarnings("ArrayRecordComponent") // A window on a buffer, never compared.
     record Chunk(byte[] bytes, int from, int to) {
         static final Chunk EMPTY = new Chunk(new byte[0], 0, 0);
 
-        Lines lines(long first) {
-            return new Lines(bytes, from, to, first);
+        MarketTokenizer lines(long first) {
+            return new MarketTokenizer(bytes, from, to, first);
         }
     }
 
@@ -89,7 +89,7 @@ final class MarketText implements Closeable {
 
     private static int afterLineEnd(byte[] bytes, int from, int end) {
         int at = from;
-        while (at < end - 1 && !Lines.endsLine(bytes, at, end)) {
+        while (at < end - 1 && !MarketTokenizer.endsLine(bytes, at, end)) {
             at++;
         }
         return at + 1;
@@ -103,8 +103,8 @@ final class MarketText implements Closeable {
         }
         lines++;
         position += line.size();
-        if (position > MAX_IDLE_BYTES) {
-            throw tooIdle();
+        if (position > MAX_COMMENT_BYTES) {
+            throw tooManyComments();
         }
         return line.toString(UTF_8).replace("\uFEFF", "").strip();
     }
@@ -132,8 +132,8 @@ final class MarketText implements Closeable {
         return new Fault("it has a line longer than the limit of " + (MAX_LINE_BYTES >> 10) + " KiB");
     }
 
-    static Fault tooIdle() {
-        return new Fault("it has more than " + (MAX_IDLE_BYTES >> 20) + " MiB of comments and empty lines in a row");
+    static Fault tooManyComments() {
+        return new Fault("it has more than " + (MAX_COMMENT_BYTES >> 20) + " MiB of comments and empty lines in a row");
     }
 
     @Override

@@ -33,10 +33,11 @@ record NpyArray(FileBytes file, NpyHeader header) implements StoredArray {
     }
 
     @Override
-    public ByteBuffer read(long line, int lines, long offset, int length) throws IOException {
+    public Slab read(long line, int lines, long offset, int length) throws IOException {
         long first = line * (byRows() ? cols() : rows()) + offset;
-        return file.read(header.start() + first * type().bytes(), lines * length * type().bytes())
+        ByteBuffer bytes = file.read(header.start() + first * type().bytes(), lines * length * type().bytes())
                 .order(header.order());
+        return new Slab(bytes, line, offset, length);
     }
 
     @Override

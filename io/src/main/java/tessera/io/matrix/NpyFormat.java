@@ -45,7 +45,7 @@ public final class NpyFormat implements MatrixFormat {
         OutputFile file = output.file();
         byte[] header = NpyHeader.ofDoubles(matrix.getNumRows(), matrix.getNumCols());
         file.append(matrix.grid().world().rank() == 0 ? out -> out.write(header) : _ -> {});
-        Panels.drain(
+        FileOrderPanels.drain(
                 matrix,
                 /* byRows= */ true,
                 piece -> {

@@ -9,9 +9,12 @@ import tessera.io.binary.Scalar;
 /** A two-dimensional array in an open file. Its lines are its rows or its columns, whichever lie together there. */
 interface StoredArray extends Closeable {
     /** The shape of the chunks that can only be read whole. */
-    record Grain(long lines, long length) {
-        static final Grain NONE = new Grain(1, 1);
+    record ChunkShape(long lines, long length) {
+        static final ChunkShape NONE = new ChunkShape(1, 1);
     }
+
+    /** The bytes of {@code length} entries, from {@code offset} on, of each line from {@code line} on. */
+    record Slab(ByteBuffer bytes, long line, long offset, int length) {}
 
     long rows();
 
@@ -21,18 +24,18 @@ interface StoredArray extends Closeable {
 
     Scalar type();
 
-    default Grain grain() {
-        return Grain.NONE;
+    default ChunkShape chunkShape() {
+        return ChunkShape.NONE;
     }
 
     /**
-     * The bytes of {@code length} entries, from {@code offset} on, of some lines. They are valid until the next call.
-     * Unless the array has a grain, the entries must lie together in the file.
+     * Reads {@code length} entries, from {@code offset} on, of some lines. They are valid until the next call.
+     * Unless the array is stored in chunks, the entries must lie together in the file.
      */
-    ByteBuffer read(long line, int lines, long offset, int length) throws IOException;
+    Slab read(long line, int lines, long offset, int length) throws IOException;
 
-    /** Turns stored numbers into the values that they stand for. */
-    default void unpack(double[] values, int from, int to) {}
+    /** Turns the values that {@link Scalar#decode} made with these same arguments into those that they stand for. */
+    default void unpack(Slab slab, int first, int step, double[] values, int at, int count) {}
 
     default Kind kind() {
         return type().kind();

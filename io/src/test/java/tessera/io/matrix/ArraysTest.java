@@ -29,7 +29,7 @@ import tessera.io.binary.Formats;
 /** Files that NumPy, SciPy, h5py and ncgen wrote. */
 class ArraysTest {
     private static final double NAN = Double.NaN;
-    private static final double[][] GRID = IntStream.range(0, 7)
+    static final double[][] GRID = IntStream.range(0, 7)
             .mapToObj(i ->
                     IntStream.range(0, 5).mapToDouble(j -> 3 * (5 * i + j) - 10).toArray())
             .toArray(double[][]::new);

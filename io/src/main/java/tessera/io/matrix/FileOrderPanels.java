@@ -7,14 +7,14 @@ import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
 import tessera.grid.Team;
-import tessera.io.matrix.StoredArray.Grain;
+import tessera.io.matrix.StoredArray.ChunkShape;
 
 /**
  * Walks through a matrix in the order of a file, a panel at a time. Each rank's piece of a panel is a few MB that lie
  * together in the file, after those of the rank before. So files are read and written in long runs whatever the matrix's
  * layout, and no rank holds a second copy of its part.
  */
-final class Panels {
+final class FileOrderPanels {
     private static final int PIECE = 1 << 19;
 
     /** Entries from {@code offset} on, in the file's lines from {@code line} on. Each line is a column of the tile. */
@@ -32,20 +32,20 @@ final class Panels {
     private final long height;
     private final long width;
 
-    private Panels(DdMatrix matrix, boolean byRows, Grain grain) {
+    private FileOrderPanels(DdMatrix matrix, boolean byRows, ChunkShape chunkShape) {
         var entries = new View(matrix.layout(), matrix.local().tile());
         everyone = matrix.grid().everyone();
         lines = byRows ? entries.t() : entries;
-        long chunks = Math.max(1, PIECE / grain.lines() / grain.length());
-        height = Math.min(lines.rows(), chunks * grain.length());
-        long fitting = chunks / Math.max(1, Math.ceilDiv(height, grain.length()));
-        long equalShare = Math.ceilDiv(lines.cols(), grain.lines() * everyone.size());
-        width = grain.lines() * Math.min(fitting, equalShare);
+        long chunks = Math.max(1, PIECE / chunkShape.lines() / chunkShape.length());
+        height = Math.min(lines.rows(), chunks * chunkShape.length());
+        long fitting = chunks / Math.max(1, Math.ceilDiv(height, chunkShape.length()));
+        long equalShare = Math.ceilDiv(lines.cols(), chunkShape.lines() * everyone.size());
+        width = chunkShape.lines() * Math.min(fitting, equalShare);
     }
 
     /** Fills a matrix with what {@code reader} puts into each piece. Collective; so may {@code reader} be. */
-    static void fill(DdMatrix matrix, boolean byRows, Grain grain, Consumer<Piece> reader) {
-        new Panels(matrix, byRows, grain).forEach((part, panel, mine) -> {
+    static void fill(DdMatrix matrix, boolean byRows, ChunkShape chunkShape, Consumer<Piece> reader) {
+        new FileOrderPanels(matrix, byRows, chunkShape).forEach((part, panel, mine) -> {
             reader.accept(mine);
             part.copyFrom(panel);
         });
@@ -53,7 +53,7 @@ final class Panels {
 
     /** Shows {@code writer} each piece of a matrix. Collective; so may {@code writer} be. */
     static void drain(DdMatrix matrix, boolean byRows, Consumer<Piece> writer) {
-        new Panels(matrix, byRows, Grain.NONE).forEach((part, panel, mine) -> {
+        new FileOrderPanels(matrix, byRows, ChunkShape.NONE).forEach((part, panel, mine) -> {
             panel.copyFrom(part);
             writer.accept(mine);
         });
@@ -83,7 +83,7 @@ final class Panels {
         }
     }
 
-    /** A stretch of {@code each} indices for every rank in turn, as long as they last. */
+    /** An axis that gives each rank in turn {@code each} indices, until all {@code length} are given out. */
     private Axis inTurn(long length, long each) {
         var counts = new long[everyone.size()];
         for (int rank = 0; rank < counts.length; rank++) {

@@ -7,8 +7,8 @@ import tessera.dmat.DdMatrix;
 import tessera.dmat.local.Tile;
 import tessera.grid.Layout;
 
-/** Single entries on their way to the ranks that own them, where those for the same place add up. */
-final class Entries {
+/** Sends single entries of a matrix to the ranks that own them, where those for the same place add up. */
+final class EntryExchange {
     /** A row, a column and the bits of a value. */
     private static final int WORDS = 3;
 
@@ -18,7 +18,7 @@ final class Entries {
     private final int[] lengths;
     private long[] incoming = {};
 
-    Entries(DdMatrix matrix) {
+    EntryExchange(DdMatrix matrix) {
         this.matrix = matrix;
         layout = matrix.layout();
         outgoing = new long[matrix.grid().world().size()][16 * WORDS];

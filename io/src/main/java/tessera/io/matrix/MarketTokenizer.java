@@ -8,7 +8,7 @@ import tessera.io.binary.FileKind.Fault;
 import tessera.table.text.Excerpt;
 
 /** A cursor over whole lines of blank-separated words, which passes over empty lines and those that start with %. */
-final class Lines {
+final class MarketTokenizer {
     private static final int LONGEST_INDEX = 18;
 
     private final byte[] text;
@@ -18,7 +18,7 @@ final class Lines {
     private long line;
 
     /** The lines in {@code text[from, to)}, of which the first has the number {@code line}. */
-    Lines(byte[] text, int from, int to, long line) {
+    MarketTokenizer(byte[] text, int from, int to, long line) {
         this.text = text;
         this.at = from;
         this.end = to;
