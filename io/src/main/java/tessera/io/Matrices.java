@@ -56,8 +56,8 @@ public final class Matrices {
                         && Tables.formatToRead(files, options) instanceof MatrixFormat format
                 ? world.measure("read matrix", 0, () -> format.readMatrix(grid, files.getFirst()))
                 : Optional.empty();
-        return direct.orElseGet(
-                () -> fromTable(grid, world.measure("read table", 0, () -> Tables.read(world, inputs, options))));
+        return direct.orElseGet(() ->
+                fromTable(grid, world.measure("read table", 0, () -> Tables.read(world, inputs, options))));
     }
 
     public static void write(DdMatrix matrix, Path path) {

@@ -1,10 +1,8 @@
 package tessera.io;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
@@ -23,7 +21,7 @@ record MissingCodes(List<String> spellings) {
         return switch (column) {
             case NumberColumn numbers -> applyToNumbers(numbers);
             case IntegerColumn integers -> applyToIntegers(integers);
-            case TextColumn text -> applyToText(text);
+            case TextColumn text -> text.withMissing(spellings::contains);
         };
     }
 
@@ -42,11 +40,5 @@ record MissingCodes(List<String> spellings) {
             missing.set(row, column.isMissing(row) || spellings.contains(column.text(row)));
         }
         return IntegerColumn.of(column.values(), missing, column.width());
-    }
-
-    private Column applyToText(TextColumn column) {
-        var entries = new ArrayList<@Nullable String>();
-        column.dictionary().forEach(entry -> entries.add(spellings.contains(entry) ? null : entry));
-        return TextColumn.ofCodes(column.codes(), entries);
     }
 }

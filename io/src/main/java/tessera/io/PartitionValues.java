@@ -56,7 +56,8 @@ final class PartitionValues {
         for (int row = 0; row < values.length; row++) {
             missing.set(row, text.isMissing(row));
             try {
-                values[row] = missing.get(row) ? 0 : Long.parseLong(text.dictionary().get(text.codes()[row]));
+                values[row] =
+                        missing.get(row) ? 0 : Long.parseLong(text.dictionary().get(text.codes()[row]));
             } catch (NumberFormatException _) {
                 return Optional.empty();
             }

@@ -44,7 +44,8 @@ public final class Tables {
      * extension is taken for CSV. The read fails if a file changes meanwhile.
      */
     public static Table read(Communicator world, Path path, ReadOptions options) {
-        return world.measure("read table", 0, () -> InputFiles.read(world, path, inputs -> read(world, inputs, options)));
+        return world.measure(
+                "read table", 0, () -> InputFiles.read(world, path, inputs -> read(world, inputs, options)));
     }
 
     static Table read(Communicator world, InputFiles inputs, ReadOptions options) {

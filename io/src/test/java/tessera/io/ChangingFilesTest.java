@@ -101,8 +101,10 @@ class ChangingFilesTest {
         Path added = parts.resolve("30.csv");
         assertEquals(
                 List.of(30L, 30L, 30L),
-                Spmd.local(3, world -> Tables.read(world, parts, changing(world, RENAME, added, other))
-                        .rowCount()));
+                Spmd.local(
+                        3,
+                        world -> Tables.read(world, parts, changing(world, RENAME, added, other))
+                                .rowCount()));
         Path part = parts.resolve("17.csv");
         Files.writeString(other, "x\n2\n");
         assertChanged(3, part, world -> Tables.read(world, parts, changing(world, RENAME, part, other)));
@@ -168,10 +170,14 @@ class ChangingFilesTest {
     }
 
     private static Path write(Path file, int rows, double value) {
-        double[] column = IntStream.range(0, rows).mapToDouble(row -> value + 10 * row + 0.5).toArray();
+        double[] column = IntStream.range(0, rows)
+                .mapToDouble(row -> value + 10 * row + 0.5)
+                .toArray();
         if (file.toString().endsWith(".h5")) {
             try (WritableHdfFile out = HdfFile.write(file)) {
-                out.putDataset("A", DoubleStream.of(column).mapToObj(x -> new double[] {x}).toArray(double[][]::new));
+                out.putDataset(
+                        "A",
+                        DoubleStream.of(column).mapToObj(x -> new double[] {x}).toArray(double[][]::new));
             }
             return file;
         }

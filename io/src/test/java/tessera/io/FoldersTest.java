@@ -126,7 +126,9 @@ class FoldersTest {
 
     @Test
     void aMatrixInOnePartitionHasItsKeyToo() throws IOException {
-        Files.copy(fixture("numpy/scalar.npy"), Files.createDirectory(folder.resolve("run=7")).resolve("a.npy"));
+        Files.copy(
+                fixture("numpy/scalar.npy"),
+                Files.createDirectory(folder.resolve("run=7")).resolve("a.npy"));
         assertArrayEquals(new double[][] {{2.5, 7}}, Formats.matrix(folder));
     }
 

@@ -108,7 +108,10 @@ class OutputFileTest {
         // A user with only one group can show no more than that it stays.
         int other = user.getUid() == 0
                 ? group + 1
-                : (int) LongStream.of(user.getGroups()).filter(id -> id != group).findFirst().orElse(group);
+                : (int) LongStream.of(user.getGroups())
+                        .filter(id -> id != group)
+                        .findFirst()
+                        .orElse(group);
         Files.setAttribute(target, "unix:gid", other);
         Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rw-r-----"));
         onThreeRanks(world -> OutputFile.writeOnRoot(world, target, out -> out.write('n')));

@@ -70,7 +70,8 @@ public final class FileVersion {
             Files.newByteChannel(path).close();
         }
         return Files.readAttributes(
-                path, path.getFileSystem().supportedFileAttributeViews().contains("unix") ? "unix:ctime," + basic : basic);
+                path,
+                path.getFileSystem().supportedFileAttributeViews().contains("unix") ? "unix:ctime," + basic : basic);
     }
 
     private Object attribute(String name) {

@@ -26,7 +26,8 @@ public final class ManagedFolders {
             new Log("an Apache Hudi", ".hoodie"),
             new Log("a Spark Structured Streaming", "_spark_metadata"));
 
-    private static final Pattern HIVE_TRANSACTION = Pattern.compile("(base_\\d{7}|(delete_)?delta_\\d{7}_\\d{7})(_v?\\d+)*");
+    private static final Pattern HIVE_TRANSACTION =
+            Pattern.compile("(base_\\d{7}|(delete_)?delta_\\d{7}_\\d{7})(_v?\\d+)*");
     private static final Pattern DUCKLAKE_FILE = Pattern.compile("ducklake-[-\\p{XDigit}]{36}(-delete)?\\.parquet");
     private static final Pattern PARTIAL_COPY = Pattern.compile("(?s).*\\.(_COPYING_|crdownload|filepart|inprogress)");
 
@@ -48,7 +49,8 @@ public final class ManagedFolders {
         for (Path file : listing.files()) {
             try {
                 folders.checkName(file);
-                folders.checkUpwards(FileListing.folderOf(file), true, name(file).endsWith(".parquet"));
+                folders.checkUpwards(
+                        FileListing.folderOf(file), true, name(file).endsWith(".parquet"));
             } catch (IOException e) {
                 throw FileFailure.reading(file, e);
             }

@@ -32,7 +32,8 @@ final class MappedWindow {
     /** Whether a file is large and local, so that mapping it pays. */
     static boolean suits(Path file, long size) {
         try {
-            return size > BYTES && LOCAL_SYSTEMS.contains(Files.getFileStore(file).type());
+            return size > BYTES
+                    && LOCAL_SYSTEMS.contains(Files.getFileStore(file).type());
         } catch (IOException _) {
             return false; // A chroot has no table of mounts.
         }

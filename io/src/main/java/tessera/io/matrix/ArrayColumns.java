@@ -52,8 +52,9 @@ final class ArrayColumns implements TableFile {
             return;
         }
         // Strips of columns that are stored apart are read only if they hold a target.
-        long width =
-                array.chunkShape().equals(ChunkShape.NONE) ? array.cols() : array.chunkShape().length();
+        long width = array.chunkShape().equals(ChunkShape.NONE)
+                ? array.cols()
+                : array.chunkShape().length();
         var strips = targets.stream()
                 .collect(Collectors.groupingBy(
                         target -> target.field() / width * width, TreeMap::new, Collectors.toList()));
@@ -72,8 +73,8 @@ final class ArrayColumns implements TableFile {
 
     private void readStrip(long first, int count, long left, int width, List<Target> targets, int at)
             throws IOException {
-        long band =
-                array.chunkShape().lines() * Math.max(1, BAND / width / array.chunkShape().lines());
+        long band = array.chunkShape().lines()
+                * Math.max(1, BAND / width / array.chunkShape().lines());
         for (int done = 0, lines; done < count; done += lines) {
             lines = (int) Math.min(band - (first + done) % band, count - done);
             Slab slab = array.read(first + done, lines, left, width);

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Scalar;
-import tessera.table.Excerpt;
+import tessera.table.text.Excerpt;
 
 /**
  * The attributes of a data set as exact numbers, whether they are stored as numbers or, against the CF conventions, as text.
@@ -24,8 +24,8 @@ record CfAttributes(Dataset dataset, boolean unsigned) {
     static final BigDecimal HUGE = BigDecimal.TEN.pow(400);
 
     /** A number may end in the letter that gives its type in NetCDF's text form, as in -999.f. */
-    private static final Pattern NUMBER =
-            Pattern.compile("(?i)([-+]?(?:\\d{1,99}\\.?\\d{0,99}|\\.\\d{1,99})(?:[ed][-+]?\\d{1,3})?)u?(?:ll|[bsfdl])?");
+    private static final Pattern NUMBER = Pattern.compile(
+            "(?i)([-+]?(?:\\d{1,99}\\.?\\d{0,99}|\\.\\d{1,99})(?:[ed][-+]?\\d{1,3})?)u?(?:ll|[bsfdl])?");
 
     private static final Pattern SEPARATOR = Pattern.compile("[\\s,;\\[\\](){}]+|\\bto\\b");
 
@@ -91,7 +91,8 @@ record CfAttributes(Dataset dataset, boolean unsigned) {
         List<String> words = Stream.of(SEPARATOR.split(isRange ? text.replaceAll("(?<=\\d)-(?=\\d)", " ") : text, -1))
                 .filter(word -> !word.isEmpty() && !word.equalsIgnoreCase("nan"))
                 .toList();
-        List<BigDecimal> numbers = words.stream().flatMap(word -> parse(word).stream()).toList();
+        List<BigDecimal> numbers =
+                words.stream().flatMap(word -> parse(word).stream()).toList();
         if (numbers.isEmpty() && !text.matches("(?s).*\\d.*")) {
             return numbers;
         }

@@ -48,7 +48,9 @@ final class Hdf5Chunks {
                 ? layout.getIndexingType()
                 : 0;
         bytes = Limits.check(
-                Math.multiplyExact(chunkShape.lines() * chunkShape.length(), dataset.getDataType().getSize()),
+                Math.multiplyExact(
+                        chunkShape.lines() * chunkShape.length(),
+                        dataset.getDataType().getSize()),
                 Limits.MAX_BLOCK_BYTES,
                 "bytes in a chunk");
         filters = new Hdf5Filters((DatasetBase) dataset, bytes);

@@ -11,12 +11,14 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.MalformedInputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
+import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
 import tessera.table.TextColumn;
@@ -34,6 +36,9 @@ final class Hdf5Columns implements TableFile {
     private final Hdf5File file;
     private final List<DeclaredColumn> fields = new ArrayList<>();
     private final List<Member> members = new ArrayList<>();
+
+    /** Thrown only if the data set is read, so that the other columns can be. */
+    private final Map<Hdf5Slabs, Fault> unclearAttributes = new HashMap<>();
 
     Hdf5Columns(Hdf5File file, Map<String, Dataset> datasets) throws IOException {
         this.file = file;
@@ -53,8 +58,17 @@ final class Hdf5Columns implements TableFile {
                                     Hdf5Numbers.of(part.getDataType())));
                 }
             } else {
-                add(named.getKey(), new Member(slabs, type.getSize(), 0, type, Hdf5Numbers.of(dataset, slabs)));
+                add(named.getKey(), new Member(slabs, type.getSize(), 0, type, numbers(dataset, slabs)));
             }
+        }
+    }
+
+    private Optional<Hdf5Numbers> numbers(Dataset dataset, Hdf5Slabs slabs) {
+        try {
+            return Hdf5Numbers.of(dataset, slabs);
+        } catch (Fault e) {
+            unclearAttributes.put(slabs, e);
+            return Hdf5Numbers.of(dataset.getDataType());
         }
     }
 
@@ -85,6 +99,9 @@ final class Hdf5Columns implements TableFile {
         // The members of one data set are next to each other, and share each band of it.
         for (int from = 0, to = 0; from < targets.size(); from = to) {
             Member lead = members.get(targets.get(from).field());
+            if (unclearAttributes.get(lead.slabs) instanceof Fault fault) {
+                throw fault;
+            }
             while (to < targets.size()
                     && members.get(targets.get(to).field()).slabs.equals(lead.slabs)) {
                 to++;

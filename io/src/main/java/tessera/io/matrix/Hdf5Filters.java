@@ -73,8 +73,9 @@ final class Hdf5Filters {
                     List.of(new FilterInfo(filter.getId(), filter.getName(), filter.isOptional(), parameters)));
             return stored -> ByteBuffer.wrap(pipeline.decode(array(stored)));
         } catch (HdfException _) {
-            throw new Fault(path + " needs a filter other than gzip, shuffle, LZF, LZ4 or bitshuffle. Copy the file with"
-                    + " 'h5repack -f NONE IN OUT'");
+            throw new Fault(
+                    path + " needs a filter other than gzip, shuffle, LZF, LZ4 or bitshuffle. Copy the file with"
+                            + " 'h5repack -f NONE IN OUT'");
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import tessera.io.binary.Field.Kind;
+import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Scalar;
 
@@ -94,16 +94,20 @@ final class Hdf5Numbers {
 
     private void readValidRange(CfAttributes attributes) throws Fault {
         List<BigDecimal> range = attributes.numbers("valid_range");
-        BigDecimal low =
-                range.size() == 2 ? range.get(0) : attributes.number("valid_min").orElse(CfAttributes.HUGE.negate());
-        BigDecimal high =
-                range.size() == 2 ? range.get(1) : attributes.number("valid_max").orElse(CfAttributes.HUGE);
+        BigDecimal low = range.size() == 2
+                ? range.get(0)
+                : attributes.number("valid_min").orElse(CfAttributes.HUGE.negate());
+        BigDecimal high = range.size() == 2
+                ? range.get(1)
+                : attributes.number("valid_max").orElse(CfAttributes.HUGE);
         // Against the conventions, NOAA's reanalyses and others give the range of packed integers in real units.
         rangeIsUnpacked = isScaled()
                 && type.kind() == Kind.INTEGER
                 && Stream.of("valid_range", "valid_min", "valid_max").anyMatch(attributes::isFloatingPoint);
         if (isWideInteger() && !rangeIsUnpacked) {
-            exclude(CfAttributes.HUGE.negate(), low.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE));
+            exclude(
+                    CfAttributes.HUGE.negate(),
+                    low.setScale(0, RoundingMode.CEILING).subtract(BigDecimal.ONE));
             exclude(high.setScale(0, RoundingMode.FLOOR).add(BigDecimal.ONE), CfAttributes.HUGE);
         } else {
             least = asStored(low);

@@ -76,8 +76,12 @@ final class Hdf5Slabs {
 
     private ByteBuffer fromChunks(Hdf5Chunks chunks, long top, int height, long left, int width) throws IOException {
         var slab = new byte[height * width * size];
-        for (long row = top - top % chunkShape.lines(); row < Math.min(top + height, storedRows); row += chunkShape.lines()) {
-            for (long col = left - left % chunkShape.length(); col < Math.min(left + width, storedCols); col += chunkShape.length()) {
+        for (long row = top - top % chunkShape.lines();
+                row < Math.min(top + height, storedRows);
+                row += chunkShape.lines()) {
+            for (long col = left - left % chunkShape.length();
+                    col < Math.min(left + width, storedCols);
+                    col += chunkShape.length()) {
                 ByteBuffer chunk = chunks.read(row, col).orElseGet(() -> ByteBuffer.wrap(unwritten(chunks.bytes)));
                 long first = Math.max(left, col);
                 long run = Math.min(left + width, col + chunkShape.length()) - first;

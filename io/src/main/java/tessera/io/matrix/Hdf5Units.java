@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
-import tessera.table.Excerpt;
 import tessera.table.Table;
+import tessera.table.text.Excerpt;
 
 /**
  * Keeps files from being stacked if they give a column different {@code units}. Times are the usual case: each month's

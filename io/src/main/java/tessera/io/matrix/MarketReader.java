@@ -177,7 +177,8 @@ final class MarketReader {
             if (listed < header.entries()) {
                 throw cutShort("lists only " + count(listed));
             }
-            if (header.symmetry() != Symmetry.GENERAL && Math.max(firstLineOnSide[0], firstLineOnSide[1]) < Long.MAX_VALUE) {
+            if (header.symmetry() != Symmetry.GENERAL
+                    && Math.max(firstLineOnSide[0], firstLineOnSide[1]) < Long.MAX_VALUE) {
                 throw new Fault("its first line says that it lists one triangle, but line " + firstLineOnSide[0]
                         + " is above the diagonal and line " + firstLineOnSide[1]
                         + " below. If it lists both, change that line's last word to 'general'");

@@ -76,9 +76,11 @@ class Hdf5Test {
         assertEquals(columns("zeros | number | 0 | 0 | 0 | 0"), content(fixture("h5py/filters.h5:/zeros")));
         assertEquals(
                 List.of(254 * 3_000_001.0),
-                Spmd.local(1, world -> Arrays.stream(Tables.read(world, fixture("h5py/filters.h5:/long"))
-                                .numbers("long"))
-                        .sum()));
+                Spmd.local(
+                        1,
+                        world -> Arrays.stream(Tables.read(world, fixture("h5py/filters.h5:/long"))
+                                        .numbers("long"))
+                                .sum()));
     }
 
     @Test
@@ -125,6 +127,12 @@ class Hdf5Test {
         assertRefused(
                 world -> Tables.read(world, fixture("netcdf/attributes.nc:/comma")),
                 "missing_value of /comma/x is the text '-999,9'");
+        assertEquals(
+                columns("y | number | 4 | 5 | 6"),
+                content(world -> Tables.read(
+                        world,
+                        fixture("netcdf/attributes.nc:/comma"),
+                        ReadOptions.DEFAULTS.withColumns(List.of("y")))));
         assertRefused(world -> Tables.read(world, fixture("netcdf/attributes.nc:/prose")), "'above 0'", "two numbers");
     }
 
