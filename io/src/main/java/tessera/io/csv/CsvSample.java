@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
@@ -55,17 +56,30 @@ record CsvSample(
                         && rows.getLast().position() - rows.get(FEWEST_ROWS - 1).position() > ENOUGH_BYTES);
     }
 
-    CsvSample with(List<SampleRow> others) {
-        return new CsvSample(dialect, others, failure);
+    CsvSample slice(int from, int to) {
+        return new CsvSample(dialect, rows.subList(from, to), failure);
     }
 
     CsvSample from(int row) {
-        return with(rows.subList(row, rows.size()));
+        return slice(row, size());
     }
 
-    /** Without the first and the last row, which may hold units or totals. */
+    CsvSample where(Predicate<SampleRow> test) {
+        return new CsvSample(dialect, rows.stream().filter(test).toList(), failure);
+    }
+
+    /** Without the first and the last row, which may hold units or totals, unless nothing else would be left. */
     CsvSample inner() {
-        return with(rows.subList(Math.min(1, size()), size() > 2 ? size() - 1 : size()));
+        return size() > 2 ? slice(1, size() - 1) : this;
+    }
+
+    /** How many rows at the start pass a test. */
+    int leading(Predicate<SampleRow> test) {
+        return (int) rows.stream().takeWhile(test).count();
+    }
+
+    SampleRow row(int index) {
+        return rows.get(index);
     }
 
     int size() {

@@ -104,15 +104,17 @@ final class CsvWriter {
         flush(out);
     }
 
-    /** Whether a matrix starts with a row such as 0, 1, 2, which only decimal points set apart from a header. */
+    /** Whether a matrix starts with 0, 1, 2 or with years, which only decimal points set apart from a header. */
     private boolean firstRowCouldBeNames() {
         List<Column> columns = table.columns();
+        List<String> numbers = columns.stream()
+                .filter(column -> !column.isMissing(0))
+                .map(column -> Objects.requireNonNull(column.text(0)))
+                .toList();
         return columns.size() > 1
                 && columns.stream().allMatch(column -> column.type() == ColumnType.NUMBER)
-                && HeaderRule.couldBeNames(columns.stream()
-                        .filter(column -> !column.isMissing(0))
-                        .map(column -> Objects.requireNonNull(column.text(0)))
-                        .toList());
+                && HeaderRule.areSeries(numbers)
+                && numbers.getFirst().matches("0|\\d{4}");
     }
 
     private void appendText(String text, boolean alwaysQuoted) {

@@ -24,7 +24,7 @@ final class FieldNames {
 
     static List<String> withoutHeader(CsvSample data) {
         int extent = data.rows().stream().mapToInt(SampleRow::extent).max().orElseThrow();
-        return IntStream.range(0, Math.min(extent, data.rows().getFirst().width()))
+        return IntStream.range(0, Math.min(extent, data.row(0).width()))
                 .mapToObj(FieldNames::unnamed)
                 .toList();
     }
@@ -51,12 +51,15 @@ final class FieldNames {
     /** What a first column without a name is. In files that were joined, it starts afresh below each copy of the header. */
     static String corner(CsvSample table) {
         var parts = new ArrayList<CsvSample>();
-        for (SampleRow row : table.rows()) {
-            if (row.text().equals(table.rows().getFirst().text())) {
-                parts.add(table.with(new ArrayList<>()));
-            } else {
-                parts.getLast().rows().add(row);
-            }
+        for (CsvSample rest = table;
+                rest.size() > 0;
+                rest = rest.from(parts.getLast().size() + 1)) {
+            parts.add(rest.slice(
+                    1,
+                    1
+                            + rest.from(1)
+                                    .leading(row ->
+                                            !row.text().equals(table.row(0).text()))));
         }
         if (parts.stream().allMatch(FieldNames::countsRows)) {
             return ROW_NUMBERS;
@@ -68,7 +71,7 @@ final class FieldNames {
     static boolean countsRows(CsvSample data) {
         return IntStream.of(0, 1)
                 .anyMatch(first -> IntStream.range(0, data.size())
-                        .allMatch(i -> data.rows().get(i).text(0).equals(Integer.toString(first + i))));
+                        .allMatch(i -> data.row(i).text(0).equals(Integer.toString(first + i))));
     }
 
     /** R's write.table puts no field above the row names. */

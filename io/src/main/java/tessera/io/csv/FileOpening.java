@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.io.ReadOptions;
@@ -60,19 +61,17 @@ final class FileOpening {
                 Optional.ofNullable(declarations.group("separator")).map(group -> group.charAt(0));
         long line = declared.isPresent() ? 2 : 1;
         boolean quotes = options.quoting().orElse(true);
-        Function<Character, CsvSample> split = separator -> {
-            CsvSample usual =
-                    CsvSample.read(text, line, new Dialect(separator, quotes, options.backslashEscapes()), options);
-            return head.contains("\\\"")
-                    ? SeparatorRule.moreRegular(
-                            usual, CsvSample.read(text, line, new Dialect(separator, quotes, true), options))
-                    : usual;
-        };
+        Function<Character, CsvSample> split =
+                separator -> Stream.of(options.backslashEscapes(), options.backslashEscapes() || head.contains("\\\""))
+                        .distinct()
+                        .map(escapes -> CsvSample.read(text, line, new Dialect(separator, quotes, escapes), options))
+                        .max(SeparatorRule.BY_FIT)
+                        .orElseThrow();
         CsvSample sample = options.separator()
                 .or(() -> declared)
                 .map(split)
                 .orElseGet(
-                        () -> SeparatorRule.choose(split, options.headerLine().isPresent()));
+                        () -> SeparatorRule.choose(split, options.headerLine().isEmpty()));
         if (sample.failure() != null && sample.size() < 2) {
             throw sample.failure();
         }

@@ -16,57 +16,55 @@ import tessera.io.csv.SampleRow.Cell;
  */
 record HeaderRule(SampleRow row, CsvSample below) {
     private static final Predicate<String> YEAR =
-            Pattern.compile("(1[89]|2[01])\\d\\d").asMatchPredicate();
+            Pattern.compile("(1[89]|2[01])\\d\\d([.,]\\d+)?").asMatchPredicate();
     private static final Predicate<String> COUNT = Pattern.compile("\\d{1,9}").asMatchPredicate();
-    private static final Predicate<String> NUMBERED_NAME =
-            Pattern.compile("\\p{L}+\\d").asMatchPredicate();
     private static final Pattern ADDRESS = Pattern.compile("(?s)^(\\w+://.+|[^\\s@]++@[^\\s@.]++\\.\\S+)$");
 
-    /** Whether a row of these numbers and no words might be taken for names. */
-    static boolean couldBeNames(List<String> numbers) {
-        return !numbers.isEmpty() && (areYears(numbers) || (numbers.getFirst().equals("0") && riseEvenly(numbers)));
+    /** Whether numbers might name columns: they are distinct years, or rise in even steps. Fewer than three must count. */
+    static boolean areSeries(List<String> numbers) {
+        if (numbers.isEmpty()
+                || !numbers.stream().allMatch(COUNT)
+                || numbers.stream().distinct().count() < numbers.size()) {
+            return false;
+        }
+        int first = Integer.parseInt(numbers.getFirst());
+        int step = numbers.size() > 2 ? Integer.parseInt(numbers.get(1)) - first : first <= 1 ? 1 : 0;
+        return numbers.stream().allMatch(YEAR) || (step > 0 && steps(numbers).allMatch(other -> other == step));
     }
 
     boolean isHeader(String file) {
         List<Cell> numbers = row.cells().stream().filter(Cell::isNumber).toList();
-        boolean onlyNumbers = row.cells().stream().noneMatch(Cell::isText)
-                && (row.hasNumber() || below.cells().anyMatch(Cell::isNumber));
+        boolean quotesNumbers = !numbers.isEmpty()
+                && numbers.stream()
+                        .allMatch(cell -> cell.isQuoted() && !cell.text().contains(","));
         if (columns().anyMatch(j -> row.cell(j).isText() && below.isNumeric(j))
-                || quotesNumbersAboveBareOnes(numbers)) {
+                || (quotesNumbers && below.cells().anyMatch(cell -> cell.isNumber() && !cell.isQuoted()))) {
             return true;
         }
-        boolean inDoubt;
-        if (onlyNumbers && !isAboveRowNames()) {
-            // pandas calls unnamed columns 0, 1, 2 and so on. A row of data may well be 0, 1, 2, but hardly a longer
-            // count.
-            boolean isCount = countsFrom(0) && below.cells().map(Cell::text).noneMatch(NumberText::isWhole);
-            if (isCount && row.width() > 3) {
-                return true;
+        boolean hasText = row.cells().stream().anyMatch(Cell::isText);
+        if (hasText || isAboveRowNames() || (numbers.isEmpty() && below.cells().noneMatch(Cell::isNumber))) {
+            if ((hasText || !countsFrom(1)) && !isUnlikeData()) {
+                throw doubt(file);
             }
-            boolean areYears = areYears(numbers.stream().map(Cell::text).toList())
-                    && below.cells().noneMatch(cell -> YEAR.test(cell.text().replaceFirst("[.,].*", "")));
-            if (numbers.size() < 2 || below.size() == 0 || !(isCount || areYears)) {
-                return false;
-            }
-            inDoubt = true;
-        } else {
-            inDoubt = !(onlyNumbers && countsFrom(1)) && (numbersAreLikeData() || textIsLikeData());
+            return true;
         }
-        if (inDoubt) {
-            throw new TesseraException(
-                    row.quote(file) + " could be data or column names.",
-                    Remedy.of(HEADER_LINE, 0).when("If the file has no header"),
-                    Remedy.of(HEADER_LINE, row.line()).when("If these are the names"));
+        // pandas calls unnamed columns 0, 1, 2 and so on. A row of data may well be 0, 1, 2, but hardly a longer count.
+        boolean isCount = countsFrom(0) && below.cells().map(Cell::text).noneMatch(NumberText::isWhole);
+        List<String> texts = numbers.stream().map(Cell::text).toList();
+        boolean areYears = areSeries(texts)
+                && YEAR.test(texts.getFirst())
+                && below.cells().map(Cell::text).noneMatch(YEAR);
+        if ((isCount ? row.width() <= 3 : areYears) && numbers.size() > 1 && below.size() > 0) {
+            throw doubt(file);
         }
-        return true;
+        return isCount && row.width() > 3;
     }
 
-    private boolean quotesNumbersAboveBareOnes(List<Cell> numbers) {
-        return !numbers.isEmpty()
-                && numbers.stream()
-                        .allMatch(cell -> cell.isQuoted()
-                                && cell.text().indexOf(below.dialect().separator()) < 0)
-                && below.cells().anyMatch(cell -> cell.isNumber() && !cell.isQuoted());
+    private TesseraException doubt(String file) {
+        return new TesseraException(
+                row.quote(file) + " could be data or column names.",
+                Remedy.of(HEADER_LINE, 0).when("If the file has no header"),
+                Remedy.of(HEADER_LINE, row.line()).when("If these are the names"));
     }
 
     /** Whether the row starts with an empty corner, as in a cross table or above the index of pandas. */
@@ -82,86 +80,50 @@ record HeaderRule(SampleRow row, CsvSample below) {
         return IntStream.range(first, row.width()).allMatch(j -> row.text(j).equals(Integer.toString(j - first)));
     }
 
-    /** Numbers above numbers are data, unless they are years, or rise evenly or as doses and hours do above measurements. */
-    private boolean numbersAreLikeData() {
-        int[] columns = columns()
+    /** Its numbers must be a series, or rise as doses do above measurements, and its text must be no more like data than not. */
+    private boolean isUnlikeData() {
+        int[] numeric = columns()
                 .filter(j -> row.cell(j).isNumber() && below.isNumeric(j))
                 .toArray();
-        List<String> numbers = IntStream.of(columns).mapToObj(row::text).toList();
-        if (IntStream.of(columns).allMatch(this::recurs)) {
-            return columns.length > 0;
-        }
-        boolean unlikeValues = IntStream.of(columns)
-                .allMatch(j -> below.column(j)
-                        .noneMatch(cell -> COUNT.test(cell.text())
-                                && cell.text().length() == row.text(j).length()));
-        return !(areYears(numbers) || riseEvenly(numbers) || (numbers.size() > 1 && rise(numbers) && unlikeValues));
+        List<String> numbers = IntStream.of(numeric).mapToObj(row::text).toList();
+        boolean areDoses = numbers.size() > 1
+                && numbers.stream().allMatch(COUNT)
+                && steps(numbers).allMatch(step -> step > 0)
+                && IntStream.of(numeric)
+                        .allMatch(j -> below.column(j)
+                                .map(Cell::text)
+                                .noneMatch(COUNT.and(
+                                        text -> text.length() == row.text(j).length())));
+        boolean numbersAreNames =
+                (areSeries(numbers) || areDoses) && !IntStream.of(numeric).allMatch(this::recurs);
+        var votes =
+                columns().filter(j -> !below.isNumeric(j)).map(this::likeness).summaryStatistics();
+        return (numbers.isEmpty() || numbersAreNames) && (votes.getMax() <= 0 || votes.getSum() < 0);
     }
 
-    /** A name is no date above dates, is not formed like the codes below it, and hardly ever recurs among its own values. */
-    private boolean textIsLikeData() {
-        if (columns()
-                .anyMatch(j -> isDate(row.cell(j))
-                        && below.size() > 0
-                        && below.column(j).allMatch(HeaderRule::isDate))) {
-            return true;
+    /** Positive if a cell is like the values below it, and negative if it is unlike them. Codes and dates weigh the most. */
+    private int likeness(int column) {
+        List<String> forms =
+                below.column(column).map(HeaderRule::form).distinct().toList();
+        if (below.isMostlyNumeric(column) && row.cell(column).isText()) {
+            return -row.width();
         }
-        if (row.hasNumber()) {
-            return columns().anyMatch(j -> !below.isNumeric(j) && recurs(j));
-        }
-        int[] coded = columns().filter(this::holdsCodes).toArray();
-        if (columns().anyMatch(below::isMostlyNumeric)
-                || IntStream.of(coded)
-                        .anyMatch(j -> !form(row.cell(j))
-                                .equals(form(below.rows().getFirst().cell(j))))) {
-            return false;
+        if (forms.size() == 1
+                && forms.getFirst().contains("9")
+                && !row.text(column).matches("\\p{L}+\\d")) {
+            return form(row.cell(column)).equals(forms.getFirst()) ? row.width() : -row.width();
         }
         // Where all values differ, as in a list of fields with one called "name", a recurrence says nothing.
-        long likeCategories = columns()
-                .filter(j ->
-                        row.cell(j).isText() && recurs(j) && (below.size() < 4 || below.distinct(j) < below.size()))
-                .count();
-        long unlikeCategories = columns()
-                .filter(j -> !recurs(j) && 2 * below.distinct(j) <= below.size())
-                .count();
-        return IntStream.of(coded).anyMatch(j -> !NUMBERED_NAME.test(row.text(j)))
-                || likeCategories >= Math.max(1, unlikeCategories);
-    }
-
-    private boolean holdsCodes(int column) {
-        List<String> forms =
-                below.column(column).map(HeaderRule::form).distinct().limit(2).toList();
-        return below.size() > 1 && forms.size() == 1 && forms.getFirst().contains("9");
+        if (recurs(column)) {
+            return below.size() < 4 || below.distinct(column) < below.size() ? 1 : 0;
+        }
+        return 2 * below.distinct(column) <= below.size() ? -1 : 0;
     }
 
     /** Such as AA-9 for both ID-007 and NR-12. All web and mail addresses have one form. */
     private static String form(Cell cell) {
-        return ADDRESS.matcher(cell.text())
-                .replaceFirst("@9")
-                .replaceAll("\\p{Lu}", "A")
-                .replaceAll("\\p{Ll}+", "a")
-                .replaceAll("\\d+", "9");
-    }
-
-    private static boolean isDate(Cell cell) {
-        return DateText.parse(cell.text()) != null;
-    }
-
-    private static boolean areYears(List<String> numbers) {
-        return numbers.stream().allMatch(YEAR) && numbers.stream().distinct().count() == numbers.size();
-    }
-
-    private static boolean rise(List<String> numbers) {
-        return numbers.stream().allMatch(COUNT) && steps(numbers).allMatch(step -> step > 0);
-    }
-
-    /** Any two numbers are evenly spaced, so fewer than three must count from 0 or 1. */
-    private static boolean riseEvenly(List<String> numbers) {
-        return rise(numbers)
-                && (numbers.size() > 2
-                        ? steps(numbers).distinct().count() == 1
-                        : Integer.parseInt(numbers.getFirst()) <= 1
-                                && steps(numbers).allMatch(step -> step == 1));
+        String text = ADDRESS.matcher(cell.text()).replaceFirst("@9");
+        return text.replaceAll("\\p{Lu}", "A").replaceAll("\\p{Ll}+", "a").replaceAll("\\d+", "9");
     }
 
     private static IntStream steps(List<String> numbers) {

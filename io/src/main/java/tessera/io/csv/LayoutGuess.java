@@ -24,7 +24,7 @@ final class LayoutGuess {
         int stated = options.headerLine().orElse(0);
         if (stated > 0
                 && file.end() > file.start()
-                && (sample.size() == 0 || sample.rows().getFirst().line() != stated)) {
+                && (sample.size() == 0 || sample.row(0).line() != stated)) {
             throw new TesseraException(FileFailure.subject(file.name()) + " has no column names on line " + stated
                     + ", which was given as that of the header.");
         }
@@ -35,12 +35,10 @@ final class LayoutGuess {
     }
 
     private static FileLayout layout(CsvSample table, TextSpan file, ReadOptions options) {
-        SampleRow first = table.rows().getFirst();
+        SampleRow first = table.row(0);
         boolean refusesOddRows = !options.keepOddRows();
         // Above numbers, a row of words cannot be data, so its copies are the headers of files that were joined.
-        CsvSample others = table.with(table.rows().stream()
-                .filter(row -> !row.text().equals(first.text()))
-                .toList());
+        CsvSample others = table.where(row -> !row.text().equals(first.text()));
         boolean skipsHeaders = refusesOddRows
                 && options.headerLine().orElse(1) > 0
                 && IntStream.range(0, first.width()).anyMatch(j -> first.cell(j).isWord() && others.isNumeric(j));
@@ -61,7 +59,7 @@ final class LayoutGuess {
                 : FieldNames.withoutHeader(data);
         char mark = options.decimal().orElseGet(() -> decimalMark(data, names, options));
         String kinds = IntStream.range(0, names.size())
-                .mapToObj(j -> Character.toString(kind(data.size() > 2 ? data.inner() : data, j, mark)))
+                .mapToObj(j -> Character.toString(kind(data.inner(), j, mark)))
                 .collect(Collectors.joining());
         var layout = new FileLayout(
                 table.dialect(),

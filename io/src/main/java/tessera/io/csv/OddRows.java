@@ -18,8 +18,8 @@ final class OddRows {
             + "(totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|totale|totaal|totalt|suma|somme|итого|всего|合计|总计|合計)"
             + "( (general|général|geral|\\(.*\\)))? ?:?");
     private static final Predicate<String> SUBTOTAL = matching("(sub[- ]?totals?|zwischensumme|sous-total) ?:?");
-    private static final Predicate<String> SUMMARY =
-            TOTAL.or(matching("(mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio) ?:?"));
+    private static final Predicate<String> AVERAGE =
+            matching("(mean|average|avg|median|mittelwert|durchschnitt|moyenne|promedio) ?:?");
 
     /** These are also ordinary values, so they count only in a column of numbers. */
     private static final Predicate<String> VAGUE_SUMMARY = matching("(total .*|all|count):?");
@@ -32,23 +32,24 @@ final class OddRows {
 
     /** The words for totals and averages that stand amid the data, and are therefore ordinary values of this file. */
     static List<String> usualLabels(CsvSample data) {
-        return data.inner()
-                .cells()
-                .filter(Cell::isText)
-                .map(Cell::text)
-                .distinct()
-                .filter(SUMMARY)
-                .toList();
+        return data.size() < 3
+                ? List.of()
+                : data.inner()
+                        .cells()
+                        .filter(Cell::isText)
+                        .map(Cell::text)
+                        .distinct()
+                        .filter(TOTAL.or(AVERAGE))
+                        .toList();
     }
 
-    /** Refuses a row with words in place of all numbers, and totals at the start. */
+    /** Refuses totals at the start, subtotals, and a row with words in place of all numbers. */
     static void checkSample(CsvSample data, FileLayout layout, String file) {
-        int end = data.size() > 2 ? data.size() - 1 : data.size();
-        for (int i = Math.max(0, data.size() - 3); i >= 0 && data.size() > 0; i--) {
-            SampleRow row = data.rows().get(i);
+        for (int i = data.size() > 2 ? data.size() - 3 : Math.min(0, data.size() - 1); i >= 0; i--) {
+            SampleRow row = data.row(i);
             checkLabel(row, i == 0 ? TOTAL : SUBTOTAL, layout, file);
-            CsvSample below = i == 0 ? data.with(data.rows().subList(1, end)) : data.from(i + 1);
-            if (standsAboveNumbers(row, below, layout, i == 0)) {
+            CsvSample below = i == 0 && data.size() > 2 ? data.inner() : data.from(i + 1);
+            if ((i == 0 || !row.hasNumber()) && isLikeHeader(row, below, layout, i == 0)) {
                 throw new TesseraException(
                         row.quote(file) + " has text above numbers, like a row of units or a second header.",
                         Remedy.of(SKIP_LINES, row.line()).when("To leave it out"),
@@ -59,56 +60,43 @@ final class OddRows {
     }
 
     /** Further down, a single word among numbers is more likely a stray value, unless a blank line sets it apart. */
-    private static boolean standsAboveNumbers(SampleRow row, CsvSample below, FileLayout layout, boolean isFirst) {
-        int width = layout.names().size();
-        if (row.extent() > width
-                || IntStream.range(0, width)
-                        .anyMatch(j -> row.cell(j).isNumber()
-                                && !row.cell(j).isMissing()
-                                && (!isFirst || (layout.isColumn(j) && below.isNumeric(j))))) {
-            return false;
-        }
-        long words = IntStream.range(0, width)
-                .filter(j -> (isFirst ? row.cell(j).isText() : row.cell(j).isWord())
-                        && layout.isColumn(j)
-                        && below.isNumeric(j))
-                .mapToObj(row::text)
+    private static boolean isLikeHeader(SampleRow row, CsvSample below, FileLayout layout, boolean isFirst) {
+        List<Cell> cells = IntStream.range(0, layout.names().size())
+                .filter(j -> layout.isColumn(j) && !row.cell(j).isMissing() && below.isNumeric(j))
+                .mapToObj(row::cell)
                 .distinct()
-                .count();
-        return words > 1
-                || (words == 1
-                        && (isFirst
-                                || (row.afterBlank() && !below.rows().getFirst().afterBlank())));
+                .toList();
+        long words =
+                cells.stream().filter(isFirst ? Cell::isText : Cell::isWord).count();
+        return row.extent() <= layout.names().size()
+                && cells.stream().noneMatch(Cell::isNumber)
+                && (words > 1
+                        || (words == 1
+                                && (isFirst
+                                        || (row.afterBlank() && !below.row(0).afterBlank()))));
     }
 
     /** Refuses a file's last row if it is labelled as a summary, or is a lone remark. */
     static void checkLast(SampleRow row, FileLayout layout, String file) {
-        boolean hasRowsAbove = row.line() > layout.dataLine() + 1;
-        checkLabel(row, hasRowsAbove ? SUMMARY : TOTAL, layout, file);
-        int field = IntStream.range(0, row.width())
-                .filter(j -> !row.text(j).isEmpty())
-                .findFirst()
-                .orElse(0);
+        checkLabel(row, TOTAL.or(SUBTOTAL), layout, file);
+        int field = (int)
+                row.cells().stream().takeWhile(cell -> cell.text().isEmpty()).count();
+        String label = row.text(field);
         boolean isAlone = row.filled().size() == 1 && layout.columns().size() > 1;
-        boolean isOdd = layout.isWordy(field)
-                ? isAlone && NOTE.test(row.text(field))
-                : isAlone || VAGUE_SUMMARY.test(row.text(field));
-        if (hasRowsAbove && row.cell(field).isWord() && isOdd) {
+        boolean isOdd = (layout.isWordy(field) ? isAlone && NOTE.test(label) : isAlone || VAGUE_SUMMARY.test(label))
+                || (AVERAGE.test(label)
+                        && row.hasNumber()
+                        && !layout.usualLabels().contains(label));
+        if (isOdd && row.cell(field).isWord() && row.line() > layout.dataLine() + 1) {
             throw refusal(row.quote(file) + " looks like a note or a summary.", row.line());
         }
     }
 
-    /** A word for totals counts in any field, and one for averages only as the row's first value. */
     private static void checkLabel(SampleRow row, Predicate<String> isLabel, FileLayout layout, String file) {
-        List<Cell> cells = row.filled();
-        for (int j = 0; j < cells.size(); j++) {
-            String text = cells.get(j).text();
-            if (cells.get(j).isText()
-                    && (SUBTOTAL.test(text) || (isLabel.test(text) && (j == 0 || TOTAL.test(text))))
-                    && !layout.usualLabels().contains(text)
-                    && row.hasNumber()) {
-                throw refusal(row.quote(file) + " looks like a row of totals or another summary.", row.line());
-            }
+        Predicate<String> isUnusual = isLabel.and(text -> !layout.usualLabels().contains(text));
+        if (row.hasNumber()
+                && row.cells().stream().filter(Cell::isText).map(Cell::text).anyMatch(isUnusual)) {
+            throw refusal(row.quote(file) + " looks like a totals row.", row.line());
         }
     }
 

@@ -48,10 +48,7 @@ final class PreambleRule {
     }
 
     private static boolean isTitle(SampleRow row, CsvSample below) {
-        long wider = below.rows().stream()
-                .filter(other -> other.filled().size() > 1)
-                .limit(2)
-                .count();
+        int wider = below.where(other -> other.extent() > 1).size();
         return names(row) == 1 && row.cells().stream().anyMatch(Cell::isText) && wider > (row.width() > 1 ? 0 : 1);
     }
 
@@ -62,38 +59,30 @@ final class PreambleRule {
     }
 
     private static boolean isLikeHeader(SampleRow row, CsvSample below) {
-        SampleRow next = below.rows().getFirst();
+        SampleRow next = below.row(0);
         return row.filled().stream().allMatch(Cell::isText)
                 && (row.afterBlank()
                         || (next.hasNumber() && IntStream.range(0, next.width()).anyMatch(below::isMostlyNumeric)));
     }
 
-    /** Refuses to skip what may be part of the table. */
+    /** Refuses to skip what may be part of the table: numbers, the upper row of a header, or a lone column's name. */
     private static void checkNotes(List<SampleRow> notes, CsvSample table, String file) {
-        SampleRow first = table.rows().getFirst();
-        Remedy skip = Remedy.of(HEADER_LINE, first.line()).when("If the table starts on line " + first.line());
+        long start = table.row(0).line();
         for (SampleRow note : notes) {
             int filled = note.filled().size();
-            boolean adjoins = note.line() == notes.getLast().line() && !first.afterBlank();
-            if (filled > 1 && note.filled().stream().allMatch(Cell::isNumber)) {
+            boolean isData = filled > 1 && note.filled().stream().allMatch(Cell::isNumber);
+            boolean couldName = filled > 1
+                    ? filled < note.extent()
+                    : note.width() == 1
+                            && !note.text(0).contains(" ")
+                            && table.cells().noneMatch(Cell::isNumber);
+            if (isData || (couldName && note.nextLine() == start)) {
                 throw new TesseraException(
-                        note.quote(file) + " holds data, but stands above what looks like the header.",
-                        skip,
-                        Remedy.of(SKIP_LINES, first.line() + "-").when("To read the rows above it"));
-            }
-            if (adjoins && filled > 1 && filled < note.extent()) {
-                throw new TesseraException(
-                        "Lines " + note.line() + " and " + first.line() + " of " + file + " look like two header rows.",
-                        skip);
-            }
-            if (adjoins
-                    && note.width() == 1
-                    && !note.text(0).contains(" ")
-                    && table.cells().noneMatch(Cell::isNumber)) {
-                throw new TesseraException(
-                        note.quote(file) + " could be a title, or the name of the only column.",
-                        skip,
-                        Remedy.of(HEADER_LINE, note.line()).when("If it is the name"));
+                        note.quote(file) + " could be a note above the table, or a part of it.",
+                        Remedy.of(HEADER_LINE, start).when("If the column names are on line " + start),
+                        isData
+                                ? Remedy.of(SKIP_LINES, start + "-").when("If the table ends before that line")
+                                : Remedy.of(HEADER_LINE, note.line()).when("If they are on line " + note.line()));
             }
         }
     }

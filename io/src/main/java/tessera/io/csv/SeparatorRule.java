@@ -4,17 +4,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import tessera.io.csv.SampleRow.Cell;
 
-/**
- * The separator is the one that splits the most rows into the same number of fields; in a tie, the one that yields more
- * numbers. Spaces separate only if nothing else does, and the rows hold numbers.
- */
+/** The separator is the one that splits the most rows evenly. Spaces separate only if nothing else does. */
 final class SeparatorRule {
+    static final Comparator<CsvSample> BY_FIT = Comparator.comparingInt(SeparatorRule::evenRows)
+            .thenComparing(sample -> sample.failure() == null)
+            .thenComparingLong(sample -> -sample.cells().filter(Cell::isText).count());
+
     private SeparatorRule() {}
 
     /** @param split the sample as each separator splits it */
-    static CsvSample choose(Function<Character, CsvSample> split, boolean headerIsFirst) {
+    static CsvSample choose(Function<Character, CsvSample> split, boolean allowsTitles) {
         CsvSample semicolons = split.apply(';');
         if (isOneColumnOfDecimalCommas(afterComments(semicolons))) {
             return semicolons;
@@ -22,61 +23,46 @@ final class SeparatorRule {
         // The first wins a tie, and a comma is the likeliest to stand within a field.
         List<CsvSample> candidates = List.of(split.apply('\t'), semicolons, split.apply('|'), split.apply(','));
         return candidates.stream()
-                .filter(candidate -> splitsRows(afterComments(candidate), headerIsFirst))
-                .max(Comparator.comparingLong(SeparatorRule::regularRows)
-                        .thenComparingLong(sample ->
-                                -sample.cells().filter(cell -> !cell.isNumber()).count()))
+                .filter(candidate -> splitsRows(afterComments(candidate), allowsTitles))
+                .max(BY_FIT)
                 .or(() -> Optional.of(split.apply(' ')).filter(sample -> hasColumnsOfNumbers(afterComments(sample))))
-                .or(() -> candidates.stream()
-                        .filter(candidate -> candidate.failure() != null)
-                        .findFirst())
+                .or(() ->
+                        candidates.stream().filter(one -> one.failure() != null).findFirst())
                 .orElse(candidates.getLast());
     }
 
-    /** The second, if it splits the rows more evenly than the first, or only it reaches the sample's end. */
-    static CsvSample moreRegular(CsvSample first, CsvSample second) {
-        return Stream.of(first, second)
-                .max(Comparator.comparingLong(SeparatorRule::regularRows)
-                        .thenComparing(sample -> sample.failure() == null))
-                .orElseThrow();
-    }
-
     private static CsvSample afterComments(CsvSample sample) {
-        int comments = (int)
-                sample.rows().stream().takeWhile(SampleRow::startsWithHash).count();
+        int comments = sample.leading(SampleRow::startsWithHash);
         return comments == sample.size() ? sample : sample.from(comments);
     }
 
     /** Whether the separator splits the first row, or else most rows below some titles. */
-    private static boolean splitsRows(CsvSample sample, boolean headerIsFirst) {
-        long titles = sample.rows().stream().takeWhile(row -> row.width() == 1).count();
-        long split = sample.rows().stream().filter(row -> row.width() > 1).count();
-        return titles == 0 ? split > 0 : !headerIsFirst && split >= 2 && 4 * split >= 3 * (sample.size() - titles);
+    private static boolean splitsRows(CsvSample sample, boolean allowsTitles) {
+        int titles = sample.leading(row -> row.width() == 1);
+        int split = sample.where(row -> row.width() > 1).size();
+        return titles == 0 ? split > 0 : allowsTitles && split >= 2 && 4 * split >= 3 * (sample.size() - titles);
     }
 
     /** The header counts too if it lacks the rows' trailing separator, or a field above R's row names. */
-    private static long regularRows(CsvSample sample) {
-        List<SampleRow> split =
-                sample.rows().stream().filter(row -> row.width() > 1).toList();
-        int usual = sample.with(split).usualWidth();
-        return split.stream()
-                .filter(row -> Math.abs(row.width() - usual)
-                        <= (row.line() == split.getFirst().line() ? 1 : 0))
-                .count();
+    private static int evenRows(CsvSample sample) {
+        CsvSample split = sample.where(row -> row.width() > 1);
+        int usual = split.usualWidth();
+        return split.where(row -> Math.abs(row.width() - usual)
+                        <= (row.line() == split.row(0).line() ? 1 : 0))
+                .size();
     }
 
     private static boolean isOneColumnOfDecimalCommas(CsvSample sample) {
         return sample.column(0).anyMatch(cell -> cell.text().contains(","))
-                && !sample.rows().getFirst().text(0).contains(",")
-                && sample.rows().stream().allMatch(row -> row.width() == 1)
+                && !sample.row(0).text(0).contains(",")
+                && sample.leading(row -> row.width() == 1) == sample.size()
                 && sample.from(1).column(0).allMatch(cell -> cell.isMissing() || cell.readsWithComma());
     }
 
     private static boolean hasColumnsOfNumbers(CsvSample sample) {
         int usual = sample.usualWidth();
-        long fitting = sample.rows().stream()
-                .filter(row -> row.width() == usual && row.hasNumber())
-                .count();
-        return usual > 1 && sample.rows().getFirst().width() >= Math.max(2, usual - 1) && 2 * fitting >= sample.size();
+        int fitting =
+                sample.where(row -> row.width() == usual && row.hasNumber()).size();
+        return usual > 1 && sample.row(0).width() >= Math.max(2, usual - 1) && 2 * fitting >= sample.size();
     }
 }

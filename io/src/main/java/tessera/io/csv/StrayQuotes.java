@@ -20,7 +20,7 @@ record StrayQuotes(Dialect dialect, String kinds) {
     /** Whether the file shows that its writer does quote: in the header, or around a value that needs it. */
     boolean areRuledOut(CsvSample table) {
         String special = "\"\r\n" + dialect.separator();
-        return table.rows().getFirst().cell(0).isQuoted()
+        return table.row(0).cell(0).isQuoted()
                 || table.rows().stream()
                         .filter(row -> !joinRows(row.text()))
                         .flatMap(row -> row.cells().stream())

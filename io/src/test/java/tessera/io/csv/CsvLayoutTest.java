@@ -355,7 +355,7 @@ class CsvLayoutTest extends CsvFixture {
         String units = CLEAN.replaceFirst("\n", "\n-,kg,\n");
         assertRefused(units, "Line 2", "withSkipLines(\"2\")");
         assertReads(TABLE, units, DEFAULTS.withSkipLines("2"));
-        assertRefused("Fit,,Place\n" + CLEAN, "Lines 1 and 2", "withHeaderLine(2)");
+        assertRefused("Fit,,Place\n" + CLEAN, "Line 1", "withHeaderLine(2)");
         assertRefused("Fit,Fit,Place\n" + CLEAN, "Line 2", "withHeaderLine(2)");
         assertReads(TABLE, "Fit,Fit,Place\n" + CLEAN, DEFAULTS.withHeaderLine(2));
     }
