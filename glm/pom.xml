@@ -41,5 +41,10 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-io</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Encoding;
 import tessera.glm.design.ModelFrame;
@@ -75,7 +76,10 @@ public final class Model implements SavedModel {
 
     /** Reads what {@link #write} wrote. Anything else is a {@link tessera.comm.TesseraException}. */
     public static Model read(InputStream in) throws IOException {
-        return fromJson(ModelJson.parse(in));
+        if (SavedModel.read(in) instanceof Model model) {
+            return model;
+        }
+        throw new TesseraException("This is a saved set of models, not a single one. Read it with ModelSet.read.");
     }
 
     static Model fromJson(JsonNode json) {

@@ -128,7 +128,7 @@ class FileCommandsIT {
 
     @Test
     void predictNamesStandardInputWhenItLacksAColumn() {
-        var model = Cli.ROOT.resolve("launch/src/test/resources/tessera/launch/command/saved/tessera-glm-1.json");
+        var model = Cli.ROOT.resolve("glm/src/test/resources/tessera/glm/saved/tessera-glm-1.json");
         Command.of(Cli.TESSERA, "predict", model, "-")
                 .input("other,columns\n1,2\n")
                 .run()

@@ -1,12 +1,12 @@
 package tessera.launch.command;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import tessera.launch.Cli;
@@ -14,9 +14,6 @@ import tessera.launch.Outcome;
 
 /** Runs glm and predict, and compares what they print with expected values. */
 final class Fits {
-    private static final double RELATIVE = 1e-6;
-    private static final double ABSOLUTE = 1e-10;
-
     private Fits() {}
 
     /** Runs a command, with any lists among its words spread out. */
@@ -38,24 +35,15 @@ final class Fits {
         }
     }
 
-    /** Everything in {@code expected} is in {@code actual}, with numbers to six digits. */
-    static void assertMatches(JsonNode expected, JsonNode actual, String path) {
-        if (expected.isObject()) {
-            expected.forEachEntry((key, value) -> assertMatches(value, actual.path(key), path + "/" + key));
-        } else if (expected.isArray()) {
-            assertEquals(expected.size(), actual.size(), path);
-            for (int i = 0; i < expected.size(); i++) {
-                assertMatches(expected.get(i), actual.get(i), path + "/" + i);
-            }
-        } else if (expected.isNumber()) {
-            assertTrue(actual.isNumber(), () -> path + " is " + actual + ", not " + expected);
-            // An estimate or an error may be tiny and still have all its digits.
-            double floor = path.endsWith("estimate") || path.endsWith("std_error") ? 0 : ABSOLUTE;
-            double tolerance = Math.max(floor, RELATIVE * Math.abs(expected.asDouble()));
-            assertEquals(expected.asDouble(), actual.asDouble(), tolerance, path);
-        } else {
-            assertEquals(expected, actual, path);
-        }
+    /** The two are equal, with numbers to six digits. */
+    static void assertMatches(JsonNode expected, JsonNode actual, String what) {
+        Comparator<JsonNode> close = (a, b) -> a.equals(b)
+                        || (a.isNumber()
+                                && b.isNumber()
+                                && Math.abs(a.asDouble() - b.asDouble()) <= 1e-6 * Math.abs(a.asDouble()))
+                ? 0
+                : 1;
+        assertTrue(expected.equals(close, actual), () -> what + " is " + actual + ", not " + expected);
     }
 
     /** A column of CSV that has no commas in quotes, with NaN where it is empty. */
@@ -66,13 +54,5 @@ final class Fits {
                 .map(line -> line.split(",", -1)[index].replace("\"", ""))
                 .mapToDouble(cell -> cell.isEmpty() ? Double.NaN : Double.parseDouble(cell))
                 .toArray();
-    }
-
-    /** The values start as expected, with NaN for null. */
-    static void assertStartsWith(JsonNode expected, double[] actual, String what) {
-        for (int i = 0; i < expected.size(); i++) {
-            double value = expected.get(i).asDouble(Double.NaN);
-            assertEquals(value, actual[i], Double.isNaN(value) ? 0 : ABSOLUTE + RELATIVE * Math.abs(value), what + i);
-        }
     }
 }

@@ -2,7 +2,6 @@ package tessera.launch.command;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,20 +9,32 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tessera.comm.Spmd;
+import tessera.glm.Covariance;
+import tessera.glm.Glm;
+import tessera.glm.GlmFit;
+import tessera.glm.InferenceOptions;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.io.Tables;
 import tessera.launch.Cli;
 import tessera.launch.Outcome;
+import tessera.report.FitReport;
 
 class GlmCommandTest {
     private static final Path PENGUINS = Cli.ROOT.resolve("examples/data/penguins.csv");
     private static final String SEX = "sex ~ species + bill_depth_mm + body_mass_g";
+    private static final String MASS = "body_mass_g ~ species + sex";
     private static final List<String> BINOMIAL = List.of("--family", "binomial");
 
     @TempDir
@@ -37,10 +48,6 @@ class GlmCommandTest {
 
     private static Outcome glm(Path data, String formula, Object... options) {
         return Fits.run(List.of("glm", data, "--formula", formula), Fits.spread(options));
-    }
-
-    private static JsonNode json(Path data, String formula) {
-        return Fits.json(glm(data, formula, "--format", "json").succeeded());
     }
 
     @Test
@@ -79,20 +86,6 @@ class GlmCommandTest {
         glm(csv("y,x", 40, i -> i == 30 ? "1,2,3" : i % 3 + "," + i), "y ~ x", n)
                 .failed(1, "Line 32");
         glm(PENGUINS, "species ~ year", n).failed(1, "species has to hold numbers", "'Adelie'", "line 2");
-        glm(PENGUINS, "sex ~ year", n).failed(1, "two values 'female', 'male'", "Use the binomial family");
-        glm(PENGUINS, "species ~ year", BINOMIAL, n).failed(1, "needs two values", "I(species == \"Gentoo\")");
-        glm(PENGUINS, "year ~ sex", BINOMIAL, n).failed(1, "between 0 and 1", "is 2007 in data row 1");
-        glm(PENGUINS, "year ~ log(body_mass_g - 3000)", n).failed(1, "is -Inf in data row 45", "body_mass_g is 3000");
-        glm(PENGUINS, "year ~ sqrt(bill_depth_mm - 13.15)", n).failed(1, "is undefined in data row 177");
-        glm(PENGUINS, "body_mass_g ~ poly(year, 3)", n).failed(1, "more than 3 distinct values");
-        glm(PENGUINS, "year ~ relevel(island, 'Ross')", n).failed(1, "no level 'Ross'", "'Biscoe'");
-
-        Path data = csv("y,x,w,zero,empty", 20, i -> i % 3 + "," + i + "," + (i == 12 ? -1 : 1) + ",0,");
-        glm(data, "y ~ x", "--weights", "w", n).failed(1, "weight cannot be negative", "line 14");
-        glm(data, "y ~ x", "--weights", "zero", n).failed(1, "weight of 0");
-        glm(data, "y ~ .", n).failed(1, "none at all in 'empty'");
-        glm(data, "cbind(y, 1 - y) ~ x", BINOMIAL, n).failed(1, "1 - y is -1 in data row 3");
-        glm(data, "x ~ relevel(factor(y), 1)", n).failed(1, "Give the level in quotes");
     }
 
     @Test
@@ -108,44 +101,6 @@ class GlmCommandTest {
     }
 
     @Test
-    void numbersWithStrayTextAreRefusedUnlessTheyAreFew() throws IOException {
-        Path data =
-                csv("y,many,few", 60, i -> i % 7 + "," + (i == 40 ? "n.d." : i % 13) + "," + (i == 40 ? "x" : i % 12));
-        glm(data, "y ~ many").failed(1, "'n.d.' on line 42", "factor(many)");
-        glm(data, "y ~ tolower(many)").failed(1, "'n.d.' on line 42");
-        glm(data, "y ~ log(many)").failed(1, "'n.d.' on line 42");
-        assertEquals(14, json(data, "y ~ factor(many)").get("rank").asInt());
-        assertEquals(1, json(data, "y ~ as.numeric(many)").get("dropped_rows").asInt());
-        assertTrue(glm(data, "y ~ few").succeeded().contains("few is taken as a factor"));
-        assertEquals(13, json(data, "y ~ few").get("rank").asInt());
-    }
-
-    @Test
-    void twoSpellingsOfALevelAreRefusedUntilTheFormulaDecides() throws IOException {
-        List<String> cases = List.of("yes", "no", "Yes");
-        List<String> stops = List.of("Mr", "Ms", "Mr.");
-        Path data = csv("y,answer,title", 30, i -> i % 7 + "," + cases.get(i % 3) + "," + stops.get(i % 3));
-        glm(data, "y ~ answer").failed(1, "'Yes' and 'yes'", "tolower(answer)");
-        glm(data, "answer ~ y", BINOMIAL).failed(1, "'Yes' and 'yes'");
-        glm(data, "y ~ title").failed(1, "'Mr' and 'Mr.'");
-        assertEquals(2, json(data, "y ~ tolower(answer)").get("rank").asInt());
-        assertEquals(3, json(data, "y ~ factor(answer)").get("rank").asInt());
-    }
-
-    @Test
-    void anIdentifierIsRefusedByName() throws IOException {
-        Path data = csv("y,id,pair,x", 60_000, i -> i % 7 + ",id" + i + ",p" + i / 2 + "," + i / 8.0);
-        glm(data, "y ~ x + id").failed(1, "id has more than 46,000 distinct values");
-        glm(data, "y ~ x + pair").failed(1, "too large for memory", "widest term is pair, with 29,999");
-        glm(csv("y,id", 1500, i -> i % 7 + ",id" + i), "y ~ .").failed(1, "widest term is id");
-    }
-
-    @Test
-    void aColumnTakenOutOfTheFormulaDropsNoRows() {
-        assertEquals(342, json(PENGUINS, "body_mass_g ~ . - sex").get("n").asInt());
-    }
-
-    @Test
     void separatedDataGiveStatus3AndLeaveAnOldModelAlone() throws IOException {
         Path data = csv("y,x", 20, i -> i / 10 + "," + i);
         Path model = Files.writeString(folder.resolve("model.json"), "old");
@@ -157,6 +112,8 @@ class GlmCommandTest {
         outcome.saidOnce("No model was saved");
         assertTrue(outcome.out().contains("The data are separated")
                 && outcome.out().contains("diverges"));
+        assertTrue(Files.readString(report).contains("pass --firth"));
+        glm(data, "y ~ x", BINOMIAL, "--format", "json").saidOnce("The data are separated", "pass --firth");
         assertEquals("old", Files.readString(model));
         assertTrue(Files.readString(report).contains("The data are separated"));
         assertArrayEquals(Fits.column(Files.readString(data), "y"), Fits.column(Files.readString(rows), "fitted"));
@@ -174,30 +131,47 @@ class GlmCommandTest {
         assertEquals(before, Files.readString(data));
     }
 
+    @ParameterizedTest
+    @MethodSource("requests")
+    void eachOptionAsksTheLibraryForWhatItNames(String options, Glm glm, InferenceOptions wanted) {
+        String printed =
+                glm(PENGUINS, MASS, List.of(options.split(" ")), "-n", 2).succeeded();
+        assertEquals(
+                Spmd.local(2, world -> glm.fit(Tables.read(world, PENGUINS)).inference(wanted) + "\n")
+                        .getFirst(),
+                printed);
+    }
+
+    static Stream<Arguments> requests() {
+        InferenceOptions plain = InferenceOptions.DEFAULTS;
+        Glm linear = Glm.of(MASS, Family.gaussian());
+        return Stream.of(
+                Arguments.of(
+                        "--weights year --offset bill_depth_mm --robust HC1 --confint wald",
+                        linear.withWeights("year").withOffset("bill_depth_mm").withCovariance(Covariance.HC1),
+                        plain.withIntervals()),
+                Arguments.of(
+                        "--confint profile --level 0.9",
+                        linear,
+                        plain.withProfileIntervals().withLevel(0.9)),
+                Arguments.of("--anova --covariance", linear, plain.withAnova().withCovariance()),
+                Arguments.of(
+                        "--family Gamma --link log --ratios",
+                        Glm.of(MASS, Family.gamma().withLink(Link.LOG)),
+                        plain.withRatios()),
+                Arguments.of(
+                        "--family negative.binomial --theta 1.5", Glm.of(MASS, Family.negativeBinomial(1.5)), plain));
+    }
+
     @Test
-    void theReportKeepsTextAsTextAndDoesNotGrowWithTheRows() throws IOException {
+    void theReportIsTheLibrarys() throws IOException {
         Path report = folder.resolve("report.html");
-        var sizes = new long[2];
-        for (int size = 0; size < 2; size++) {
-            var random = new Random(1);
-            Path data = csv("y,<i>x</i>,g", size == 0 ? 3000 : 60_000, i -> {
-                double x = random.nextGaussian();
-                return (x + random.nextGaussian() > 0 ? 1 : 0) + "," + x + ","
-                        + (i % 2 == 0 ? "%s&" : "<script>'a</script>");
-            });
-            glm(data, "y ~ `<i>x</i>` + g", BINOMIAL, "--report", report).succeeded();
-            sizes[size] = Files.size(report);
-        }
-        assertEquals((double) sizes[0], (double) sizes[1], 0.1 * (double) sizes[0]);
-        String page = Files.readString(report);
-        for (String part :
-                List.of("g&lt;script&gt;&#39;a", "Coefficients", "Binned residuals", "ROC curve", "Calibration")) {
-            assertTrue(page.contains(part), part);
-        }
-        for (String part : List.of("<script", "<i>", "NaN", "src=", "href=")) {
-            assertFalse(page.contains(part), part);
-        }
-        // For y = (x + e > 0) with x and e standard normal, the area is 5/6.
-        assertEquals(5.0 / 6, Double.parseDouble(page.replaceAll("(?s).*the curve is ([\\d.]+),.*", "$1")), 0.005);
+        glm(PENGUINS, SEX, BINOMIAL, "--ratios", "--report", report, "-n", 2).succeeded();
+        String page = Spmd.local(2, world -> {
+                    GlmFit fit = Glm.of(SEX, Family.binomial()).fit(Tables.read(world, PENGUINS));
+                    return FitReport.html(fit, fit.inference(InferenceOptions.DEFAULTS.withRatios()));
+                })
+                .getFirst();
+        assertEquals(page, Files.readString(report));
     }
 }

@@ -3,15 +3,11 @@ package tessera.launch.command;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,22 +16,18 @@ import tessera.launch.Cli;
 import tessera.launch.Outcome;
 
 class GroupedGlmTest {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
     @TempDir
     Path folder;
 
     private final List<String> rows = new ArrayList<>();
     private Path data;
 
-    /** One huge group, two small ones and a missing key: fewer groups than seven ranks. */
+    /** Three groups and a missing key: fewer groups than seven ranks. */
     @BeforeEach
     void writeData() throws IOException {
-        var random = new Random(3);
-        for (int row = 0; row < 6000; row++) {
-            String key = row % 50 > 2 ? "huge" : List.of("a", "007", "").get(row % 50);
-            double x = random.nextGaussian();
-            rows.add(key + "," + x + "," + "uvw".charAt(random.nextInt(3)) + "," + (random.nextGaussian() < x ? 1 : 0));
+        for (int row = 0; row < 240; row++) {
+            rows.add(List.of("b", "a", "007", "").get(row % 4) + "," + row % 11 + "," + "uvw".charAt(row % 3) + ","
+                    + row % 7 % 2);
         }
         data = write("data.csv", rows.stream());
     }
@@ -71,46 +63,18 @@ class GroupedGlmTest {
     }
 
     @Test
-    void eachGroupAgreesWithItsOwnFit() throws IOException {
-        Path set = folder.resolve("set.json");
-        Path model = folder.resolve("model.json");
-        JsonNode groups = JSON.readTree(glm(data, "--by", "g", "--format", "json", "--save", set)
-                        .succeeded())
-                .get("groups");
-        List<String> predictions = Cli.run("predict", set, data, "--se", "--keep", "g")
-                .succeeded()
-                .lines()
-                .toList();
-        assertEquals(4, groups.size());
-        for (JsonNode group : groups) {
-            String key = group.get("key").get("g").asText("") + ",";
-            Path own = write("own.csv", rows.stream().filter(row -> row.startsWith(key)));
-            var alone =
-                    (ObjectNode) JSON.readTree(glm(own, "-n", 1, "--threads", 1, "--format", "json", "--save", model)
-                            .succeeded());
-            assertEquals(alone.without(List.of("read_seconds", "fit_seconds")), ((ObjectNode) group).without("key"));
-            assertEquals(
-                    Cli.run("predict", model, own, "--se", "--keep", "g", "-n", 1, "--threads", 1)
-                            .succeeded()
-                            .lines()
-                            .skip(1)
-                            .toList(),
-                    predictions.stream().filter(row -> row.startsWith(key)).toList());
-        }
-    }
-
-    @Test
     void badGroupsGetAStatusAndLoseNoOther() throws IOException {
         rows.addAll(List.of("apart,1,u,0", "apart,2,v,0", "apart,3,u,1", "apart,4,v,1"));
         Outcome separated = glm(write("apart.csv", rows.stream()), "--by", "g");
         assertEquals(3, separated.status());
         assertTrue(separated.out().contains("\napart,separated,x,"));
+        assertTrue(separated.out().contains("pass --firth"));
 
         rows.addAll(List.of("bad,1,u,7", "bad,2,v,0"));
         Path set = folder.resolve("set.json");
         Outcome failed = glm(write("bad.csv", rows.stream()), "--by", "g", "--save", set, "-n", 3);
         assertEquals(1, failed.status());
-        failed.saidOnce("1 of 6 groups failed:\n  g=bad: ", "line 6006");
+        failed.saidOnce("1 of 6 groups failed:\n  g=bad: ", "line 246");
         assertEquals(
                 separated.out().lines().toList(),
                 failed.out()
@@ -127,27 +91,9 @@ class GroupedGlmTest {
     }
 
     @Test
-    void aDotLeavesOutTheKeysAndAKeyMayBeNamedLikeAResult() throws IOException {
-        Path file = Files.writeString(folder.resolve("n.csv"), "status,n,x,y\na,1,1,2\na,1,2,4.5\na,1,3,5\n");
-        List<String> lines = Cli.run("glm", file, "--formula", "y ~ .", "--by", "status,n")
-                .succeeded()
-                .lines()
-                .toList();
-        assertEquals(3, lines.size());
-        assertTrue(lines.getFirst().startsWith("by_status,by_n,status,term,"));
-    }
-
-    @Test
     void mistakesAreExplainedOnce() throws IOException {
         glm(data, "--by", "h").failed(1, "no column 'h'");
         glm(data, "--by", "g", "--report", folder.resolve("r.html")).failed(2, "cannot go with --by");
         Cli.run("glm", data, "--formula", "y ~ z", "--by", "g").failed(1, "no column 'z'");
-        Path set = folder.resolve("set.json");
-        glm(data, "--by", "g", "--save", set).succeeded();
-        String saved = Files.readString(set);
-        Files.writeString(set, saved.replaceFirst("\"version\":1", "\"version\":2"));
-        Cli.run("predict", set, data).failed(1, "version 2");
-        Files.writeString(set, saved.replace("[\"a\"]", "[\"huge\"]"));
-        Cli.run("predict", set, data).failed(1, "damaged");
     }
 }

@@ -1,5 +1,5 @@
 # Makes the data and the expected values of GlmAgainstRTest. It needs MASS, sandwich, brglm2 and jsonlite.
-#   Rscript launch/src/test/r/glm-cases.R launch/src/test/resources/tessera/launch/command
+#   Rscript glm/src/test/r/glm-cases.R glm/src/test/resources/tessera/glm
 folder <- commandArgs(trailingOnly = TRUE)[1]
 invisible(Sys.setlocale("LC_COLLATE", "C"))
 options(warn = -1)

@@ -1,4 +1,4 @@
-package tessera.launch.command;
+package tessera.glm;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static tessera.launch.command.Fits.assertMatches;
+import static tessera.glm.Expected.assertMatches;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
-import tessera.launch.Outcome;
+import tessera.comm.Spmd;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.table.Table;
 
 /** The reference cases in the folder that TESSERA_REFERENCE names, with default options on 1, 2, 3 and 7 ranks. */
 class GlmReferenceTest {
@@ -35,9 +36,6 @@ class GlmReferenceTest {
             "poisson-negative-count", new String[] {"A Poisson response cannot be negative", "data row 7 (line 8"},
             "gamma-zero-response", new String[] {"A Gamma response has to be positive", "data row 5"},
             "single-level-factor", new String[] {"region has the one value 'coast'"});
-
-    @TempDir
-    Path scratch;
 
     @BeforeAll
     static void findCases() {
@@ -57,7 +55,10 @@ class GlmReferenceTest {
                 case "fit" -> checkFit(given, ranks);
                 case "separation" -> checkSeparation(given, ranks);
                 default ->
-                    glm(given, ranks).failed(1, ERRORS.get(given.get("name").asText()));
+                    Runs.assertFails(
+                            ranks,
+                            world -> Runs.fit(world, data(given), glm(given)),
+                            ERRORS.get(given.get("name").asText()));
             }
         });
     }
@@ -65,7 +66,9 @@ class GlmReferenceTest {
     @TestFactory
     Stream<DynamicTest> nistEstimatesAreWithinHalfADigitOfExactArithmetic() throws IOException {
         return cases("nist.json", (given, ranks) -> {
-            JsonNode found = Fits.json(glm(given, ranks).succeeded()).get("coefficients");
+            JsonNode fit = fit(given, ranks);
+            assertEquals("converged", fit.get("status").asText());
+            JsonNode found = fit.get("coefficients");
             assertEquals(given.get("certified").size(), found.size());
             for (int j = 0; j < found.size(); j++) {
                 JsonNode certified = given.get("certified").get(j);
@@ -87,8 +90,7 @@ class GlmReferenceTest {
     }
 
     private void checkFit(JsonNode given, int ranks) {
-        Path model = scratch.resolve("model.json");
-        JsonNode found = Fits.json(glm(given, ranks, "--save", model).succeeded());
+        JsonNode found = fit(given, ranks);
         ObjectNode expected = given.get("expect").deepCopy();
         JsonNode firstFitted = expected.remove("first_fitted");
         expected.remove(List.of("outcome", "words"));
@@ -96,21 +98,22 @@ class GlmReferenceTest {
 
         // A row that lacks only its response has a prediction, but is not among the fitted ones.
         String response = given.get("formula").asText().replaceAll("^(\\w+\\()?([\\w.]+).*", "$2");
-        String csv = Fits.run("predict", model, data(given), "-n", ranks, "--keep", response)
-                .succeeded()
-                .replaceAll("(?m)^,.*\n", "");
-        double[] fitted = Arrays.stream(Fits.column(csv, "prediction"))
-                .filter(value -> !Double.isNaN(value))
-                .toArray();
-        Fits.assertStartsWith(firstFitted, fitted, "fitted ");
+        Model model = Runs.model(ranks, data(given), glm(given));
+        double[] predicted = Spmd.local(ranks, world -> {
+                    Table rows = Runs.newRows(world, data(given), model).filter(row -> !row.isMissing(response));
+                    return model.predict(rows).table(false).collect().numbers("prediction");
+                })
+                .getFirst();
+        double[] fitted =
+                Arrays.stream(predicted).filter(value -> !Double.isNaN(value)).toArray();
+        Expected.assertStartsWith(firstFitted, fitted, "fitted ");
     }
 
     private static void checkSeparation(JsonNode given, int ranks) {
-        Outcome outcome = glm(given, ranks);
-        assertEquals(3, outcome.status(), outcome::toString);
-        outcome.saidOnce("The data are separated");
         JsonNode expected = given.get("expect");
-        JsonNode found = Fits.json(outcome.out());
+        JsonNode found = fit(given, ranks);
+        String diagnosis = found.get("diagnosis").asText();
+        Runs.assertSaysOnce(diagnosis, "The data are separated");
         assertEquals("separated", found.get("status").asText());
         assertMatches(expected.get("limit_deviance"), found.get("deviance"), "deviance");
         List<String> diverging =
@@ -122,7 +125,8 @@ class GlmReferenceTest {
                             .map(Map.Entry::getKey)
                             .toList(),
                     diverging);
-            expected.get("diverging_terms").forEachEntry((term, sign) -> outcome.saidOnce(term + " (" + sign.asText()));
+            expected.get("diverging_terms")
+                    .forEachEntry((term, sign) -> Runs.assertSaysOnce(diagnosis, term + " (" + sign.asText()));
         }
         int limit = 0;
         for (JsonNode row : found.get("coefficients")) {
@@ -134,14 +138,20 @@ class GlmReferenceTest {
         }
     }
 
-    private static Outcome glm(JsonNode given, int ranks, Object... more) {
-        var options = new ArrayList<>(List.of(more));
-        for (String option : List.of("formula", "family", "link", "weights", "offset")) {
-            if (given.hasNonNull(option)) {
-                options.addAll(List.of("--" + option, given.get(option).asText()));
-            }
-        }
-        return Fits.run("glm", data(given), "--format", "json", "-n", ranks, options);
+    private static JsonNode fit(JsonNode given, int ranks) {
+        Inference found = Runs.fit(ranks, data(given), glm(given), fit -> fit.inference(InferenceOptions.DEFAULTS));
+        return Expected.json(found);
+    }
+
+    private static Glm glm(JsonNode given) {
+        Family family = Family.named(given.path("family").asText("gaussian"));
+        Glm glm = Glm.of(
+                given.get("formula").asText(),
+                given.hasNonNull("link")
+                        ? family.withLink(Link.named(given.get("link").asText()))
+                        : family);
+        glm = given.hasNonNull("weights") ? glm.withWeights(given.get("weights").asText()) : glm;
+        return given.hasNonNull("offset") ? glm.withOffset(given.get("offset").asText()) : glm;
     }
 
     private static Path data(JsonNode given) {
@@ -149,7 +159,7 @@ class GlmReferenceTest {
     }
 
     private static Stream<DynamicTest> cases(String file, BiConsumer<JsonNode, Integer> check) throws IOException {
-        return Fits.json(Files.readString(Path.of(FOLDER, file)))
+        return Expected.json(Files.readString(Path.of(FOLDER, file)))
                 .valueStream()
                 .flatMap(given -> Stream.of(1, 2, 3, 7).map(ranks -> {
                     String name = given.get("name").asText() + " on " + ranks;

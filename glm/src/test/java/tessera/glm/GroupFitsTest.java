@@ -1,0 +1,270 @@
+package tessera.glm;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.glm.family.Family;
+import tessera.glm.family.Link;
+import tessera.io.Output;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
+import tessera.table.GroupResults;
+import tessera.table.Groups;
+import tessera.table.Table;
+
+class GroupFitsTest {
+    private static final Glm GLM = Glm.of("y ~ x + f", Family.binomial());
+    private static final InferenceOptions ALL =
+            InferenceOptions.DEFAULTS.withRatios().withAnova().withCovariance();
+
+    @TempDir
+    Path folder;
+
+    private final List<String> rows = new ArrayList<>();
+    private Path data;
+
+    /** One huge group, two small ones and a missing key: fewer groups than seven ranks. */
+    @BeforeEach
+    void writeData() throws IOException {
+        var random = new Random(3);
+        for (int row = 0; row < 6000; row++) {
+            String key = row % 50 > 2 ? "huge" : List.of("a", "007", "").get(row % 50);
+            double x = random.nextGaussian();
+            rows.add(key + "," + x + "," + "uvw".charAt(random.nextInt(3)) + "," + (random.nextGaussian() < x ? 1 : 0));
+        }
+        data = write("data.csv", rows.stream());
+    }
+
+    private Path write(String name, Stream<String> lines) throws IOException {
+        return Files.write(
+                folder.resolve(name), Stream.concat(Stream.of("g,x,f,y"), lines).toList());
+    }
+
+    private static GroupFits fit(Communicator world, Path file) {
+        return GLM.fit(Tables.read(world, file).partitionBy("g").withoutFailureReport(), ALL);
+    }
+
+    /** On rank 0. Collective. */
+    private static String csv(Table table) {
+        return Runs.text(out -> Tables.write(table, out));
+    }
+
+    /** On rank 0. Collective. */
+    private static String joined(Communicator world, GroupFits.Part part) {
+        return Runs.text(out -> Output.to(world, out).append(part::writeTo));
+    }
+
+    @Test
+    void outputsAreTheSameBytesOnAnyRanks() {
+        var seen = new ArrayList<List<String>>();
+        for (int ranks : new int[] {1, 2, 3, 7}) {
+            seen.add(Spmd.local(ranks, world -> {
+                        GroupFits fits = fit(world, data);
+                        ModelSet set = fits.models();
+                        return List.of(
+                                csv(fits.table()),
+                                joined(world, fits.jsonPart()),
+                                joined(world, fits.modelsPart()),
+                                Runs.text(set::write),
+                                csv(Runs.predict(Runs.newRows(world, data, set), set, Predictions.Scale.RESPONSE)));
+                    })
+                    .getFirst());
+            assertEquals(seen.getFirst(), seen.getLast());
+        }
+        assertEquals(seen.getFirst().get(2), seen.getFirst().get(3));
+        assertTrue(seen.getFirst()
+                .getFirst()
+                .startsWith("g,status,term,estimate,std_error,statistic,p_value,conf_low,conf_high,ratio,"));
+    }
+
+    @Test
+    void resultsStayWithTheRanksThatOwnTheGroups() {
+        List<List<List<String>>> keys = Spmd.local(3, world -> {
+            Groups groups = Tables.read(world, data).partitionBy("g");
+            List<List<String>> mine =
+                    GLM.fit(groups).local().stream().map(GroupFit::key).toList();
+            assertEquals(
+                    IntStream.range(0, groups.localCount())
+                            .mapToObj(k -> groups.local(k).key())
+                            .toList(),
+                    mine);
+            return mine;
+        });
+        assertEquals(
+                "[[007], [a], [huge], [null]]",
+                keys.stream().flatMap(List::stream).toList().toString());
+        assertTrue(keys.stream().allMatch(mine -> mine.size() < 4));
+    }
+
+    @Test
+    void eachGroupAgreesWithItsOwnFit() throws IOException {
+        JsonNode groups = Expected.json(Spmd.local(
+                                2, world -> joined(world, fit(world, data).jsonPart()))
+                        .getFirst())
+                .get("groups");
+        ModelSet set = Spmd.local(2, world -> fit(world, data).models()).getLast();
+        List<String> predictions =
+                Spmd.local(2, world -> predictions(world, data, set)).getFirst();
+        assertEquals(4, groups.size());
+        for (JsonNode group : groups) {
+            JsonNode value = group.get("key").get("g");
+            String key = value.asText("") + ",";
+            Path own = write("own.csv", rows.stream().filter(row -> row.startsWith(key)));
+            Spmd.local(1, world -> {
+                GlmFit alone = Runs.fit(world.isolated(), own, GLM);
+                assertEquals(Expected.json(alone.inference(ALL)), ((ObjectNode) group).without("key"));
+                assertEquals(
+                        Runs.text(alone.model()::write),
+                        Runs.text(set.model(value.textValue()).orElseThrow()::write));
+                assertEquals(
+                        predictions(world.isolated(), own, alone.model()),
+                        predictions.stream().filter(row -> row.startsWith(key)).toList());
+                return alone;
+            });
+        }
+    }
+
+    /** Lines of CSV that start with the key. */
+    private static List<String> predictions(Communicator world, Path file, SavedModel model) {
+        Table input = Tables.read(world, file, ReadOptions.DEFAULTS.withText(List.of("g")));
+        Table predicted = Runs.predict(input, model, Predictions.Scale.RESPONSE).with("g", input.column("g"));
+        return csv(predicted.select("g", "prediction", "std_error"))
+                .lines()
+                .skip(1)
+                .toList();
+    }
+
+    @Test
+    void badGroupsGetAStatusAndLoseNoOther() throws IOException {
+        rows.addAll(List.of("apart,1,u,0", "apart,2,v,0", "apart,3,u,1", "apart,4,v,1"));
+        Path apart = write("apart.csv", rows.stream());
+        String separated =
+                Spmd.local(2, world -> csv(fit(world, apart).table())).getFirst();
+        assertTrue(separated.contains("\napart,separated,x,"));
+
+        rows.addAll(List.of("bad,1,u,7", "bad,2,v,0"));
+        Path bad = write("bad.csv", rows.stream());
+        Path fresh = write("new.csv", Stream.of("new,0,u,", "a,0,u,", "apart,0,u,", "a,,u,", "007,0,u,"));
+        String table = Spmd.local(3, world -> {
+                    GroupFits fits = fit(world, bad);
+                    assertEquals(
+                            List.of(6L, 4L, 1L),
+                            List.of(fits.count(), fits.count(Status.CONVERGED), fits.count(Status.SEPARATED)));
+                    assertEquals(1, fits.failures().size());
+                    Runs.assertSaysOnce(fits.failures().toString(), "g=bad: ", "line 6006");
+
+                    GroupResults predicted = fits.models().predict(Tables.read(world, fresh));
+                    assertEquals(
+                            List.of(false, true, false, false, true),
+                            Arrays.stream(predicted.table().collect().numbers("prediction"))
+                                    .mapToObj(p -> p > 0 && p < 1)
+                                    .toList());
+                    Runs.assertSaysOnce(
+                            predicted.failures().toString(),
+                            "g=new: The set has no model",
+                            "g=apart: It has no model: its fit's status was separated");
+                    return csv(fits.table());
+                })
+                .getFirst();
+        assertEquals(
+                separated.lines().toList(),
+                table.lines().filter(row -> !row.startsWith("bad,failed,")).toList());
+    }
+
+    @Test
+    void aDotLeavesOutTheKeysAndAKeyMayBeNamedLikeAResult() throws IOException {
+        Path file = Files.writeString(folder.resolve("n.csv"), "status,n,x,y\na,1,1,2\na,1,2,4.5\na,1,3,5\n");
+        Glm glm = Glm.of("y ~ .", Family.gaussian());
+        List<String> lines = Spmd.local(
+                        2,
+                        world -> csv(glm.fit(Tables.read(world, file).partitionBy("status", "n"))
+                                .table()))
+                .getFirst()
+                .lines()
+                .toList();
+        assertEquals(3, lines.size());
+        assertTrue(lines.getFirst().startsWith("by_status,by_n,status,term,"));
+        assertEquals(List.of("n", "x", "y"), glm.columns(List.of("x", "n", "y"), List.of("n")));
+    }
+
+    @Test
+    void noGroupsGiveEmptyResults() {
+        Spmd.local(3, world -> {
+            GroupFits fits = GLM.fit(Tables.read(world, data).filter(_ -> false).partitionBy("g"));
+            assertEquals(0, fits.table().rowCount());
+            assertEquals(
+                    List.of("g"), Runs.load(Runs.text(fits.models()::write)).columns());
+            return fits;
+        });
+    }
+
+    @Test
+    void modelsThatWereNotKeptCannotBeSaved() {
+        Runs.assertFails(
+                2,
+                world -> GLM.fit(Tables.read(world, data).partitionBy("g"), ALL.withoutModels())
+                        .modelsPart(),
+                "kept no models");
+    }
+
+    /** Whether a group moves depends on timing, so this sends every kind of result through the codec. */
+    @Test
+    void aFitArrivesWholeFromAnotherRank() {
+        Path cases = Runs.ROOT.resolve("glm/src/test/resources/tessera/glm/glm-cases.csv");
+        List<Glm> models = List.of(
+                Glm.of("over ~ x + a", Family.negativeBinomial()),
+                Glm.of("over ~ x + I(2 * x)", Family.negativeBinomial(1.5)),
+                Glm.of("split ~ x + z", Family.binomial()),
+                Glm.of("y ~ x", Family.gamma().withLink(Link.LOG)),
+                Glm.of("y ~ x", Family.binomial()));
+        List<GroupFit> fits = Spmd.local(1, world -> {
+                    Groups groups = Tables.read(world, cases)
+                            .deriveText("side", row -> row.number("k") > 5 ? "é" : null)
+                            .partitionBy("side")
+                            .withoutFailureReport();
+                    return models.stream()
+                            .flatMap(glm -> glm.fit(groups, ALL).local().stream())
+                            .toList();
+                })
+                .getFirst();
+        assertEquals(
+                Set.of("converged", "separated", "failed"),
+                fits.stream().map(GroupFit::status).collect(Collectors.toSet()));
+        for (GroupFit sent : fits) {
+            assertEquals(
+                    contents(sent),
+                    contents(GroupFitCodec.CODEC
+                            .encoder()
+                            .andThen(GroupFitCodec.CODEC.decoder())
+                            .apply(sent)));
+        }
+    }
+
+    private static List<Object> contents(GroupFit fit) {
+        return List.of(
+                fit.key(),
+                fit.failure(),
+                fit.model().map(model -> Runs.text(model::write)),
+                fit.summary().map(Summary::remedies),
+                fit.inference().map(Inference::toString),
+                fit.inference().map(Expected::json));
+    }
+}
