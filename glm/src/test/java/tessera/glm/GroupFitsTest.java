@@ -144,7 +144,7 @@ class GroupFitsTest {
 
     /** Lines of CSV that start with the key. */
     private static List<String> predictions(Communicator world, Path file, SavedModel model) {
-        Table input = Tables.read(world, file, ReadOptions.DEFAULTS.withText(List.of("g")));
+        Table input = Tables.read(world, file, ReadOptions.DEFAULTS.withCategories(List.of("g")));
         Table predicted = Runs.predict(input, model, Predictions.Scale.RESPONSE).with("g", input.column("g"));
         return csv(predicted.select("g", "prediction", "std_error"))
                 .lines()

@@ -48,7 +48,7 @@ final class Runs {
     }
 
     static Table newRows(Communicator world, Path data, SavedModel model) {
-        return Tables.read(world, data, ReadOptions.DEFAULTS.withText(model.textColumns()));
+        return Tables.read(world, data, ReadOptions.DEFAULTS.withCategories(model.textColumns()));
     }
 
     /** All rows' predictions and their standard errors. */

@@ -28,6 +28,7 @@ final class Interpreter implements AutoCloseable {
             import tessera.glm.family.*;
             import tessera.grid.*;
             import tessera.io.*;
+            import tessera.report.*;
             import tessera.table.*;
             Communicator world = tessera.launch.shell.Workspace.world();
             Grid grid = Grid.of(world);
