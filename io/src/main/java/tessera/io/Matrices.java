@@ -12,9 +12,9 @@ import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
+import tessera.table.Categories;
 import tessera.table.Column;
 import tessera.table.ColumnType;
-import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
 import tessera.table.inspect.StrayText;
@@ -87,7 +87,8 @@ public final class Matrices {
                 .filter(j -> !names.get(j).equals(Tables.ROW_NAMES))
                 .toArray();
         for (int j : kept) {
-            if (table.columns().get(j).type() == ColumnType.TEXT) {
+            Column column = table.columns().get(j);
+            if (column.categories().map(Categories::valueType).orElse(column.type()) == ColumnType.TEXT) {
                 throw holdsText(table, names.get(j));
             }
         }
@@ -96,9 +97,7 @@ public final class Matrices {
         for (int left = 0; left < kept.length; left += panelWidth(rows)) {
             View panel = panel(rows, kept.length - left);
             for (int j = 0; j < panel.cols(); j++) {
-                panel.local()
-                        .col(j)
-                        .copyFrom(Tile.column(numbers(table.columns().get(kept[left + j]))));
+                panel.local().col(j).copyFrom(Tile.column(table.numbers(names.get(kept[left + j]))));
             }
             entries(matrix).cols(left, left + panel.cols()).copyFrom(panel);
         }
@@ -129,10 +128,6 @@ public final class Matrices {
     /** V1, V2 and so on, as R names the columns of a matrix. Not collective. */
     public static List<String> defaultNames(int count) {
         return IntStream.rangeClosed(1, count).mapToObj(j -> "V" + j).toList();
-    }
-
-    private static double[] numbers(Column column) {
-        return (column instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) column).values();
     }
 
     private static View entries(DdMatrix matrix) {

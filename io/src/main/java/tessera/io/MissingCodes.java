@@ -1,5 +1,6 @@
 package tessera.io;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -21,7 +22,7 @@ record MissingCodes(List<String> spellings) {
         return switch (column) {
             case NumberColumn numbers -> applyToNumbers(numbers);
             case IntegerColumn integers -> applyToIntegers(integers);
-            case TextColumn text -> text.withMissing(spellings::contains);
+            case TextColumn text -> applyToText(text);
         };
     }
 
@@ -40,5 +41,19 @@ record MissingCodes(List<String> spellings) {
             missing.set(row, column.isMissing(row) || spellings.contains(column.text(row)));
         }
         return IntegerColumn.of(column.values(), missing, column.width());
+    }
+
+    private Column applyToText(TextColumn column) {
+        boolean numeric = column.categories()
+                .filter(levels -> levels.valueType() == ColumnType.NUMBER || levels.valueType() == ColumnType.INTEGER)
+                .isPresent();
+        return column.withMissing(value ->
+                spellings.contains(value) || (numeric && value.matches(NUMBER) && isExactly(new BigDecimal(value))));
+    }
+
+    private boolean isExactly(BigDecimal level) {
+        return spellings.stream()
+                .filter(spelling -> spelling.matches(NUMBER))
+                .anyMatch(spelling -> new BigDecimal(spelling.replace(',', '.')).compareTo(level) == 0);
     }
 }

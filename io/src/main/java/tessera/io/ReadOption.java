@@ -17,6 +17,7 @@ public enum ReadOption implements Remedy.Option {
     HEADER_LINE,
     SKIP_LINES,
     KEEP_ODD_ROWS,
+    COLUMNS,
     MISSING,
     TEXT;
 
@@ -33,6 +34,7 @@ public enum ReadOption implements Remedy.Option {
             case HEADER_LINE -> call("withHeaderLine", value, value);
             case SKIP_LINES -> call("withSkipLines", value, literal(value));
             case KEEP_ODD_ROWS -> "withKeepOddRows()";
+            case COLUMNS -> call("withColumns", value, "List.of(" + literal(value) + ")");
             case MISSING -> call("withMissing", value, "List.of(" + literal(value) + ")");
             case TEXT -> call("withText", value, "List.of(" + literal(value) + ")");
         };

@@ -23,7 +23,6 @@ public final class Categories {
     private final Map<String, Integer> positions;
     private final long fingerprint;
 
-    /** A level that is given twice keeps its first place. */
     Categories(List<String> given, boolean ordered, ColumnType valueType) {
         this.ordered = ordered;
         this.valueType = valueType;
@@ -43,15 +42,19 @@ public final class Categories {
 
     /** Levels of text, with no ranking among them. */
     public static Categories of(String... levels) {
-        return of(TextColumn.of(levels), false);
+        return of(List.of(levels), false, ColumnType.TEXT);
     }
 
-    /** The distinct values of a column of text, numbers or logical values, in order of first appearance. */
-    public static Categories of(Column values, boolean ordered) {
-        if (values.type().isTemporal()) {
-            throw new IllegalArgumentException("A " + values.type() + " column cannot be levels. Pass it as text.");
+    /**
+     * Levels in the given order. One that is given twice keeps its first place.
+     *
+     * @param valueType text, or the type of the numbers, integers or logical values whose {@link Column#text} the levels are
+     */
+    public static Categories of(List<String> levels, boolean ordered, ColumnType valueType) {
+        if (valueType.isTemporal()) {
+            throw new IllegalArgumentException("A " + valueType + " cannot be a level, but its text can.");
         }
-        return new Categories(TextColumn.from(values).dictionary(), ordered, values.type());
+        return new Categories(levels, ordered, valueType);
     }
 
     /**
@@ -118,6 +121,16 @@ public final class Categories {
             case "FALSE" -> 0;
             default -> Double.parseDouble(level.replace("Inf", "Infinity"));
         };
+    }
+
+    /** The same levels, ascending: numbers by value, and text by code point. */
+    public Categories sorted() {
+        Comparator<String> order = switch (valueType) {
+            case TEXT -> TextColumn.ORDER;
+            case INTEGER -> Comparator.comparingLong(Long::parseLong);
+            default -> Comparator.comparingDouble(Categories::number);
+        };
+        return new Categories(levels.stream().sorted(order).toList(), ordered, valueType);
     }
 
     Categories without(Predicate<String> dropped) {

@@ -92,6 +92,7 @@ public record ColumnSummary(
         return rows == 0
                 ? column
                 : column.take(
-                        new int[] {ExtremeRow.LEAST.among(column, 0, rows), ExtremeRow.GREATEST.among(column, 0, rows)});
+                        new int[] {ExtremeRow.LEAST.among(column, 0, rows), ExtremeRow.GREATEST.among(column, 0, rows)
+                        });
     }
 }

@@ -29,7 +29,12 @@ final class GroupTables {
         packing = new Packing(table.columns());
         outputs = groups.map(
                         group -> succeeded(function.apply(group)),
-                        (group, failure) -> output(fallback.apply(group, failure.worded(Settings.current().wording()).problem()), Optional.of(failure)),
+                        (group, failure) -> output(
+                                fallback.apply(
+                                        group,
+                                        failure.worded(Settings.current().wording())
+                                                .problem()),
+                                Optional.of(failure)),
                         new Codec<>(output -> output.pack(packing), bytes -> GroupOutput.unpack(bytes, packing)))
                 .toArray(GroupOutput[]::new);
     }
@@ -63,12 +68,16 @@ final class GroupTables {
 
     /** The columns of the first result in key order that has any. */
     private GroupOutput firstWithColumns() {
-        Optional<GroupOutput> mine = Stream.of(outputs)
-                .filter(output -> !output.names().isEmpty())
-                .findFirst();
+        Optional<GroupOutput> mine =
+                Stream.of(outputs).filter(output -> !output.names().isEmpty()).findFirst();
         int finder = world.allreduce(mine.isPresent() ? world.rank() : world.size() - 1, Op.MIN);
-        return GroupOutput.unpack(world.broadcastBytes(
-                mine.orElse(GroupOutput.failed(new Failure("", ""))).withoutRows().pack(packing), finder), packing);
+        return GroupOutput.unpack(
+                world.broadcastBytes(
+                        mine.orElse(GroupOutput.failed(new Failure("", "")))
+                                .withoutRows()
+                                .pack(packing),
+                        finder),
+                packing);
     }
 
     private Table join(GroupOutput pattern) {

@@ -20,9 +20,8 @@ final class Packing {
 
     /** For rows that come from these columns of a table. Both ends must name the same ones. */
     Packing(List<Column> sources) {
-        shared = sources.stream()
-                .flatMap(column -> column.categories().stream())
-                .toList();
+        shared =
+                sources.stream().flatMap(column -> column.categories().stream()).toList();
     }
 
     byte[] pack(List<Column> columns) {
@@ -31,7 +30,9 @@ final class Packing {
             addInt(column.type().ordinal(), parts);
             switch (column) {
                 case NumberColumn numbers -> {
-                    addArray(column.size(), Double.BYTES, parts).asDoubleBuffer().put(numbers.values());
+                    addArray(column.size(), Double.BYTES, parts)
+                            .asDoubleBuffer()
+                            .put(numbers.values());
                     addInts(numbers.extraNanos(), parts);
                     addInt(numbers.isDuration() ? 1 : 0, parts);
                 }
@@ -102,7 +103,8 @@ final class Packing {
         return switch (levels) {
             case NO_LEVELS -> text;
             case LEVELS_FOLLOW ->
-                text.withCategories(new Categories(ByteMessages.decode(bytes(in)), in.getInt() == 1, TYPES[in.getInt()]));
+                text.withCategories(
+                        new Categories(ByteMessages.decode(bytes(in)), in.getInt() == 1, TYPES[in.getInt()]));
             default -> text.withCategories(shared.get(levels));
         };
     }

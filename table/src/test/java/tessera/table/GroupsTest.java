@@ -4,8 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tessera.table.TableChecks.lines;
+import static tessera.table.TableChecks.onAnyRanks;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -26,25 +27,6 @@ import tessera.comm.farm.Failure;
 class GroupsTest {
     private static final int[] RANKS = {1, 2, 3, 7};
     private static final double NONE = Double.NaN;
-
-    private static List<String> lines(Table table) {
-        Table all = table.collect();
-        var lines = new ArrayList<>(List.of(String.join(" ", all.names())));
-        for (int row = 0; row < all.localRowCount(); row++) {
-            int at = row;
-            lines.add(all.columns().stream()
-                    .map(column -> String.valueOf(column.text(at)))
-                    .collect(Collectors.joining(" ")));
-        }
-        return lines;
-    }
-
-    private static void onAnyRanks(List<String> expected, Function<Communicator, Table> make) {
-        for (int ranks : RANKS) {
-            Spmd.local(ranks, world -> lines(make.apply(world)))
-                    .forEach(lines -> assertEquals(expected, lines, ranks + " ranks"));
-        }
-    }
 
     private static Table sales(Communicator world) {
         return Table.builder(world)

@@ -3,32 +3,19 @@ package tessera.table;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tessera.table.TableChecks.assertRefused;
+import static tessera.table.TableChecks.onOneToSevenRanks;
+import static tessera.table.TableChecks.texts;
 
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import tessera.comm.Communicator;
-import tessera.comm.Spmd;
-import tessera.comm.TesseraException;
 import tessera.table.inspect.StrayText;
 import tessera.table.text.DistinctStrings;
 
 class TableTest {
-    private static void onOneToSevenRanks(Consumer<Communicator> test) {
-        for (int ranks = 1; ranks <= 7; ranks++) {
-            Spmd.local(ranks, world -> {
-                test.accept(world);
-                return true;
-            });
-        }
-    }
-
     @Test
     void dealtRowsKeepTheirOrderAndKnowTheirPlace() {
         onOneToSevenRanks(world -> {
@@ -60,7 +47,9 @@ class TableTest {
             int[] all = {1, 4, -1, 3, 0, 1, 2};
             assertArrayEquals(Arrays.copyOfRange(all, first, first + table.localRowCount()), factor.codes());
             assertEquals(5, DistinctStrings.count(world, table.text("g").dictionary()));
-            assertEquals(List.of("B", "b"), DistinctStrings.first(world, table.text("g").dictionary(), 2));
+            assertEquals(
+                    List.of("B", "b"),
+                    DistinctStrings.first(world, table.text("g").dictionary(), 2));
         });
     }
 
@@ -82,11 +71,6 @@ class TableTest {
             assertRefused("'ab' or 'AB'", () -> table.column("Ab"));
             assertRefused("holds text", () -> table.numbers("weight"));
         });
-    }
-
-    private static void assertRefused(String expected, Runnable action) {
-        String message = assertThrows(TesseraException.class, action::run).getMessage();
-        assertTrue(message.contains(expected), message);
     }
 
     @Test
@@ -130,9 +114,5 @@ class TableTest {
         assertEquals(List.of("a", "B", "b"), text.dictionary());
         assertEquals(List.of("b"), text.take(new int[] {3}).dictionary());
         assertEquals(Arrays.asList("a", null, "b", "b", "a"), texts(text.map(value -> value.replace('B', 'b'))));
-    }
-
-    private static List<String> texts(Column column) {
-        return IntStream.range(0, column.size()).mapToObj(column::text).toList();
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
@@ -78,6 +79,14 @@ final class Evaluator {
         }
         if (!(value instanceof Labels labels)) {
             throw severalColumns(source);
+        }
+        Optional<double[]> levelValues = Factors.levelValues(labels);
+        if (levelValues.isPresent()) {
+            return levelValues.get();
+        }
+        // A column that was a factor of numbers in the fit is read as text for prediction.
+        if (!learning && table.communicator().all(spellsNumbers(labels))) {
+            return parse(labels);
         }
         String problem = source + " has to hold numbers, but ";
         if (source instanceof Name name) {
@@ -244,21 +253,30 @@ final class Evaluator {
         if (!(value instanceof Labels labels)) {
             return Numbers.of(numbers(value, x));
         }
-        if (labels.asIs()) {
+        if (labels.asIs() && labels.text().categories().isEmpty()) {
             throw new TesseraException(
                     "as.numeric(" + x + ") would give the codes of a factor. Use the column itself.");
         }
-        double[] parsed =
-                labels.text().dictionary().stream().mapToDouble(Factors::parse).toArray();
-        var numbers = new double[rows];
+        double[] numbers = Factors.levelValues(labels).orElseGet(() -> parse(labels));
         for (int row = 0; row < rows; row++) {
-            numbers[row] =
-                    labels.isMissing(row) ? Double.NaN : parsed[labels.text().codes()[row]];
             if (Double.isNaN(numbers[row])) {
                 unreadable.set(row);
             }
         }
         return Numbers.of(numbers);
+    }
+
+    private static boolean spellsNumbers(Labels labels) {
+        return labels.text().dictionary().stream().noneMatch(text -> Double.isNaN(Factors.parse(text)));
+    }
+
+    /** NaN where the text is missing or spells no number. */
+    private static double[] parse(Labels labels) {
+        double[] parsed =
+                labels.text().dictionary().stream().mapToDouble(Factors::parse).toArray();
+        return Arrays.stream(labels.text().codes())
+                .mapToDouble(code -> code == TextColumn.MISSING ? Double.NaN : parsed[code])
+                .toArray();
     }
 
     private Numbers map(Expression x, DoubleUnaryOperator function) {

@@ -16,7 +16,9 @@ import tessera.glm.design.Value.Numbers;
 import tessera.glm.formula.Expression;
 import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Constant;
+import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
 import tessera.table.TextColumn;
@@ -74,7 +76,7 @@ final class Factors {
     /** {@code factor(x, levels)}: other values than the given levels become missing. */
     static Labels withLevels(Labels labels, Optional<Expression> levels) {
         if (levels.isEmpty()) {
-            return new Labels(labels.text(), labels.order(), true);
+            return new Labels(labels.text().withoutCategories(), labels.order(), true);
         }
         List<String> wanted = Literals.labels(levels.get());
         List<@Nullable String> entries = new ArrayList<>();
@@ -115,6 +117,29 @@ final class Factors {
                 labels.text(),
                 Comparator.comparing((String level) -> !level.equals(first)).thenComparing(labels.order()),
                 labels.asIs());
+    }
+
+    /** The numbers that the levels of a stored factor stand for, if they do. */
+    static Optional<double[]> levelValues(Labels labels) {
+        return labels.text()
+                .levelValues()
+                .map(values -> (values instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) values)
+                        .values());
+    }
+
+    /**
+     * New rows as the fitted ones were typed. Where the model was fitted to numbers, a stored factor of numbers counts as
+     * those numbers. Collective.
+     */
+    static Table asFitted(Table table, Encoding encoding) {
+        Table typed = table;
+        for (String name : encoding.terms().predictorColumns()) {
+            if (!encoding.textColumns().contains(name) && table.column(name) instanceof TextColumn text) {
+                Optional<Column> values = text.levelValues();
+                typed = values.isPresent() ? typed.with(table.resolve(name), values.get()) : typed;
+            }
+        }
+        return typed;
     }
 
     /** The values that occur on any rank, in order. Collective. */

@@ -106,7 +106,8 @@ public record ModelFrame(
     }
 
     /** Reads new rows as the fitted ones were read. Collective. */
-    public static Predictors predictors(Table table, Encoding encoding) {
+    public static Predictors predictors(Table given, Encoding encoding) {
+        Table table = Factors.asFitted(given, encoding);
         TimeUnits.requireAsFitted(table, encoding);
         var evaluator = new Evaluator(table, encoding.constants(), false);
         var completeCases = new CompleteCases(table, evaluator);

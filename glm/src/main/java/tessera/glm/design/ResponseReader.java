@@ -105,7 +105,8 @@ final class ResponseReader {
 
     private void refuseTwoLabels() {
         if (outcome instanceof Labels labels) {
-            List<String> some = DistinctStrings.first(table.communicator(), labels.text().dictionary(), 3);
+            List<String> some =
+                    DistinctStrings.first(table.communicator(), labels.text().dictionary(), 3);
             if (some.size() == 2 && some.stream().allMatch(level -> Double.isNaN(Factors.parse(level)))) {
                 throw new TesseraException("The response " + source + " has the two values " + Factors.list(some)
                         + ", and the " + family.name() + " family needs numbers. Use the binomial family.");

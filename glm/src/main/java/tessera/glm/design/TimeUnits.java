@@ -18,7 +18,7 @@ final class TimeUnits {
         var types = new LinkedHashMap<String, String>();
         for (String name : terms.predictorColumns()) {
             ColumnType type = table.column(name).type();
-            if (isTemporal(type)) {
+            if (type.isTemporal()) {
                 types.put(name, type.toString());
             }
         }
@@ -30,7 +30,7 @@ final class TimeUnits {
         for (String name : encoding.terms().predictorColumns()) {
             Column column = table.column(name);
             String fitted = encoding.timeColumns().getOrDefault(name, PLAIN);
-            String given = isTemporal(column.type()) ? column.type().toString() : PLAIN;
+            String given = column.type().isTemporal() ? column.type().toString() : PLAIN;
             if (!given.equals(fitted) && column.type() != ColumnType.TEXT) {
                 RowCheck.refuse(
                         table,
@@ -44,10 +44,6 @@ final class TimeUnits {
 
     /** Whether one counts days and the other seconds. */
     static boolean clash(ColumnType a, ColumnType b) {
-        return isTemporal(a) && isTemporal(b) && (a == ColumnType.DATE) != (b == ColumnType.DATE);
-    }
-
-    private static boolean isTemporal(ColumnType type) {
-        return type == ColumnType.DATE || type == ColumnType.DATE_TIME || type == ColumnType.TIME;
+        return a.isTemporal() && b.isTemporal() && (a == ColumnType.DATE) != (b == ColumnType.DATE);
     }
 }

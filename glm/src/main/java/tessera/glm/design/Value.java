@@ -35,11 +35,14 @@ sealed interface Value {
      * Text or a factor.
      *
      * @param order the order of its levels
-     * @param asIs whether the formula asked for a factor, so that odd levels are meant
+     * @param asIs whether the formula or the data declare a factor, so that odd levels are meant
      */
     record Labels(TextColumn text, Comparator<String> order, boolean asIs) implements Value {
+        /** A stored factor keeps the order of its levels, and other text is sorted. */
         static Labels of(TextColumn text) {
-            return new Labels(text, TextColumn.ORDER, false);
+            return text.categories()
+                    .map(levels -> new Labels(text, Comparator.comparingInt(levels::indexOf), true))
+                    .orElseGet(() -> new Labels(text, TextColumn.ORDER, false));
         }
 
         @Override

@@ -32,6 +32,12 @@ final class ArrayEncoder {
         int nulls = present.cardinality();
         present.flip(0, rows);
         putBits(stored, present, nulls == 0 ? 0 : rows);
+        if (stored.levels().isPresent()) {
+            int[] indices = stored.indices(column, from, from + rows);
+            Arrays.setAll(indices, k -> Math.max(0, indices[k]));
+            allocate(stored, rows, Integer.BYTES).asIntBuffer().put(indices);
+            return nulls;
+        }
         switch (stored.type()) {
             case DOUBLE -> allocate(stored, rows, Double.BYTES).asDoubleBuffer().put(numbers(column), from, rows);
             case LONG ->
@@ -51,7 +57,7 @@ final class ArrayEncoder {
             case TIMESTAMP, TIME_OF_DAY, DURATION -> {
                 ByteBuffer ticks = allocate(stored, rows, Long.BYTES);
                 for (int k = 0; k < rows; k++) {
-                    ticks.putLong(stored.unit().fromSeconds(numbers(column)[from + k]));
+                    ticks.putLong(stored.unit().count((NumberColumn) column, from + k));
                 }
             }
         }

@@ -2,6 +2,7 @@ package tessera.io.arrow;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 
 /** A record batch, wherever its bytes are: for each array of the flattened schema a node, and some buffers. */
@@ -22,6 +23,13 @@ interface ArrowBatch {
     /** Whether {@link #bytes} decompresses the whole buffer, so that it should be asked only once. */
     boolean isCompressed();
 
-    /** The batches whose one array each, end to end, is a dictionary. The same dictionary is the same object. */
-    List<ArrowBatch> dictionary(long id) throws IOException;
+    /** The batches whose one array each, end to end, is a dictionary; none if it has not come. The same dictionary is the same list. */
+    List<ArrowBatch> dictionary(long id);
+
+    /** {@code count} bits of a buffer, from its bit {@code first} on. */
+    default BitSet bits(int buffer, long first, int count) throws IOException {
+        int skip = (int) (first % Byte.SIZE);
+        return BitSet.valueOf(bytes(buffer, first / Byte.SIZE, Math.ceilDiv(skip + (long) count, Byte.SIZE)))
+                .get(skip, skip + count);
+    }
 }

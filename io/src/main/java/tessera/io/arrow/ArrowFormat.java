@@ -54,9 +54,12 @@ public final class ArrowFormat implements TableFormat {
                 .map(name -> BufferCodec.valueOf(name.toUpperCase(Locale.ROOT)));
         List<StoredColumn> schema = StoredColumn.of(table);
 
+        var dictionaries = new ArrayList<Extent>();
         output.append(onRoot(world, out -> {
             out.write(Arrays.copyOf(IpcFile.MAGIC.getBytes(US_ASCII), indexed ? Long.BYTES : 0));
-            new ArrowStreamWriter(out, schema).start();
+            var writer = new ArrowStreamWriter(out, schema, codec);
+            writer.start();
+            writer.dictionaries().forEach(extent -> dictionaries.add(extent.movedBy(Long.BYTES)));
         }));
         var mine = new ArrayList<Extent>();
         long start = output.append(out -> {
@@ -70,7 +73,7 @@ public final class ArrowFormat implements TableFormat {
         output.append(onRoot(world, out -> {
             new ArrowStreamWriter(out, schema).finish();
             if (indexed) {
-                writeFooter(MetadataEncoder.footer(schema, batches), out);
+                writeFooter(MetadataEncoder.footer(schema, dictionaries, batches), out);
             }
         }));
     }

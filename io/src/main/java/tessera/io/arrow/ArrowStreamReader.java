@@ -7,14 +7,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
+import tessera.io.binary.StoredLevels;
+import tessera.table.Categories;
 import tessera.table.Column;
+import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
 
 /**
@@ -24,7 +30,10 @@ import tessera.table.text.Excerpt;
 public final class ArrowStreamReader {
     private final String name;
     private final MessageReader messages;
-    private final List<ArrowColumn> leaves;
+    private final List<ArrowColumn> schema;
+
+    /** So that thousands of small batches share one copy of a factor's levels. */
+    private final Map<Categories, Categories> knownLevels = new HashMap<>();
 
     /**
      * Reads the schema.
@@ -34,11 +43,11 @@ public final class ArrowStreamReader {
     public ArrowStreamReader(InputStream in, String name) {
         this.name = name;
         messages = new MessageReader(new Source(in));
-        leaves = ARROW.guard(name, () -> supported(SchemaFlattener.of(messages.schema())));
+        schema = ARROW.guard(name, () -> supported(SchemaFlattener.of(messages.schema())));
     }
 
     public List<String> names() {
-        return leaves.stream().map(leaf -> leaf.field().name()).toList();
+        return schema.stream().map(column -> column.field().name()).toList();
     }
 
     /**
@@ -54,21 +63,35 @@ public final class ArrowStreamReader {
 
     private List<Column> columns(ArrowBatch batch) throws IOException {
         int rows = Limits.check(batch.rows(), Limits.MAX_ROWS_PER_RANK, "rows in a batch");
-        List<Sink> sinks =
-                leaves.stream().map(leaf -> new Sink(leaf.field().kind(), rows)).toList();
-        new BatchSequence(leaves, List.of(batch), () -> {})
-                .readInto(sinks, IntStream.range(0, sinks.size()).toArray(), 0, rows, 0);
-        return sinks.stream().map(Sink::finish).toList();
+        List<Sink> sinks = schema.stream()
+                .map(column -> new Sink(column.field().kind(), rows))
+                .toList();
+        var file = new BatchSequence(schema, List.of(batch));
+        file.readInto(sinks, IntStream.range(0, sinks.size()).toArray(), 0, rows, 0);
+        var columns = new ArrayList<Column>();
+        for (int j = 0; j < sinks.size(); j++) {
+            DeclaredColumn field = file.fields().get(j);
+            Column column = sinks.get(j).finish();
+            if (field.levels() != DeclaredColumn.Levels.NONE) {
+                TextColumn factor = new StoredLevels(field.kind(), field.levels())
+                        .add(file, j)
+                        .factor(column);
+                column = factor.withCategories(
+                        knownLevels.computeIfAbsent(factor.categories().orElseThrow(), levels -> levels));
+            }
+            columns.add(column);
+        }
+        return List.copyOf(columns);
     }
 
-    private static List<ArrowColumn> supported(List<ArrowColumn> leaves) throws Fault {
-        for (ArrowColumn leaf : leaves) {
-            if (leaf.field().kind() == DeclaredColumn.Kind.UNSUPPORTED) {
-                throw new Fault("its column '" + Excerpt.of(leaf.field().name()) + "' holds "
-                        + leaf.field().storedAs() + ", which a table cannot");
+    private static List<ArrowColumn> supported(List<ArrowColumn> schema) throws Fault {
+        for (ArrowColumn column : schema) {
+            if (column.field().kind() == DeclaredColumn.Kind.UNSUPPORTED) {
+                throw new Fault("its column '" + Excerpt.of(column.field().name()) + "' holds "
+                        + column.field().storedAs() + ", which a table cannot");
             }
         }
-        return leaves;
+        return schema;
     }
 
     record Source(InputStream in) implements MessageReader.Source {

@@ -7,8 +7,10 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import tessera.io.arrow.MetadataEncoder.Extent;
 import tessera.io.binary.StoredColumn;
+import tessera.table.Categories;
 import tessera.table.Column;
 
 /**
@@ -19,6 +21,7 @@ public final class ArrowStreamWriter {
     private final OutputStream out;
     private final List<StoredColumn> schema;
     private final Optional<BufferCodec> codec;
+    private final List<Extent> dictionaries = new ArrayList<>();
     private long written;
 
     /** The schema is {@link StoredColumn#of} the table, or of the columns, that the batches come from. */
@@ -32,9 +35,26 @@ public final class ArrowStreamWriter {
         this.codec = codec;
     }
 
-    /** Writes the schema. */
+    /** Writes the schema, and the levels of its factors. */
     public void start() throws IOException {
+        writeSchema();
+        for (int j = 0; j < schema.size(); j++) {
+            Optional<Column> levels = schema.get(j).levels().map(Categories::values);
+            if (levels.isPresent()) {
+                List<StoredColumn> type = List.of(schema.get(j).dictionary());
+                dictionaries.add(
+                        write(type, List.of(levels.get()), 0, levels.get().size(), OptionalInt.of(j)));
+            }
+        }
+    }
+
+    void writeSchema() throws IOException {
         message(MetadataEncoder.schema(schema));
+    }
+
+    /** Where {@link #start} put the dictionaries, among all that this writer wrote. */
+    List<Extent> dictionaries() {
+        return dictionaries;
     }
 
     /** Writes all the rows of some columns as one batch. */
@@ -49,6 +69,11 @@ public final class ArrowStreamWriter {
 
     /** Returns where the batch is among all that this writer wrote. */
     Extent write(List<Column> columns, int from, int to) throws IOException {
+        return write(schema, columns, from, to, OptionalInt.empty());
+    }
+
+    private Extent write(List<StoredColumn> types, List<Column> columns, int from, int to, OptionalInt dictionaryId)
+            throws IOException {
         var buffers = new ArrayList<byte[]>();
         var encoder = new ArrayEncoder(from, to, length -> {
             buffers.add(new byte[length]);
@@ -56,13 +81,13 @@ public final class ArrowStreamWriter {
         });
         var nullCounts = new int[columns.size()];
         for (int j = 0; j < nullCounts.length; j++) {
-            nullCounts[j] = encoder.encode(schema.get(j), columns.get(j));
+            nullCounts[j] = encoder.encode(types.get(j), columns.get(j));
         }
         for (int k = 0; codec.isPresent() && k < buffers.size(); k++) {
             buffers.set(k, compress(buffers.get(k), codec.get()));
         }
         long start = written;
-        message(MetadataEncoder.batch(to - from, nullCounts, buffers, codec));
+        message(MetadataEncoder.batch(to - from, nullCounts, buffers, codec, dictionaryId));
         var extent = new Extent(start, written - start, MetadataEncoder.bodyLength(buffers));
         for (byte[] buffer : buffers) {
             writePadded(buffer);

@@ -18,6 +18,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
@@ -28,14 +29,15 @@ import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
+import tessera.io.binary.ColumnTransfer;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.ParallelReader;
-import tessera.io.binary.Shipping;
 import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TableFile;
 import tessera.table.Column;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /**
  * Moves Arrow's Java vectors to and from a distributed table, buffer by buffer. Types map as they do for Arrow files. The
@@ -69,39 +71,78 @@ public final class ArrowTables {
         return new ParallelReader(ARROW, _ -> open(batches, dictionaries)).readOwn(world, SOURCE.name());
     }
 
-    /** This rank's rows as a batch. */
+    /** This rank's rows as a batch. With nowhere to put its levels, a factor becomes its plain values. */
     public static VectorSchemaRoot toLocal(Table table, BufferAllocator allocator) {
-        return encode(table, table.localRowCount(), column -> column, allocator);
+        return toLocal(withoutFactors(table), allocator, new MapDictionaryProvider());
+    }
+
+    /** The same with factors as indices, whose dictionaries are put into the provider under their columns' positions. */
+    public static VectorSchemaRoot toLocal(Table table, BufferAllocator allocator, MapDictionaryProvider dictionaries) {
+        return encode(table, table.localRowCount(), column -> column, allocator, dictionaries);
     }
 
     /** All rows as one batch on the root, which must have room for them. The other ranks get a batch with no rows. */
     public static VectorSchemaRoot collect(Table table, int root, BufferAllocator allocator) {
+        return collect(withoutFactors(table), root, allocator, new MapDictionaryProvider());
+    }
+
+    /** The same with factors as indices. Every rank gets their dictionaries. */
+    public static VectorSchemaRoot collect(
+            Table table, int root, BufferAllocator allocator, MapDictionaryProvider dictionaries) {
         Communicator world = table.communicator();
         if (table.rowCount() > Limits.MAX_BLOCK_BYTES / Double.BYTES) {
             throw new TesseraException("A table of " + table.rowCount()
                     + " rows does not fit into one Arrow batch. Take each rank's part with toLocal, or write a file.");
         }
         int rows = world.rank() == checked(world, root) ? (int) table.rowCount() : 0;
-        return encode(table, rows, column -> Shipping.gather(world, column, root), allocator);
+        return encode(table, rows, column -> ColumnTransfer.gather(world, column, root), allocator, dictionaries);
+    }
+
+    private static Table withoutFactors(Table table) {
+        Table.Builder plain = Table.builder(table.communicator()).rows(table.localRowCount());
+        for (String name : table.names()) {
+            Column column = table.column(name);
+            plain.add(
+                    name,
+                    column instanceof TextColumn text ? text.levelValues().orElseGet(text::withoutCategories) : column);
+        }
+        return plain.build();
     }
 
     private static VectorSchemaRoot encode(
-            Table table, int rows, UnaryOperator<Column> fetch, BufferAllocator allocator) {
+            Table table,
+            int rows,
+            UnaryOperator<Column> fetch,
+            BufferAllocator allocator,
+            MapDictionaryProvider provider) {
         List<StoredColumn> stored = StoredColumn.of(table);
-        Schema schema =
-                MessageSerializer.deserializeSchema(Message.getRootAsMessage(ByteBuffer.wrap(MetadataEncoder.schema(stored))));
+        Schema described = MessageSerializer.deserializeSchema(
+                Message.getRootAsMessage(ByteBuffer.wrap(MetadataEncoder.schema(stored))));
+        var dictionaries = new HashMap<Long, Dictionary>();
+        var schema = new Schema(described.getFields().stream()
+                .map(field -> DictionaryUtility.toMemoryFormat(field, allocator, dictionaries))
+                .toList());
         VectorSchemaRoot batch = VectorSchemaRoot.create(schema, allocator);
         try {
             for (int j = 0; j < stored.size(); j++) {
                 StoredColumn type = stored.get(j);
                 Column column = fetch.apply(table.columns().get(j));
                 FieldVector vector = batch.getVector(j);
-                table.communicator().agree(() -> load(vector, type, column, allocator));
+                Dictionary dictionary = dictionaries.get((long) j);
+                table.communicator().agree(() -> {
+                    load(vector, type, column, allocator);
+                    if (dictionary != null) {
+                        Column levels = type.levels().orElseThrow().values();
+                        load(dictionary.getVector(), type.dictionary(), levels, allocator);
+                    }
+                });
             }
         } catch (TesseraException e) {
             batch.close();
+            dictionaries.values().forEach(dictionary -> dictionary.getVector().close());
             throw e;
         }
+        dictionaries.values().forEach(provider::put);
         return new VectorSchemaRoot(schema, batch.getFieldVectors(), rows);
     }
 
@@ -134,7 +175,7 @@ public final class ArrowTables {
             }
             batches.add(new VectorBatch(root.getFieldVectors(), root.getRowCount(), provider, dictionaries));
         }
-        return new BatchSequence(SchemaFlattener.of(flatten(schema, provider)), batches, () -> {});
+        return new BatchSequence(SchemaFlattener.of(flatten(schema, provider)), batches);
     }
 
     /** A vector of indices has their type in memory, and that of its dictionary's values in a message. */

@@ -1,35 +1,51 @@
 package tessera.io.arrow;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.arrow.flatbuf.Duration;
-import org.apache.arrow.flatbuf.Field;
-import org.apache.arrow.flatbuf.Schema;
-import org.apache.arrow.flatbuf.Type;
-import tessera.io.binary.Limits;
+import java.util.Optional;
+import tessera.io.binary.DeclaredColumn;
+import tessera.io.binary.DeclaredColumn.Kind;
+import tessera.io.binary.DeclaredColumn.Levels;
+import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
 
-/** The Arrow schema that pandas, Polars and R leave in a Parquet file, for the types that Parquet itself lacks. */
-public final class EmbeddedSchema {
-    private EmbeddedSchema() {}
+/**
+ * The Arrow schema that pandas, Polars, R and Tessera leave in a Parquet file, for the types that Parquet itself lacks. It is
+ * public for the Parquet package, not for users.
+ *
+ * @param factors by the columns' names in a table
+ * @param durations their units, by the same names
+ */
+public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> durations) {
+    /** Where a Parquet file's key-value metadata holds it. */
+    public static final String KEY = "ARROW:schema";
 
-    /** The columns that are durations, by name, with their units. */
-    public static Map<String, TickUnit> durations(Map<String, String> metadata) throws IOException {
-        var units = new HashMap<String, TickUnit>();
-        String encoded = metadata.get("ARROW:schema");
-        if (encoded != null) {
-            var in = new ByteArrayInputStream(Base64.getDecoder().decode(encoded));
-            Schema schema = new MessageReader(new ArrowStreamReader.Source(in)).schema();
-            for (int j = 0; j < Limits.check(schema.fieldsLength(), Limits.MAX_COLUMNS, "columns"); j++) {
-                Field field = schema.fields(j);
-                if (field.typeType() == Type.Duration) {
-                    units.put(field.name(), SchemaFlattener.ticks(((Duration) field.type(new Duration())).unit()));
-                }
+    public static Optional<EmbeddedSchema> in(Map<String, String> metadata) throws IOException {
+        String encoded = metadata.get(KEY);
+        if (encoded == null) {
+            return Optional.empty();
+        }
+        var in = new ByteArrayInputStream(Base64.getDecoder().decode(encoded));
+        var schema = new EmbeddedSchema(new HashMap<>(), new HashMap<>());
+        for (ArrowColumn column : SchemaFlattener.of(new MessageReader(new ArrowStreamReader.Source(in)).schema())) {
+            DeclaredColumn field = column.field();
+            schema.factors.put(field.name(), field.levels());
+            if (field.kind() == Kind.DURATION && column.values() instanceof ValueLayout.Times times) {
+                schema.durations.put(field.name(), times.unit());
             }
         }
-        return units;
+        return Optional.of(schema);
+    }
+
+    /** The value for {@link #KEY}. */
+    public static String encode(List<StoredColumn> columns) throws IOException {
+        var out = new ByteArrayOutputStream();
+        new ArrowStreamWriter(out, columns).writeSchema();
+        return Base64.getEncoder().encodeToString(out.toByteArray());
     }
 }

@@ -17,7 +17,11 @@ import tessera.io.binary.Limits;
  * @param dictionaries those in force when the message came
  */
 record IpcBatch(
-        RecordBatch header, Body body, long bodyLength, Map<Long, List<ArrowBatch>> dictionaries, BufferCodec.Scratch scratch)
+        RecordBatch header,
+        Body body,
+        long bodyLength,
+        Map<Long, List<ArrowBatch>> dictionaries,
+        BufferCodec.Scratch scratch)
         implements ArrowBatch {
     /** The bytes that follow a message's metadata. */
     interface Body {
@@ -84,12 +88,8 @@ record IpcBatch(
     }
 
     @Override
-    public List<ArrowBatch> dictionary(long id) throws IOException {
-        List<ArrowBatch> parts = dictionaries.get(id);
-        if (parts == null) {
-            throw new IOException("a dictionary is missing");
-        }
-        return parts;
+    public List<ArrowBatch> dictionary(long id) {
+        return dictionaries.getOrDefault(id, List.of());
     }
 
     private FieldNode node(int index) {

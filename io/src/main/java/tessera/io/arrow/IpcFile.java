@@ -41,18 +41,19 @@ final class IpcFile implements MessageReader.Source {
             throw new Fault(
                     "it is in Feather's version 1, which Arrow replaced in 2020. Write it again with version=2");
         }
-        return new BatchSequence(start.equals(MAGIC) ? followFooter() : followStream(), batches, file);
+        return new BatchSequence(
+                start.equals(MAGIC) ? followFooter() : followStream(), batches, messages::dictionary, file);
     }
 
     private List<ArrowColumn> followStream() throws IOException {
-        List<ArrowColumn> leaves = SchemaFlattener.of(messages.schema());
+        List<ArrowColumn> columns = SchemaFlattener.of(messages.schema());
         for (Optional<ArrowBatch> batch = messages.nextBatch(); batch.isPresent(); batch = messages.nextBatch()) {
             batches.add(batch.get());
         }
         if (position < file.size()) {
             throw new Fault("it goes on after the end of its first stream. Keep each stream in a file of its own");
         }
-        return leaves;
+        return columns;
     }
 
     private List<ArrowColumn> followFooter() throws IOException {

@@ -90,6 +90,11 @@ final class MessageReader {
         return Optional.empty();
     }
 
+    /** The dictionary that is now in force; no batches if there is none. */
+    List<ArrowBatch> dictionary(long id) {
+        return dictionaries.getOrDefault(id, List.of());
+    }
+
     private ArrowBatch batch(Message message, RecordBatch header) throws IOException {
         Limits.check(header.length(), Limits.MAX_ROWS_PER_FILE, "rows in a batch");
         if (header.nodesLength() > 0 && header.nodes(0).length() != header.length()) {

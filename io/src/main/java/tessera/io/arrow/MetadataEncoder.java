@@ -3,6 +3,8 @@ package tessera.io.arrow;
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.BodyCompressionMethod;
@@ -10,6 +12,9 @@ import org.apache.arrow.flatbuf.Bool;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.DictionaryEncoding;
+import org.apache.arrow.flatbuf.DictionaryKind;
 import org.apache.arrow.flatbuf.Duration;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
@@ -35,7 +40,11 @@ import tessera.io.binary.TickUnit;
 /** Builds the FlatBuffers that describe a schema, a batch and a whole file. Their vectors are filled from the back. */
 final class MetadataEncoder {
     /** Where a batch is in a file. */
-    record Extent(long position, long metadataLength, long bodyLength) {}
+    record Extent(long position, long metadataLength, long bodyLength) {
+        Extent movedBy(long bytes) {
+            return new Extent(position + bytes, metadataLength, bodyLength);
+        }
+    }
 
     private record Typed(byte type, int details) {}
 
@@ -48,7 +57,9 @@ final class MetadataEncoder {
         return metadata.message(MessageHeader.Schema, metadata.addSchema(columns), 0);
     }
 
-    static byte[] batch(int rows, int[] nullCounts, List<byte[]> buffers, Optional<BufferCodec> codec) {
+    /** With an id, the batch is that dictionary. */
+    static byte[] batch(
+            int rows, int[] nullCounts, List<byte[]> buffers, Optional<BufferCodec> codec, OptionalInt dictionaryId) {
         var metadata = new MetadataEncoder();
         FlatBufferBuilder builder = metadata.builder;
         RecordBatch.startNodesVector(builder, nullCounts.length);
@@ -67,22 +78,30 @@ final class MetadataEncoder {
                         used -> BodyCompression.createBodyCompression(builder, used.id, BodyCompressionMethod.BUFFER))
                 .orElse(0);
         int header = RecordBatch.createRecordBatch(builder, rows, nodes, places, compression, 0);
+        if (dictionaryId.isPresent()) {
+            int dictionary = DictionaryBatch.createDictionaryBatch(builder, dictionaryId.getAsInt(), header, false);
+            return metadata.message(MessageHeader.DictionaryBatch, dictionary, bodyLength(buffers));
+        }
         return metadata.message(MessageHeader.RecordBatch, header, bodyLength(buffers));
     }
 
-    static byte[] footer(List<StoredColumn> columns, List<Extent> batches) {
+    static byte[] footer(List<StoredColumn> columns, List<Extent> dictionaries, List<Extent> batches) {
         var metadata = new MetadataEncoder();
         FlatBufferBuilder builder = metadata.builder;
         int schema = metadata.addSchema(columns);
-        Footer.startDictionariesVector(builder, 0);
-        int dictionaries = builder.endVector();
+        Footer.startDictionariesVector(builder, dictionaries.size());
+        int dictionaryBlocks = metadata.addBlocks(dictionaries);
         Footer.startRecordBatchesVector(builder, batches.size());
-        for (Extent batch : batches.reversed()) {
-            Block.createBlock(builder, batch.position, (int) batch.metadataLength, batch.bodyLength);
-        }
-        int blocks = builder.endVector();
-        builder.finish(Footer.createFooter(builder, MetadataVersion.V5, schema, dictionaries, blocks, 0));
+        int batchBlocks = metadata.addBlocks(batches);
+        builder.finish(Footer.createFooter(builder, MetadataVersion.V5, schema, dictionaryBlocks, batchBlocks, 0));
         return builder.sizedByteArray();
+    }
+
+    private int addBlocks(List<Extent> extents) {
+        for (Extent extent : extents.reversed()) {
+            Block.createBlock(builder, extent.position, (int) extent.metadataLength, extent.bodyLength);
+        }
+        return builder.endVector();
     }
 
     /** Every part of a message starts at a multiple of 8 bytes. */
@@ -101,21 +120,38 @@ final class MetadataEncoder {
 
     private int addSchema(List<StoredColumn> columns) {
         int fields = Schema.createFieldsVector(
-                builder, columns.stream().mapToInt(this::addField).toArray());
+                builder,
+                IntStream.range(0, columns.size())
+                        .map(j -> addField(columns.get(j), j))
+                        .toArray());
         return Schema.createSchema(builder, Endianness.Little, fields, 0, 0);
     }
 
-    private int addField(StoredColumn column) {
+    /** A factor's dictionary has the column's index as its id. */
+    private int addField(StoredColumn column, int index) {
         int name = builder.createString(column.name());
         Typed type = addType(column);
         int children = Field.createChildrenVector(builder, new int[0]);
+        int dictionary = column.levels()
+                .map(levels -> DictionaryEncoding.createDictionaryEncoding(
+                        builder,
+                        index,
+                        Int.createInt(builder, Integer.SIZE, true),
+                        levels.isOrdered(),
+                        DictionaryKind.DenseArray))
+                .orElse(0);
         int notes = 0;
         if (column.type() == StoredColumn.Type.CODES) {
-            int mark = KeyValue.createKeyValue(
-                    builder, builder.createString(StoredColumn.CODES_KEY), builder.createString("true"));
-            notes = Field.createCustomMetadataVector(builder, new int[] {mark});
+            notes = addMark(StoredColumn.CODES_KEY);
+        } else if (column.type() == StoredColumn.Type.DOUBLE && column.levels().isPresent()) {
+            notes = addMark(StoredColumn.FACTOR_KEY);
         }
-        return Field.createField(builder, name, true, type.type, type.details, 0, children, notes);
+        return Field.createField(builder, name, true, type.type, type.details, dictionary, children, notes);
+    }
+
+    private int addMark(String key) {
+        int mark = KeyValue.createKeyValue(builder, builder.createString(key), builder.createString("true"));
+        return Field.createCustomMetadataVector(builder, new int[] {mark});
     }
 
     private Typed addType(StoredColumn column) {

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
-import java.util.function.LongToDoubleFunction;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
 import tessera.io.binary.Sink;
+import tessera.io.binary.TickUnit;
 
 /** How the values of one Arrow type lie in an array's buffers. */
 sealed interface ValueLayout {
@@ -20,12 +20,6 @@ sealed interface ValueLayout {
     record Window(ArrowBatch batch, int buffer, long first, int count, BitSet nulls, Sink sink, int at) {
         ByteBuffer slots(int width) throws IOException {
             return batch.bytes(buffer, first * width, (long) count * width);
-        }
-
-        BitSet bits(int index) throws IOException {
-            int skip = (int) (first % Byte.SIZE);
-            return BitSet.valueOf(batch.bytes(index, first / Byte.SIZE, Math.ceilDiv(skip + (long) count, Byte.SIZE)))
-                    .get(skip, skip + count);
         }
     }
 
@@ -42,7 +36,7 @@ sealed interface ValueLayout {
     record Booleans() implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
-            BitSet bits = rows.bits(rows.buffer);
+            BitSet bits = rows.batch.bits(rows.buffer, rows.first, rows.count);
             for (int k = 0; k < rows.count; k++) {
                 rows.sink.numbers()[rows.at + k] = bits.get(k) ? 1 : 0;
             }
@@ -50,12 +44,25 @@ sealed interface ValueLayout {
     }
 
     /** Counts of some unit of time, in 4 or 8 bytes. */
-    record Times(int width, LongToDoubleFunction convert) implements ValueLayout {
+    record Times(int width, TickUnit unit) implements ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             ByteBuffer slots = rows.slots(width);
             for (int k = 0; k < rows.count; k++) {
-                rows.sink.numbers()[rows.at + k] = convert.applyAsDouble(integer(slots, k, width));
+                unit.put(integer(slots, k, width), rows.sink, rows.at + k);
+            }
+        }
+    }
+
+    /** Dates as milliseconds since 1970, in 8 bytes. */
+    record DatesInMillis() implements ValueLayout {
+        private static final long PER_DAY = 1000L * TickUnit.SECONDS_PER_DAY;
+
+        @Override
+        public void read(Window rows) throws IOException {
+            ByteBuffer slots = rows.slots(Long.BYTES);
+            for (int k = 0; k < rows.count; k++) {
+                rows.sink.numbers()[rows.at + k] = (double) Math.floorDiv(slots.getLong(k * Long.BYTES), PER_DAY);
             }
         }
     }

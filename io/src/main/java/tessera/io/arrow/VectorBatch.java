@@ -22,7 +22,11 @@ final class VectorBatch implements ArrowBatch {
     private final Map<Integer, Long> nullCounts = new HashMap<>();
 
     /** {@code dictionaries} holds those of the provider's that were asked for, and may be shared between batches. */
-    VectorBatch(List<FieldVector> vectors, int rows, DictionaryProvider provider, Map<Long, List<ArrowBatch>> dictionaries) {
+    VectorBatch(
+            List<FieldVector> vectors,
+            int rows,
+            DictionaryProvider provider,
+            Map<Long, List<ArrowBatch>> dictionaries) {
         this.rows = rows;
         this.provider = provider;
         this.dictionaries = dictionaries;

@@ -1,19 +1,24 @@
 package tessera.io.binary;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
+import tessera.io.ReadOption;
 import tessera.io.binary.DeclaredColumn.Kind;
+import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.io.file.FileFailure;
 import tessera.table.text.Excerpt;
 
@@ -26,17 +31,19 @@ final class Catalog {
     private record Schema(String file, Map<String, DeclaredColumn> fields) {}
 
     private final List<Schema> schemas = new ArrayList<>();
+    private final List<Input> inspected = new ArrayList<>();
     private final long[] rows;
 
-    /** Each rank looks into the files that fall to it, and tells the others each distinct schema once. Collective. */
-    Catalog(Communicator world, List<Input> files, IntUnaryOperator looker, IntFunction<Entry> look) {
+    /** Each rank opens the files of which it is the inspector, and tells the others each distinct schema once. Collective. */
+    Catalog(Communicator world, List<Input> files, IntUnaryOperator inspector, IntFunction<Entry> inspect) {
         rows = new long[files.size()];
         var distinct = new LinkedHashMap<List<DeclaredColumn>, Input>();
         world.agree(() -> {
             for (int file = 0; file < rows.length; file++) {
-                if (looker.applyAsInt(file) == world.rank()) {
-                    Entry entry = look.apply(file);
+                if (inspector.applyAsInt(file) == world.rank()) {
+                    Entry entry = inspect.apply(file);
                     rows[file] = entry.rows;
+                    inspected.add(files.get(file));
                     distinct.putIfAbsent(entry.fields, files.get(file));
                 }
             }
@@ -47,6 +54,11 @@ final class Catalog {
 
     long[] rows() {
         return rows;
+    }
+
+    /** The files that this rank opened. Those of lower ranks come earlier in the table. */
+    List<Input> inspected() {
+        return inspected;
     }
 
     /** The names in all files, in order of first appearance. */
@@ -71,10 +83,31 @@ final class Catalog {
                         + field(typed, name).storedAs() + " in " + typed.file + " but " + field.storedAs() + " in "
                         + schema.file + ", so they are not parts of one table.");
             } else if (field.kind() != Kind.EMPTY && field.kind() != kind) {
-                kind = kind == Kind.TEXT || kind == Kind.CODES ? Kind.TEXT : Kind.NUMBER;
+                kind = switch (kind) {
+                    case TEXT, CODES -> Kind.TEXT;
+                    case TIME, DURATION -> Kind.DURATION;
+                    default -> Kind.NUMBER;
+                };
             }
         }
         return kind;
+    }
+
+    /** A column is a factor if it is one in any file, and ordered if it is so in all of those. */
+    Levels levels(String name) {
+        return schemas.stream()
+                .map(schema -> field(schema, name).levels())
+                .filter(levels -> levels != Levels.NONE)
+                .min(Comparator.naturalOrder())
+                .orElse(Levels.NONE);
+    }
+
+    /** The first file in which a column has this kind. */
+    Optional<String> fileWith(String name, Kind kind) {
+        return schemas.stream()
+                .filter(schema -> field(schema, name).kind() == kind)
+                .map(Schema::file)
+                .findFirst();
     }
 
     private static DeclaredColumn field(Schema schema, String name) {
@@ -84,9 +117,10 @@ final class Catalog {
                     + "', which other files of the table have. Leave out the column or the file.");
         }
         if (field.kind() == Kind.UNSUPPORTED) {
-            throw new TesseraException("Column '" + Excerpt.of(name) + "' of " + schema.file + " holds "
-                    + field.storedAs() + ", which a table cannot. Name the other columns, in the formula or with"
-                    + " --columns.");
+            throw new TesseraException(
+                    "Column '" + Excerpt.of(name) + "' of " + schema.file + " holds " + field.storedAs()
+                            + ", which a table cannot.",
+                    Remedy.of(ReadOption.COLUMNS).when("To read the other columns"));
         }
         return field;
     }
@@ -104,8 +138,11 @@ final class Catalog {
         var words = new ArrayList<String>();
         distinct.forEach((fields, file) -> {
             words.addAll(List.of(file.name(), Integer.toString(fields.size())));
-            fields.forEach(
-                    field -> words.addAll(List.of(field.name(), field.kind().name(), field.storedAs())));
+            fields.forEach(field -> words.addAll(List.of(
+                    field.name(),
+                    field.kind().name(),
+                    field.storedAs(),
+                    field.levels().name())));
         });
         return words;
     }
@@ -114,7 +151,8 @@ final class Catalog {
         for (var word = words.iterator(); word.hasNext(); ) {
             var schema = new Schema(word.next(), new LinkedHashMap<>());
             for (int left = Integer.parseInt(word.next()); left > 0; left--) {
-                var field = new DeclaredColumn(word.next(), Kind.valueOf(word.next()), word.next());
+                var field = new DeclaredColumn(
+                        word.next(), Kind.valueOf(word.next()), word.next(), Levels.valueOf(word.next()));
                 if (schema.fields.put(field.name(), field) != null) {
                     throw new TesseraException(FileFailure.subject(schema.file) + " has two columns named '"
                             + Excerpt.of(field.name()) + "'. Rename one.");

@@ -10,7 +10,7 @@ import tessera.table.ColumnType;
  *
  * @param storedAs the file's own word for the type, for messages
  */
-public record DeclaredColumn(String name, Kind kind, String storedAs) {
+public record DeclaredColumn(String name, Kind kind, String storedAs, Levels levels) {
     /** What a reader puts into the column's {@link Sink}. */
     public enum Kind {
         NUMBER(ColumnType.NUMBER),
@@ -20,6 +20,7 @@ public record DeclaredColumn(String name, Kind kind, String storedAs) {
         DATE(ColumnType.DATE),
         DATE_TIME(ColumnType.DATE_TIME),
         TIME(ColumnType.TIME),
+        DURATION(ColumnType.TIME),
         TEXT(ColumnType.TEXT),
         /** Whole numbers that Tessera stored as text, so that their leading zeros survive in other programs. */
         CODES(ColumnType.TEXT),
@@ -35,11 +36,33 @@ public record DeclaredColumn(String name, Kind kind, String storedAs) {
         }
     }
 
+    /** Whether the column is a factor, and of which sort. */
+    public enum Levels {
+        NONE,
+        UNORDERED,
+        ORDERED;
+
+        public static Levels of(boolean ordered) {
+            return ordered ? ORDERED : UNORDERED;
+        }
+    }
+
     /** What pandas calls an index that has no name. */
     private static final String PANDAS_INDEX = "__index_level_0__";
 
+    /** Dates and times keep their type, even if they were stored as a factor. */
     public DeclaredColumn {
-        name = name.equals(PANDAS_INDEX) ? Tables.ROW_NAMES : Normalizer.normalize(name, Normalizer.Form.NFC);
+        name = tableName(name);
+        levels = kind.heldAs.isTemporal() || kind == Kind.EMPTY || kind == Kind.CODES ? Levels.NONE : levels;
+    }
+
+    /** What a table calls the column that has this name in a file. */
+    public static String tableName(String stored) {
+        return stored.equals(PANDAS_INDEX) ? Tables.ROW_NAMES : Normalizer.normalize(stored, Normalizer.Form.NFC);
+    }
+
+    public DeclaredColumn(String name, Kind kind, String storedAs) {
+        this(name, kind, storedAs, Levels.NONE);
     }
 
     public DeclaredColumn(String name, Kind kind) {

@@ -6,6 +6,8 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileSystemException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.io.file.FileFailure;
 import tessera.table.text.Excerpt;
@@ -47,9 +49,9 @@ public record FileKind(String name) {
         } catch (OutOfMemoryError e) {
             throw failure(
                     file,
-                    "it needs more memory than a rank has. If it is not damaged, read fewer columns, or use more ranks"
-                            + " or more memory (--memory).",
-                    e);
+                    "it needs more memory than a rank has. If it is not damaged, read fewer columns or use more ranks.",
+                    e,
+                    Remedy.of(JobOption.MEMORY).when("For more memory"));
         } catch (IOException | RuntimeException | StackOverflowError | InternalError e) {
             throw failure(file, "it is damaged, or is not " + name + " (" + detail(e) + ").", e);
         }
@@ -63,8 +65,8 @@ public record FileKind(String name) {
                 cause);
     }
 
-    private static TesseraException failure(String file, String reason, Throwable cause) {
-        return new TesseraException("Cannot read " + file + ": " + reason, cause);
+    private static TesseraException failure(String file, String reason, Throwable cause, Remedy... remedies) {
+        return new TesseraException("Cannot read " + file + ": " + reason, cause, remedies);
     }
 
     private static String detail(Throwable failure) {

@@ -5,17 +5,23 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.binary.DeclaredColumn.Kind;
+import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.Table;
+import tessera.table.text.Excerpt;
 
 /** Reads files that allow any run of rows to be read, so that each rank gets an equal run however they are divided. */
 public final class ParallelReader {
@@ -25,7 +31,7 @@ public final class ParallelReader {
         TableFile open(Input file) throws IOException;
     }
 
-    /** As the rank that reads: each reads its own share. */
+    /** In place of the one rank that reads: each reads its own share. */
     private static final int EVERY_RANK = -1;
 
     private final FileKind format;
@@ -43,7 +49,7 @@ public final class ParallelReader {
                 : read(world, files, options, EVERY_RANK);
     }
 
-    /** Reads what only one rank can open. That rank holds one other's share at a time. Collective. */
+    /** Reads what only one rank can open. That rank reads and sends the shares one at a time. Collective. */
     public Table readOn(Communicator world, int reader, Input source, ReadOptions options) {
         return read(world, List.of(source), options, reader);
     }
@@ -53,11 +59,11 @@ public final class ParallelReader {
         List<Input> sources = IntStream.range(0, world.size())
                 .mapToObj(rank -> new Input(Path.of(what + " of rank " + rank), 0))
                 .toList();
-        var catalog = new Catalog(world, sources, rank -> rank, rank -> look(sources.get(rank)));
+        var catalog = new Catalog(world, sources, rank -> rank, rank -> inspect(sources.get(rank)));
         long rows = catalog.rows()[world.rank()];
         var share = new RowShare(List.of(new RowShare.Run(world.rank(), 0, rows, 0)), rows);
-        var job = Job.of(world, sources, catalog, ReadOptions.DEFAULTS);
-        return job.table(world, share, world.agree(() -> filled(job, share)));
+        var plan = Plan.of(world, sources, catalog, ReadOptions.DEFAULTS);
+        return table(world, plan, share, world.agree(() -> filled(plan, share)));
     }
 
     /** These formats are read out of order, so rank 0 first puts a stream into a temporary file. */
@@ -106,22 +112,22 @@ public final class ParallelReader {
                 world,
                 files,
                 file -> reader == EVERY_RANK ? (int) ((long) file * world.size() / files.size()) : reader,
-                file -> look(files.get(file)));
+                file -> inspect(files.get(file)));
         var share = RowShare.of(catalog.rows(), world.rank(), world.size());
-        var job = Job.of(world, files, catalog, options);
+        var plan = Plan.of(world, files, catalog, options);
         List<Sink> sinks = world.agree(
-                () -> reader == EVERY_RANK || reader == world.rank() ? filled(job, share) : allocate(job, share));
+                () -> reader == EVERY_RANK || reader == world.rank() ? filled(plan, share) : allocate(plan, share));
         for (int rank = 0; reader != EVERY_RANK && rank < world.size(); rank++) {
             if (rank != reader) {
                 var theirs = RowShare.of(catalog.rows(), rank, world.size());
-                handOver(world, reader, rank, world.agree(() -> world.rank() == reader ? filled(job, theirs) : sinks));
+                handOver(world, reader, rank, world.agree(() -> world.rank() == reader ? filled(plan, theirs) : sinks));
             }
         }
-        return job.table(world, share, sinks);
+        return table(world, plan, share, sinks);
     }
 
     private static void handOver(Communicator world, int from, int to, List<Sink> sinks) {
-        Communicator channel = Shipping.channel(world);
+        Communicator channel = ColumnTransfer.channel(world);
         for (Sink sink : sinks) {
             if (world.rank() == from) {
                 sink.send(channel, to);
@@ -131,7 +137,7 @@ public final class ParallelReader {
         }
     }
 
-    private Catalog.Entry look(Input input) {
+    private Catalog.Entry inspect(Input input) {
         return format.guard(input.name(), () -> {
             try (TableFile file = opener.open(input)) {
                 Limits.check(file.fields().size(), Limits.MAX_COLUMNS, "columns");
@@ -141,42 +147,88 @@ public final class ParallelReader {
     }
 
     /** The columns to read, and the memory that there is for them. */
-    private record Job(List<Input> files, List<String> names, List<Kind> kinds, long heap) {
-        static Job of(Communicator world, List<Input> files, Catalog catalog, ReadOptions options) {
+    private record Plan(List<Input> files, Catalog catalog, List<String> names, List<Kind> kinds, long heap) {
+        static Plan of(Communicator world, List<Input> files, Catalog catalog, ReadOptions options) {
             List<String> names = options.select(catalog.names());
-            return new Job(
+            return new Plan(
                     files,
+                    catalog,
                     names,
                     names.stream().map(catalog::kind).toList(),
                     world.resources().heapBytes());
         }
+    }
 
-        Table table(Communicator world, RowShare share, List<Sink> sinks) {
-            List<Column> columns = Sink.finish(world, sinks);
-            Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(files));
-            for (int j = 0; j < names.size(); j++) {
-                table.add(names.get(j), columns.get(j));
+    private Table table(Communicator world, Plan plan, RowShare share, List<Sink> sinks) {
+        Map<String, StoredLevels> factors = world.agree(() -> {
+            refuseRoundedIntegers(plan, sinks);
+            return readLevels(plan);
+        });
+        List<Column> columns = Sink.finish(world, sinks);
+        Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(plan.files));
+        for (int j = 0; j < columns.size(); j++) {
+            StoredLevels levels = factors.get(plan.names.get(j));
+            table.add(plan.names.get(j), levels == null ? columns.get(j) : levels.factor(world, columns.get(j)));
+        }
+        return table.build();
+    }
+
+    private static void refuseRoundedIntegers(Plan plan, List<Sink> sinks) {
+        for (int j = 0; j < sinks.size(); j++) {
+            String name = plan.names.get(j);
+            Optional<String> integers = plan.catalog.fileWith(name, Kind.INTEGER);
+            if (plan.kinds.get(j) == Kind.NUMBER
+                    && integers.isPresent()
+                    && sinks.get(j).roundsIntegers()) {
+                throw new TesseraException(
+                        "Column '" + Excerpt.of(name) + "' is floating point in "
+                                + plan.catalog.fileWith(name, Kind.NUMBER).orElseThrow() + " but integer in "
+                                + integers.get()
+                                + ", and floating point would alter some of the integers. Store it as one type, or leave it out.");
             }
-            return table.build();
         }
     }
 
-    private List<Sink> filled(Job job, RowShare share) {
-        List<Sink> sinks = allocate(job, share);
-        share.runs().forEach(run -> fill(job.files.get(run.file()), run, job.names, sinks));
+    /** The factors among the columns, with the dictionaries of the files that this rank inspected. */
+    private Map<String, StoredLevels> readLevels(Plan plan) {
+        var factors = new LinkedHashMap<String, StoredLevels>();
+        for (int j = 0; j < plan.names.size(); j++) {
+            Levels levels = plan.catalog.levels(plan.names.get(j));
+            if (levels != Levels.NONE) {
+                factors.put(plan.names.get(j), new StoredLevels(plan.kinds.get(j), levels));
+            }
+        }
+        for (Input input : factors.isEmpty() ? List.<Input>of() : plan.catalog.inspected()) {
+            format.guard(input.name(), () -> {
+                try (TableFile file = opener.open(input)) {
+                    int[] positions = Catalog.positions(file.fields(), List.copyOf(factors.keySet()));
+                    int next = 0;
+                    for (StoredLevels levels : factors.values()) {
+                        levels.add(file, positions[next++]);
+                    }
+                    return factors;
+                }
+            });
+        }
+        return factors;
+    }
+
+    private List<Sink> filled(Plan plan, RowShare share) {
+        List<Sink> sinks = allocate(plan, share);
+        share.runs().forEach(run -> fill(plan.files.get(run.file()), run, plan.names, sinks));
         return sinks;
     }
 
-    private List<Sink> allocate(Job job, RowShare share) {
-        String name = job.files.getFirst().name();
+    private List<Sink> allocate(Plan plan, RowShare share) {
+        String name = plan.files.getFirst().name();
         double bytes = (double) share.rows()
-                * job.kinds.stream()
+                * plan.kinds.stream()
                         .mapToInt(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
                         .sum();
-        RankCapacity.require(name, share.rows(), bytes, job.heap);
+        RankCapacity.require(name, share.rows(), bytes, plan.heap);
         return format.guard(
                 name,
-                () -> job.kinds.stream()
+                () -> plan.kinds.stream()
                         .map(kind -> new Sink(kind, (int) share.rows()))
                         .toList());
     }

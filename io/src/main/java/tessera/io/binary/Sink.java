@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -28,10 +29,14 @@ public final class Sink {
     /** Up to here a double holds every whole number. */
     private static final long EXACT = 1L << 53;
 
-    /** The same for the powers of ten. */
+    /** A double holds 10 to this power, and all lower ones. */
     private static final int LARGEST_EXACT_POWER = 22;
 
     private static final int LONGEST_CODE = 18;
+
+    private static final int AS_READ = 0;
+    private static final int AS_LONGS = 1;
+    private static final int AS_TEXT = Integer.MAX_VALUE;
 
     private final Kind kind;
     private final double[] numbers;
@@ -40,8 +45,9 @@ public final class Sink {
     private final Map<String, Integer> known;
 
     /**
-     * The whole numbers that {@link #numbers} rounds, and 0 in other rows. One that no long holds is here as 1 more than
-     * the {@link #code} of its digits, which is too small to be mistaken. Made when first needed.
+     * What {@link #numbers} lacks, or 0 where it lacks nothing. Made when first needed. For a time, it is the nanoseconds to
+     * add. For a whole number beyond 2^53, it is the number itself; or, if no long holds it, 1 more than the {@link #code} of
+     * its digits, which is below 2^53 and so cannot be mistaken for such a number.
      */
     private long @Nullable [] exact;
 
@@ -94,6 +100,24 @@ public final class Sink {
         }
     }
 
+    /** Sets a row to whole seconds, rounded down, and the nanoseconds past them. */
+    public void setTime(int row, long seconds, int nanos) {
+        numbers[row] = (double) seconds;
+        if (nanos != 0) {
+            keep(row, nanos);
+        }
+    }
+
+    /** Whether some row was given a whole number that no double holds. */
+    boolean roundsIntegers() {
+        for (int row = 0; exact != null && row < exact.length; row++) {
+            if (exact[row] != 0 && !Double.isNaN(numbers[row]) && (long) numbers[row] != exact[row]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public void setUnsigned(int row, long bits) {
         if (bits >= 0) {
             setInteger(row, bits);
@@ -111,7 +135,7 @@ public final class Sink {
         return kept > 0 && kept <= EXACT;
     }
 
-    /** The double nearest to an unsigned 64-bit number. The lowest bit is kept in the half, to round only once. */
+    /** The double nearest to an unsigned 64-bit number. Halving keeps the lowest bit as a sticky bit, so it rounds once. */
     static double unsigned(long bits) {
         return bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
     }
@@ -176,53 +200,61 @@ public final class Sink {
 
     /** The columns of full sinks, each with one type on all ranks. Collective. */
     static List<Column> finish(Communicator world, List<Sink> sinks) {
-        int[] needs = sinks.stream().mapToInt(Sink::need).toArray();
-        world.allreduce(Slice.of(needs), Op.MAX);
+        int[] forms = sinks.stream().mapToInt(Sink::form).toArray();
+        world.allreduce(Slice.of(forms), Op.MAX);
         var columns = new ArrayList<Column>();
-        for (int j = 0; j < needs.length; j++) {
-            columns.add(sinks.get(j).finish(needs[j]));
+        for (int j = 0; j < forms.length; j++) {
+            columns.add(sinks.get(j).finish(forms[j]));
         }
         return columns;
     }
 
     /** The column of a full sink whose rows are all there are. */
     public Column finish() {
-        return finish(need());
+        return finish(form());
     }
 
     /**
-     * What it takes to keep the digits of whole numbers, as a rank that orders the choices: 0 for a double; 1 more than
-     * the width of zero-padding for a long; the largest int for text.
+     * The form that keeps the digits of this sink's whole numbers: {@link #AS_READ}, {@link #AS_LONGS} plus the width of any
+     * zero-padding, or {@link #AS_TEXT}. The greatest of the ranks' forms suits all their rows.
      */
-    private int need() {
+    private int form() {
         if (kind == Kind.CODES) {
-            return entries.stream().mapToInt(Sink::needOfCode).max().orElse(1);
+            return entries.stream().mapToInt(Sink::formOfCode).max().orElse(AS_LONGS);
         }
-        int need = 0;
+        int form = AS_READ;
         for (int row = 0; kind == Kind.INTEGER && exact != null && row < exact.length; row++) {
             if (exact[row] != 0 && !Double.isNaN(numbers[row])) {
-                need = Math.max(need, isHuge(exact[row]) ? Integer.MAX_VALUE : 1);
+                form = Math.max(form, isHuge(exact[row]) ? AS_TEXT : AS_LONGS);
             }
         }
-        return need;
+        return form;
     }
 
-    private static int needOfCode(String text) {
+    private static int formOfCode(String text) {
         if (!text.matches("-?[0-9]{1," + LONGEST_CODE + "}")) {
-            return Integer.MAX_VALUE;
+            return AS_TEXT;
         }
-        return text.length() > 1 && text.startsWith("0") ? 1 + text.length() : 1;
+        return text.length() > 1 && text.startsWith("0") ? AS_LONGS + text.length() : AS_LONGS;
     }
 
-    private Column finish(int need) {
+    private Column finish(int form) {
         if (isText()) {
-            return need == 0 || need == Integer.MAX_VALUE ? TextColumn.ofCodes(codes, entries) : parseCodes(need - 1);
+            return form == AS_READ || form == AS_TEXT
+                    ? TextColumn.ofCodes(codes, entries)
+                    : parseCodes(form - AS_LONGS);
         }
-        if (need == 0) {
-            return NumberColumn.of(kind.heldAs, numbers);
+        if (form == AS_READ) {
+            NumberColumn column = exact != null && kind.heldAs.isTemporal()
+                    ? NumberColumn.ofTimes(
+                            kind.heldAs,
+                            numbers,
+                            Arrays.stream(exact).mapToInt(nanos -> (int) nanos).toArray())
+                    : NumberColumn.of(kind.heldAs, numbers);
+            return kind == Kind.DURATION ? column.asDuration() : column;
         }
         long[] values = exact != null ? exact : new long[numbers.length];
-        if (need == Integer.MAX_VALUE) {
+        if (form == AS_TEXT) {
             return digits(values);
         }
         var missing = new BitSet();
@@ -266,7 +298,7 @@ public final class Sink {
         if (exact != null) {
             channel.send(Slice.of(exact), to, 0);
         }
-        Shipping.send(channel, entries, to);
+        ColumnTransfer.send(channel, entries, to);
     }
 
     void receive(Communicator channel, int from) {
@@ -277,7 +309,7 @@ public final class Sink {
             exact = new long[numbers.length];
             channel.receive(Slice.of(exact), from, 0);
         }
-        entries.addAll(Shipping.receive(channel, from));
+        entries.addAll(ColumnTransfer.receive(channel, from));
     }
 
     private void keep(int row, long bits) {

@@ -6,22 +6,28 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
-import tessera.comm.Op;
-import tessera.comm.Slice;
+import tessera.table.Categories;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /**
- * The type that a column gets in a typed file. It is the one that other programs expect, unless that would alter a value:
- * then a date or a time is stored as the plain number that it is.
+ * The type that a column gets in a typed file. It is the one that other programs expect, unless that would alter a value.
+ * Then a date or a time is stored as the plain number that it is, or as text if it has more digits than a double.
+ *
+ * @param levels present if the column is stored as indices into a dictionary. The {@code type} is then the dictionary's.
  */
-public record StoredColumn(String name, Type type, TickUnit unit) {
+public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categories> levels) {
     /** The key of the metadata that marks {@link Type#CODES}. */
     public static final String CODES_KEY = "tessera.v1.codes";
+
+    /** The key of the metadata that marks a dictionary of floating-point numbers as a factor. */
+    public static final String FACTOR_KEY = "tessera.v1.factor";
 
     public enum Type {
         DOUBLE,
@@ -36,68 +42,98 @@ public record StoredColumn(String name, Type type, TickUnit unit) {
         DURATION
     }
 
-    /** What some value of a date or time column needs, as flags. */
-    private static final int NEEDS = 3;
-
-    private static final int BEYOND_MICROS = 0;
-    private static final int BEYOND_NANOS = 1;
-    private static final int BEYOND_A_DAY = 2;
+    // Flags for what some row of a date or time column rules out. A date counts whole days in place of either unit.
+    private static final int NOT_MICROS = 1;
+    private static final int NOT_NANOS = 2;
+    private static final int NOT_TIME_OF_DAY = 4;
+    private static final int NOT_DOUBLE = 8;
 
     /** The types that fit all of a table's rows. Collective. */
     public static List<StoredColumn> of(Table table) {
-        int[] needs = needs(table.columns());
-        table.communicator().allreduce(Slice.of(needs), Op.MAX);
-        return choose(table.names(), table.columns(), needs);
+        int[] flags = table.communicator()
+                .combine(
+                        ruledOut(table.columns()),
+                        (a, b) -> IntStream.range(0, a.length)
+                                .map(j -> a[j] | b[j])
+                                .toArray());
+        return choose(table.names(), table.columns(), flags);
     }
 
     /** The types that fit these rows alone. */
     public static List<StoredColumn> of(List<String> names, List<Column> columns) {
-        return choose(names, columns, needs(columns));
+        return choose(names, columns, ruledOut(columns));
     }
 
-    private static int[] needs(List<Column> columns) {
-        var needs = new int[NEEDS * columns.size()];
-        for (int j = 0; j < columns.size(); j++) {
-            if (columns.get(j) instanceof NumberColumn column && isTemporal(column.type())) {
-                for (double value : column.values()) {
-                    if (!Double.isNaN(value)) {
-                        boolean date = column.type() == ColumnType.DATE;
-                        needs[NEEDS * j + BEYOND_MICROS] |=
-                                (date ? value == (int) value : TickUnit.MICROS.keeps(value)) ? 0 : 1;
-                        needs[NEEDS * j + BEYOND_NANOS] |= !date && TickUnit.NANOS.keeps(value) ? 0 : 1;
-                        needs[NEEDS * j + BEYOND_A_DAY] |= value >= 0 && value < TickUnit.SECONDS_PER_DAY ? 0 : 1;
-                    }
-                }
+    private static int[] ruledOut(List<Column> columns) {
+        return columns.stream()
+                .mapToInt(column -> column.type().isTemporal() ? ruledOut((NumberColumn) column) : 0)
+                .toArray();
+    }
+
+    private static int ruledOut(NumberColumn column) {
+        int flags = (column.isDuration() ? NOT_TIME_OF_DAY : 0) | (column.hasExtraNanos() ? NOT_DOUBLE : 0);
+        for (int row = 0; row < column.size(); row++) {
+            double value = column.values()[row];
+            if (Double.isNaN(value)) {
+                continue;
+            }
+            if (column.type() == ColumnType.DATE ? value != (int) value : !column.isWholeNanos(row)) {
+                flags |= NOT_MICROS | NOT_NANOS;
+            } else if (column.type() != ColumnType.DATE) {
+                double seconds = column.wholeSeconds(row);
+                int nanos = column.nanos(row);
+                flags |= TickUnit.MICROS.hold(seconds, nanos) ? 0 : NOT_MICROS;
+                flags |= TickUnit.NANOS.hold(seconds, nanos) ? 0 : NOT_NANOS;
+                flags |= seconds >= 0 && seconds < TickUnit.SECONDS_PER_DAY ? 0 : NOT_TIME_OF_DAY;
             }
         }
-        return needs;
+        return flags;
     }
 
-    private static boolean isTemporal(ColumnType type) {
-        return type == ColumnType.DATE || type == ColumnType.DATE_TIME || type == ColumnType.TIME;
-    }
-
-    private static List<StoredColumn> choose(List<String> names, List<Column> columns, int[] needs) {
+    private static List<StoredColumn> choose(List<String> names, List<Column> columns, int[] flags) {
         return IntStream.range(0, names.size())
-                .mapToObj(j -> {
-                    boolean micros = needs[NEEDS * j + BEYOND_MICROS] == 0;
-                    boolean fits = micros || needs[NEEDS * j + BEYOND_NANOS] == 0;
-                    Type type = fits ? usual(columns.get(j), needs[NEEDS * j + BEYOND_A_DAY] == 0) : Type.DOUBLE;
-                    return new StoredColumn(names.get(j), type, micros ? TickUnit.MICROS : TickUnit.NANOS);
-                })
+                .mapToObj(j -> new StoredColumn(
+                        names.get(j),
+                        type(columns.get(j), flags[j]),
+                        (flags[j] & NOT_MICROS) == 0 ? TickUnit.MICROS : TickUnit.NANOS,
+                        columns.get(j).categories()))
                 .toList();
     }
 
-    private static Type usual(Column column, boolean withinADay) {
-        return switch (column.type()) {
+    private static Type type(Column column, int flags) {
+        if ((flags & NOT_MICROS) != 0 && (flags & NOT_NANOS) != 0) {
+            return (flags & NOT_DOUBLE) == 0 ? Type.DOUBLE : Type.TEXT;
+        }
+        return switch (column.categories().map(Categories::valueType).orElse(column.type())) {
             case NUMBER -> Type.DOUBLE;
-            case INTEGER -> ((IntegerColumn) column).width() > 0 ? Type.CODES : Type.LONG;
+            case INTEGER -> column instanceof IntegerColumn integers && integers.width() > 0 ? Type.CODES : Type.LONG;
             case LOGICAL -> Type.BOOLEAN;
             case TEXT -> Type.TEXT;
             case DATE -> Type.DATE;
             case DATE_TIME -> Type.TIMESTAMP;
-            case TIME -> withinADay ? Type.TIME_OF_DAY : Type.DURATION;
+            case TIME -> (flags & NOT_TIME_OF_DAY) == 0 ? Type.TIME_OF_DAY : Type.DURATION;
         };
+    }
+
+    /** How the dictionary of a factor is stored. */
+    public StoredColumn dictionary() {
+        return new StoredColumn(name, type, unit, Optional.empty());
+    }
+
+    /** With the levels of a factor stored as text, whatever they stand for. */
+    public StoredColumn withTextLevels() {
+        return levels.isPresent() ? new StoredColumn(name, Type.TEXT, unit, levels) : this;
+    }
+
+    /** For some rows of a factor, their indices among the {@link #levels}, or {@link TextColumn#MISSING}. */
+    public int[] indices(Column column, int from, int to) {
+        var text = (TextColumn) column;
+        int[] byCode = text.withCategories(levels.orElseThrow()).dictionary().stream()
+                .mapToInt(levels.get()::indexOf)
+                .toArray();
+        return Arrays.stream(text.codes(), from, to)
+                .map(code -> code == TextColumn.MISSING ? code : byCode[code])
+                .toArray();
     }
 
     /** Some rows as UTF-8, empty where missing. Rows with the same text share one array. */

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * An open file from which one rank can read any run of rows, of any columns. Nothing here communicates. A method may
@@ -20,7 +21,10 @@ public interface TableFile extends Closeable {
     /** Reads {@code count} rows, from row {@code first} of the file on, into the sinks from their row {@code at} on. */
     void read(long first, int count, List<Target> targets, int at) throws IOException;
 
-    /** The same for the fields at {@code positions}, of which those without a type need no reading. */
+    /** Hands over each dictionary that lists levels of a factor, in file order, as a full sink of the given kind. */
+    default void readDictionaries(int field, DeclaredColumn.Kind kind, Consumer<Sink> each) throws IOException {}
+
+    /** As {@link #read}, for the fields at {@code positions}, of which those without a type need no reading. */
     default void readInto(List<Sink> sinks, int[] positions, long first, int count, int at) throws IOException {
         var targets = new ArrayList<Target>();
         for (int j = 0; j < positions.length; j++) {

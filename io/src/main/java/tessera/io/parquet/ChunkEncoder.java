@@ -2,6 +2,7 @@ package tessera.io.parquet;
 
 import dev.hardwood.InMemoryOutputFile;
 import dev.hardwood.OutputFile;
+import dev.hardwood.metadata.ColumnOrder;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.LogicalType;
@@ -15,11 +16,14 @@ import dev.hardwood.writer.WriterConfig;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import tessera.io.arrow.EmbeddedSchema;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
 import tessera.table.ColumnType;
@@ -34,6 +38,9 @@ final class ChunkEncoder {
     /** How much is converted and handed over at a time. */
     private static final int STEP_BYTES = 4 << 20;
 
+    /** Hardwood takes buffers for each column of a file, however few its rows. */
+    private static final int MOST_COLUMNS = 64;
+
     // Bounds on what Hardwood holds of a row group, with its dictionaries.
     private static final long MOST_BYTES_PER_VALUE = 96;
     private static final long MOST_BYTES_PER_CHAR = 6;
@@ -44,7 +51,7 @@ final class ChunkEncoder {
         this.codec = codec;
     }
 
-    /** For exactly one row group of these rows. Hardwood sizes its buffers by the target, so that must not be lavish. */
+    /** For exactly one row group of these rows. Hardwood sizes its buffers by the target, so the target must be tight. */
     private WriterConfig config(List<Column> columns, int from, int to) {
         long bytes = STEP_BYTES + MOST_BYTES_PER_VALUE * columns.size() * (to - from);
         for (Column column : columns) {
@@ -62,27 +69,38 @@ final class ChunkEncoder {
 
     /** The footer of a file with these columns and no rows. */
     FileMetaData emptyFooter(List<StoredColumn> stored) throws IOException {
-        InMemoryOutputFile file = OutputFile.inMemory();
-        try (var writer = ParquetFileWriter.create(file, schema(stored), config(List.of(), 0, 0))) {
-            stored.stream()
-                    .filter(column -> column.type() == StoredColumn.Type.CODES)
-                    .forEach(column -> writer.keyValueMetadata(StoredColumn.CODES_KEY + ":" + column.name(), "true"));
+        var notes = new LinkedHashMap<String, String>();
+        stored.stream()
+                .filter(column -> column.type() == StoredColumn.Type.CODES)
+                .forEach(column -> notes.put(StoredColumn.CODES_KEY + ":" + column.name(), "true"));
+        if (stored.stream()
+                .anyMatch(column -> column.levels().isPresent() || column.type() == StoredColumn.Type.DURATION)) {
+            notes.put(EmbeddedSchema.KEY, EmbeddedSchema.encode(stored));
         }
-        return Footers.of(file.buffer());
+        // A writer takes memory for each column, so the version and its own name come from a file of one.
+        InMemoryOutputFile file = OutputFile.inMemory();
+        ParquetFileWriter.create(file, schema(stored.subList(0, 1)), config(List.of(), 0, 0))
+                .close();
+        FileMetaData sample = Footers.of(file.buffer());
+        return new FileMetaData(
+                sample.version(),
+                schema(stored).toSchemaElements(),
+                0,
+                List.of(),
+                notes,
+                sample.createdBy(),
+                Collections.nCopies(stored.size(), ColumnOrder.TYPE_DEFINED_ORDER));
     }
 
     /** How many columns to encode at a time: enough for each of Hardwood's files to be worth its cost. */
     static int columnsAtOnce(int rows) {
-        return Math.max(1, STEP_BYTES / Double.BYTES / rows);
+        return Math.clamp(STEP_BYTES / Double.BYTES / Math.max(1, rows), 1, MOST_COLUMNS);
     }
 
-    /** A chunk of one or more rows for each column. */
+    /** A chunk for each column. With no rows, it holds only the levels of a factor. */
     List<EncodedChunk> encode(List<StoredColumn> stored, List<Column> columns, int from, int to) throws IOException {
         List<Optional<EncodedChunk>> coded = IntStream.range(0, stored.size())
-                .mapToObj(j -> stored.get(j).type() == StoredColumn.Type.DOUBLE
-                        ? DictionaryEncoder.encode(
-                                stored.get(j).name(), ((NumberColumn) columns.get(j)).values(), from, to, codec)
-                        : Optional.<EncodedChunk>empty())
+                .mapToObj(j -> byDictionary(stored.get(j), columns.get(j), from, to))
                 .toList();
         int[] rest = IntStream.range(0, stored.size())
                 .filter(j -> coded.get(j).isEmpty())
@@ -94,6 +112,20 @@ final class ChunkEncoder {
                         to)
                 .iterator();
         return coded.stream().map(chunk -> chunk.orElseGet(others::next)).toList();
+    }
+
+    private Optional<EncodedChunk> byDictionary(StoredColumn stored, Column column, int from, int to) {
+        if (stored.levels().isPresent()) {
+            return Optional.of(DictionaryEncoder.factor(
+                    stored.name(), stored.levels().get().levels(), stored.indices(column, from, to), codec));
+        }
+        if (from == to) {
+            PhysicalType type = schema(List.of(stored)).getColumn(0).type();
+            return Optional.of(DictionaryEncoder.empty(stored.name(), type, codec));
+        }
+        return stored.type() == StoredColumn.Type.DOUBLE
+                ? DictionaryEncoder.doubles(stored.name(), ((NumberColumn) column).values(), from, to, codec)
+                : Optional.empty();
     }
 
     private List<EncodedChunk> byHardwood(List<StoredColumn> stored, List<Column> columns, int from, int to)
@@ -131,14 +163,14 @@ final class ChunkEncoder {
         return builder.build();
     }
 
-    /** Parquet has no durations, so they are stored as seconds. */
+    /** Parquet has no durations: they are plain integers, whose unit the embedded Arrow schema gives. */
     private static FileSchema.Builder declare(FileSchema.Builder builder, StoredColumn column) {
         String name = column.name();
         var unit = LogicalType.TimeUnit.valueOf(column.unit().name());
         RepetitionType optional = RepetitionType.OPTIONAL;
         return switch (column.type()) {
-            case DOUBLE, DURATION -> builder.addColumn(name, PhysicalType.DOUBLE, optional);
-            case LONG -> builder.addColumn(name, PhysicalType.INT64, optional);
+            case DOUBLE -> builder.addColumn(name, PhysicalType.DOUBLE, optional);
+            case LONG, DURATION -> builder.addColumn(name, PhysicalType.INT64, optional);
             case BOOLEAN -> builder.addColumn(name, PhysicalType.BOOLEAN, optional);
             case TEXT, CODES -> builder.addColumn(name, PhysicalType.BYTE_ARRAY, optional, LogicalType.string());
             case DATE -> builder.addColumn(name, PhysicalType.INT32, optional, LogicalType.date());
@@ -155,17 +187,17 @@ final class ChunkEncoder {
         double[] values =
                 column instanceof NumberColumn numbers ? Arrays.copyOfRange(numbers.values(), from, to) : new double[0];
         return switch (stored.type()) {
-            case DOUBLE, DURATION -> batch.doubles(j, values, nulls);
+            case DOUBLE -> batch.doubles(j, values, nulls);
             case LONG -> batch.longs(j, Arrays.copyOfRange(((IntegerColumn) column).values(), from, to), nulls);
             case BOOLEAN -> batch.booleans(j, truths(values), nulls);
             case TEXT, CODES -> batch.bytes(j, StoredColumn.utf8(column, from, to), nulls);
             case DATE ->
                 batch.ints(j, Arrays.stream(values).mapToInt(days -> (int) days).toArray(), nulls);
-            case TIMESTAMP, TIME_OF_DAY ->
+            case TIMESTAMP, TIME_OF_DAY, DURATION ->
                 batch.longs(
                         j,
-                        Arrays.stream(values)
-                                .mapToLong(stored.unit()::fromSeconds)
+                        IntStream.range(from, to)
+                                .mapToLong(row -> stored.unit().count((NumberColumn) column, row))
                                 .toArray(),
                         nulls);
         };

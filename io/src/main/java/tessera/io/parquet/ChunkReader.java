@@ -1,31 +1,22 @@
 package tessera.io.parquet;
 
-import dev.hardwood.internal.metadata.PageHeader;
-import dev.hardwood.internal.reader.Dictionary;
-import dev.hardwood.internal.reader.DictionaryParser;
-import dev.hardwood.internal.reader.HardwoodContextImpl;
-import dev.hardwood.internal.reader.Page;
-import dev.hardwood.internal.reader.PageDecoder;
-import dev.hardwood.internal.thrift.PageHeaderReader;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
-import dev.hardwood.internal.thrift.ThriftTruncatedException;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.CompressionCodec;
-import dev.hardwood.metadata.Encoding;
-import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.Statistics;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.io.file.FileBytes;
+import tessera.io.parquet.Hardwood.PageValues;
 
 /**
  * Reads some rows of one column in one row group. Of the pages before them it reads only the headers, and it stops after the
@@ -35,118 +26,134 @@ final class ChunkReader {
     private static final int USUAL_HEADER_BYTES = 256;
     private static final int UNSEEN = -1;
 
-    /** A page's place in the file. */
-    private record Stored(long position, int length, PageHeader header) {}
+    /** A page's place in the file, with its header. */
+    private record StoredPage(long position, int length, PageHeader header) {}
 
     private final FileBytes file;
-    private final HardwoodContextImpl context;
-    private final ParquetColumn leaf;
+    private final ParquetColumn column;
     private final ColumnMetaData chunk;
     private final long start;
-    private final Sink sink;
-    private final @Nullable DoublePages doubles;
-    private @Nullable Stored dictionaryPage;
-    private @Nullable Dictionary dictionary;
+    private final Hardwood.ChunkDecoder decoder;
+    private @Nullable StoredPage dictionaryPage;
 
-    /** The sink's code for each entry of a dictionary of text. */
-    private int[] codes = {};
+    /** The sink's code for each entry of a dictionary of text. Null until the dictionary is loaded. */
+    private int @Nullable [] codes;
 
-    ChunkReader(FileBytes file, HardwoodContextImpl context, ParquetColumn leaf, ColumnChunk chunk, Sink sink)
-            throws IOException {
+    ChunkReader(FileBytes file, Hardwood.Codecs codecs, ParquetColumn column, ColumnChunk chunk) throws IOException {
         chunk.requireSameFile();
         this.file = file;
-        this.context = context;
-        this.leaf = leaf;
+        this.column = column;
         this.chunk = chunk.metaData();
         this.start = chunk.chunkStartOffset();
-        this.sink = sink;
-        Statistics statistics = this.chunk.statistics();
-        boolean allDoubles = this.chunk.type() == PhysicalType.DOUBLE
-                && leaf.schema().logicalType() == null
-                && (statistics == null || Objects.requireNonNullElse(statistics.nullCount(), 0L) == 0);
         file.require(start, this.chunk.totalCompressedSize());
         if (this.chunk.codec() == CompressionCodec.BROTLI || this.chunk.codec() == CompressionCodec.LZO) {
             throw new Fault(
                     "it is compressed with " + this.chunk.codec() + ". Write it with snappy, zstd, gzip or lz4");
         }
-        doubles = allDoubles
-                ? new DoublePages(
-                        context.decompressorFactory().getDecompressor(this.chunk.codec()),
-                        leaf.schema().maxDefinitionLevel(),
-                        sink.numbers())
-                : null;
+        decoder = new Hardwood.ChunkDecoder(codecs, this.chunk, column.schema());
     }
 
-    void read(long first, int count, int at) throws IOException {
-        var decoder = new PageDecoder(chunk, leaf.schema(), context.decompressorFactory());
+    /** Reads {@code count} rows, from the chunk's row {@code first} on, into a sink from its row {@code at} on. */
+    void read(long first, int count, Sink sink, int at) throws IOException {
+        @Nullable
+        DoublePages doubles = holdsOnlyDoubles()
+                ? new DoublePages(decoder, column.schema().maxDefinitionLevel(), sink.numbers())
+                : null;
         long position = start;
         for (long row = 0; row < first + count; ) {
-            Stored stored = pageAt(position);
-            position += stored.length;
-            if (stored.header.type() == PageType.DICTIONARY_PAGE) {
-                dictionaryPage = stored;
+            StoredPage page = pageAt(position);
+            position += page.length;
+            if (page.header.content() instanceof PageHeader.Dictionary) {
+                dictionaryPage = page;
             }
-            int rows = rowsIn(stored.header);
+            if (!(page.header.content() instanceof PageHeader.Data data)) {
+                continue;
+            }
+            int rows = Limits.check(data.rows(), Limits.MAX_ROWS_PER_RANK, "rows in a page");
             if (rows > chunk.numValues() - row) {
                 throw new IOException("a page has more rows than its row group");
             }
             long from = Math.max(first, row);
             long to = Math.min(first + count, row + rows);
             if (from < to) {
-                @Nullable Dictionary entries = usesDictionary(stored.header) ? dictionary() : null;
-                ByteBuffer bytes = bytes(stored);
+                // Most writers give up on a dictionary after a column's first pages, so it is loaded only when needed.
+                if (data.usesDictionary() && codes == null) {
+                    int entries = loadDictionary();
+                    codes = new int[sink.isText() ? entries : 0];
+                    Arrays.fill(codes, UNSEEN);
+                }
+                ByteBuffer bytes = bytes(page);
                 int skip = (int) (from - row);
                 int into = at + (int) (from - first);
-                if (doubles == null || !doubles.copy(stored.header, bytes, entries, skip, (int) (to - from), into)) {
-                    convert(decoder.decodePage(bytes, entries), skip, (int) (to - from), into);
+                if (doubles == null || !doubles.copy(page.header, bytes, skip, (int) (to - from), into)) {
+                    convert(decoder.decode(bytes), skip, (int) (to - from), sink, into);
                 }
             }
             row += rows;
         }
     }
 
-    private void convert(Page page, int first, int count, int at) throws IOException {
-        if (page instanceof Page.DoublePage plain
-                && page.allPresent()
-                && leaf.field().kind() == Kind.NUMBER) {
-            System.arraycopy(plain.values(), first, sink.numbers(), at, count);
+    /** The stored bytes of the chunk's dictionary page, or none if it has none. They are valid until the file is read again. */
+    Optional<ByteBuffer> findDictionary() throws IOException {
+        StoredPage first = chunk.totalCompressedSize() > 0 ? pageAt(start) : null;
+        if (first == null || !(first.header.content() instanceof PageHeader.Dictionary)) {
+            return Optional.empty();
+        }
+        dictionaryPage = first;
+        return Optional.of(bytes(first));
+    }
+
+    /** The entries of the page that {@link #findDictionary} found. */
+    Sink readDictionary(Kind kind) throws IOException {
+        int entries = loadDictionary();
+        var sink = new Sink(kind, entries);
+        convert(decoder.dictionaryEntries(), 0, entries, sink, 0);
+        return sink;
+    }
+
+    private boolean holdsOnlyDoubles() {
+        Statistics statistics = chunk.statistics();
+        return chunk.type() == PhysicalType.DOUBLE
+                && column.schema().logicalType() == null
+                && (statistics == null || Objects.requireNonNullElse(statistics.nullCount(), 0L) == 0);
+    }
+
+    private void convert(PageValues page, int first, int count, Sink sink, int at) throws IOException {
+        double[] doubles = page.doubles();
+        if (doubles != null && column.field().kind() == Kind.NUMBER) {
+            System.arraycopy(doubles, first, sink.numbers(), at, count);
             return;
         }
+        int[] indices = sink.isText() ? page.dictionaryIndices() : null;
         for (int k = 0; k < count; k++) {
             if (page.isNull(first + k)) {
                 sink.setMissing(at + k);
-            } else if (sink.isText() && page instanceof Page.DictionaryByteArrayPage coded) {
-                int entry = coded.dictIndices()[first + k];
+            } else if (indices != null && codes != null) {
+                int entry = indices[first + k];
                 if (codes[entry] == UNSEEN) {
-                    leaf.conversion().put(page, first + k, sink, at + k);
+                    column.conversion().put(page, first + k, sink, at + k);
                     codes[entry] = sink.codes()[at + k];
                 }
                 sink.codes()[at + k] = codes[entry];
             } else {
-                leaf.conversion().put(page, first + k, sink, at + k);
+                column.conversion().put(page, first + k, sink, at + k);
             }
         }
     }
 
-    /** It is decoded only when a page needs it: most writers give up on a dictionary after a column's first pages. */
-    private Dictionary dictionary() throws IOException {
-        if (dictionary == null) {
-            if (dictionaryPage == null) {
-                throw new IOException("a dictionary is missing");
-            }
-            PageHeader header = dictionaryPage.header;
-            if (header.dictionaryPageHeader().numValues() > Byte.SIZE * (long) header.uncompressedPageSize()) {
-                throw new IOException("a dictionary claims an impossible size");
-            }
-            dictionary = DictionaryParser.parse(bytes(dictionaryPage), leaf.schema(), chunk, context);
-            codes = new int[sink.isText() ? dictionary.size() : 0];
-            Arrays.fill(codes, UNSEEN);
+    private int loadDictionary() throws IOException {
+        if (dictionaryPage == null) {
+            throw new IOException("a dictionary is missing");
         }
-        return dictionary;
+        PageHeader header = dictionaryPage.header;
+        if (((PageHeader.Dictionary) header.content()).entries() > Byte.SIZE * (long) header.plainBytes()) {
+            throw new IOException("a dictionary claims an impossible size");
+        }
+        return decoder.loadDictionary(bytes(dictionaryPage));
     }
 
-    private ByteBuffer bytes(Stored page) throws IOException {
-        long plain = page.header.uncompressedPageSize();
+    private ByteBuffer bytes(StoredPage page) throws IOException {
+        long plain = page.header.plainBytes();
         if (plain > chunk.totalUncompressedSize() || plain > (long) Limits.MAX_GROWTH * page.length) {
             throw new IOException("a page claims an impossible size");
         }
@@ -157,60 +164,39 @@ final class ChunkReader {
         return bytes;
     }
 
-    /** Snappy's native code writes as many bytes as its input claims, into the room that the page's header asks for. */
+    /** Snappy's native code writes as many bytes as its input claims, even past the room that the page's header asks for. */
     private static void checkSnappyLength(PageHeader header, ByteBuffer page) throws IOException {
         int levels = 0;
-        if (header.type() == PageType.DATA_PAGE_V2) {
-            var details = header.dataPageHeaderV2();
-            levels = Math.addExact(details.repetitionLevelsByteLength(), details.definitionLevelsByteLength());
-            if (!details.isCompressed() || levels == header.compressedPageSize()) {
+        if (header.content() instanceof PageHeader.DataV2 data) {
+            levels = data.levelBytes();
+            if (!data.isCompressed() || levels == header.storedBytes()) {
                 return;
             }
         }
-        int length = header.compressedPageSize() - levels;
-        long claimed = new ThriftCompactReader(page.slice(page.limit() - length, length)).readVarint();
-        if (claimed != header.uncompressedPageSize() - levels) {
+        int length = header.storedBytes() - levels;
+        if (Hardwood.decodeVarint(page.slice(page.limit() - length, length)) != header.plainBytes() - levels) {
             throw new IOException("a page and its header differ in length");
         }
     }
 
     /** A header does not say how long it is, and may hold long strings as its page's least and greatest values. */
-    private Stored pageAt(long position) throws IOException {
+    private StoredPage pageAt(long position) throws IOException {
         long left = start + chunk.totalCompressedSize() - position;
         if (left <= 0) {
             throw new IOException("a column has fewer rows than its row group");
         }
         for (long guess = USUAL_HEADER_BYTES; ; guess *= 16) {
-            var reader = new ThriftCompactReader(file.read(
+            Optional<PageHeader> header = Hardwood.decodePageHeader(file.read(
                     position, Limits.check(Math.min(guess, left), Limits.MAX_METADATA_BYTES, "bytes of header")));
-            try {
-                PageHeader header = PageHeaderReader.read(reader);
-                long length = reader.getBytesRead() + (long) header.compressedPageSize();
-                if (header.compressedPageSize() < 0 || length > left) {
-                    throw new IOException("a page overruns its column");
-                }
-                return new Stored(position, Limits.check(length, Limits.MAX_BLOCK_BYTES, "bytes in a page"), header);
-            } catch (ThriftTruncatedException e) {
-                if (guess >= left) {
-                    throw e;
-                }
+            long length = header.map(found -> found.headerBytes() + (long) found.storedBytes())
+                    .orElse(guess + 1);
+            if (length > left || header.filter(found -> found.storedBytes() < 0).isPresent()) {
+                throw new IOException("a page overruns its column");
+            }
+            if (header.isPresent()) {
+                return new StoredPage(
+                        position, Limits.check(length, Limits.MAX_BLOCK_BYTES, "bytes in a page"), header.get());
             }
         }
-    }
-
-    private static int rowsIn(PageHeader header) throws Fault {
-        int rows = switch (header.type()) {
-            case DATA_PAGE -> header.dataPageHeader().numValues();
-            case DATA_PAGE_V2 -> header.dataPageHeaderV2().numValues();
-            case DICTIONARY_PAGE, INDEX_PAGE, UNKNOWN -> 0;
-        };
-        return Limits.check(rows, Limits.MAX_ROWS_PER_RANK, "rows in a page");
-    }
-
-    private static boolean usesDictionary(PageHeader header) {
-        Encoding encoding = header.type() == PageType.DATA_PAGE
-                ? header.dataPageHeader().encoding()
-                : header.dataPageHeaderV2().encoding();
-        return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
     }
 }

@@ -1,11 +1,7 @@
 package tessera.io.parquet;
 
-import dev.hardwood.internal.compression.Compressor;
-import dev.hardwood.internal.compression.CompressorFactory;
-import dev.hardwood.internal.encoding.LongDictionaryEncoder;
-import dev.hardwood.internal.encoding.RleBitPackingHybridEncoder;
-import dev.hardwood.internal.thrift.PageHeaderWriter;
-import dev.hardwood.internal.thrift.ThriftCompactWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.Encoding;
@@ -16,135 +12,158 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
+import tessera.table.TextColumn;
 
-/**
- * Writes doubles that repeat, as rounded measurements do, as a dictionary and indices into it. Hardwood gives up on a
- * dictionary if the first 16,384 values hardly repeat. Its file is then twice as large, and reading it is mostly
- * decompression.
- */
+/** Writes a column chunk as a dictionary page and pages of indices into it, where Hardwood's own choice would not do. */
 final class DictionaryEncoder {
     /** A page of 1 MiB, the limit that other writers keep. */
-    private static final int MOST_ENTRIES = 1 << 17;
+    private static final int MOST_DOUBLES = 1 << 17;
+
+    /** Longer text is left out of the footer's statistics. */
+    private static final int LONGEST_BOUND = 256;
 
     private static final int PAGE_ROWS = 20_000;
-    private static final int NULL = -1;
+    private static final int NULL = TextColumn.MISSING;
 
-    private final Compressor compressor;
+    private final String name;
+    private final CompressionCodec codec;
+    private final UnaryOperator<byte[]> compressor;
     private final ByteArrayOutputStream pages = new ByteArrayOutputStream();
     private long uncompressed;
 
-    private DictionaryEncoder(CompressionCodec codec) {
-        compressor = new CompressorFactory().getCompressor(codec);
+    private DictionaryEncoder(String name, CompressionCodec codec) {
+        this.name = name;
+        this.codec = codec;
+        compressor = Hardwood.compressor(codec);
     }
 
-    /** Empty unless the values, with NaN for null, occur twice or more on average. */
-    static Optional<EncodedChunk> encode(String name, double[] values, int from, int to, CompressionCodec codec) {
-        var dictionary = new LongDictionaryEncoder();
+    /**
+     * Empty unless the values, with NaN for null, occur twice or more on average, as rounded measurements do. Hardwood gives
+     * up on a dictionary if the first 16,384 values hardly repeat. Its file is then twice as large, and slower to read.
+     */
+    static Optional<EncodedChunk> doubles(String name, double[] values, int from, int to, CompressionCodec codec) {
+        var dictionary = new Hardwood.LongIndex();
         var indices = new int[to - from];
-        int most = Math.min(MOST_ENTRIES, indices.length / 2);
-        long nulls = 0;
+        int most = Math.min(MOST_DOUBLES, indices.length / 2);
         for (int k = 0; k < indices.length && dictionary.size() <= most; k++) {
-            if (Double.isNaN(values[from + k])) {
-                indices[k] = NULL;
-                nulls++;
-            } else {
-                long bits = Double.doubleToRawLongBits(values[from + k]);
-                int known = dictionary.indexOf(bits);
-                indices[k] = known >= 0 ? known : dictionary.add(bits);
-            }
+            double value = values[from + k];
+            indices[k] = Double.isNaN(value) ? NULL : dictionary.indexOf(Double.doubleToRawLongBits(value));
         }
         if (dictionary.size() == 0 || dictionary.size() > most) {
             return Optional.empty();
         }
-        long[] entries = Arrays.copyOf(dictionary.values(), dictionary.size());
-        var encoder = new DictionaryEncoder(codec);
-        encoder.addDictionary(entries);
-        long firstDataPage = encoder.pages.size();
-        int width = Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(entries.length - 1));
+        long[] entries = dictionary.values();
+        ByteBuffer page = littleEndian(entries.length * Long.BYTES);
+        page.asLongBuffer().put(entries);
+
+        DoubleSummaryStatistics range =
+                Arrays.stream(entries).mapToDouble(Double::longBitsToDouble).summaryStatistics();
+        // The format asks for −0 as the least and +0 as the greatest value, whichever zero there is.
+        ByteBuffer least = littleEndian(Double.BYTES).putDouble(range.getMin() == 0 ? -0.0 : range.getMin());
+        ByteBuffer greatest = littleEndian(Double.BYTES).putDouble(range.getMax() + 0.0);
+        var statistics = new Statistics(least.array(), greatest.array(), nulls(indices), null, false, true, true, 0L);
+        return Optional.of(new DictionaryEncoder(name, codec)
+                .chunk(PhysicalType.DOUBLE, page.array(), entries.length, indices, statistics));
+    }
+
+    /** The dictionary holds all levels in their order, used or not, since that is where other readers look for them. */
+    static EncodedChunk factor(String name, List<String> levels, int[] indices, CompressionCodec codec) {
+        List<byte[]> entries =
+                levels.stream().map(level -> level.getBytes(UTF_8)).toList();
+        ByteBuffer page = littleEndian(Math.toIntExact(entries.stream()
+                .mapToLong(entry -> (long) Integer.BYTES + entry.length)
+                .sum()));
+        entries.forEach(entry -> page.putInt(entry.length).put(entry));
+
+        var used = new BitSet();
+        Arrays.stream(indices).filter(index -> index != NULL).forEach(used::set);
+        Optional<byte[]> least = used.stream().mapToObj(entries::get).min(Arrays::compareUnsigned);
+        Optional<byte[]> greatest = used.stream().mapToObj(entries::get).max(Arrays::compareUnsigned);
+        boolean bounded =
+                least.isPresent() && Math.max(least.get().length, greatest.orElseThrow().length) <= LONGEST_BOUND;
+        var statistics = new Statistics(
+                bounded ? least.get() : null, bounded ? greatest.get() : null, nulls(indices), null, false);
+        return new DictionaryEncoder(name, codec)
+                .chunk(PhysicalType.BYTE_ARRAY, page.array(), entries.size(), indices, statistics);
+    }
+
+    /** A chunk with no rows, in the form that pyarrow gives it: one empty dictionary page. */
+    static EncodedChunk empty(String name, PhysicalType type, CompressionCodec codec) {
+        return new DictionaryEncoder(name, codec)
+                .chunk(type, new byte[0], 0, new int[0], new Statistics(null, null, 0L, null, false));
+    }
+
+    private static long nulls(int[] indices) {
+        return Arrays.stream(indices).filter(index -> index == NULL).count();
+    }
+
+    private EncodedChunk chunk(
+            PhysicalType type, byte[] dictionary, int entries, int[] indices, Statistics statistics) {
+        addPage(dictionary, entries, Encoding.PLAIN);
+        long firstDataPage = pages.size();
+        int width = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, entries - 1));
         for (int first = 0; first < indices.length; first += PAGE_ROWS) {
-            encoder.addData(indices, first, Math.min(indices.length, first + PAGE_ROWS), width);
+            addData(indices, first, Math.min(indices.length, first + PAGE_ROWS), width);
         }
         var metadata = new ColumnMetaData(
-                PhysicalType.DOUBLE,
+                type,
                 List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY),
                 FieldPath.of(name),
                 codec,
                 indices.length,
-                encoder.uncompressed,
-                encoder.pages.size(),
+                uncompressed,
+                pages.size(),
                 Map.of(),
                 firstDataPage,
                 0L,
-                statistics(entries, nulls),
+                statistics,
                 null,
                 null,
                 null,
                 List.of(),
                 null);
-        return Optional.of(new EncodedChunk(ByteBuffer.wrap(encoder.pages.toByteArray()), metadata));
-    }
-
-    private void addDictionary(long[] entries) {
-        var body = new byte[entries.length * Long.BYTES];
-        littleEndian(body).asLongBuffer().put(entries);
-        addPage(body, entries.length, Encoding.PLAIN);
+        return new EncodedChunk(ByteBuffer.wrap(pages.toByteArray()), metadata);
     }
 
     /** The length of the definition levels, those levels, the width of an index, and the indices of all but nulls. */
     private void addData(int[] indices, int from, int to, int width) {
-        var levels = new RleBitPackingHybridEncoder(1);
-        var present = new RleBitPackingHybridEncoder(width);
+        var levels = new int[to - from];
+        var present = new int[to - from];
+        int count = 0;
         for (int k = from; k < to; k++) {
-            levels.writeInt(indices[k] == NULL ? 0 : 1);
             if (indices[k] != NULL) {
-                present.writeInt(indices[k]);
+                levels[k - from] = 1;
+                present[count++] = indices[k];
             }
         }
-        byte[] levelBytes = levels.toByteArray();
-        byte[] indexBytes = present.toByteArray();
-        var body = new byte[Integer.BYTES + levelBytes.length + 1 + indexBytes.length];
-        littleEndian(body)
+        byte[] levelBytes = Hardwood.encodeRuns(levels, levels.length, 1);
+        byte[] indexBytes = Hardwood.encodeRuns(present, count, width);
+        ByteBuffer body = littleEndian(Integer.BYTES + levelBytes.length + 1 + indexBytes.length)
                 .putInt(levelBytes.length)
                 .put(levelBytes)
                 .put((byte) width)
                 .put(indexBytes);
-        addPage(body, to - from, Encoding.RLE_DICTIONARY);
+        addPage(body.array(), to - from, Encoding.RLE_DICTIONARY);
     }
 
     private void addPage(byte[] body, int count, Encoding encoding) {
-        byte[] packed = compressor.compress(body, 0, body.length);
+        byte[] packed = compressor.apply(body);
         var crc = new CRC32();
         crc.update(packed);
-        var writer = new ThriftCompactWriter();
-        if (encoding == Encoding.PLAIN) {
-            PageHeaderWriter.writeDictionaryPageV1(
-                    writer, count, body.length, packed.length, (int) crc.getValue(), encoding);
-        } else {
-            PageHeaderWriter.writeDataPageV1(writer, count, body.length, packed.length, (int) crc.getValue(), encoding);
-        }
-        byte[] header = writer.toByteArray();
+        byte[] header = Hardwood.encodePageHeader(encoding, count, body.length, packed.length, (int) crc.getValue());
         pages.writeBytes(header);
         pages.writeBytes(packed);
         uncompressed += (long) header.length + body.length;
     }
 
-    /** The format asks for −0 as the least and +0 as the greatest value, whichever zero there is. */
-    private static Statistics statistics(long[] entries, long nulls) {
-        DoubleSummaryStatistics range =
-                Arrays.stream(entries).mapToDouble(Double::longBitsToDouble).summaryStatistics();
-        var least = new byte[Double.BYTES];
-        var greatest = new byte[Double.BYTES];
-        littleEndian(least).putDouble(range.getMin() == 0 ? -0.0 : range.getMin());
-        littleEndian(greatest).putDouble(range.getMax() + 0.0);
-        return new Statistics(least, greatest, nulls, null, false, true, true, 0L);
-    }
-
-    private static ByteBuffer littleEndian(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(int length) {
+        return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

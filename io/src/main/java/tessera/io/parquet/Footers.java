@@ -2,10 +2,6 @@ package tessera.io.parquet;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.hardwood.internal.thrift.FileMetaDataReader;
-import dev.hardwood.internal.thrift.FileMetaDataWriter;
-import dev.hardwood.internal.thrift.ThriftCompactReader;
-import dev.hardwood.internal.thrift.ThriftCompactWriter;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.FileMetaData;
@@ -16,8 +12,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.file.FileBytes;
@@ -26,15 +20,6 @@ import tessera.io.file.FileBytes;
 final class Footers {
     static final String MAGIC = "PAR1";
     private static final int TAIL = Integer.BYTES + MAGIC.length();
-
-    /** Hardwood warns on standard error of every odd field in a damaged file. A level lasts while its logger is held. */
-    private static final Logger HARDWOOD = Logger.getLogger("dev.hardwood");
-
-    static {
-        if (HARDWOOD.getLevel() == null) {
-            HARDWOOD.setLevel(Level.SEVERE);
-        }
-    }
 
     private Footers() {}
 
@@ -50,24 +35,14 @@ final class Footers {
         }
         int length =
                 Limits.check(file.read(end, Integer.BYTES).getInt(), Limits.MAX_METADATA_BYTES, "bytes of metadata");
-        return decode(ByteBuffer.wrap(file.copy(end - length, length)));
+        return Hardwood.decodeFooter(ByteBuffer.wrap(file.copy(end - length, length)));
     }
 
     /** The metadata of a whole file in memory. */
     static FileMetaData of(ByteBuffer file) {
         int end = file.limit() - TAIL;
         int length = file.duplicate().order(ByteOrder.LITTLE_ENDIAN).getInt(end);
-        return decode(file.slice(end - length, length));
-    }
-
-    static FileMetaData decode(ByteBuffer bytes) {
-        return FileMetaDataReader.read(new ThriftCompactReader(bytes));
-    }
-
-    static byte[] encode(FileMetaData metadata) {
-        var writer = new ThriftCompactWriter();
-        FileMetaDataWriter.write(writer, metadata);
-        return writer.toByteArray();
+        return Hardwood.decodeFooter(file.slice(end - length, length));
     }
 
     static void write(byte[] metadata, OutputStream out) throws IOException {

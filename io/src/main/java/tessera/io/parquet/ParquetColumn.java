@@ -1,6 +1,5 @@
 package tessera.io.parquet;
 
-import dev.hardwood.internal.reader.Page;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
@@ -9,25 +8,26 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
-import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
+import tessera.io.parquet.Hardwood.PageValues;
 
 /** A column of a Parquet file, and how its stored values become a table's. A struct's member is {@code struct.member}. */
 record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conversion) {
     /** The Julian day of 1970-01-01. */
     private static final int EPOCH_DAY = 2_440_588;
 
+    private static final int NANOS_PER_SECOND = 1_000_000_000;
     private static final int MAX_SCALE = 400;
 
     /** Puts the value at an index of a page, which is not null, into a row. */
     interface Conversion {
-        void put(Page page, int index, Sink sink, int row) throws IOException;
+        void put(PageValues page, int index, Sink sink, int row) throws IOException;
     }
 
     private record Meaning(Kind kind, Conversion conversion) {
@@ -35,21 +35,21 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
     }
 
     private interface Reading {
-        double of(Page page, int index);
+        double of(PageValues page, int index);
     }
 
-    static ParquetColumn of(ColumnSchema column, Map<String, String> metadata, Map<String, TickUnit> durations) throws IOException {
+    static ParquetColumn of(ColumnSchema column, TypeHints hints) throws IOException {
         if (column.maxRepetitionLevel() > 0) {
             var field = new DeclaredColumn(column.fieldPath().topLevelName(), Kind.UNSUPPORTED, "lists or maps");
             return new ParquetColumn(field, column, Meaning.UNSUPPORTED.conversion);
         }
         String name = String.join(".", column.fieldPath().elements());
-        TickUnit duration = durations.get(name);
-        Meaning meaning = duration != null ? times(Kind.TIME, duration) : meaning(column);
-        boolean codes = meaning.kind == Kind.TEXT && metadata.containsKey(StoredColumn.CODES_KEY + ":" + name);
+        Optional<TickUnit> duration = hints.duration(name).filter(_ -> column.type() == PhysicalType.INT64);
+        Meaning meaning = duration.isPresent() ? times(Kind.DURATION, duration.get()) : meaning(column);
+        Kind kind = meaning.kind == Kind.TEXT && hints.holdsCodes(name) ? Kind.CODES : meaning.kind;
         String type = String.valueOf(column.logicalType() == null ? column.type() : column.logicalType());
         var field = new DeclaredColumn(
-                name, codes ? Kind.CODES : meaning.kind, "Parquet's " + type.toLowerCase(Locale.ROOT) + " type");
+                name, kind, "Parquet's " + type.toLowerCase(Locale.ROOT) + " type", hints.levels(name));
         return new ParquetColumn(field, column, meaning.conversion);
     }
 
@@ -59,10 +59,10 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
             case LogicalType.NullType _ -> new Meaning(Kind.EMPTY, Meaning.UNSUPPORTED.conversion);
             case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
                 plain(PhysicalType.BYTE_ARRAY);
-            case LogicalType.IntType type ->
-                type.isSigned() ? plain(PhysicalType.INT64) : new Meaning(Kind.INTEGER, ParquetColumn::putUnsigned);
-            case LogicalType.DecimalType type -> decimal(Limits.check(type.scale(), MAX_SCALE, "decimal places"));
-            case LogicalType.DateType _ -> numbers(Kind.DATE, (page, i) -> (double) integer(page, i));
+            case LogicalType.IntType type -> type.isSigned() ? plain(PhysicalType.INT64) : unsigned(column.type());
+            case LogicalType.DecimalType type ->
+                decimal(column.type(), Limits.check(type.scale(), MAX_SCALE, "decimal places"));
+            case LogicalType.DateType _ -> numbers(Kind.DATE, (page, i) -> (double) page.integer(i));
             case LogicalType.TimeType type ->
                 times(Kind.TIME, TickUnit.valueOf(type.unit().name()));
             case LogicalType.TimestampType type
@@ -79,12 +79,11 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
 
     private static Meaning plain(PhysicalType type) {
         return switch (type) {
-            case BOOLEAN -> numbers(Kind.LOGICAL, (page, i) -> ((Page.BooleanPage) page).get(i) ? 1 : 0);
+            case BOOLEAN -> numbers(Kind.LOGICAL, (page, i) -> page.truth(i) ? 1 : 0);
             case INT32, INT64 ->
-                new Meaning(Kind.INTEGER, (page, i, sink, row) -> sink.setInteger(row, integer(page, i)));
-            case FLOAT -> numbers(Kind.NUMBER, (page, i) -> ((Page.FloatPage) page).get(i));
-            case DOUBLE -> numbers(Kind.NUMBER, (page, i) -> ((Page.DoublePage) page).get(i));
-            case INT96 -> numbers(Kind.DATE_TIME, ParquetColumn::sparkTimestamp);
+                new Meaning(Kind.INTEGER, (page, i, sink, row) -> sink.setInteger(row, page.integer(i)));
+            case FLOAT, DOUBLE -> numbers(Kind.NUMBER, PageValues::real);
+            case INT96 -> new Meaning(Kind.DATE_TIME, ParquetColumn::putInt96);
             // Hive and Impala mark no strings as such.
             case BYTE_ARRAY -> new Meaning(Kind.TEXT, ParquetColumn::putText);
             case FIXED_LEN_BYTE_ARRAY -> Meaning.UNSUPPORTED;
@@ -96,50 +95,41 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
     }
 
     private static Meaning times(Kind kind, TickUnit unit) {
-        return numbers(kind, (page, i) -> unit.toSeconds(integer(page, i)));
+        return new Meaning(kind, (page, i, sink, row) -> unit.put(page.integer(i), sink, row));
     }
 
-    private static Meaning decimal(int scale) {
-        return new Meaning(scale == 0 ? Kind.INTEGER : Kind.NUMBER, (page, i, sink, row) -> {
-            if (page instanceof Page.BinaryPage binary) {
-                sink.setDecimal(row, new BigInteger(binary.get(i)), scale);
-            } else {
-                sink.setDecimal(row, integer(page, i), scale);
-            }
-        });
+    private static Meaning unsigned(PhysicalType type) {
+        long mask = type == PhysicalType.INT32 ? 0xffff_ffffL : -1L;
+        return new Meaning(Kind.INTEGER, (page, i, sink, row) -> sink.setUnsigned(row, page.integer(i) & mask));
     }
 
-    /** Nanoseconds since midnight, and then the Julian day. */
-    private static double sparkTimestamp(Page page, int index) {
+    private static Meaning decimal(PhysicalType type, int scale) {
+        return new Meaning(
+                scale == 0 ? Kind.INTEGER : Kind.NUMBER,
+                type == PhysicalType.INT32 || type == PhysicalType.INT64
+                        ? (page, i, sink, row) -> sink.setDecimal(row, page.integer(i), scale)
+                        : (page, i, sink, row) -> sink.setDecimal(row, new BigInteger(page.bytes(i)), scale));
+    }
+
+    /** Spark's timestamp: nanoseconds since midnight, and then the Julian day. */
+    private static void putInt96(PageValues page, int index, Sink sink, int row) {
         ByteBuffer bytes = littleEndian(page, index);
         long midnight = ((long) bytes.getInt(Long.BYTES) - EPOCH_DAY) * TickUnit.SECONDS_PER_DAY;
         long nanos = bytes.getLong(0);
-        return nanos % 1000 == 0
-                ? TickUnit.MICROS.toSeconds(midnight * 1_000_000 + nanos / 1000)
-                : (double) midnight + TickUnit.NANOS.toSeconds(nanos);
+        sink.setTime(row, midnight + Math.floorDiv(nanos, NANOS_PER_SECOND), Math.floorMod(nanos, NANOS_PER_SECOND));
     }
 
-    private static void putUnsigned(Page page, int index, Sink sink, int row) {
-        sink.setUnsigned(
-                row,
-                page instanceof Page.IntPage ints ? Integer.toUnsignedLong(ints.get(index)) : integer(page, index));
-    }
-
-    private static void putText(Page page, int index, Sink sink, int row) throws IOException {
-        byte[] text = ((Page.BinaryPage) page).get(index);
+    private static void putText(PageValues page, int index, Sink sink, int row) throws IOException {
+        byte[] text = page.bytes(index);
         sink.codes()[row] = sink.code(text, 0, text.length);
     }
 
-    private static void putUuid(Page page, int index, Sink sink, int row) {
-        var bytes = ByteBuffer.wrap(((Page.BinaryPage) page).get(index));
+    private static void putUuid(PageValues page, int index, Sink sink, int row) {
+        var bytes = ByteBuffer.wrap(page.bytes(index));
         sink.codes()[row] = sink.code(new UUID(bytes.getLong(), bytes.getLong()).toString());
     }
 
-    private static long integer(Page page, int index) {
-        return page instanceof Page.IntPage ints ? ints.get(index) : ((Page.LongPage) page).get(index);
-    }
-
-    private static ByteBuffer littleEndian(Page page, int index) {
-        return ByteBuffer.wrap(((Page.BinaryPage) page).get(index)).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(PageValues page, int index) {
+        return ByteBuffer.wrap(page.bytes(index)).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

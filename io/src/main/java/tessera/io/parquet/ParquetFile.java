@@ -1,49 +1,51 @@
 package tessera.io.parquet;
 
-import dev.hardwood.internal.reader.HardwoodContextImpl;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import dev.hardwood.schema.FileSchema;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import tessera.io.Input;
-import tessera.io.arrow.EmbeddedSchema;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
+import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
-import tessera.io.binary.TickUnit;
 import tessera.io.file.FileBytes;
 
 /** An open Parquet file. */
 final class ParquetFile implements TableFile {
     private final FileBytes file;
     private final FileMetaData metadata;
-    private final List<ParquetColumn> leaves = new ArrayList<>();
+    private final List<ParquetColumn> columns = new ArrayList<>();
     private final List<DeclaredColumn> fields;
+    private final TypeHints hints;
+    private long rows;
 
     private ParquetFile(FileBytes file) throws IOException {
         this.file = file;
         metadata = Footers.read(file);
-        Map<String, TickUnit> durations = EmbeddedSchema.durations(metadata.keyValueMetadata());
-        for (ColumnSchema column :
+        hints = new TypeHints(metadata.keyValueMetadata());
+        for (ColumnSchema schema :
                 FileSchema.fromSchemaElements(metadata.schema()).getColumns()) {
-            ParquetColumn leaf = ParquetColumn.of(column, metadata.keyValueMetadata(), durations);
+            ParquetColumn column = ParquetColumn.of(schema, hints);
             // A map, or a list of structs, is stored as several columns.
-            if (column.maxRepetitionLevel() == 0
-                    || leaves.stream().map(ParquetColumn::field).noneMatch(leaf.field()::equals)) {
-                leaves.add(leaf);
+            if (schema.maxRepetitionLevel() == 0
+                    || columns.stream().map(ParquetColumn::field).noneMatch(column.field()::equals)) {
+                columns.add(column);
             }
         }
-        fields = leaves.stream().map(ParquetColumn::field).toList();
-        long rows = 0;
+        fields = columns.stream().map(ParquetColumn::field).toList();
         for (RowGroup group : metadata.rowGroups()) {
             rows += Limits.check(group.numRows(), Limits.MAX_ROWS_PER_FILE, "rows in a row group");
         }
-        if (rows != metadata.numRows()) {
+        // Some writers never fill in the footer's total.
+        if (rows != metadata.numRows() && metadata.numRows() != 0) {
             throw new IOException("its row groups do not add up to its rows");
         }
     }
@@ -59,38 +61,54 @@ final class ParquetFile implements TableFile {
 
     @Override
     public long rows() {
-        return metadata.numRows();
+        return rows;
     }
 
     @Override
     public void read(long first, int count, List<Target> targets, int at) throws IOException {
-        // It lends its codecs. Its pool of threads is given no work, so none starts.
-        try (HardwoodContextImpl context = HardwoodContextImpl.create(1)) {
+        try (var codecs = new Hardwood.Codecs()) {
             long start = 0;
             for (RowGroup group : metadata.rowGroups()) {
                 long from = Math.max(first, start);
                 long to = Math.min(first + count, start + group.numRows());
                 for (int j = 0; from < to && j < targets.size(); j++) {
-                    ParquetColumn leaf = leaves.get(targets.get(j).field());
-                    new ChunkReader(
-                                    file,
-                                    context,
-                                    leaf,
-                                    chunk(group, leaf.schema()),
-                                    targets.get(j).sink())
-                            .read(from - start, (int) (to - from), at + (int) (from - first));
+                    Target target = targets.get(j);
+                    reader(codecs, group, columns.get(target.field()))
+                            .read(from - start, (int) (to - from), target.sink(), at + (int) (from - first));
                 }
                 start += group.numRows();
             }
         }
     }
 
-    private static ColumnChunk chunk(RowGroup group, ColumnSchema column) throws IOException {
-        ColumnChunk chunk = group.columns().get(column.columnIndex());
-        if (chunk.metaData().numValues() != group.numRows() || chunk.metaData().type() != column.type()) {
+    @Override
+    public void readDictionaries(int field, DeclaredColumn.Kind kind, Consumer<Sink> each) throws IOException {
+        if (!hints.listsLevels(fields.get(field).kind())) {
+            return;
+        }
+        try (var codecs = new Hardwood.Codecs()) {
+            // Row groups mostly repeat one dictionary, which is then decoded once.
+            ByteBuffer previous = ByteBuffer.allocate(0);
+            for (RowGroup group : metadata.rowGroups()) {
+                ChunkReader reader = reader(codecs, group, columns.get(field));
+                Optional<ByteBuffer> page = reader.findDictionary();
+                if (page.isPresent() && !page.get().equals(previous)) {
+                    previous = ByteBuffer.allocate(page.get().remaining())
+                            .put(page.get())
+                            .flip();
+                    each.accept(reader.readDictionary(kind));
+                }
+            }
+        }
+    }
+
+    private ChunkReader reader(Hardwood.Codecs codecs, RowGroup group, ParquetColumn column) throws IOException {
+        ColumnChunk chunk = group.columns().get(column.schema().columnIndex());
+        if (chunk.metaData().numValues() != group.numRows()
+                || chunk.metaData().type() != column.schema().type()) {
             throw new IOException("a column does not fit its row group");
         }
-        return chunk;
+        return new ChunkReader(file, codecs, column, chunk);
     }
 
     @Override

@@ -42,12 +42,16 @@ final class ParquetWriter {
     /** This rank's, at positions counted from the start of its part. */
     private final List<RowGroup> groups = new ArrayList<>();
 
+    private long written;
     private @Nullable FileMetaData metadata;
 
     /** Collective. */
     ParquetWriter(Table table, CompressionCodec codec) {
         this.table = table;
-        stored = StoredColumn.of(table);
+        // Other readers restore a factor from Parquet only if its levels are text.
+        stored = StoredColumn.of(table).stream()
+                .map(StoredColumn::withTextLevels)
+                .toList();
         encoder = new ChunkEncoder(codec);
     }
 
@@ -59,34 +63,42 @@ final class ParquetWriter {
         FileMetaData mine = Footers.withRowGroups(
                 Objects.requireNonNull(metadata),
                 groups.stream().map(group -> Footers.moved(group, start)).toList());
-        Optional<byte[]> footer = world.combine(Footers.encode(mine), ParquetWriter::join, 0);
+        Optional<byte[]> footer = world.combine(Hardwood.encodeFooter(mine), ParquetWriter::join, 0);
         output.append(footer.isPresent() ? out -> Footers.write(footer.get(), out) : _ -> {});
     }
 
     private void writeRowGroups(OutputStream out) throws IOException {
         try {
             metadata = encoder.emptyFooter(stored);
-            long written = 0;
             for (int from = 0, to; from < table.localRowCount(); from = to) {
                 to = endOfRowGroup(from);
-                var chunks = new ArrayList<ColumnChunk>();
-                long uncompressed = 0;
-                int step = ChunkEncoder.columnsAtOnce(to - from);
-                for (int left = 0; left < stored.size(); left += step) {
-                    int right = Math.min(stored.size(), left + step);
-                    for (EncodedChunk chunk : encoder.encode(
-                            stored.subList(left, right), table.columns().subList(left, right), from, to)) {
-                        chunks.add(
-                                new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
-                        uncompressed += chunk.metadata().totalUncompressedSize();
-                        written += Channels.newChannel(out).write(chunk.pages());
-                    }
-                }
-                groups.add(new RowGroup(chunks, uncompressed, (long) to - from));
+                writeRowGroup(from, to, out);
+            }
+            // Levels live in row groups, so a table with factors needs one even if it has no rows.
+            boolean hasFactors =
+                    stored.stream().anyMatch(column -> column.levels().isPresent());
+            if (hasFactors && table.rowCount() == 0 && table.communicator().rank() == 0) {
+                writeRowGroup(0, 0, out);
             }
         } catch (LinkageError e) {
             throw FileKind.noCodec(e);
         }
+    }
+
+    private void writeRowGroup(int from, int to, OutputStream out) throws IOException {
+        var chunks = new ArrayList<ColumnChunk>();
+        long uncompressed = 0;
+        int step = ChunkEncoder.columnsAtOnce(to - from);
+        for (int left = 0; left < stored.size(); left += step) {
+            int right = Math.min(stored.size(), left + step);
+            for (EncodedChunk chunk :
+                    encoder.encode(stored.subList(left, right), table.columns().subList(left, right), from, to)) {
+                chunks.add(new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
+                uncompressed += chunk.metadata().totalUncompressedSize();
+                written += Channels.newChannel(out).write(chunk.pages());
+            }
+        }
+        groups.add(new RowGroup(chunks, uncompressed, (long) to - from));
     }
 
     private int endOfRowGroup(int from) {
@@ -103,9 +115,9 @@ final class ParquetWriter {
     }
 
     private static byte[] join(byte[] left, byte[] right) {
-        FileMetaData first = Footers.decode(ByteBuffer.wrap(left));
-        FileMetaData second = Footers.decode(ByteBuffer.wrap(right));
-        return Footers.encode(Footers.withRowGroups(
+        FileMetaData first = Hardwood.decodeFooter(ByteBuffer.wrap(left));
+        FileMetaData second = Hardwood.decodeFooter(ByteBuffer.wrap(right));
+        return Hardwood.encodeFooter(Footers.withRowGroups(
                 first,
                 Stream.concat(first.rowGroups().stream(), second.rowGroups().stream())
                         .toList()));

@@ -25,6 +25,7 @@ import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ViewVarCharVector;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -53,8 +54,43 @@ class ArrowTest {
     @Test
     void followsDictionariesThatGrowOrAreReplaced() {
         assertEquals(
-                Samples.columns("site | text | a | b | c | <NA> | a | z | <NA>"),
+                Samples.columns("site | text levels a, b, c, z | a | b | c | <NA> | a | z | <NA>"),
                 content(fixture("pyarrow/deltas.arrows")));
+    }
+
+    @Test
+    void expandsRunsOfAnyType() {
+        assertEquals(
+                Samples.columns("""
+                        x | number | 1.5 | 1.5 | 1.5 | <NA> | 2.5 | 2.5 | 2.5 | 2.5 | 2.5
+                        site | text | a | b | b | b | b | b | b | b | b
+                        dose | text levels low, high | high | high | high | high | high | low | low | low | low
+                        point.u | integer | <NA> | <NA>""" + " | 9007199254740993".repeat(7) + """
+
+                        box.ok | logical | TRUE | TRUE | TRUE | TRUE | TRUE | TRUE | TRUE | <NA> | TRUE
+                        n | number | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8
+                        """), content(fixture("pyarrow/runs.feather")));
+    }
+
+    @Test
+    void vectorsKeepLevelsAndNanoseconds() {
+        for (String name : List.of("pyarrow/factors.feather", "pyarrow/times.feather")) {
+            var expected = content(fixture(name));
+            assertEquals(expected, content(world -> {
+                try (var levels = new MapDictionaryProvider();
+                        VectorSchemaRoot all =
+                                ArrowTables.collect(Tables.read(world, fixture(name)), 0, allocator, levels)) {
+                    return ArrowTables.distribute(world, 0, List.of(all), levels);
+                }
+            }));
+            assertEquals(expected, content(world -> {
+                try (var levels = new MapDictionaryProvider();
+                        VectorSchemaRoot mine =
+                                ArrowTables.toLocal(Tables.read(world, fixture(name)), allocator, levels)) {
+                    return ArrowTables.fromLocal(world, List.of(mine), levels);
+                }
+            }));
+        }
     }
 
     @Test
@@ -141,7 +177,7 @@ class ArrowTest {
             assertTrue(reader.loadNextBatch());
             List<VectorSchemaRoot> batches = List.of(reader.getVectorSchemaRoot());
             assertEquals(
-                    Samples.columns("site | text | a | b"),
+                    Samples.columns("site | text levels a, b | a | b"),
                     content(world -> ArrowTables.distribute(world, 0, batches, reader)));
             assertRefused(world -> ArrowTables.distribute(world, 0, batches), "dictionary is missing");
         }
@@ -194,7 +230,8 @@ class ArrowTest {
                         : plain[i - period];
             }
             byte[] packed = BufferCodec.LZ4.compress(plain);
-            assertEquals(ByteBuffer.wrap(plain), BufferCodec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length, room));
+            assertEquals(
+                    ByteBuffer.wrap(plain), BufferCodec.LZ4.decompress(ByteBuffer.wrap(packed), plain.length, room));
             packed[random.nextInt(Math.min(packed.length, 20))] = (byte) random.nextInt();
             try {
                 assertEquals(
@@ -208,7 +245,8 @@ class ArrowTest {
         }
         assertTrue(refused > 100, refused + " refused");
         assertThrows(
-                IOException.class, () -> BufferCodec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64, room));
+                IOException.class,
+                () -> BufferCodec.ZSTD.decompress(ByteBuffer.allocate(20), Integer.MAX_VALUE - 64, room));
     }
 
     private static String row(VectorSchemaRoot batch, int row) {

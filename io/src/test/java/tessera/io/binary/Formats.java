@@ -24,6 +24,7 @@ import tessera.comm.TesseraException;
 import tessera.grid.Grid;
 import tessera.io.Matrices;
 import tessera.io.Tables;
+import tessera.io.WriteOptions;
 import tessera.table.Column;
 import tessera.table.Table;
 
@@ -38,12 +39,14 @@ public final class Formats {
         return Path.of(System.getProperty("tessera.root"), "io/src/test/fixtures", name);
     }
 
-    /** Each column's type and then its values as text, for all rows. Collective. */
+    /** Each column's type, or a factor's levels, and then its values as text, for all rows. Collective. */
     public static Map<String, List<String>> content(Table table) {
         var content = new LinkedHashMap<String, List<String>>();
         for (String name : table.names()) {
             Column column = table.column(name);
-            var values = new ArrayList<>(List.of(column.type().toString()));
+            var values = new ArrayList<>(List.of(column.categories()
+                    .map(levels -> levels.valueType() + " levels " + levels)
+                    .orElse(column.type().toString())));
             table.communicator()
                     .allgatherStrings(IntStream.range(0, column.size())
                             .mapToObj(row -> column.isMissing(row) ? "<NA>" : column.text(row))
@@ -126,6 +129,17 @@ public final class Formats {
         });
         assertEquals(outcomes.get(0), outcomes.get(1));
         return outcomes.getFirst().size();
+    }
+
+    public static void write(int ranks, Function<Communicator, Table> table, Path file) {
+        write(ranks, table, file, WriteOptions.DEFAULTS);
+    }
+
+    public static void write(int ranks, Function<Communicator, Table> table, Path file, WriteOptions options) {
+        Spmd.local(ranks, world -> {
+            Tables.write(table.apply(world), file, options);
+            return true;
+        });
     }
 
     public static Path write(Path file, byte[] bytes) {

@@ -61,7 +61,7 @@ public final class Samples {
     }
 
     public static Map<String, List<String>> pandas() {
-        return columns("y | number | 1 | <NA> | 3\nlevel | text | b | a | <NA>");
+        return columns("y | number | 1 | <NA> | 3\nlevel | text levels a, b | b | a | <NA>");
     }
 
     public static Map<String, List<String>> lengthy() {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tessera.io.binary.Formats.assertRefused;
 import static tessera.io.binary.Formats.content;
 import static tessera.io.binary.Formats.fixture;
+import static tessera.io.binary.Formats.write;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,13 +16,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
@@ -41,7 +40,12 @@ class TypedFormatsTest {
         int forms = 0;
         try (var files = Files.newDirectoryStream(fixture("pyarrow"), "typed-*")) {
             for (Path file : files) {
-                assertEquals(Samples.typed(), content(file), file.toString());
+                var expected = Samples.typed();
+                if (file.endsWith("typed-dictionary.feather")) {
+                    expected.putAll(Samples.columns("site | text levels café, a name too long to be inline, NA"
+                            + " | café | <NA> | a name too long to be inline | café | NA"));
+                }
+                assertEquals(expected, content(file), file.toString());
                 forms++;
             }
         }
@@ -54,7 +58,7 @@ class TypedFormatsTest {
         Path file = fixture("pyarrow/rare." + extension);
         ReadOptions flat = ReadOptions.DEFAULTS.withColumns(Samples.rare().keySet());
         assertEquals(Samples.rare(), content(world -> Tables.read(world, file, flat)));
-        assertRefused(world -> Tables.read(world, file), "Column 'tags'", "list", "--columns");
+        assertRefused(world -> Tables.read(world, file), "Column 'tags'", "list", "withColumns");
     }
 
     @ParameterizedTest
@@ -207,6 +211,29 @@ class TypedFormatsTest {
         assertRefused(world -> Tables.read(world, folder), odd + " has no column 'x'");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "feather"})
+    void integersAreNotRoundedToJoinFloatingPoint(String extension) {
+        Path integers = folder.resolve("1." + extension);
+        write(
+                1,
+                world -> Table.builder(world)
+                        .add("id", IntegerColumn.of(1L << 60))
+                        .deal(),
+                integers);
+        write(1, world -> Table.builder(world).numbers("id", 0.5).deal(), folder.resolve("2." + extension));
+        assertArrayEquals(
+                new double[] {0x1p60, 0.5},
+                Spmd.local(1, world -> Tables.read(world, folder).numbers("id")).getFirst());
+        write(
+                1,
+                world -> Table.builder(world)
+                        .add("id", IntegerColumn.of((1L << 60) + 1))
+                        .deal(),
+                integers);
+        assertRefused(world -> Tables.read(world, folder), "Column 'id'", "integer in " + integers, "would alter");
+    }
+
     @Test
     void refusesWhatItCannotWriteBeforeItStarts() {
         assertRefused(
@@ -241,19 +268,14 @@ class TypedFormatsTest {
                 "typed-v2.parquet",
                 "typed-dictionary.feather",
                 "typed-views.arrow",
-                "deltas.arrows"
+                "deltas.arrows",
+                "factors.parquet",
+                "runs.feather"
             })
     void survivesMutations(String name) throws IOException {
         Path mutant = folder.resolve(name);
         int cases = Integer.getInteger("tessera.fuzz", 200);
         int refused = Formats.fuzz(fixture("pyarrow/" + name), mutant, cases, world -> Tables.read(world, mutant));
         assertTrue(refused > cases / 5 && refused < cases, () -> refused + " refused");
-    }
-
-    private static void write(int ranks, Function<Communicator, Table> table, Path file, WriteOptions options) {
-        Spmd.local(ranks, world -> {
-            Tables.write(table.apply(world), file, options);
-            return true;
-        });
     }
 }

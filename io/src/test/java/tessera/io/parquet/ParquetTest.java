@@ -18,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,14 +119,36 @@ class ParquetTest {
         assertRefused(world -> Tables.read(world, wrong), "damaged", "does not fit its row group");
     }
 
+    @Test
+    void aFooterThatCountsNoRowsGivesWayToItsRowGroups() throws IOException {
+        assertEquals(Samples.typed(), content(withTotal(0)));
+        Path wrong = withTotal(4);
+        assertRefused(world -> Tables.read(world, wrong), "do not add up");
+    }
+
+    private Path withTotal(long rows) throws IOException {
+        return withFooter(old -> new FileMetaData(
+                old.version(),
+                old.schema(),
+                rows,
+                old.rowGroups(),
+                old.keyValueMetadata(),
+                old.createdBy(),
+                old.columnOrders()));
+    }
+
     private Path withRows(long rows) throws IOException {
+        return withFooter(old -> {
+            RowGroup group = old.rowGroups().getFirst();
+            return Footers.withRowGroups(old, List.of(new RowGroup(group.columns(), group.totalByteSize(), rows)));
+        });
+    }
+
+    private Path withFooter(UnaryOperator<FileMetaData> change) throws IOException {
         byte[] bytes = Files.readAllBytes(fixture("pyarrow/typed-none.parquet"));
-        FileMetaData metadata = Footers.of(ByteBuffer.wrap(bytes));
-        RowGroup group = metadata.rowGroups().getFirst();
         Path file = Files.write(folder.resolve("t.parquet"), bytes);
         try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
-            var claim = new RowGroup(group.columns(), group.totalByteSize(), rows);
-            Footers.write(Footers.encode(Footers.withRowGroups(metadata, List.of(claim))), out);
+            Footers.write(Hardwood.encodeFooter(change.apply(Footers.of(ByteBuffer.wrap(bytes)))), out);
         }
         return file;
     }

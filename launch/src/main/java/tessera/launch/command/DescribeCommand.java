@@ -63,7 +63,7 @@ public final class DescribeCommand extends RankCommand {
             for (ColumnSummary column : ColumnSummary.of(table, shownLevels)) {
                 String name = column.name();
                 lines.add(List.of(
-                        Excerpt.of(name), column.type().toString(), Long.toString(column.missing()), values(column)));
+                        Excerpt.of(name), column.typeName(), Long.toString(column.missing()), values(column)));
                 StrayText.find(table, name)
                         .ifPresent(stray -> remarks.add("'" + Excerpt.of(name)
                                 + "' holds numbers or dates, but is text because of values such as '"

@@ -38,8 +38,8 @@ public final class DistinctStrings {
             shares.add(new ArrayList<>());
         }
         mine.forEach(value -> shares.get(Math.floorMod(value.hashCode(), ranks)).add(value));
-        List<byte[]> incoming =
-                ByteMessages.exchange(world, shares.stream().map(ByteMessages::encode).toList());
+        List<byte[]> incoming = ByteMessages.exchange(
+                world, shares.stream().map(ByteMessages::encode).toList());
         var distinct = new HashSet<String>();
         incoming.forEach(bytes -> distinct.addAll(decode(bytes)));
         return world.allreduce((long) distinct.size(), Op.SUM);

@@ -1,8 +1,5 @@
 package tessera.io.binary;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,17 +10,18 @@ import tessera.table.Column;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.TextColumn;
+import tessera.table.text.ByteMessages;
 
 /** Moves columns between one rank and the others, array by array. */
-public final class Shipping {
-    private Shipping() {}
+public final class ColumnTransfer {
+    private ColumnTransfer() {}
 
     /** Collective. Messages on it travel apart from any that the program has under way. */
     static Communicator channel(Communicator world) {
-        return world.cached(Shipping.class, Communicator.class, () -> world.split(0, world.rank()));
+        return world.cached(ColumnTransfer.class, Communicator.class, () -> world.split(0, world.rank()));
     }
 
-    /** All of a column's rows on the root, and none on the other ranks. Collective. */
+    /** All of a column's values on the root, and none on the other ranks. A factor's levels are left out. Collective. */
     public static Column gather(Communicator world, Column column, int root) {
         if (world.size() == 1) {
             return column;
@@ -31,14 +29,28 @@ public final class Shipping {
         int[] counts = world.allgather(column.size());
         int rows = world.rank() == root ? Arrays.stream(counts).sum() : 0;
         return switch (column) {
-            case NumberColumn numbers -> {
-                var all = new double[rows];
-                world.gather(Slice.of(numbers.values()), Slice.of(all), counts, root);
-                yield NumberColumn.of(column.type(), all);
-            }
+            case NumberColumn numbers -> gatherNumbers(world, numbers, counts, new double[rows], root);
             case IntegerColumn integers -> gatherIntegers(world, integers, counts, new long[rows], root);
             case TextColumn text -> gatherText(world, text, counts, new int[rows], root);
         };
+    }
+
+    private static Column gatherNumbers(Communicator world, NumberColumn column, int[] counts, double[] all, int root) {
+        if (!world.any(column.hasExtraNanos())) {
+            world.gather(Slice.of(column.values()), Slice.of(all), counts, root);
+            return NumberColumn.of(column.type(), all);
+        }
+        var seconds = new double[column.size()];
+        var nanos = new int[column.size()];
+        for (int row = 0; row < nanos.length; row++) {
+            boolean splits = column.isWholeNanos(row);
+            seconds[row] = splits ? column.wholeSeconds(row) : column.values()[row];
+            nanos[row] = splits ? column.nanos(row) : 0;
+        }
+        var allNanos = new int[all.length];
+        world.gather(Slice.of(seconds), Slice.of(all), counts, root);
+        world.gather(Slice.of(nanos), Slice.of(allNanos), counts, root);
+        return NumberColumn.ofTimes(column.type(), all, allNanos);
     }
 
     private static Column gatherIntegers(Communicator world, IntegerColumn column, int[] counts, long[] all, int root) {
@@ -73,21 +85,10 @@ public final class Shipping {
     }
 
     static void send(Communicator channel, List<String> strings, int to) {
-        List<byte[]> encoded =
-                strings.stream().map(text -> text.getBytes(UTF_8)).toList();
-        var message = ByteBuffer.allocate(Math.toIntExact(
-                encoded.stream().mapToLong(bytes -> 4L + bytes.length).sum()));
-        encoded.forEach(bytes -> message.putInt(bytes.length).put(bytes));
-        channel.send(Slice.of(message.array()), to, 0);
+        channel.send(Slice.of(ByteMessages.encode(strings)), to, 0);
     }
 
     static List<String> receive(Communicator channel, int from) {
-        var strings = new ArrayList<String>();
-        for (var message = ByteBuffer.wrap(channel.startReceiveBytes(from, 0).bytes()); message.hasRemaining(); ) {
-            var bytes = new byte[message.getInt()];
-            message.get(bytes);
-            strings.add(new String(bytes, UTF_8));
-        }
-        return strings;
+        return ByteMessages.decode(channel.startReceiveBytes(from, 0).bytes());
     }
 }
