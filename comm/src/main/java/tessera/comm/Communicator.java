@@ -34,7 +34,7 @@ import tessera.comm.transport.Receive;
  *
  * <p>The barrier, the broadcasts, reductions, scans, gathers, scatters and alltoalls, {@link #split}, {@link #agree},
  * {@link #onRoot} and {@link #decideOnRoot} are <em>collective</em>: every rank must call them in the same order, with the same root, operator and
- * counts, or the job fails with a message that says how they differed. They work in place on the caller's windows, with
+ * counts, or the job fails with a message that says how they differed. They work in place on the caller's slices, with
  * at most a few hundred kB of scratch space, in O(log P) steps unless stated. Whatever ends up on every rank has the same
  * bits on every rank. Where there is a block for each rank, the blocks lie end to end in rank order.
  *
@@ -174,8 +174,7 @@ public final class Communicator {
     public Communicator split(int colour, int key) {
         int[] all = new int[2 * size()];
         Round round = group.begin(Kind.SPLIT, NONE, Slice.Type.INT);
-        local.collectives.allgather(
-                round, Slice.of(new int[] {colour, key}), Slice.of(all), Blocks.equal(2, size()));
+        local.collectives.allgather(round, Slice.of(new int[] {colour, key}), Slice.of(all), Blocks.equal(2, size()));
         return new Communicator(local, group.split(all));
     }
 
@@ -230,7 +229,7 @@ public final class Communicator {
         startSend(data, to, tag).await();
     }
 
-    /** Receives a message of exactly the window's type and length, and returns its sender's rank. */
+    /** Receives a message of exactly the slice's type and length, and returns its sender's rank. */
     public int receive(Slice into, int from, int tag) {
         return startReceive(into, from, tag).source();
     }
@@ -283,7 +282,7 @@ public final class Communicator {
         local.collectives.barrier(group.begin(Kind.BARRIER, NONE, Slice.Type.BYTE));
     }
 
-    /** Copies the root's window into every other rank's. */
+    /** Copies the root's slice into every other rank's. */
     public void broadcast(Slice data, int root) {
         local.collectives.broadcast(group.begin(Kind.BROADCAST, checked(root), data, null), data);
     }
@@ -313,8 +312,8 @@ public final class Communicator {
     /** Returns the root's bytes, of any length. The other ranks' argument is ignored. */
     public byte[] broadcastBytes(byte[] bytes, int root) {
         Round round = group.begin(Kind.BROADCAST, checked(root), Slice.Type.BYTE);
-        return (byte[])
-                Broadcasts.broadcastAnyLength(round, Slice.of(rank() == root ? bytes : new byte[0]), root).array();
+        return (byte[]) Broadcasts.broadcastAnyLength(round, Slice.of(rank() == root ? bytes : new byte[0]), root)
+                .array();
     }
 
     /** Returns the root's strings. The other ranks' argument is ignored. */
@@ -330,12 +329,12 @@ public final class Communicator {
 
     // --- Reductions and scans ----------------------------------------------------------------------------------------
 
-    /** Replaces the root's window with the reduction over all ranks. The others' are unchanged. */
+    /** Replaces the root's slice with the reduction over all ranks. The others' are unchanged. */
     public void reduce(Slice data, Op op, int root) {
         local.collectives.reduce(group.begin(Kind.REDUCE, checked(root), data, checked(op, data)), data);
     }
 
-    /** Replaces every rank's window with the reduction over all ranks. */
+    /** Replaces every rank's slice with the reduction over all ranks. */
     public void allreduce(Slice data, Op op) {
         checked(op, data);
         if (size() > 1) { // on a grid with one row or column, most calls have nothing to do
@@ -443,12 +442,12 @@ public final class Communicator {
         return blocks.block(data, rank());
     }
 
-    /** Replaces the window with the reduction over ranks 0 to this one. */
+    /** Replaces the slice with the reduction over ranks 0 to this one. */
     public void scan(Slice data, Op op) {
         local.collectives.scan(group.begin(Kind.SCAN, NONE, data, checked(op, data)), data, false);
     }
 
-    /** Replaces the window with the reduction over the ranks before this one; rank 0 gets the operator's identity. */
+    /** Replaces the slice with the reduction over the ranks before this one; rank 0 gets the operator's identity. */
     public void exclusiveScan(Slice data, Op op) {
         local.collectives.scan(group.begin(Kind.EXCLUSIVE_SCAN, NONE, data, checked(op, data)), data, true);
     }
@@ -509,8 +508,7 @@ public final class Communicator {
     }
 
     private void allgather(Slice mine, Slice all, Blocks blocks) {
-        local.collectives.allgather(
-                beginBlocks(Kind.ALLGATHER, mine, all, blocks, NONE), mine, all, blocks);
+        local.collectives.allgather(beginBlocks(Kind.ALLGATHER, mine, all, blocks, NONE), mine, all, blocks);
     }
 
     public double[] allgather(double value) {
@@ -571,10 +569,10 @@ public final class Communicator {
                 Blocks.of(receiveCounts, size()).cut(into));
     }
 
-    /** The same with a window for each peer, in any arrays. It costs one message for each window that is not empty. */
+    /** The same with a slice for each peer, in any arrays. It costs one message for each slice that is not empty. */
     public void alltoall(Slice[] outgoing, Slice[] incoming) {
         if (outgoing.length != size() || incoming.length != size()) {
-            throw new TesseraException("An alltoall needs a window to and from each of " + size() + " ranks.");
+            throw new TesseraException("An alltoall needs a slice to and from each of " + size() + " ranks.");
         }
         Slice sent = outgoing[rank()];
         Slice expected = incoming[rank()];

@@ -34,6 +34,6 @@ public final class Incoming implements Request {
     /** Waits for a message from {@link Communicator#startReceiveBytes}, and returns it. */
     public byte[] bytes() {
         await();
-        return (byte[]) receive.window().array();
+        return (byte[]) receive.buffer().array();
     }
 }

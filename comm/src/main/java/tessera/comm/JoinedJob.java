@@ -3,7 +3,7 @@ package tessera.comm;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.collective.ProcessGroup;
 import tessera.comm.job.Cleanups;
 import tessera.comm.job.Launch;
@@ -38,13 +38,17 @@ final class JoinedJob {
         }
     }
 
-    private static int runRank(Settings settings, Wire wire, Supervisor supervisor, Cleanups cleanups, Spmd.Task<Integer> task)
+    private static int runRank(
+            Settings settings, Wire wire, Supervisor supervisor, Cleanups cleanups, Spmd.Task<Integer> task)
             throws Exception {
         WireTransport transport = supervisor.transport();
-        var setup = new LocalRank(transport, new Collectives(), Resources.ofThreads(settings, 1), cleanups);
-        var placement = new Placement(new Communicator(setup, ProcessGroup.setup(setup.endpoint)), wire.host(), settings);
+        var setup = new LocalRank(transport, new CollectiveAlgorithms(), Resources.ofThreads(settings, 1), cleanups);
+        var placement =
+                new Placement(new Communicator(setup, ProcessGroup.setup(setup.endpoint)), wire.host(), settings);
         supervisor.watch(placement.neighbours);
-        Collectives collectives = wire.collectives(transport, placement.crowded, placement.check);
-        return new LocalRank(transport, collectives, placement.resources, cleanups).newWorld().run(settings, task);
+        CollectiveAlgorithms collectives = wire.collectives(transport, placement.crowded, placement.check);
+        return new LocalRank(transport, collectives, placement.resources, cleanups)
+                .newWorld()
+                .run(settings, task);
     }
 }

@@ -2,7 +2,7 @@ package tessera.comm;
 
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.collective.ProcessGroup;
 import tessera.comm.embedded.SolitaryTransport;
 import tessera.comm.job.Cleanups;
@@ -13,7 +13,7 @@ import tessera.comm.transport.Transport;
 /** What all communicators of one rank share. */
 final class LocalRank {
     final Endpoint endpoint;
-    final Collectives collectives;
+    final CollectiveAlgorithms collectives;
     final Resources resources;
     Cleanups cleanups;
     int exitStatus;
@@ -26,7 +26,7 @@ final class LocalRank {
 
     private @Nullable Communicator isolated;
 
-    LocalRank(Transport transport, Collectives collectives, Resources resources, Cleanups cleanups) {
+    LocalRank(Transport transport, CollectiveAlgorithms collectives, Resources resources, Cleanups cleanups) {
         this.endpoint = new Endpoint(transport);
         this.collectives = collectives;
         this.resources = resources;
@@ -50,7 +50,8 @@ final class LocalRank {
     /** See {@link Communicator#isolated}. */
     synchronized Communicator isolated() {
         if (isolated == null) {
-            var own = new LocalRank(new SolitaryTransport(), new Collectives(), resources.withOneThread(), cleanups);
+            var own = new LocalRank(
+                    new SolitaryTransport(), new CollectiveAlgorithms(), resources.withOneThread(), cleanups);
             isolated = own.newWorld();
             own.isolated = isolated;
         }

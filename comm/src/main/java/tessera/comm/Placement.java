@@ -45,17 +45,23 @@ final class Placement {
         var process = ProcessHandle.current();
         int cores = Runtime.getRuntime().availableProcessors();
         var mine = new Location(host, process.pid(), started(process), allowedCpus(), cores, settings.check());
-        List<Location> locations =
-                world.allgatherStrings(mine.encode()).stream().map(Location::decode).toList();
-        List<Location> node = locations.stream().filter(location -> location.host.equals(host)).toList();
-        int inProcess =
-                (int) node.stream().filter(location -> sameProcess(location, mine)).count();
-        int sharers =
-                (int) node.stream().filter(location -> location.cpus.equals(mine.cpus)).count();
-        int nodeCores = node.stream().collect(Collectors.toMap(Location::cpus, Location::cores, Math::max)).values().stream()
-                .mapToInt(count -> count)
-                .sum();
-        resources = Resources.of(settings, inProcess, node.size(), cores / sharers, locations.indexOf(node.getFirst()), nodeCores);
+        List<Location> locations = world.allgatherStrings(mine.encode()).stream()
+                .map(Location::decode)
+                .toList();
+        List<Location> node = locations.stream()
+                .filter(location -> location.host.equals(host))
+                .toList();
+        int inProcess = (int)
+                node.stream().filter(location -> sameProcess(location, mine)).count();
+        int sharers = (int) node.stream()
+                .filter(location -> location.cpus.equals(mine.cpus))
+                .count();
+        int nodeCores =
+                node.stream().collect(Collectors.toMap(Location::cpus, Location::cores, Math::max)).values().stream()
+                        .mapToInt(count -> count)
+                        .sum();
+        resources = Resources.of(
+                settings, inProcess, node.size(), cores / sharers, locations.indexOf(node.getFirst()), nodeCores);
         crowded = world.any(sharers > cores);
         check = locations.stream().anyMatch(Location::check);
         neighbours = IntStream.range(0, locations.size())

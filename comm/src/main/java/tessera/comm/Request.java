@@ -1,7 +1,7 @@
 package tessera.comm;
 
 /**
- * An operation under way. Its window must be left alone (a sender may read it) until {@link #await} returns or {@link
+ * An operation under way. Its slice must be left alone (a sender may read it) until {@link #await} returns or {@link
  * #test} returns true, and one of them must happen before the program ends.
  */
 public interface Request {

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.embedded.EmbeddedWorld;
 import tessera.comm.job.Faults;
 import tessera.comm.job.Settings;
@@ -34,7 +34,8 @@ public final class Session {
 
     private static List<Communicator> newWorlds(EmbeddedWorld job, Resources resources) {
         return IntStream.range(0, job.size())
-                .mapToObj(rank -> new LocalRank(job.transport(rank), new Collectives(), resources, job.cleanups))
+                .mapToObj(
+                        rank -> new LocalRank(job.transport(rank), new CollectiveAlgorithms(), resources, job.cleanups))
                 .map(LocalRank::newWorld)
                 .toList();
     }

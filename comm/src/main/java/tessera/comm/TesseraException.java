@@ -20,6 +20,10 @@ public class TesseraException extends RuntimeException {
         this.remedies = remedies.clone();
     }
 
+    public TesseraException(String problem, @Nullable Throwable cause) {
+        this(problem, cause, new Remedy[0]);
+    }
+
     public TesseraException(String problem, @Nullable Throwable cause, Remedy... remedies) {
         super(problem, cause);
         this.remedies = remedies.clone();

@@ -141,7 +141,6 @@ final class CollectiveContract {
                 var blocks = Blocks.of(counts, world.size());
                 Slice block = blank(s.type, counts[world.rank()]);
                 world.reduceScatter(filled(s.type, blocks.total(), mine), counts, op)
-                        
                         .copyTo(block);
                 assertHolds(block, i -> all.applyAsLong(blocks.starts[world.rank()] + i));
             }

@@ -76,7 +76,11 @@ public final class Main {
         if (status != 0) {
             System.exit(status);
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> failIfOutputIsLost(Launch.detect(args))));
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> failIfOutputIsLost(Launch.detect(args))));
+        } catch (IllegalStateException _) {
+            // One of them is ending the process already.
+        }
     }
 
     /** For what those threads print. */

@@ -44,7 +44,9 @@ public final class Cli {
             System.setOut(new PrintStream(out, true, UTF_8));
             System.setErr(new PrintStream(err, true, UTF_8));
             var frame = new Frame(
-                    main, (_, body) -> Collections.max(Spmd.local(Objects.requireNonNullElse(Settings.current().ranks(), 2), body)));
+                    main,
+                    (_, body) -> Collections.max(Spmd.local(
+                            Objects.requireNonNullElse(Settings.current().ranks(), 2), body)));
             int status = frame.execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
             return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
         } finally {

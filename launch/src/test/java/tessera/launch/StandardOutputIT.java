@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,11 @@ class StandardOutputIT {
                         while (true) {
                             System.out.println("more");
                             Thread.sleep(1);
+                        }
+                    }
+                    if (act.equals("close") && world.rank() == 0) {
+                        try (var out = new PrintWriter(System.out)) {
+                            out.println("a result");
                         }
                     }
                     world.barrier();
@@ -89,6 +95,11 @@ class StandardOutputIT {
                 new Outcome(1, "", "Cannot write the results to standard output. Is the disk full?\n"),
                 run(words, " >/dev/full"));
         assertFalse(Files.exists(folder.resolve("draft")));
+    }
+
+    @Test
+    void aProgramMayCloseItsOutput() {
+        assertEquals(new Outcome(0, "a result\n", ""), run("run -n 2 --via mpi P.java close", ""));
     }
 
     @ParameterizedTest

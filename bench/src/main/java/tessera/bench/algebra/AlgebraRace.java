@@ -22,7 +22,7 @@ public record AlgebraRace(Operation operation) implements Benchmark {
     public void run(Path data) throws IOException {
         Program trial = Program.run(Trial.class, operation.name(), TESSERA_SECONDS);
         var race = new Race(operation.title());
-        List<Outcome> turns = new ArrayList<>();
+        List<TurnResult> turns = new ArrayList<>();
         enter(race, "Tessera, embedded", trial.with("--ranks", 2, "--threads", 1), turns);
         if (Program.findsOpenMpi()) {
             enter(race, "Tessera, Open MPI", trial.with("--threads", 1).underOpenMpi(2), turns);
@@ -44,13 +44,13 @@ public record AlgebraRace(Operation operation) implements Benchmark {
     }
 
     /** Enters a {@link Trial}'s warm runs, and its first run beside them. */
-    private static void enter(Race race, String name, Program trial, List<Outcome> turns) {
+    private static void enter(Race race, String name, Program trial, List<TurnResult> turns) {
         race.add(name, () -> turn(trial, turns));
         race.add(name + ", first call", () -> turns.getLast().firstSeconds());
     }
 
-    private static double turn(Program program, List<Outcome> turns) {
-        turns.add(Outcome.of(program));
+    private static double turn(Program program, List<TurnResult> turns) {
+        turns.add(TurnResult.of(program));
         if (!turns.getLast().hasDataOf(turns.getFirst())) {
             throw new IllegalStateException(program.command() + " had other data than the first contender");
         }

@@ -49,7 +49,7 @@ final class Scalapack {
     Setting best(Operation operation) {
         Map<Setting, Double> times = new LinkedHashMap<>();
         ToDoubleFunction<Setting> time = setting -> times.computeIfAbsent(
-                setting, _ -> Outcome.of(program(operation, setting, 1)).seconds());
+                setting, _ -> TurnResult.of(program(operation, setting, 1)).seconds());
         boolean square = operation.rows == operation.cols;
         var wide = new Setting(1, 2, 32);
         var tall = new Setting(2, 1, 32);

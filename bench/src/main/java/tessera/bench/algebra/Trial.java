@@ -11,7 +11,7 @@ import tessera.grid.Grid;
 
 /**
  * One of Tessera's turns, as a program for {@code tessera run}. It repeats an operation for a while, as the ScaLAPACK driver
- * does, and prints an {@link Outcome}.
+ * does, and prints an {@link TurnResult}.
  */
 public final class Trial {
     private static final int MOST_RUNS = 12;
@@ -37,7 +37,7 @@ public final class Trial {
                     .mapToDouble(Run::seconds)
                     .sorted()
                     .toArray();
-            world.println(new Outcome(
+            world.println(new TurnResult(
                     (later[(later.length - 1) / 2] + later[later.length / 2]) / 2,
                     runs.getFirst().seconds(),
                     runs.stream().mapToDouble(Run::error).sum(),

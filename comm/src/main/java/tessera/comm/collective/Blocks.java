@@ -4,7 +4,7 @@ import java.util.Arrays;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 
-/** The division of a window into consecutive blocks, one for each rank. */
+/** The division of a slice into consecutive blocks, one for each rank. */
 public final class Blocks {
     /** Block r is from {@code starts[r]} up to {@code starts[r + 1]}. */
     public final int[] starts;
@@ -39,14 +39,14 @@ public final class Blocks {
     public void requireWhole(Slice all, Slice.Type type) {
         if (all.length() != total() || all.type() != type) {
             throw new TesseraException(
-                    "The ranks' blocks add up to " + type.describe(total()) + ", but their window holds " + all + ".");
+                    "The ranks' blocks add up to " + type.describe(total()) + ", but their slice holds " + all + ".");
         }
     }
 
     public void requireBlock(Slice mine, int rank) {
         if (mine.length() != count(rank)) {
             throw new TesseraException(
-                    "The count for rank " + rank + " is " + count(rank) + ", but its window holds " + mine + ".");
+                    "The count for rank " + rank + " is " + count(rank) + ", but its slice holds " + mine + ".");
         }
     }
 

@@ -133,7 +133,7 @@ public final class Gathers {
                 : List.of(blocks.range(all, first, round.size), blocks.range(all, 0, end - round.size));
     }
 
-    /** Pairwise exchange around the ring. Empty windows cost no message, so a sparse exchange is cheap. */
+    /** Pairwise exchange around the ring. Empty slices cost no message, so a sparse exchange is cheap. */
     public static void alltoall(Round round, Slice[] outgoing, Slice[] incoming) {
         outgoing[round.rank].copyTo(incoming[round.rank]);
         for (int first = 1; first < round.size; first += PEERS_AT_ONCE) {

@@ -105,7 +105,7 @@ public final class ProcessGroup {
                 context, source == Envelope.ANY_SOURCE ? source : members.get(source), members.get(rank), tag, call);
     }
 
-    /** Begins a collective in which every rank has a window like {@code data}. */
+    /** Begins a collective in which every rank has a slice like {@code data}. */
     public Round begin(Call.Kind kind, int root, Slice data, @Nullable Op op) {
         return new Round(this, new Call(kind, next(), root, data.type(), data.length(), 0, op));
     }

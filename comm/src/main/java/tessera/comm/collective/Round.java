@@ -67,7 +67,7 @@ public final class Round {
     public Slice receiveAnyLength(int from) {
         Receive receive = endpoint.post(Receive.anyLength(group.from(from, tag, call), call.type()));
         endpoint.finish(receive);
-        return receive.window();
+        return receive.buffer();
     }
 
     /** Receives, and folds the message into {@code into} with the collective's operator. */
@@ -92,7 +92,7 @@ public final class Round {
         transfers.forEach(endpoint::finish);
     }
 
-    /** The segments of {@code data}; an empty window has one, so that the ranks still compare their calls. */
+    /** The segments of {@code data}; an empty slice has one, so that the ranks still compare their calls. */
     public static Slice[] segments(Slice data) {
         int step = SEGMENT_BYTES / data.type().bytes;
         Slice[] segments = new Slice[Math.max(1, Math.ceilDiv(data.length(), step))];

@@ -34,9 +34,9 @@ final class EmbeddedTransport implements Transport {
      *
      * @param cause null once the rank has ended
      */
-    record Rest(long number, @Nullable Wait cause) {}
+    record IdleSpell(long number, @Nullable Wait cause) {}
 
-    private static final Rest ENDED = new Rest(0, null);
+    private static final IdleSpell ENDED = new IdleSpell(0, null);
 
     final Mailbox mailbox = new Mailbox();
 
@@ -45,7 +45,7 @@ final class EmbeddedTransport implements Transport {
     private final AtomicReference<State> state = new AtomicReference<>(State.AWAKE);
     private volatile boolean backlogged;
     private volatile @Nullable Thread sleeper;
-    private volatile @Nullable Rest rest;
+    private volatile @Nullable IdleSpell spell;
     private long naps;
 
     EmbeddedTransport(EmbeddedWorld world, int rank) {
@@ -131,7 +131,7 @@ final class EmbeddedTransport implements Transport {
                 return;
             }
             poll();
-            rest = new Rest(++naps, cause);
+            spell = new IdleSpell(++naps, cause);
             if (state.compareAndSet(State.AWAKE, State.ASLEEP)) {
                 sleep();
             }
@@ -158,14 +158,14 @@ final class EmbeddedTransport implements Transport {
 
     /** For the rank's thread, when it has nothing left to do. */
     void end() {
-        rest = ENDED;
+        spell = ENDED;
     }
 
-    /** The rest that the rank is in, or null if it runs or has been woken. */
+    /** The idle spell that the rank is in, or null if it runs or has been woken. */
     @Nullable
-    Rest rest() {
-        boolean asleep = state.get() == State.ASLEEP; // first, or a later sleep could vouch for an earlier rest
-        Rest latest = rest;
+    IdleSpell idleSpell() {
+        boolean asleep = state.get() == State.ASLEEP; // first, or a later sleep could be taken for the spell read next
+        IdleSpell latest = spell;
         return asleep || (latest != null && latest.cause == null) ? latest : null;
     }
 }

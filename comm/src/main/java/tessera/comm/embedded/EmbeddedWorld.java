@@ -111,7 +111,8 @@ public final class EmbeddedWorld {
             transports.stream()
                     .flatMap(transport -> transport.mailbox.firstUnreceived().stream())
                     .findFirst()
-                    .ifPresent(envelope -> faults.add(FailureReport.WHOLE_JOB, new TesseraException(envelope.neverReceived())));
+                    .ifPresent(envelope ->
+                            faults.add(FailureReport.WHOLE_JOB, new TesseraException(envelope.neverReceived())));
         }
         if (faults.isEmpty()) {
             cleanups.withdrawAll();

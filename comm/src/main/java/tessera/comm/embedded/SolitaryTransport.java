@@ -48,7 +48,8 @@ public final class SolitaryTransport implements Transport {
     @Override
     public void await(BooleanSupplier done, Wait cause) {
         if (!done.getAsBoolean()) {
-            throw new TesseraException("An isolated rank " + cause.message().describeWait(0) + ", but nobody else can send.");
+            throw new TesseraException(
+                    "An isolated rank " + cause.message().describeWait(0) + ", but nobody else can send.");
         }
     }
 }

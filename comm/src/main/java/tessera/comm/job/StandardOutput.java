@@ -49,7 +49,7 @@ public final class StandardOutput {
                 }
             }
 
-            /** Only takes note, since a job flushes as it ends. */
+            // Only takes note, since a job flushes as it ends.
             @Override
             public void flush() throws IOException {
                 if (real.checkError()) {

@@ -1,5 +1,6 @@
 /**
- * Internal. What a message is made of: windows on arrays, their reductions, and addresses. Uses the JDK alone.
+ * Internal. What a message is made of: its address, its encodings, and the arithmetic of reductions. Uses the value types of
+ * {@code tessera.comm}.
  */
 @NullMarked
 package tessera.comm.message;

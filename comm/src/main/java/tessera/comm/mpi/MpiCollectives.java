@@ -16,7 +16,7 @@ import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.comm.collective.Blocks;
 import tessera.comm.collective.Broadcasts;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.collective.ProcessGroup;
 import tessera.comm.collective.Reductions;
 import tessera.comm.collective.Round;
@@ -34,7 +34,7 @@ import tessera.comm.wire.WireTransport;
  * <p>Not handed over: the minimum and maximum of doubles, where libraries lose a NaN or differ from rank to rank;
  * arithmetic on bytes, which MPI does not define; and blocks that outgrow the buffer, which cannot be cut without a copy.
  */
-final class MpiCollectives extends Collectives {
+final class MpiCollectives extends CollectiveAlgorithms {
     private static final int BUFFER_BYTES = Round.SEGMENT_BYTES;
 
     private record Channel(long handle, CollectiveLog log) {}
@@ -162,7 +162,16 @@ final class MpiCollectives extends Collectives {
         var scan = mpi.function(exclusive ? "MPI_Exscan" : "MPI_Scan");
         for (Slice part : Round.segments(data)) {
             in.put(part);
-            run(round, channel, scan, in.address(), out.address(), part.length(), type(round), op(round), channel.handle);
+            run(
+                    round,
+                    channel,
+                    scan,
+                    in.address(),
+                    out.address(),
+                    part.length(),
+                    type(round),
+                    op(round),
+                    channel.handle);
             out.take(part);
         }
         if (exclusive && round.rank == 0) {
@@ -289,7 +298,7 @@ final class MpiCollectives extends Collectives {
 
     /**
      * Collective over the group alone. A library has only so many communicators, so later groups do without: a member
-     * that has its fill says so with a message that is not empty.
+     * that has reached the limit says so with a message that is not empty.
      */
     private Optional<Channel> open(Round round) {
         Slice mine = round.call.type().allocate(byMembers.size() < RankState.MAX_LOGS ? 0 : 1);

@@ -69,7 +69,9 @@ final class MpiLibrary {
         void call(long... arguments) {
             int code = invoke(address, arguments);
             if (code != 0) {
-                throw new TesseraException(symbol + " failed: " + text("MPI_Error_string", code) + ".", Remedy.of(JobOption.CHECK).when("If the ranks may disagree on a collective"));
+                throw new TesseraException(
+                        symbol + " failed: " + text("MPI_Error_string", code) + ".",
+                        Remedy.of(JobOption.CHECK).when("If the ranks may disagree on a collective"));
             }
         }
     }

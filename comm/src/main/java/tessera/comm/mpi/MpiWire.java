@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.job.MpiLauncher;
 import tessera.comm.job.Pause;
 import tessera.comm.job.SharedRefusal;
@@ -142,8 +142,8 @@ public final class MpiWire implements Wire {
 
     /** MPICH spins in its collectives, so that with more ranks than cores each one costs a time slice or several. */
     @Override
-    public Collectives collectives(WireTransport transport, boolean crowded, boolean check) {
-        return crowded && !mpi.openMpi ? new Collectives() : new MpiCollectives(mpi, transport, check);
+    public CollectiveAlgorithms collectives(WireTransport transport, boolean crowded, boolean check) {
+        return crowded && !mpi.openMpi ? new CollectiveAlgorithms() : new MpiCollectives(mpi, transport, check);
     }
 
     @Override

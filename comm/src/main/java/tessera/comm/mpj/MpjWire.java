@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 import tessera.comm.job.SharedRefusal;
 import tessera.comm.wire.Wire;
 import tessera.comm.wire.WireTransport;
@@ -182,8 +182,8 @@ public final class MpjWire implements Wire {
     }
 
     @Override
-    public Collectives collectives(WireTransport transport, boolean crowded, boolean check) {
-        return new Collectives();
+    public CollectiveAlgorithms collectives(WireTransport transport, boolean crowded, boolean check) {
+        return new CollectiveAlgorithms();
     }
 
     @Override
@@ -191,7 +191,7 @@ public final class MpjWire implements Wire {
         var _ = callStatic("Finalize");
     }
 
-    /** MPJ's starter cannot be told. */
+    /** Does nothing: MPJ's starter offers no way to report a failure. */
     @Override
     public void notifyLauncher() {}
 

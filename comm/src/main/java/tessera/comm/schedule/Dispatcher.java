@@ -114,12 +114,12 @@ public final class Dispatcher {
                 }
                 report = null;
                 office.accept(body(message));
-                workers.stir();
+                workers.noteEvent();
                 workers.serveWaiting();
             } else if (runningElsewhere > 0 || !freeSlots.isEmpty()) {
                 workers.serve();
             } else {
-                workers.serveAtLeisure();
+                workers.serveLazily();
             }
         }
         for (int rank = 1; rank < channel.size(); rank++) {
@@ -154,7 +154,7 @@ public final class Dispatcher {
                 if (runningHere < slots) {
                     workers.serve();
                 } else {
-                    workers.serveAtLeisure();
+                    workers.serveLazily();
                 }
             }
             if (isLast(order.bytes())) {

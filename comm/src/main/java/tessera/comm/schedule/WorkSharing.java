@@ -161,7 +161,7 @@ public final class WorkSharing {
             } else if (offer != null || away > 0) {
                 workers.serve();
             } else {
-                workers.serveAtLeisure();
+                workers.serveLazily();
             }
             if (System.nanoTime() - lastReport > REPORT_NANOS) {
                 lastReport = System.nanoTime();
@@ -271,7 +271,7 @@ public final class WorkSharing {
             away++;
         }
         send(new Note(Kind.OFFER, job, job == NO_JOB ? new byte[0] : jobs.pack(job)), borrower);
-        workers.stir();
+        workers.noteEvent();
     }
 
     private void report(long total, Listener progress) {

@@ -16,15 +16,15 @@ final class Workers implements AutoCloseable {
     private static final long STACK_BYTES = 16 << 20;
 
     private static final int BACKLOG = 16;
-    private static final long SHORTEST_NAP_NANOS = 150_000;
-    private static final long LONGEST_NAP_NANOS = 2_000_000;
+    private static final long SHORTEST_SLEEP_NANOS = 150_000;
+    private static final long LONGEST_SLEEP_NANOS = 2_000_000;
 
     /** A message then waits, on average, a sixteenth of the time that it took to come. */
-    private static final int NAPS_PER_GAP = 8;
+    private static final int POLLS_PER_GAP = 8;
 
     private final Settings settings = Settings.current();
     private final ExecutorService threads;
-    private final BlockingQueue<Runnable> errands = new ArrayBlockingQueue<>(BACKLOG);
+    private final BlockingQueue<Runnable> callbacks = new ArrayBlockingQueue<>(BACKLOG);
     private long lastEvent = System.nanoTime();
     private long usualGap;
 
@@ -55,12 +55,12 @@ final class Workers implements AutoCloseable {
         });
     }
 
-    /** For a job: leaves an errand for the rank's thread, and waits if that has fallen behind. */
-    void post(Runnable errand) {
+    /** For a job: leaves a callback for the rank's thread, and waits if that has fallen behind. */
+    void post(Runnable callback) {
         // A job may leave the flag set; only closing ends the wait.
         while (!threads.isShutdown()) {
             try {
-                errands.put(errand);
+                callbacks.put(callback);
                 return;
             } catch (InterruptedException _) {
                 // The loop's condition tells why.
@@ -70,40 +70,40 @@ final class Workers implements AutoCloseable {
     }
 
     /** Says that a message came, so that another may follow soon. */
-    void stir() {
+    void noteEvent() {
         long now = System.nanoTime();
-        usualGap += (Math.min(now - lastEvent, LONGEST_NAP_NANOS * NAPS_PER_GAP) - usualGap) / 4;
+        usualGap += (Math.min(now - lastEvent, LONGEST_SLEEP_NANOS * POLLS_PER_GAP) - usualGap) / 4;
         lastEvent = now;
     }
 
-    /** Runs an errand, if one comes within a nap. No transport can wake a napper, so naps follow the pace of events. */
+    /** Runs a callback, if one comes within a short sleep. No transport can wake this thread, so it polls as often as events come. */
     void serve() {
         long gap = Math.max(usualGap, System.nanoTime() - lastEvent);
-        serveWithin(Math.clamp(gap / NAPS_PER_GAP, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS));
+        serveWithin(Math.clamp(gap / POLLS_PER_GAP, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS));
     }
 
     /** The same while no job runs here, so that looking often costs nothing. */
     void serveEagerly() {
-        serveWithin(
-                Math.clamp((System.nanoTime() - lastEvent) / NAPS_PER_GAP, SHORTEST_NAP_NANOS / 8, LONGEST_NAP_NANOS));
+        serveWithin(Math.clamp(
+                (System.nanoTime() - lastEvent) / POLLS_PER_GAP, SHORTEST_SLEEP_NANOS / 8, LONGEST_SLEEP_NANOS));
     }
 
     /** The same where no message is urgent. Every waking takes the core from a job for some tens of microseconds. */
-    void serveAtLeisure() {
-        serveWithin(LONGEST_NAP_NANOS);
+    void serveLazily() {
+        serveWithin(LONGEST_SLEEP_NANOS);
     }
 
-    /** Runs an errand if one is waiting. */
+    /** Runs a callback if one is waiting. */
     void serveWaiting() {
         serveWithin(0);
     }
 
     private void serveWithin(long nanos) {
         try {
-            Runnable errand = errands.poll(nanos, TimeUnit.NANOSECONDS);
-            if (errand != null) {
-                errand.run();
-                stir();
+            Runnable callback = callbacks.poll(nanos, TimeUnit.NANOSECONDS);
+            if (callback != null) {
+                callback.run();
+                noteEvent();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

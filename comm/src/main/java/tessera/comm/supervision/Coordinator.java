@@ -71,7 +71,10 @@ final class Coordinator {
 
     private void judge(GlobalSnapshot snapshot) {
         if (snapshot.isFinished()) {
-            verdict = snapshot.leftover().map(settings::explain).map(Verdict::failure).orElse(new Verdict(status, false, "", true));
+            verdict = snapshot.leftover()
+                    .map(settings::explain)
+                    .map(Verdict::failure)
+                    .orElse(new Verdict(status, false, "", true));
         } else if (lastSnapshot != null) {
             verdict = snapshot.deadlockSince(lastSnapshot).map(Verdict::failure).orElse(null);
         }
@@ -82,12 +85,15 @@ final class Coordinator {
     Optional<Verdict> decide() {
         long now = System.nanoTime();
         if (!failures.isEmpty()) {
-            long threw =
-                    failures.stream().filter(f -> f.rank() != FailureReport.WHOLE_JOB).count();
+            long threw = failures.stream()
+                    .filter(f -> f.rank() != FailureReport.WHOLE_JOB)
+                    .count();
             boolean due = threw + returned == size
                     || failures.getFirst().rank() == FailureReport.WHOLE_JOB
                     || now - firstFailureAt > PATIENCE_NANOS;
-            return due ? Optional.of(new Verdict(1, true, FailureReport.report(failures, size), threw == size)) : Optional.empty();
+            return due
+                    ? Optional.of(new Verdict(1, true, FailureReport.report(failures, size), threw == size))
+                    : Optional.empty();
         }
         if (verdict == null && answersDue == 0 && (returned == size || now - lastSnapshotAt > PATIENCE_NANOS)) {
             startSnapshot();
@@ -97,7 +103,8 @@ final class Coordinator {
 
     private void startSnapshot() {
         answersDue = size;
-        Map<Integer, List<Integer>> waiters = lastSnapshot == null || returned == size ? Map.of() : lastSnapshot.waiters();
+        Map<Integer, List<Integer>> waiters =
+                lastSnapshot == null || returned == size ? Map.of() : lastSnapshot.waiters();
         for (int rank = 0; rank < size; rank++) {
             signals.send(
                     rank,

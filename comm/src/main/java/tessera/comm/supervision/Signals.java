@@ -23,9 +23,9 @@ final class Signals {
         /** From rank 0: asks for a {@link #STATE}. Carries the ranks that waited for the receiver in the last snapshot. */
         SNAPSHOT,
         STATE,
-        /** To all: the job is over. Carries the exit status, and whether the ranks can leave the library in order. */
+        /** To all: the job is over. Carries the exit status, whether it failed, and whether the ranks can leave the library in order. */
         END,
-        /** The answer to {@link #END}, after the clean-ups, and the sender's last word. */
+        /** The answer to {@link #END}, after the clean-ups, and the sender's last signal. */
         ENDED
     }
 

@@ -51,7 +51,12 @@ public final class Supervisor {
     private long lastEventAt;
 
     /** @param launchers if present, the launcher ignores deaths, and these are its processes that must not die first */
-    public Supervisor(Settings settings, Wire wire, Cleanups cleanups, Watchdog watchdog, Optional<List<ProcessHandle>> launchers) {
+    public Supervisor(
+            Settings settings,
+            Wire wire,
+            Cleanups cleanups,
+            Watchdog watchdog,
+            Optional<List<ProcessHandle>> launchers) {
         this.settings = settings;
         this.wire = wire;
         this.cleanups = cleanups;
@@ -243,7 +248,11 @@ public final class Supervisor {
 
     private Verdict obey(Signal end) {
         List<String> words = end.words();
-        var verdict = new Verdict(Integer.parseInt(words.get(0)), Boolean.parseBoolean(words.get(1)), "", Boolean.parseBoolean(words.get(2)));
+        var verdict = new Verdict(
+                Integer.parseInt(words.get(0)),
+                Boolean.parseBoolean(words.get(1)),
+                "",
+                Boolean.parseBoolean(words.get(2)));
         show(verdict);
         beginEnding(verdict.failed());
         signals.send(end.from(), Kind.ENDED, List.of());
@@ -263,7 +272,7 @@ public final class Supervisor {
     }
 
     private static void show(Verdict verdict) {
-        System.out.flush();
+        var _ = System.out.checkError(); // flushes, and unlike flush is no error if the program has closed the stream
         FailureReport.show(verdict.report());
     }
 

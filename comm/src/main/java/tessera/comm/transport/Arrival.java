@@ -11,7 +11,7 @@ public interface Arrival {
 
     int length();
 
-    /** Directs the data to a receive whose window fits it. */
+    /** Directs the data to a receive whose slice fits it. */
     void deliverTo(Receive receive);
 
     /** After {@link #deliverTo}: moves what can be moved without waiting, and tells whether all data is there. */

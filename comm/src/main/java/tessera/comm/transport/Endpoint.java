@@ -43,7 +43,7 @@ public final class Endpoint {
     public void finish(Transfer transfer) {
         await(transfer::advance, transfer.envelope());
         if (transfer instanceof Receive receive && receive.source() != transport.rank()) {
-            counters.received(receive.window().bytes());
+            counters.received(receive.buffer().bytes());
         }
     }
 

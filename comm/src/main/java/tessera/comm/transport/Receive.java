@@ -9,23 +9,23 @@ import tessera.comm.message.Call;
 import tessera.comm.message.Envelope;
 import tessera.comm.message.Folds;
 
-/** The receiving end of a message. It overwrites a window, folds into one, or makes an array of the sender's length. */
+/** The receiving end of a message. It overwrites a slice, folds into one, or makes an array of the sender's length. */
 public final class Receive implements Transfer {
     private final Envelope envelope;
     private final @Nullable Op op;
     private final boolean anyLength;
-    private Slice window;
+    private Slice buffer;
     private volatile @Nullable Arrival arrival;
 
-    private Receive(Envelope envelope, Slice window, @Nullable Op op, boolean anyLength) {
+    private Receive(Envelope envelope, Slice buffer, @Nullable Op op, boolean anyLength) {
         this.envelope = envelope;
-        this.window = window;
+        this.buffer = buffer;
         this.op = op;
         this.anyLength = anyLength;
     }
 
-    public static Receive into(Envelope envelope, Slice window, @Nullable Op op) {
-        return new Receive(envelope, window, op, false);
+    public static Receive into(Envelope envelope, Slice buffer, @Nullable Op op) {
+        return new Receive(envelope, buffer, op, false);
     }
 
     public static Receive anyLength(Envelope envelope, Slice.Type type) {
@@ -43,16 +43,16 @@ public final class Receive implements Transfer {
                     Objects.requireNonNull(envelope.call()));
         }
         if (anyLength) {
-            window = window.type().allocate(message.length());
+            buffer = buffer.type().allocate(message.length());
         }
-        if (message.type() != window.type() || message.length() != window.length()) {
+        if (message.type() != buffer.type() || message.length() != buffer.length()) {
             throw new TesseraException("Ranks disagree: rank %d sent %s %s, but rank %d expected %s."
                     .formatted(
                             sent.source(),
                             message.type().describe(message.length()),
                             sent.call() == null ? "with tag " + sent.tag() : "in " + sent.call(),
                             sent.destination(),
-                            window));
+                            buffer));
         }
         message.deliverTo(this);
         arrival = message;
@@ -72,7 +72,7 @@ public final class Receive implements Transfer {
 
     /** Stores a part of the message, which starts {@code from} elements into it. */
     public void store(Slice part, int from) {
-        Slice target = window.slice(from, part.length());
+        Slice target = buffer.slice(from, part.length());
         if (op == null) {
             part.copyTo(target);
         } else {
@@ -84,8 +84,8 @@ public final class Receive implements Transfer {
         return op != null;
     }
 
-    public Slice window() {
-        return window;
+    public Slice buffer() {
+        return buffer;
     }
 
     /** The sender's rank in the world, once matched. */

@@ -9,7 +9,7 @@ import tessera.comm.message.Call;
  * {@link Call}, so this is what ranks compare when the job is stuck, and before it is called a success.
  */
 public final class CollectiveLog {
-    /** A log at one moment. {@code members} is a hash of the communicator's ranks. */
+    /** The log at one moment. {@code members} is a hash of the communicator's ranks. */
     public record Entry(long members, int size, long calls, long digest) {}
 
     private final long members;

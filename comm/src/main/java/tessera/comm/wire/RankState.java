@@ -9,7 +9,7 @@ import tessera.comm.message.Envelope;
 import tessera.comm.transport.Deadlock;
 
 /**
- * A rank's answer to a snapshot of the job.
+ * One rank's part of a global snapshot of the job.
  *
  * @param activity what it waits for, or {@link Deadlock#BUSY}, or {@link Deadlock#RETURNED}
  * @param releaser whose message can make it act again: a rank, {@link Envelope#ANY_SOURCE}, or itself if nobody's

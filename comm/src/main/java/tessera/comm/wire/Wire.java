@@ -3,7 +3,7 @@ package tessera.comm.wire;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Slice;
-import tessera.comm.collective.Collectives;
+import tessera.comm.collective.CollectiveAlgorithms;
 
 /**
  * The few calls of a message-passing library on which {@link WireTransport} and the supervisor are built. Their two
@@ -57,7 +57,7 @@ public interface Wire {
     boolean isBroken();
 
     /** The collectives to use, given whether some node has more ranks than cores. */
-    Collectives collectives(WireTransport transport, boolean crowded, boolean check);
+    CollectiveAlgorithms collectives(WireTransport transport, boolean crowded, boolean check);
 
     /** Leaves the job together with all other ranks. */
     void close();

@@ -43,7 +43,7 @@ public final class WireTransport implements Transport {
     private final Wire wire;
     private final Consumer<TesseraException> onFatalError;
     private final Wire.Inbox inbox;
-    private final Bodies bodies;
+    private final ChunkedMessages chunked;
     private final Mailbox mailbox = new Mailbox();
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Wire.Operation> unsent = new ArrayDeque<>();
@@ -70,7 +70,7 @@ public final class WireTransport implements Transport {
         this.wire = wire;
         this.onFatalError = onFatalError;
         this.inbox = wire.inbox(Wire.MESSAGE_TAG);
-        this.bodies = new Bodies(wire);
+        this.chunked = new ChunkedMessages(wire);
         this.bodiesSent = new int[wire.size()];
         this.balanceWith = new long[wire.size()];
     }
@@ -129,7 +129,7 @@ public final class WireTransport implements Transport {
         framesSent++;
         balanceWith[to]++;
         reapFrames();
-        return inline ? new SentFrame(envelope, framesSent) : bodies.send(header, data);
+        return inline ? new SentFrame(envelope, framesSent) : chunked.send(header, data);
     }
 
     private final class SentFrame implements Transfer {
@@ -188,7 +188,7 @@ public final class WireTransport implements Transport {
                 accept(arrived);
             }
             reapFrames();
-            bodies.move();
+            chunked.move();
             return progress();
         } catch (TesseraException e) {
             throw fail(e);
@@ -198,7 +198,7 @@ public final class WireTransport implements Transport {
     }
 
     private long progress() {
-        return framesArrived + framesLeft + bodies.progress();
+        return framesArrived + framesLeft + chunked.progress();
     }
 
     private void accept(ByteBuffer arrived) {
@@ -206,7 +206,7 @@ public final class WireTransport implements Transport {
         FrameHeader header = FrameHeader.read(arrived.position(Integer.BYTES));
         balanceWith[header.envelope().source()]--;
         if (header.bodyTag() != FrameHeader.INLINE) {
-            mailbox.arrive(bodies.announce(header));
+            mailbox.arrive(chunked.announce(header));
             return;
         }
         Slice data = header.type().allocate(header.length());
@@ -321,7 +321,7 @@ public final class WireTransport implements Transport {
                     .filter(peer -> peer != Envelope.ANY_SOURCE)
                     .forEach(peer -> balances.put(peer, balanceWith[peer]));
             return new RankState(
-                    bodies.isReceiving() ? Deadlock.BUSY : activity,
+                    chunked.isReceiving() ? Deadlock.BUSY : activity,
                     releaser,
                     waits + progress(),
                     framesSent - framesArrived,

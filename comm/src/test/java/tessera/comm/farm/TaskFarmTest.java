@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,9 +15,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tessera.comm.JobOption;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
+import tessera.comm.job.BlasThreads;
+import tessera.comm.job.Settings;
 
 class TaskFarmTest {
     private static List<Integer> upTo(int count) {
@@ -136,6 +142,27 @@ class TaskFarmTest {
                 .getFirst();
         assertEquals(1, values.getFirst()[0]);
         assertEquals(2.5, values.getFirst()[1]);
+    }
+
+    @Test
+    void tasksHaveTheJobsSettingsAndOneBlasThread() {
+        var settings = new Settings(
+                null, 3, null, 7, null, false, false, null, false, Duration.ofMinutes(1), null, _ -> "Mend it.");
+        Spmd.Task<List<Long>> counts = world -> {
+            Harvest<Long> harvest = TaskFarm.of(world)
+                    .withoutFailureReport()
+                    .map(
+                            upTo(9),
+                            Codec.LONG,
+                            (_, _) -> 100L * Settings.current().block() + BlasThreads.current());
+            assertEquals(3, BlasThreads.current());
+            var failure = new Failure("a", "Bad.", List.of(Remedy.of(JobOption.CHECK)));
+            assertEquals("1 of 2 items failed:\n  a: Bad. Mend it.", Failure.list(List.of(failure), 2, "items"));
+            return harvest.values();
+        };
+        assertEquals(
+                Collections.nCopies(9, 701L),
+                settings.applyTo(() -> Spmd.local(2, counts)).getLast());
     }
 
     @Test

@@ -52,7 +52,8 @@ final class Advice {
                     * (int) host.stream().map(RankFacts::cpus).distinct().count();
             if (threads > cores) {
                 return lines.add(format(
-                        "On %s, %d threads compete for %d cores. Lower -n or --threads.", facts.host(), threads, cores));
+                        "On %s, %d threads compete for %d cores. Lower -n or --threads.",
+                        facts.host(), threads, cores));
             }
         }
         return false;
@@ -111,7 +112,8 @@ final class Advice {
     private void onLaunchers() {
         if (diagnosis.transport.equals("embedded") && diagnosis.mpirun.isEmpty()) {
             lines.add("To use more than one host, install Open MPI or MPICH (Debian: openmpi-bin) or load your site's"
-                    + " MPI module" + (diagnosis.mpjHome.isEmpty() ? "; or install MPJ Express and set MPJ_HOME." : "."));
+                    + " MPI module"
+                    + (diagnosis.mpjHome.isEmpty() ? "; or install MPJ Express and set MPJ_HOME." : "."));
         }
     }
 }

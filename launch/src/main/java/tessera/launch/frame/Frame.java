@@ -104,7 +104,8 @@ public final class Frame {
             }
             if (ranks.areEmbedded() && common.via != null && common.via != Via.EMBEDDED) {
                 List<String> words = ranks.launch.programArguments();
-                return common.via.start(new JobRequest(words, common.askedRanks(), common.hosts, command.isInteractive()));
+                return common.via.start(
+                        new JobRequest(words, common.askedRanks(), common.hosts, command.isInteractive()));
             }
             command.prepare();
         } catch (UsageException e) {

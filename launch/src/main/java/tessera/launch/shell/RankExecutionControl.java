@@ -21,7 +21,8 @@ final class RankExecutionControl implements ExecutionControl, ExecutionControlPr
     public void load(ClassBytecodes[] classes) throws ClassInstallException {
         try {
             for (ClassBytecodes compiled : classes) {
-                String code = Base64.getEncoder().encodeToString(InterruptibleLoops.makeStoppable(compiled.bytecodes()));
+                String code =
+                        Base64.getEncoder().encodeToString(InterruptibleLoops.makeStoppable(compiled.bytecodes()));
                 ranks.perform(new Instruction(Kind.LOAD, compiled.name(), code));
             }
         } catch (TesseraException e) {

@@ -34,7 +34,10 @@ public final class RankAgent {
             // A file of arguments is not garbled by the locale that the daemon happens to run in.
             Files.write(
                     words,
-                    Stream.of(connection.receive().words(), fromMpj, connection.receive().words())
+                    Stream.of(
+                                    connection.receive().words(),
+                                    fromMpj,
+                                    connection.receive().words())
                             .flatMap(List::stream)
                             .map(RankAgent::quoted)
                             .toList());

@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
+import tessera.comm.JobOption;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.comm.job.Settings;
 import tessera.launch.Cli;
@@ -29,6 +31,10 @@ class FrameTest {
         protected ExitStatus run(Communicator world, Terminal terminal) {
             switch (act) {
                 case "refuse" -> throw new TesseraException("The data are bad.");
+                case "advise" ->
+                    world.onRoot(() -> {
+                        throw new TesseraException("Full.", Remedy.of(JobOption.MEMORY, "8g"));
+                    });
                 case "crash" -> throw new IllegalStateException("a bug");
                 case "doubt" -> {
                     return world.rank() == 1 ? ExitStatus.NO_TRUSTWORTHY_ESTIMATE : ExitStatus.DONE;
@@ -77,6 +83,7 @@ class FrameTest {
     void statusesAndErrors() {
         assertEquals(3, probe("doubt -n 3").status());
         assertEquals(new Outcome(1, "", "The data are bad.\n"), probe("refuse -n 3"));
+        assertEquals(new Outcome(1, "", "Full. Pass --memory 8g.\n"), probe("advise -n 3"));
         probe("crash -n 3").failed(1, "a bug", "--verbose");
     }
 

@@ -12,7 +12,8 @@ import tessera.comm.text.ProgressLine;
 
 class ProgressTest {
     private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
-    private final Progress progress = new Progress("reading", new ProgressLine(new PrintStream(screen, true, UTF_8), true, System::nanoTime));
+    private final Progress progress =
+            new Progress("reading", new ProgressLine(new PrintStream(screen, true, UTF_8), true, System::nanoTime));
 
     @Test
     void pulsesUntilItKnowsHowFarItIs() {

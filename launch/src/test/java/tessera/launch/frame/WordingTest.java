@@ -83,7 +83,8 @@ class WordingTest {
                     String name = classes.relativize(file).toString().replace(".class", "");
                     Class<?> type = Class.forName(name.replace('/', '.'));
                     if (type.isEnum() && Remedy.Option.class.isAssignableFrom(type)) {
-                        options.addAll(List.of(type.asSubclass(Remedy.Option.class).getEnumConstants()));
+                        options.addAll(
+                                List.of(type.asSubclass(Remedy.Option.class).getEnumConstants()));
                     }
                 }
             }

@@ -3,7 +3,7 @@ package tessera.comm.collective;
 import tessera.comm.Slice;
 
 /** The collectives that a library may take over. By default they run on point-to-point messages. */
-public class Collectives {
+public class CollectiveAlgorithms {
     public void barrier(Round round) {
         Broadcasts.barrier(round);
     }

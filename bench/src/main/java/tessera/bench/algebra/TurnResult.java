@@ -9,20 +9,20 @@ import tessera.bench.harness.Program;
  * @param error the sum of their relative errors
  * @param fingerprint ‖A x‖, which shows that both sides had the same data
  */
-record Outcome(double seconds, double firstSeconds, double error, double fingerprint) {
+record TurnResult(double seconds, double firstSeconds, double error, double fingerprint) {
     private static final double LARGEST_ERROR = 1e-11;
 
     /** Runs a turn, and throws unless its results were right. */
-    static Outcome of(Program program) {
+    static TurnResult of(Program program) {
         double[] numbers = program.numbers();
-        var outcome = new Outcome(numbers[0], numbers[1], numbers[2], numbers[3]);
+        var outcome = new TurnResult(numbers[0], numbers[1], numbers[2], numbers[3]);
         if (outcome.error < LARGEST_ERROR) {
             return outcome;
         }
         throw new IllegalStateException(program.command() + " is wrong by " + outcome.error);
     }
 
-    boolean hasDataOf(Outcome other) {
+    boolean hasDataOf(TurnResult other) {
         return Math.abs(fingerprint / other.fingerprint - 1) < LARGEST_ERROR;
     }
 

@@ -15,7 +15,7 @@ import tessera.comm.transport.Transfer;
  * The long messages that are on a {@link Wire}, as chunks. A message of any length needs a bounded amount of buffer, and
  * copying one chunk overlaps with sending another. Guarded by the transport's lock.
  */
-final class Bodies {
+final class ChunkedMessages {
     /** The chunks that any message may have under way. */
     private static final int WINDOW = 3;
 
@@ -28,7 +28,7 @@ final class Bodies {
     private int chunksUnderWay;
     private long chunksDone;
 
-    Bodies(Wire wire) {
+    ChunkedMessages(Wire wire) {
         this.wire = wire;
     }
 
@@ -121,9 +121,9 @@ final class Bodies {
             }
         }
 
-        /** A chunk lands in the caller's window, unless it is to be folded into it. */
+        /** A chunk lands in the caller's slice, unless it is to be folded into it. */
         private void start(Receive target, @Nullable Slice spare) {
-            Slice buffer = target.window().atMost(started, Wire.CHUNK_BYTES / type().bytes);
+            Slice buffer = target.buffer().atMost(started, Wire.CHUNK_BYTES / type().bytes);
             if (target.folds()) {
                 buffer = spare == null ? type().allocate(buffer.length()) : spare.slice(0, buffer.length());
             }
