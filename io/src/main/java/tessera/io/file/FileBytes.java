@@ -81,7 +81,7 @@ public final class FileBytes implements Closeable {
         return fill(buffer.slice(0, length), position).flip().order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** @throws EOFException if the file ends before {@code count} bytes */
+    /** Reads {@code count} bytes into an array, or throws an {@link EOFException} if the file ends before them. */
     public void read(long position, byte[] into, int offset, int count) throws IOException {
         if (window == null) {
             fill(ByteBuffer.wrap(into, offset, count), position);

@@ -147,7 +147,7 @@ public final class FileListing {
                 return FileVisitResult.CONTINUE;
             }
 
-            /** Notes an entry's name, and says whether it belongs to the input. */
+            // Notes an entry's name, and says whether it belongs to the input.
             private boolean take(Path entry) {
                 Path folder = folderOf(entry);
                 names.computeIfAbsent(folder, _ -> new HashSet<>()).add(String.valueOf(entry.getFileName()));

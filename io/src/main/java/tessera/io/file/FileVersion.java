@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -81,7 +82,8 @@ public final class FileVersion {
     private boolean isNew() {
         Instant changed = ((FileTime) attributes.getOrDefault("ctime", attribute("lastModifiedTime"))).toInstant();
         Duration age = Duration.between(changed, Instant.now()).abs();
-        return isRegularFile() && age.compareTo(changed.getNano() == 0 ? COARSE_TICK : FINE_TICK) < 0;
+        boolean wholeSeconds = changed.equals(changed.truncatedTo(ChronoUnit.SECONDS));
+        return isRegularFile() && age.compareTo(wholeSeconds ? COARSE_TICK : FINE_TICK) < 0;
     }
 
     private static long checksum(Path path) throws IOException {

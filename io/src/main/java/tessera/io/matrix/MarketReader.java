@@ -145,11 +145,16 @@ final class MarketReader {
     }
 
     private MarketTokenizer parseArray(MarketTokenizer lines, long first) throws Fault {
+        boolean isVector = header.rows() == 1 || header.cols() == 1;
         long col = header.columnOf(first);
         long row = header.top(col) + first - header.entriesBefore(col);
         for (long entry = first; lines.nextWord(); entry++) {
             requireAnnounced(lines, entry);
             add(row++, col, lines.number());
+            if (!isVector && lines.nextWordInLine()) {
+                throw lines.fault("holds several values, which could be a row or part of a column. List the columns one"
+                        + " after another with one value on each line, or save the matrix as CSV");
+            }
             if (row == header.rows()) {
                 row = header.top(++col);
             }

@@ -106,7 +106,7 @@ final class MarketText implements Closeable {
         if (position > MAX_COMMENT_BYTES) {
             throw tooManyComments();
         }
-        return line.toString(UTF_8).replace("\uFEFF", "").strip();
+        return line.toString(UTF_8).replace("\uFEFF", "").replace('\u00A0', ' ').strip();
     }
 
     private void finishLine(ByteArrayOutputStream text) throws IOException {

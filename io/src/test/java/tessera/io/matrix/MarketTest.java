@@ -50,6 +50,7 @@ class MarketTest {
                 text.replace("\n", "\r"),
                 text.replace("\n", " \n\n% größe\n  "),
                 text.replace(' ', '\t').strip(),
+                text.replace(" matrix", "\u00A0matrix"),
                 "\uFEFF" + text.replace("real general", "REAL General").replace("e3", "D+03"))) {
             assertArrayEquals(GENERAL_VALUES, matrix(Files.writeString(folder.resolve("A.MTX"), variant)), variant);
         }
@@ -59,7 +60,8 @@ class MarketTest {
         assertArrayEquals(GENERAL_VALUES, matrix(folder.resolve("a.mtx.gz")));
         assertReads(
                 new double[][] {{Double.NaN, -0.0}, {Double.NEGATIVE_INFINITY, 4}},
-                "array real general\n2 2\nnan -inf\n-0 +4.\n");
+                "array real general\n2 2\nnan\n-inf\n-0 % a note\n+4.\n");
+        assertReads(new double[][] {{1, 2, 3}}, "array real general\n1 3\n1 2 3\n");
     }
 
     @Test
@@ -85,6 +87,7 @@ class MarketTest {
         assertFault("coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n", "line 4 is above", "line 3 below");
         assertFault("coordinate real skew-symmetric\n2 2 1\n2 2 5\n", "line 3 is on the diagonal");
         assertFault("coordinate real general\n", "ends before");
+        assertFault("array real general\n2 2\n1 2\n3 4\n", "line 3 holds several values");
         assertFault("sparse\n", "should start with");
     }
 
