@@ -43,7 +43,7 @@ final class NetCdf {
     static Optional<BigDecimal> defaultFill(Scalar type) {
         return Optional.ofNullable(
                 switch (type) {
-                    case FLOAT64, FLOAT32 -> new BigDecimal(0x1.ep122);
+                    case FLOAT64, FLOAT32 -> BigDecimal.TWO.pow(119).multiply(BigDecimal.valueOf(15)); // 9.97e36
                     case INT64 -> BigDecimal.valueOf(Long.MIN_VALUE + 2);
                     case INT32 -> BigDecimal.valueOf(Integer.MIN_VALUE + 1);
                     case INT16 -> BigDecimal.valueOf(Short.MIN_VALUE + 1);
