@@ -99,7 +99,8 @@ final class Hdf5Columns implements TableFile {
         // The members of one data set are next to each other, and share each band of it.
         for (int from = 0, to = 0; from < targets.size(); from = to) {
             Member lead = members.get(targets.get(from).field());
-            if (unclearAttributes.get(lead.slabs) instanceof Fault fault) {
+            Fault fault = unclearAttributes.get(lead.slabs);
+            if (fault != null) {
                 throw fault;
             }
             while (to < targets.size()

@@ -80,7 +80,7 @@ final class Hdf5Filters {
     }
 
     private static byte[] array(ByteBuffer bytes) {
-        if (bytes.hasArray() && bytes.array().length == bytes.remaining()) {
+        if (bytes.hasArray() && bytes.arrayOffset() == 0 && bytes.array().length == bytes.remaining()) {
             return bytes.array();
         }
         var copy = new byte[bytes.remaining()];

@@ -7,6 +7,7 @@ import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import tessera.io.binary.Scalar;
@@ -92,8 +93,8 @@ final class NetCdf {
         Attribute list = dimension.getAttribute("REFERENCE_LIST");
         if (list != null
                 && list.getData() instanceof Map<?, ?> users
-                && users.get("dataset") instanceof long[] variables
-                && users.get("dimension") instanceof Object axes) {
+                && users.get("dataset") instanceof long[] variables) {
+            Object axes = Objects.requireNonNull(users.get("dimension"));
             for (int k = 0; k < variables.length; k++) {
                 long[] shape = ((Dataset) file.getNodeByAddress(variables[k])).getDimensionsAsLong();
                 length = Math.max(length, shape[(int) Array.getLong(axes, k)]);
