@@ -9,7 +9,7 @@ import tessera.comm.TesseraException;
 
 /** What a model file holds: one {@link Model}, or a {@link ModelSet} with one for each group. */
 public sealed interface SavedModel permits Model, ModelSet {
-    /** Reads either kind. Anything else is a {@link TesseraException}. */
+    /** Reads either kind, and leaves the stream open. Anything else is a {@link TesseraException}. */
     static SavedModel read(InputStream in) throws IOException {
         JsonNode json = ModelJson.parse(in);
         return ModelSetJson.isSet(json) ? ModelSetJson.toSet(json) : Model.fromJson(json);

@@ -3,8 +3,8 @@ package tessera.launch.command;
 import static tessera.glm.Predictions.PREDICTION;
 import static tessera.glm.Predictions.STD_ERROR;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -155,10 +155,12 @@ public final class PredictCommand extends RankCommand {
     }
 
     private byte[] checkedModel() {
-        try (InputStream in = Files.newInputStream(modelFile)) {
-            var bytes = new ByteArrayOutputStream();
-            SavedModel.read(in).write(bytes);
-            return bytes.toByteArray();
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(modelFile))) {
+            // Parsing comes first, so that a large data file given by mistake is refused at its first line.
+            in.mark(Integer.MAX_VALUE);
+            var _ = SavedModel.read(in);
+            in.reset();
+            return in.readAllBytes();
         } catch (TesseraException e) {
             throw e.withPrefix("Cannot use " + modelFile + " as the model. ");
         } catch (NoSuchFileException e) {
