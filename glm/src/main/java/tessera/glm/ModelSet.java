@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Function;
@@ -51,10 +52,10 @@ public final class ModelSet implements SavedModel {
     @Override
     public void write(OutputStream out) throws IOException {
         List<String> lines = new ArrayList<>();
-        entries.forEach((key, entry) -> lines.add(ModelSetJson.entry(
-                key,
-                entry.status(),
-                entry.model().map(model -> ModelJson.of(model).toLine()))));
+        for (Map.Entry<List<@Nullable String>, Entry> group : entries.entrySet()) {
+            Optional<String> model = group.getValue().model().map(ModelJson::of).map(ModelJson::toLine);
+            lines.add(ModelSetJson.entry(group.getKey(), group.getValue().status(), model));
+        }
         JsonArrayPart.whole(ModelSetJson.head(keys, textKeys), lines).writeTo(out);
     }
 

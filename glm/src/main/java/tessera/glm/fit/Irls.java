@@ -106,8 +106,8 @@ final class Irls {
             }
             previous = step.size();
         }
-        // Under a link with heavy tails, the weights of separated rows vanish before the steps are small enough to
-        // start the check above.
+        // Under a link with heavy tails, the weights of separated rows vanish before the steps are small
+        // enough for the check above.
         separation = Separation.prove(likelihood, here, information.step(here.score()))
                 .orElse(null);
         return end(separation == null ? Termination.NOT_CONVERGED : Termination.SEPARATED, here.coefficients());
