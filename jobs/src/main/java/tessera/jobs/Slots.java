@@ -1,60 +1,49 @@
 package tessera.jobs;
 
+import java.util.function.IntBinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import tessera.comm.Communicator;
-import tessera.comm.Resources;
+import tessera.comm.TesseraException;
 
-/** How many jobs run at once on a node: GNU Parallel's {@code -j}. */
+/** How many jobs of {@link Each} run at once on a node. */
 public final class Slots {
     /** One job for each core, or for each rank if there are more of those. */
-    public static final Slots DEFAULT = new Slots((cores, ranks) -> Math.max(cores, ranks));
+    public static final Slots DEFAULT = new Slots(Math::max);
 
-    /** What {@code -j 0}, as many as possible, comes to. Each job costs us threads and a second shell. */
+    /** What "as many as possible" comes to. Each job costs a thread and a second shell. */
     private static final int MANY = 256;
 
     private static final Pattern SPELLING = Pattern.compile("([-+]?)([0-9]{1,5})|([0-9]{1,5}(?:\\.[0-9]+)?)%");
 
-    private interface Rule {
-        int onNode(int cores, int ranks);
+    private final IntBinaryOperator ofCoresAndRanks;
+
+    private Slots(IntBinaryOperator ofCoresAndRanks) {
+        this.ofCoresAndRanks = ofCoresAndRanks;
     }
 
-    private final Rule rule;
-
-    private Slots(Rule rule) {
-        this.rule = rule;
+    /** That many jobs, or 256 for 0. */
+    public static Slots of(int count) {
+        if (count < 0) {
+            throw new TesseraException("A node cannot run " + count + " jobs at once.");
+        }
+        return new Slots((_, _) -> count == 0 ? MANY : count);
     }
 
+    /** Reads GNU Parallel's spelling: a count, {@code +2} or {@code -1} from the node's cores, or {@code 50%} of them. */
     public static Slots parse(String text) {
         Matcher parts = SPELLING.matcher(text);
         if (!parts.matches()) {
-            throw new IllegalArgumentException("A number of slots is N, +N, -N, N% or 0, not '" + text + "'.");
+            throw new TesseraException("The number of jobs at once is N, +N, -N, N% or 0, not '" + text + "'.");
         }
         if (parts.group(3) != null) {
             double percent = Double.parseDouble(parts.group(3));
             return new Slots((cores, _) -> (int) Math.ceil(cores * percent / 100));
         }
         int number = Integer.parseInt(text);
-        return parts.group(1).isEmpty()
-                ? new Slots((_, _) -> number == 0 ? MANY : number)
-                : new Slots((cores, _) -> cores + number);
+        return parts.group(1).isEmpty() ? of(number) : new Slots((cores, _) -> cores + number);
     }
 
     int onNode(int cores, int ranks) {
-        return Math.max(1, rule.onNode(cores, ranks));
-    }
-
-    /** This rank's share of its node's slots, which may be none. Collective. */
-    int share(Communicator world) {
-        Resources resources = world.resources();
-        int[] nodes = world.allgather(resources.node());
-        long place = IntStream.range(0, world.rank())
-                .filter(rank -> nodes[rank] == resources.node())
-                .count();
-        int ranks = (int)
-                IntStream.of(nodes).filter(node -> node == resources.node()).count();
-        int slots = onNode(resources.coresOnNode(), ranks);
-        return slots / ranks + (place < slots % ranks ? 1 : 0);
+        return Math.max(1, ofCoresAndRanks.applyAsInt(cores, ranks));
     }
 }

@@ -77,7 +77,7 @@ final class ItemBatches implements Dispatcher.Office {
     }
 
     @Override
-    public Optional<byte[]> nextJob() {
+    public Optional<byte[]> nextJob(int rank) {
         Map.Entry<Integer, Integer> run = waiting.pollFirstEntry();
         if (run == null) {
             return Optional.empty();

@@ -3,6 +3,7 @@ package tessera.comm.schedule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,8 +20,13 @@ import tessera.comm.Slice;
 public final class Dispatcher {
     /** Rank 0's side of the work, called on that rank's own thread. */
     public interface Office {
-        /** A job that is ready now, if there is one. */
-        Optional<byte[]> nextJob();
+        /** A job for a rank that has a free slot, if one is ready now. */
+        Optional<byte[]> nextJob(int rank);
+
+        /** Something that every rank should {@link Work#hear} now, even while its jobs run. Asked every few milliseconds. */
+        default Optional<byte[]> nextNotice() {
+            return Optional.empty();
+        }
 
         /** Whether no more jobs will come. Asked only while none is running. */
         boolean isExhausted();
@@ -34,6 +40,9 @@ public final class Dispatcher {
     public interface Work {
         /** Returns the job's last report, having passed any earlier ones to {@code reports}. */
         byte[] run(byte[] job, Consumer<byte[]> reports);
+
+        /** Takes a notice from rank 0, on the rank's own thread. */
+        default void hear(byte[] notice) {}
     }
 
     private static final int TAG = 0;
@@ -41,6 +50,7 @@ public final class Dispatcher {
     // A message's last byte says what it is.
     private static final byte MORE = 0;
     private static final byte LAST = 1;
+    private static final byte NOTICE = 2;
 
     private final Communicator channel;
     private final Work work;
@@ -129,12 +139,19 @@ public final class Dispatcher {
     }
 
     private void handOut(Office office) {
-        while (!freeSlots.isEmpty()) {
-            Optional<byte[]> job = office.nextJob();
-            if (job.isEmpty()) {
-                return;
+        office.nextNotice().ifPresent(notice -> {
+            work.hear(notice);
+            for (int rank = 1; rank < channel.size(); rank++) {
+                sends.add(channel.startSend(message(notice, NOTICE), rank, TAG));
             }
-            int rank = freeSlots.removeFirst();
+        });
+        for (Iterator<Integer> slots = freeSlots.iterator(); slots.hasNext(); ) {
+            int rank = slots.next();
+            Optional<byte[]> job = office.nextJob(rank);
+            if (job.isEmpty()) {
+                continue;
+            }
+            slots.remove();
             if (rank == 0) {
                 start(job.get(), office::accept, last -> {
                     freeSlots.add(0);
@@ -159,6 +176,10 @@ public final class Dispatcher {
             }
             if (isLast(order.bytes())) {
                 return;
+            }
+            if (kind(order.bytes()) == NOTICE) {
+                work.hear(body(order.bytes()));
+                continue;
             }
             start(
                     body(order.bytes()),
@@ -185,7 +206,11 @@ public final class Dispatcher {
     }
 
     private static boolean isLast(byte[] message) {
-        return message[message.length - 1] == LAST;
+        return kind(message) == LAST;
+    }
+
+    private static byte kind(byte[] message) {
+        return message[message.length - 1];
     }
 
     private static byte[] body(byte[] message) {

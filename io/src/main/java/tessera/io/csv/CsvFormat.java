@@ -9,7 +9,6 @@ import tessera.io.Input;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
-import tessera.io.Tables;
 import tessera.io.WriteOptions;
 import tessera.table.Column;
 import tessera.table.Table;
@@ -29,16 +28,10 @@ public final class CsvFormat implements TableFormat {
 
     /**
      * Reads one part of a table whose types must come from all parts: columns of plain numbers as numbers, and the others
-     * as text for {@link #typed}. Row names are left out. Collective.
+     * as text for {@link #typed}. Collective.
      */
     public static Table readUntyped(Communicator world, Path file, ReadOptions options) throws IOException {
-        return CsvReader.read(
-                world,
-                List.of(new Input(file, Files.size(file))),
-                options.withColumns(names -> names.stream()
-                        .filter(name -> !name.equals(Tables.ROW_NAMES))
-                        .toList()),
-                false);
+        return CsvReader.read(world, List.of(new Input(file, Files.size(file))), options, false);
     }
 
     /** Types a column of text as one of a CSV file with decimal points, or throws if it is ambiguous. Collective. */

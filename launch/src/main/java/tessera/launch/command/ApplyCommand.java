@@ -1,10 +1,8 @@
 package tessera.launch.command;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,9 +61,11 @@ public final class ApplyCommand extends RankCommand {
     private Path out = Destination.STANDARD_OUTPUT;
 
     @Option(
-            names = "--no-retry",
-            description = "When the program fails, do not run it again to find the groups at fault.")
-    private boolean noRetry;
+            names = "--retry",
+            negatable = true,
+            description = "When the program fails, send its groups again in smaller runs, to find those at fault."
+                    + " Default: each group is sent once.")
+    private boolean retry;
 
     @Mixin
     private Destination destination = new Destination();
@@ -80,7 +80,7 @@ public final class ApplyCommand extends RankCommand {
     }
 
     @Override
-    protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
+    protected ExitStatus run(Communicator world, Terminal terminal) {
         Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
         Groups groups;
         try (var _ = terminal.progress("reading")) {
@@ -88,16 +88,15 @@ public final class ApplyCommand extends RankCommand {
         }
         Apply.Result result;
         try (var progress = terminal.progress("applying")) {
-            var warned = new AtomicBoolean();
-            result = Apply.run(groups, new Apply.Plan(command, format, !noRetry), tally -> {
-                progress.update((double) tally.given() / (double) Math.max(1, groups.count()));
-                progress.update(tally.given() + " of " + groups.count() + " groups sent"
-                        + (tally.failed() > 0 ? ", " + tally.failed() + " failed" : ""));
-                if (tally.repeating() && !warned.getAndSet(true)) {
-                    terminal.note("The command failed. The groups of that run go to it again in smaller runs, so that"
-                            + " only those at fault are lost. --no-retry prevents that.");
-                }
-            });
+            Apply apply = Apply.of(command.toArray(String[]::new))
+                    .withFormat(format)
+                    .withoutFailureReport()
+                    .withProgress((sent, failed) -> {
+                        progress.update((double) sent / (double) Math.max(1, groups.count()));
+                        progress.update(sent + " of " + groups.count() + " groups sent"
+                                + (failed > 0 ? ", " + failed + " failed" : ""));
+                    });
+            result = (retry ? apply.withRetry() : apply).run(groups);
         }
         if (result.table().isPresent()) {
             Table table = result.table().get();

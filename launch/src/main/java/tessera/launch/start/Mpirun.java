@@ -118,9 +118,19 @@ public final class Mpirun {
                 System.getenv().entrySet().stream()
                         .filter(variable -> variable.getKey().matches("TESSERA_\\w+"))
                         .map(variable -> variable.getKey() + "=" + variable.getValue()),
-                Stream.of("JAVA_HOME=" + System.getProperty("java.home"), "TESSERA_JAVA_OPTS=" + options));
+                Stream.of(
+                        "JAVA_HOME=" + System.getProperty("java.home"),
+                        "TESSERA_JAVA_OPTS=" + options,
+                        "TESSERA_MPI_DEFAULTS=" + addedSettings()));
         var words = Stream.concat(Stream.of(Installation.script().toString()), job.arguments().stream());
         return "export " + quoted(settings) + "; exec " + quoted(words);
+    }
+
+    /** The names of the settings that are ours and not the user's, which a rank keeps from the commands that it runs. */
+    private static String addedSettings() {
+        return Stream.concat(ANYWHERE.keySet().stream(), ONE_HOST.keySet().stream())
+                .filter(name -> name.contains("_MCA_") && System.getenv(name) == null)
+                .collect(joining(" "));
     }
 
     private static String quoted(Stream<String> words) {

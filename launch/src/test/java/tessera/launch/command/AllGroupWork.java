@@ -19,7 +19,7 @@ public final class AllGroupWork {
         Spmd.run(args, (world, arguments) -> {
             String data = arguments[0];
             run(world, "glm", data, "--by", "shop", "--formula", "customers ~ date", "--family", "poisson");
-            run(world, "apply", data, "--by", "shop", "--", "awk", "/^5,/ {exit 1} {print}");
+            run(world, "apply", data, "--by", "shop", "--retry", "--", "awk", "/^5,/ {exit 1} {print}");
             run(world, "apply", data, "--by", "shop", "--format", "arrow", "--", "cat");
             run(world, "each", "-k", "--tag", "seq {}; exit $(({} % 2))", ":::", "1", "2", "3", "20000", "5", "7", "9");
             List<Integer> sizes = IntStream.rangeClosed(1, 40).boxed().toList();

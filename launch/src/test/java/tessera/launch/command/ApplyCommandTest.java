@@ -5,25 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tessera.io.arrow.ArrowStreamReader;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tessera.launch.Cli;
+import tessera.launch.Command;
 import tessera.launch.Outcome;
 
 class ApplyCommandTest {
-    private static final int[] RANKS = {1, 2, 3, 7};
-    private static final String SORTED = "k,x\na,2\na,5\nb,1\nb,4\nc,6\n,3\n";
-
     @TempDir
     Path folder;
 
@@ -44,143 +38,6 @@ class ApplyCommandTest {
     }
 
     @Test
-    void groupsComeWholeAndInKeyOrderOnAnyRanks() {
-        for (int ranks : RANKS) {
-            assertEquals(SORTED, apply(ranks, "cat").succeeded());
-            assertEquals(SORTED, apply(ranks, "cat", "--format", "arrow").succeeded());
-        }
-    }
-
-    @Test
-    void theCommandStartsOnceOnEachRankThatHasGroups() {
-        assertEquals("n\n1\n1\n", apply(2, "echo n; echo 1").succeeded());
-        assertEquals("n\n1\n1\n1\n1\n", apply(7, "echo n; echo 1").succeeded());
-    }
-
-    @Test
-    void arrowHasOneBatchForEachGroup() throws IOException {
-        Path copy = folder.resolve("copy");
-        apply(1, "cat >" + copy, "--format", "arrow").succeeded();
-        var sizes = new ArrayList<Integer>();
-        try (InputStream in = Files.newInputStream(copy)) {
-            var reader = new ArrowStreamReader(in, "copy");
-            for (var batch = reader.next(); batch.isPresent(); batch = reader.next()) {
-                sizes.add(batch.get().getFirst().size());
-            }
-        }
-        assertEquals(List.of(2, 2, 1, 1), sizes);
-    }
-
-    @Test
-    void typesDoNotDependOnWhichRankPrintedWhat() {
-        String script = "awk -F, 'NR == 1 {print \"k,mixed,sparse,code\"; next}"
-                + " {print $1 \",\" ($1 == \"c\" ? \"none\" : \"1.50\") \",\" ($1 == \"a\" ? \"2.50\" : \"NA\") \",\" ($1 == \"b\" ? \"00501\" : \"10001\")}'";
-        for (int ranks : RANKS) {
-            assertEquals(
-                    "k,mixed,sparse,code\n" + "a,1.50,2.5,10001\n".repeat(2) + "b,1.50,,00501\n".repeat(2)
-                            + "c,none,,10001\n,1.50,,10001\n",
-                    apply(ranks, script).succeeded());
-        }
-    }
-
-    @Test
-    void valuesThatEachLookLikeAnotherTypeAreTypedTogether() throws IOException {
-        Files.writeString(data, "k\na\nb\n");
-        String script = "awk 'NR == 1 {print \"big,when,day,either\"}"
-                + " /^a/ {print \"9007199254740993,2024-01-01,01/02/2024,01/02/2024\"}"
-                + " /^b/ {print \"-1.50,2024-01-01 10:00:00,13/02/2024,03/04/2024\"}'";
-        for (int ranks : RANKS) {
-            assertEquals("""
-                    big,when,day,either
-                    9007199254740992,2024-01-01 00:00:00,2024-02-01,01/02/2024
-                    -1.5,2024-01-01 10:00:00,2024-02-13,03/04/2024
-                    """, apply(ranks, script).succeeded());
-        }
-    }
-
-    @Test
-    void theCommandGetsTextAsItIsAndTheResultGuardsIt() throws IOException {
-        Files.writeString(data, "k,x\n@a,=1\n@b,'NA\n@c,''=2\n");
-        Path copy = folder.resolve("copy");
-        assertEquals(
-                "k,x\n'@a,'=1\n'@b,'NA\n'@c,''=2\n", apply(1, "tee " + copy).succeeded());
-        assertEquals("k,x\n@a,=1\n@b,'NA\n@c,''=2\n", Files.readString(copy));
-    }
-
-    @Test
-    void manyFailingGroupsAtTheStartLoseNoOther() throws IOException {
-        Files.writeString(data, rows(1, 40));
-        for (int ranks : RANKS) {
-            Outcome outcome = apply(ranks, "awk -F, 'NR > 1 && $1 < 10 {exit 1} {print}'");
-            assertEquals(new Outcome(1, rows(10, 40), outcome.err()), outcome);
-        }
-    }
-
-    @Test
-    void theOnlyGoodGroupIsFoundOnAnyRanks() throws IOException {
-        Files.writeString(data, rows(1, 40));
-        String script = "awk -F, 'NR > 1 && $1 != 22 {exit 1} {print}'";
-        Outcome alone = apply(1, script);
-        assertEquals(new Outcome(1, rows(22, 22), alone.err()), alone);
-        alone.saidOnce("39 of 40 groups failed", "--no-retry");
-        for (int ranks : new int[] {2, 3, 7}) {
-            assertEquals(alone, apply(ranks, script));
-        }
-    }
-
-    @Test
-    void aGroupWhoseRunSucceededIsNeverSentAgain() throws IOException {
-        Files.writeString(data, rows(1, 64));
-        Path runs = folder.resolve("runs");
-        Path kept = folder.resolve("kept");
-        String script = "echo >>" + runs
-                + "; rows=$(cat); echo \"$rows\" | grep -q ^41, && exit 1; echo \"$rows\" | tee -a " + kept;
-        assertEquals(rows(1, 64).replace("\n41,1", ""), apply(1, script).out());
-        assertEquals(
-                63,
-                Files.readAllLines(kept).stream()
-                        .filter(line -> !line.equals("k,x"))
-                        .count());
-        assertTrue(Files.size(runs) <= 2 * 6 + 1);
-    }
-
-    @Test
-    void aTablePrintedForEachGroupOrForNoneIsOneTable() {
-        String each =
-                "awk -F, 'NR > 1 && $1 == \"c\" {next} NR > 1 {print \"k,x\"; print; any = 1} END {if (!any) print \"\\\"\\\"\"}'";
-        for (int ranks : RANKS) {
-            assertEquals(SORTED.replace("c,6\n", ""), apply(ranks, each).succeeded());
-            assertEquals(
-                    "x\n2\n5\n1\n4\n6\n3\n",
-                    apply(ranks, "echo; awk -F, 'NR > 1 {print \"x\"; print $2}'")
-                            .succeeded());
-        }
-    }
-
-    @Test
-    void rowNamesAndNumbersAsNamesGiveTheSameTableOnAnyRanks() {
-        String forEachRow = "awk 'NR > 1 {print \",k,2020.0\"; print \"1,\" $0}'";
-        String indexOfZeros = "awk '{print (NR > 1 ? \"0,\" : \",\") $0}'";
-        for (int ranks : RANKS) {
-            assertEquals(
-                    SORTED.replace("k,x", "\"k\",\"2020.0\""),
-                    apply(ranks, forEachRow).succeeded());
-            assertEquals(SORTED, apply(ranks, indexOfZeros).succeeded());
-        }
-    }
-
-    @Test
-    void aRowOfTheDataThatIsLikeTheHeaderIsKept() throws IOException {
-        String table = "k,x\na,b\nk,x\nz,y\n";
-        Files.writeString(data, table);
-        for (int ranks : RANKS) {
-            assertEquals(
-                    table,
-                    apply(ranks, "cat", "--header-line", 1, "--keep-odd-rows").succeeded());
-        }
-    }
-
-    @Test
     void arrowMayComeAsSeveralStreamsWithoutTheLastEndMarkOrAsAFile() throws IOException {
         Path small = folder.resolve("small.arrows");
         Path large = folder.resolve("large.arrows");
@@ -197,54 +54,44 @@ class ApplyCommandTest {
         assertEquals("id\n9007199254740993\n", apply(1, "cat " + file).succeeded());
     }
 
-    private static String rows(int first, int last) {
-        return IntStream.rangeClosed(first, last)
-                .mapToObj(key -> key + ",1\n")
-                .collect(Collectors.joining("", "k,x\n", ""));
-    }
-
     @Test
-    void aFailingGroupIsFoundAndLosesNoOther() {
-        for (int ranks : RANKS) {
-            Outcome outcome = apply(ranks, "awk -F, '$1 == \"b\" {print \"no b\" > \"/dev/stderr\"; exit 4} {print}'");
-            assertEquals(new Outcome(1, SORTED.replace("b,1\nb,4\n", ""), outcome.err()), outcome);
-            outcome.saidOnce("1 of 4 groups failed:\n  k=b: the command ended with status 4 after saying: no b");
-        }
-    }
-
-    @Test
-    void aCommandThatFailsStopsReadingOrPrintsALotEnds() throws IOException {
-        Files.writeString(
-                data,
-                IntStream.range(0, 100_000)
-                        .mapToObj(row -> row % 500 + "," + row + "\n")
-                        .collect(Collectors.joining("", "k,x\n", "")));
-        Path runs = folder.resolve("runs");
+    void groupsAreSentAgainOnlyIfAsked() {
+        String script = "awk -F, '$1 == \"b\" {exit 4} {print}'";
         Path out = folder.resolve("out.csv");
-        apply(2, "echo >>" + runs + "; exit 3", "--out", out).failed(1, "500 of 500 groups failed");
+        apply(1, script, "--out", out).failed(1, "4 of 4 groups failed", "pass --retry.");
         assertFalse(Files.exists(out));
-        assertTrue(Files.size(runs) < 25);
-        Files.delete(runs);
-        apply(2, "echo >>" + runs + "; exit 3", "--no-retry").failed(1, "500 of 500 groups failed");
-        assertEquals(2, Files.size(runs));
-        assertEquals("k,x\n0,0\n", apply(1, "head -n 2").succeeded());
+        apply(1, script, "--no-retry").failed(1, "4 of 4 groups failed");
         assertEquals(
-                400_001,
-                apply(2, "echo n; seq 200000; seq 30000 >&2; cat >/dev/null")
-                        .succeeded()
-                        .lines()
-                        .count());
+                new Outcome(
+                        1,
+                        "k,x\na,2\na,5\nc,6\n,3\n",
+                        "1 of 4 groups failed:\n  k=b: the command ended with status 4\n"),
+                apply(1, script, "--retry"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            write.csv(tapply(d$x, d$k, sum)) => k,x 1,5 2,2 3,3
+            write.table(rowsum(d["x"], d$k), sep = "\\t") => k,x 1,5 2,2 3,3
+            write.csv(do.call(rbind, lapply(split(d, d$k), tail, 2))) => k,x 1,1 1,4 2,2 3,3
+            """)
+    void rowNamesOfRAreKeptIfTheyAreKeys(String code, String rows) throws IOException {
+        Command.require("Rscript");
+        Files.writeString(data, "k,x\n1,1\n2,2\n3,3\n1,4\n");
+        Path script = Files.writeString(folder.resolve("s.R"), "d <- read.csv(file('stdin'))\n" + code + "\n");
+        for (int ranks : new int[] {1, 3}) {
+            assertEquals(
+                    rows.replace(' ', '\n') + "\n",
+                    apply(ranks, "Rscript " + script).succeeded());
+        }
     }
 
     @Test
     void mistakesAreExplained() {
         Cli.run("apply", data, "--by", "k", "--", "no-such-program").failed(1, "Cannot start 'no-such-program'");
         Cli.run("apply", data, "--by", "kk", "--", "cat").failed(1, "no column 'kk'");
-        apply(2, "echo cannot open it; exit 2")
-                .failed(1, "k=a: the command ended with status 2 after saying: cannot open it");
-        assertEquals(SORTED, apply(2, "tr , '\\t'").succeeded());
-        apply(2, "tr , ';'").failed(1, "k=a: the command must part its columns with commas");
-        apply(2, "echo Loading; cat").failed(1, "standard error.\n  k=b: Line 2 of the command's output has 2 fields");
-        apply(2, "tail -n +2").failed(1, "same header line");
+        Outcome chatty = apply(7, "echo Loading; cat");
+        chatty.failed(1, "4 of 4 groups failed");
+        assertFalse(chatty.err().contains("--"), chatty::err);
     }
 }

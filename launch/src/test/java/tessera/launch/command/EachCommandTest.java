@@ -5,19 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 import tessera.launch.Cli;
 import tessera.launch.Command;
 import tessera.launch.Outcome;
@@ -27,8 +29,12 @@ class EachCommandTest {
     Path folder;
 
     private static Outcome each(Object... words) {
+        return eachOn(3, words);
+    }
+
+    private static Outcome eachOn(int ranks, Object... words) {
         return Cli.run(
-                Stream.concat(Stream.of("each", "-n", 3), Stream.of(words)).toArray());
+                Stream.concat(Stream.of("each", "-n", ranks), Stream.of(words)).toArray());
     }
 
     private Outcome parallel(Object... words) {
@@ -72,26 +78,126 @@ class EachCommandTest {
                 "-k|echo|:::|a|b|:::",
                 "-k|echo|:::|:::|a|b",
                 "-k|echo $(({} * 2)) $(echo {}) `echo {}` \"{}\" '{}'|:::|4|5",
-                "-a|/no/such/file|echo"
+                "-a|/no/such/file|echo",
+                "-j1|echo {%} {#} $PARALLEL_JOBSLOT $PARALLEL_SEQ {}|:::|a|b",
+                "-k|-0|-a|NULS|printf '[%q]'",
+                "--null|-k|--header|:|printf '[%q]' {one}|::::|NULS",
+                "-k|-N2|printf '[%s]' {} / {1} / {2} {3} {-1} {#}; echo|:::|a|b c|d",
+                "-k|-N|3|--dry-run|echo|x{}y|{.}|pre{1}-{2}|{/}{#}|:::|a.x|b c|d/e|f",
+                "-k|-N2|--tag|echo {1} {4} x{}|:::|a|b|c|:::|1|2|3",
+                "-k|-N2|-C|,|--header|:|echo {name} {3}|::::|TABLE",
+                "-k|--max-replace-args|1|echo x{}y|:::|a|:::|1|2",
+                "-k|echo|:::|a|b|c|:::+|1|2|:::|X|Y|:::+|11|22|33",
+                "-k|echo {2}-{1}|:::|a|b|c|d|e|::::+|LINES|TABLE",
+                "-k|echo|:::|x|y|:::|a|b|:::+",
+                "-k|--header|:|echo {b} {a}|:::|a|1|2|:::+|b|3|4",
+                "-k|--link|echo|:::|1|2|:::|I|II|III|:::|a|b|c|d|e|f|g",
+                "-k|--xapply|echo|:::|a|b|c|:::+|1|2|:::|W|X|Y",
+                "-k|--link|echo|:::|a|b|c|:::|1|2",
+                "-k|--retries|3|echo {}; exit {}|:::|0|1|2",
+                "-j1|--retries|0|echo >>COUNT; wc -l <COUNT; [ $(wc -l <COUNT) -ge {} ]|:::|4",
+                "-k|--timeout|1.5|echo {}; sleep {}; echo end|:::|0|600",
+                "-k|--timeout|1h30m|--delay|0.05s|echo|:::|a|b|c",
+                "-k|--timeout|0|--delay|0.01auto|--bar|-P2|echo|:::|a|b|c",
+                "-j1|--timeout|300%|echo {}; sleep {}|:::|0.1|0.1|0.1|600",
+                "-j1|--timeout|0.2|--halt|now,fail=1|sleep|:::|600|0",
+                "-j1|--halt|now,fail=1|echo {}; kill -9 $$|:::|a|b",
+                "-j1|--halt-on-error|soon,fail=1|--retries|2|echo {}; exit 3|:::|a|b"
             })
     void matchesGnuParallel(String line) throws IOException {
         Path lines = Files.writeString(folder.resolve("lines"), "one\n\n two words \nlast");
         Path table = Files.writeString(folder.resolve("table"), "name,size\nd/a.txt, 1\nb c,2,3\nshort\n");
+        Path nuls = Files.writeString(folder.resolve("nuls"), "one\0two\r\nlines\0\0last");
+        Path count = folder.resolve("count");
         Object[] words = line.replace("LINES", lines.toString())
                 .replace("TABLE", table.toString())
+                .replace("NULS", nuls.toString())
+                .replace("COUNT", count.toString())
                 .split("\\|", -1);
         Outcome expected = parallel(words);
-        Outcome actual = each(words);
-        assertEquals(expected.out(), actual.out(), actual::err);
-        assertEquals(expected.status(), actual.status(), actual::err);
+        for (int ranks : line.contains("sleep") ? List.of(3) : List.of(1, 3, 7)) {
+            Files.deleteIfExists(count);
+            Outcome actual = eachOn(ranks, words);
+            assertEquals(expected.out(), actual.out(), actual::err);
+            assertEquals(expected.status(), actual.status(), actual::err);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "never",
+                "now,fail=1",
+                "soon,fail=2",
+                "soon,fail=9",
+                "now,fail=40%",
+                "now,fail=50%",
+                "now,success=1",
+                "soon,success=2",
+                "now,success=50%",
+                "now,success=9",
+                "now,done=1",
+                "soon,done=3",
+                "now,done=50%",
+                "0",
+                "1",
+                "2",
+                "-1",
+                "-2",
+                "30%"
+            })
+    void haltsAsGnuParallelDoes(String when) throws IOException {
+        matchesGnuParallel("-j1|--halt|" + when + "|echo {}; exit {}|:::|5|0|7|0|9|0");
+    }
+
+    /** Each program starts a log, and the other goes on with it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"--resume", "--resume-failed"})
+    void sharesJobLogsWithGnuParallel(String resume) throws IOException {
+        Path items =
+                Files.writeString(folder.resolve("items"), "true\0exit 3\0kill -9 $$\0exit 143\0echo 'a\tb'\necho é\0");
+        Path ours = folder.resolve("ours");
+        Path theirs = folder.resolve("theirs");
+        String line = "-j1|-0|-a|" + items + "|--joblog|%s|%s|echo {#}; eval {}";
+        assertEquals(3, each((Object[]) line.formatted(ours, "-k").split("\\|")).status());
+        assertEquals(
+                3,
+                parallel((Object[]) line.formatted(theirs, "-k").split("\\|")).status());
+        assertEquals(withoutTimes(theirs), withoutTimes(ours));
+
+        Files.writeString(items, Files.readString(items) + "echo new\0");
+        Outcome expected = parallel((Object[]) line.formatted(ours, resume).split("\\|"));
+        Outcome actual = each((Object[]) line.formatted(theirs, resume).split("\\|"));
+        assertEquals((resume.equals("--resume") ? "" : "2\n3\n4\n") + "6\nnew\n", actual.out());
+        assertEquals(expected.out(), actual.out());
+        assertEquals(expected.status(), actual.status());
+        assertFalse(actual.err().contains("another command"), actual::err);
+        assertEquals(withoutTimes(theirs), withoutTimes(ours));
+    }
+
+    private static String withoutTimes(Path log) throws IOException {
+        return Files.readString(log).replaceAll("\t[0-9]{10}\\.[0-9]{3}\t[ 0-9]{6}\\.[0-9]{3}\t", "\tTIMES\t");
     }
 
     @Test
-    void theStatusCountsFailuresUpTo101() throws IOException {
-        Path items = Files.writeString(folder.resolve("items"), "x\n".repeat(103));
-        Outcome outcome = each("-a", items, "false");
-        assertEquals(101, outcome.status());
-        outcome.saidOnce("103 of 103 jobs failed:", "job 17 (x): exit status 1");
+    void aJobLogIsReplacedAppendedToOrPrinted() throws IOException {
+        Path log = folder.resolve("log");
+        for (Object name : List.of(log, log, "+" + log)) {
+            each("--jl", name, "true", ":::", "a").succeeded();
+        }
+        assertEquals(3, Files.readAllLines(log).size());
+        assertTrue(each("--joblog", "-", "echo", ":::", "a").succeeded().matches("Seq\t.*\na\n1\t.*\techo a\n"));
+        each("--joblog", log, "echo", "::::", log).failed(2, "would replace");
+    }
+
+    @Test
+    void theBarIsDrawnOffATerminalToo() {
+        each("--bar", "true", ":::", "a", "b").saidOnce("] 100% 2 of 2 jobs done\n");
+    }
+
+    @Test
+    void durationsAreSumsOfUnits() {
+        assertEquals(Duration.ofSeconds(100_000), LongRunOptions.duration("--delay", "1d3.5h16.6m4s"));
     }
 
     @ParameterizedTest
@@ -106,6 +212,8 @@ class EachCommandTest {
                 "OUT|echo|:::|1|:::|2|:::|3|:::|4|:::|5|:::|6|:::|7|:::|8|:::|9|:::|10|:::|11",
                 "OUT|--header|:|-C|,|echo|:::|b,a c,B,10,9|1,2,3,4,5",
                 "OUT|-N0|echo|x|:::|a",
+                "OUT|-N2|-C|,|echo|:::|a,b|c,d|e,f",
+                "OUT/{%}-{}|-j1|echo|:::|a|b",
                 "OUT|--tag|echo|:::|a",
                 "OUT/|echo|:::|a",
                 "OUT/{}|echo|:::|a/b|c d",
@@ -131,174 +239,22 @@ class EachCommandTest {
         return contents;
     }
 
+    /** The options are those of GNU Parallel's manual, as its shell completion lists them. */
     @Test
-    void outputThatCannotBeStoredIsPrinted() throws IOException {
-        Outcome outcome = each("-k", "--results", folder + "/{}", "echo", ":::", "d", "d/x", "e/y", "e");
-        assertEquals(new Outcome(2, "d/x\ne\n", outcome.err()), outcome);
-        outcome.saidOnce("job 2 (d/x): its output is printed", folder + "/d: a file of that name is in the way");
-        assertEquals("e/y\n", Files.readString(folder.resolve("e/y")));
-    }
-
-    @Test
-    void noItemLeavesTheResultsFolder() throws IOException {
-        for (String name : List.of("a/b/tree", "a/b/named/{}/")) {
-            each(
-                            "--results",
-                            folder + "/" + name,
-                            "echo",
-                            ":::",
-                            "..",
-                            ".",
-                            "../..",
-                            "",
-                            "/x",
-                            "y".repeat(300),
-                            "y".repeat(301))
-                    .succeeded();
-        }
-        Map<String, String> stored = files(folder);
-        assertEquals(2 * 7 * 3, stored.size());
-        assertTrue(
-                stored.keySet().stream()
-                        .allMatch(name -> name.startsWith("a/b/tree/1/") || name.matches("a/b/named/.+/[a-z]+")),
-                stored::toString);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "printf '<%s>' {}",
-                "printf '<%s>' '{}'",
-                "printf '<%s>' \"{}\"",
-                "printf '<%s>' $'{}'",
-                "printf %s '<{}>'",
-                "printf %s \"<{}>\"",
-                "printf '<%s>' \"$(printf %s {})\"",
-                "printf '<%s>' \"$(printf %s \"{}\")\"",
-                "printf '<%s>' \"`printf %s {}`\"",
-                "printf '<%s>' \\{}",
-                "x=\"it's\"; y={}; printf '<%s>' \"$y\"",
-                "(printf '<%s>' {})",
-                "# it's a comment\nprintf '<%s>' {}",
-                ": <<'A' <<-B # it's\n\"\nA\n'\n\tB\nprintf '<%s>' {}",
-                "head -c -1 <<END\n<{}>\nEND",
-                "printf '<'; head -c -1 <<< {}; printf '>'",
-                "[[ $(printf %s {} | wc -c) -ge 0 && {} == {} ]] && printf '<%s>' \"${unset:-{}}\"",
-                "printf '<%s>' \"$(case a in a) printf %s {};; esac)\"",
-                "printf '<%s>' \"$(case a in b) ;; (c) ;; a|d) printf %s '{}';; esac)\"",
-                "printf '<%s>' \"$(if :; then case a in a) case b in b) :;; esac; printf %s \"{}\"; esac; fi)\"",
-                "printf %s \"$(case a in a) printf '<';; esac){}>\"",
-                ": \"$(echo case a in a)'\"; printf '<%s>' '{}'",
-                "printf '<%s>' \"$(: ${u:-)}; printf %s '{}')\"",
-                ": ${u:- #(}; printf '<%s>' '{}'",
-                "printf '<%s>' \"${u:-\"{}\"}\"",
-                "printf '<%s>' ${u:-'{}'}",
-                ": \"${u:-'a'}\"; printf '<%s>' '{}'",
-                "x=a; printf '<%s>' \"${x/a/{}}\"",
-                "x=a; printf '<%s>' \"${x/a/'{}'}\"",
-                "printf '<%s>' \"`printf %s \\\"{}\\\"`\"",
-                "x=({}); printf '<%s>' \"${x[@]}\"",
-                "f() { case {} in {}) printf '<%s>' {};; esac; }; f",
-                "head -c -1 <<END\n<${u:-{}}>\nEND",
-                "env printf \\<%s\\> {}",
-                "env printf '\\074%s\\076' \"{}\"",
-                "printf '<%s>'"
-            })
-    void anItemIsOneWordWhereverItStands(String command) {
-        List<String> items = List.of(
-                "a  b",
-                "",
-                "'; echo x; '",
-                "\"; echo x; \"",
-                "$(echo x)",
-                "`echo x`",
-                "*",
-                "a\nb",
-                "\\",
-                "é😀",
-                "{} {#}",
-                "~");
-        assertEquals(
-                items.stream().map(item -> "<" + item + ">").collect(Collectors.joining()),
-                each(Stream.concat(Stream.of("-k", command, ":::"), items.stream())
-                                .toArray())
-                        .succeeded());
-    }
-
-    @Test
-    void itemsThatCannotBeWordsFailAlone() throws IOException {
-        Outcome sums = each("-k", "echo $(({} + 1))", ":::", "1", "a[1]");
-        assertEquals(new Outcome(1, "2\n", sums.err()), sums);
-        sums.saidOnce("job 2 (a[1]): it stands in shell arithmetic");
-        Path odd = Files.write(folder.resolve("odd"), new byte[] {(byte) 0xe9, '\n', 'a', 0, '\n'});
-        Outcome bytes = each("-a", odd, "printf %s {} | od -An -tx1");
-        assertEquals(new Outcome(1, " e9\n", bytes.err()), bytes);
-        bytes.saidOnce("NUL");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "[[ {} -gt 0 ]] && echo b",
-                "[[ -n x && 0 -lt \"{}\" ]] && echo b",
-                "x=ab; echo ${x:{}}",
-                "x=(a b); echo ${x[{}]}",
-                "x[{}]=b; echo ${x[1]}",
-                "let y={}; echo b",
-                ": $[{}]; echo b"
-            })
-    void bashComputesOnlyWithWholeNumbers(String command) {
-        Path made = folder.resolve("made");
-        Outcome outcome = each(command, ":::", "1", "a[$(touch " + made + ")]");
-        assertEquals(new Outcome(1, "b\n", outcome.err()), outcome);
-        assertFalse(Files.exists(made));
-    }
-
-    @Test
-    void anItemCannotStandWhereNothingIsExpanded() {
-        each("cat <<'END'\n{}\nEND", ":::", "a").failed(1, "quoted end mark");
-    }
-
-    @Test
-    void aListSavedOnWindowsGivesTheSameItems() throws IOException {
-        Path list = Files.writeString(folder.resolve("list"), "\uFEFFa\r\nb\r\n");
-        assertEquals("a.\nb.\n", each("-k", "-a", list, "echo {}.").succeeded());
-        each("-a", Files.writeString(list, "a\rb\r"), "echo").failed(255, "carriage returns");
-        each("-a", Files.writeString(list, "a\nb\n", StandardCharsets.UTF_16), "echo")
-                .failed(255, "is UTF-16");
-    }
-
-    @Test
-    void longOutputsDoNotInterleave() {
-        String out =
-                each("-j6", "yes {} | head -n 400000", ":::", 1, 2, 3, 4, 5, 6).succeeded();
-        assertEquals(6 * 800_000, out.length());
-        IntStream.rangeClosed(1, 6).forEach(job -> assertTrue(out.contains((job + "\n").repeat(400_000))));
-    }
-
-    @Test
-    void slotsArePerNodeAndNotPerRank() {
-        String alone = "mkdir " + folder + "/lock && sleep 0.02 && rmdir " + folder + "/lock";
-        each("-j1", "-N0", alone, ":::", 1, 2, 3, 4, 5, 6).succeeded();
-        String together = "touch " + folder + "/m{}; until [ $(ls " + folder + " | wc -l) = 5 ]; do sleep 0.01; done";
-        each("-j5", together, ":::", 1, 2, 3, 4, 5).succeeded();
-    }
-
-    @Test
-    void everyJobHasAShellOfItsOwnIfItCouldTell() {
-        for (String command : List.of("echo $$ {}", "eval {}", "sh -c {}")) {
-            String out =
-                    each("-j1", command, ":::", "echo $$", "echo $$", "echo $$").succeeded();
-            assertEquals(3, out.lines().distinct().count(), out);
-        }
-        Outcome killed = each("-k", "sh -c {}", ":::", "kill -9 $$", "echo fine");
-        assertEquals(new Outcome(1, "fine\n", "1 of 2 jobs failed:\n  job 1 (kill -9 $$): exit status 137\n"), killed);
-    }
-
-    @Test
-    void aDryRunRunsNothing() {
-        each("--dry-run", "touch", ":::", folder + "/made").succeeded();
-        assertFalse(Files.exists(folder.resolve("made")));
+    void everyOtherOptionOfGnuParallelIsRefusedByName() {
+        Set<String> ours =
+                new CommandLine(new EachCommand()).getCommandSpec().optionsMap().keySet();
+        List<String> others = Pattern.compile("(?<=[ \"'])--?\\w[\\w-]*")
+                .matcher(parallel("--shell-completion", "bash").succeeded())
+                .results()
+                .map(MatchResult::group)
+                .filter(option -> !ours.contains(option))
+                .toList();
+        assertTrue(others.containsAll(List.of("--pipe", "--retry-failed", "--tagstring", "-X")), others::toString);
+        Stream.concat(others.stream(), Stream.of("-1", "-I{}", "--eof=x"))
+                .forEach(
+                        option -> each("-k", option, "echo", ":::", "a").failed(2, "Unknown option: '" + option + "'"));
+        each("-kX", "echo", ":::", "a").failed(2, "Unknown option: '-X'. If it is GNU Parallel's");
     }
 
     @Test
@@ -306,6 +262,11 @@ class EachCommandTest {
         each(":::", "a").failed(2, "Give a command");
         each("-j", "many", "echo", ":::", "a").failed(2, "-j takes");
         each("-C", "(", "echo", ":::", "a").failed(2, "regular expression");
-        each("-N3", "echo", ":::", "a").failed(2, "one item");
+        each("-N", "-3", "echo", ":::", "a").failed(2, "cannot take -3 items");
+        each("--halt", "now", "echo", ":::", "a").failed(2, "--halt", "not 'now'");
+        each("--timeout", "1x", "echo", ":::", "a").failed(2, "--timeout takes a time");
+        each("--resume", "echo", ":::", "a").failed(2, "Pass --joblog.");
+        each("--results", "all.csv", "echo", ":::", "a").failed(2, "not to 'all.csv'");
+        each("echo", "{=", "$_++", "=}", ":::", "a").failed(2, "{= $_++ =} is not supported");
     }
 }

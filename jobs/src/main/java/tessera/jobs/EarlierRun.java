@@ -1,0 +1,85 @@
+package tessera.jobs;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import tessera.comm.TesseraException;
+import tessera.jobs.shell.ByteStrings;
+import tessera.jobs.shell.CommandTemplate;
+import tessera.jobs.shell.Item;
+import tessera.table.text.Excerpt;
+
+/**
+ * Decides from a job log which jobs a resumed run skips. As in GNU Parallel, jobs are matched by number, so the command may
+ * be mended between runs. But if a logged command turns up under another number, items have been added or removed, and
+ * skipping by number would leave some undone and run others twice.
+ */
+final class EarlierRun {
+    /** GNU Parallel quotes some values differently. */
+    private static final Pattern QUOTES = Pattern.compile("['\"\\\\]");
+
+    private final boolean repeatsFailures;
+    private final Consumer<String> notes;
+    private final Map<Long, JobLog.Entry> entries = new HashMap<>();
+    private final Set<String> commands = new HashSet<>();
+
+    /** The logged commands whose numbers now belong to other commands. */
+    private final Set<String> displaced = new HashSet<>();
+
+    private boolean noted;
+    private long skippedFailures;
+
+    EarlierRun(List<JobLog.Entry> log, boolean repeatsFailures, Consumer<String> notes) {
+        this.repeatsFailures = repeatsFailures;
+        this.notes = notes;
+        for (JobLog.Entry entry : log) {
+            entries.merge(entry.job(), entry, (old, later) -> old.succeeded() ? old : later);
+            commands.add(unquoted(entry.command()));
+        }
+    }
+
+    /** Whether to skip an item. They must be asked for in order. Throws if the items have shifted since the log was made. */
+    boolean hasDone(Item item, CommandTemplate template) {
+        JobLog.Entry entry = entries.get(item.number());
+        boolean done = entry != null && (entry.succeeded() || !repeatsFailures);
+        if ((entry != null || !displaced.isEmpty()) && !template.usesSlot()) {
+            String shown = template.shown(item);
+            String command = unquoted(shown);
+            boolean changed = entry != null && !unquoted(entry.command()).equals(command);
+            if (entry == null ? displaced.contains(command) : changed && commands.contains(command)) {
+                throw new TesseraException("The items have changed since the job log was written: " + excerpt(shown)
+                        + " is now job " + item.number() + ", and is logged under another number. Give the same items"
+                        + " in the same order, with any new ones at the end.");
+            }
+            if (entry != null && changed) {
+                displaced.add(unquoted(entry.command()));
+                if (done && !noted) {
+                    noted = true;
+                    notes.accept("Job " + item.number() + " is skipped, though the job log has another command for it: "
+                            + excerpt(entry.command()) + ".");
+                }
+            }
+        }
+        if (done && entry != null && !entry.succeeded()) {
+            skippedFailures++;
+        }
+        return done;
+    }
+
+    /** How many of the skipped jobs had failed. */
+    long skippedFailures() {
+        return skippedFailures;
+    }
+
+    private static String unquoted(String command) {
+        return QUOTES.matcher(command).replaceAll("").strip();
+    }
+
+    private static String excerpt(String command) {
+        return "`" + Excerpt.of(ByteStrings.text(command)) + "`";
+    }
+}
