@@ -1,12 +1,9 @@
 package tessera.io.arrow;
 
-import static tessera.io.arrow.BatchSequence.ARROW;
+import static tessera.io.ipc.BatchSequence.ARROW;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +15,11 @@ import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
 import tessera.io.binary.StoredLevels;
+import tessera.io.ipc.ArrowBatch;
+import tessera.io.ipc.ArrowColumn;
+import tessera.io.ipc.BatchSequence;
+import tessera.io.ipc.MessageReader;
+import tessera.io.ipc.SchemaFlattener;
 import tessera.table.Categories;
 import tessera.table.Column;
 import tessera.table.TextColumn;
@@ -42,7 +44,7 @@ public final class ArrowStreamReader {
      */
     public ArrowStreamReader(InputStream in, String name) {
         this.name = name;
-        messages = new MessageReader(new Source(in));
+        messages = new MessageReader(in);
         schema = ARROW.guard(name, () -> supported(SchemaFlattener.of(messages.schema())));
     }
 
@@ -92,22 +94,5 @@ public final class ArrowStreamReader {
             }
         }
         return schema;
-    }
-
-    record Source(InputStream in) implements MessageReader.Source {
-        @Override
-        public byte[] next(int length) throws IOException {
-            return in.readNBytes(length);
-        }
-
-        @Override
-        public IpcBatch.Body body(long length) throws IOException {
-            byte[] bytes = next(Limits.check(length, Limits.MAX_BLOCK_BYTES, "bytes in a batch"));
-            if (bytes.length < length) {
-                throw new EOFException();
-            }
-            return (offset, count) ->
-                    ByteBuffer.wrap(bytes).slice((int) offset, count).order(ByteOrder.LITTLE_ENDIAN);
-        }
     }
 }

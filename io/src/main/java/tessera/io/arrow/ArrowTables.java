@@ -1,6 +1,6 @@
 package tessera.io.arrow;
 
-import static tessera.io.arrow.BatchSequence.ARROW;
+import static tessera.io.ipc.BatchSequence.ARROW;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.io.IOException;
@@ -35,6 +35,12 @@ import tessera.io.binary.Limits;
 import tessera.io.binary.ParallelReader;
 import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TableFile;
+import tessera.io.ipc.ArrayEncoder;
+import tessera.io.ipc.ArrowBatch;
+import tessera.io.ipc.BatchSequence;
+import tessera.io.ipc.MetadataEncoder;
+import tessera.io.ipc.SchemaFlattener;
+import tessera.io.ipc.VectorBatch;
 import tessera.table.Column;
 import tessera.table.Table;
 import tessera.table.TextColumn;

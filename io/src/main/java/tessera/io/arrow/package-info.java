@@ -1,9 +1,4 @@
-/**
- * Apache Arrow: IPC files and streams (Feather), and {@link tessera.io.arrow.ArrowTables}, the bridge to Arrow's Java
- * vectors. Arrow's own classes parse the metadata. Column buffers are converted here, straight to and from a table's
- * arrays, so that files need neither Arrow's allocator nor the JVM flag that it asks for. Uses {@code comm}, {@code
- * table}, {@code io} and {@code io.binary}.
- */
+/** Exchanges tables with Apache Arrow's Java vectors, and with other processes through Arrow streams. Uses {@code io.ipc}. */
 @NullMarked
 package tessera.io.arrow;
 

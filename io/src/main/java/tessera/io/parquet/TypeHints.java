@@ -7,12 +7,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import tessera.io.arrow.EmbeddedSchema;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
+import tessera.io.ipc.EmbeddedSchema;
 
 /** What a Parquet file's key-value metadata says of the types that Parquet itself lacks: factors, durations and codes. */
 final class TypeHints {

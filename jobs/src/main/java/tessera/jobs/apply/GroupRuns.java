@@ -14,8 +14,8 @@ import tessera.comm.TesseraException;
 import tessera.comm.farm.Failure;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
-import tessera.io.arrow.ArrowStreamWriter;
 import tessera.io.binary.StoredColumn;
+import tessera.io.ipc.IpcWriter;
 import tessera.jobs.process.ChildProcesses;
 import tessera.jobs.process.ScratchFolder;
 import tessera.table.Groups;
@@ -158,7 +158,7 @@ public final class GroupRuns {
 
     private void feed(OutputStream input, int from, int to) throws IOException {
         if (arrowSchema.isPresent()) {
-            var writer = new ArrowStreamWriter(input, arrowSchema.get());
+            var writer = new IpcWriter(input, arrowSchema.get());
             writer.start();
             for (int group = from; group < to; group++) {
                 writer.write(groups.localRows(group, group + 1).columns());

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import tessera.io.binary.Scalar;
  * @param path the structs that hold the array within the innermost of those, and then the array itself
  * @param dictionary present if the array holds indices into a dictionary, which then holds the {@code values}
  */
-record ArrowColumn(
+public record ArrowColumn(
         DeclaredColumn field, List<RunEnds> runs, List<Place> path, ValueLayout values, Optional<Indices> dictionary) {
     /** An array's place in a batch: how many arrays, fixed buffers and arrays of views come before it. */
     record Place(int node, int buffers, int views) {

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,7 +12,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /** Arrow's Java vectors as a record batch. Their buffers are read in place. */
-final class VectorBatch implements ArrowBatch {
+public final class VectorBatch implements ArrowBatch {
     private final int rows;
     private final DictionaryProvider provider;
     private final Map<Long, List<ArrowBatch>> dictionaries;
@@ -22,7 +22,7 @@ final class VectorBatch implements ArrowBatch {
     private final Map<Integer, Long> nullCounts = new HashMap<>();
 
     /** {@code dictionaries} holds those of the provider's that were asked for, and may be shared between batches. */
-    VectorBatch(
+    public VectorBatch(
             List<FieldVector> vectors,
             int rows,
             DictionaryProvider provider,

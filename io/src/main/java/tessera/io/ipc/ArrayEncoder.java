@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,20 +14,20 @@ import tessera.table.NumberColumn;
 import tessera.table.text.Excerpt;
 
 /** Writes some rows of columns as Arrow's buffers. A missing value becomes a null. */
-final class ArrayEncoder {
+public final class ArrayEncoder {
     private final int from;
     private final int rows;
     private final IntFunction<ByteBuffer> memory;
 
     /** {@code memory} is asked for each buffer in turn, with its length. What it hands out need not be zeroed. */
-    ArrayEncoder(int from, int to, IntFunction<ByteBuffer> memory) {
+    public ArrayEncoder(int from, int to, IntFunction<ByteBuffer> memory) {
         this.from = from;
         this.rows = to - from;
         this.memory = memory;
     }
 
     /** Writes the validity bits, which are left out if there are no nulls, and the values. Returns the number of nulls. */
-    int encode(StoredColumn stored, Column column) {
+    public int encode(StoredColumn stored, Column column) {
         BitSet present = missing(column);
         int nulls = present.cardinality();
         present.flip(0, rows);

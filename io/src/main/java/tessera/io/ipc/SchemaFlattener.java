@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,9 +24,6 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.flatbuf.UnionMode;
-import tessera.io.arrow.ArrowColumn.Indices;
-import tessera.io.arrow.ArrowColumn.Place;
-import tessera.io.arrow.ArrowColumn.RunEnds;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.DeclaredColumn.Levels;
@@ -35,9 +32,12 @@ import tessera.io.binary.Limits;
 import tessera.io.binary.Scalar;
 import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
+import tessera.io.ipc.ArrowColumn.Indices;
+import tessera.io.ipc.ArrowColumn.Place;
+import tessera.io.ipc.ArrowColumn.RunEnds;
 
 /** Flattens an Arrow schema into a table's columns. The members of a struct are named {@code struct.member}. */
-final class SchemaFlattener {
+public final class SchemaFlattener {
     private static final int MAX_ARRAYS = 4 * Limits.MAX_COLUMNS;
     private static final int MAX_DEPTH = 64;
     private static final int MAX_SCALE = 400;
@@ -53,7 +53,7 @@ final class SchemaFlattener {
                 .anyMatch(k -> "pandas".equals(schema.customMetadata(k).key()));
     }
 
-    static List<ArrowColumn> of(Schema schema) throws IOException {
+    public static List<ArrowColumn> of(Schema schema) throws IOException {
         if (schema.endianness() != Endianness.Little) {
             throw new Fault("its numbers are big-endian. Write it again on a little-endian machine");
         }

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -15,8 +15,7 @@ import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
 
 /**
- * The Arrow schema that pandas, Polars, R and Tessera leave in a Parquet file, for the types that Parquet itself lacks. It is
- * public for the Parquet package, not for users.
+ * The Arrow schema that pandas, Polars, R and Tessera leave in a Parquet file, for the types that Parquet itself lacks.
  *
  * @param factors by the columns' names in a table
  * @param durations their units, by the same names
@@ -32,7 +31,7 @@ public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> 
         }
         var in = new ByteArrayInputStream(Base64.getDecoder().decode(encoded));
         var schema = new EmbeddedSchema(new HashMap<>(), new HashMap<>());
-        for (ArrowColumn column : SchemaFlattener.of(new MessageReader(new ArrowStreamReader.Source(in)).schema())) {
+        for (ArrowColumn column : SchemaFlattener.of(new MessageReader(in).schema())) {
             DeclaredColumn field = column.field();
             schema.factors.put(field.name(), field.levels());
             if (field.kind() == Kind.DURATION && column.values() instanceof ValueLayout.Times times) {
@@ -45,7 +44,7 @@ public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> 
     /** The value for {@link #KEY}. */
     public static String encode(List<StoredColumn> columns) throws IOException {
         var out = new ByteArrayOutputStream();
-        new ArrowStreamWriter(out, columns).writeSchema();
+        new IpcWriter(out, columns).writeSchema();
         return Base64.getEncoder().encodeToString(out.toByteArray());
     }
 }

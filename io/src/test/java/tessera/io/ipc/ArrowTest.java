@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -34,8 +34,10 @@ import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
 import tessera.io.Tables;
+import tessera.io.arrow.ArrowStreamReader;
+import tessera.io.arrow.ArrowStreamWriter;
+import tessera.io.arrow.ArrowTables;
 import tessera.io.binary.Samples;
-import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
 import tessera.table.Table;
 
@@ -194,7 +196,7 @@ class ArrowTest {
     void streamsABatchAtATime() throws IOException {
         Table table = Spmd.local(1, Samples::everyType).getFirst();
         var out = new ByteArrayOutputStream();
-        var writer = new ArrowStreamWriter(out, StoredColumn.of(table.names(), table.columns()));
+        var writer = new ArrowStreamWriter(out, table.names(), table.columns());
         writer.start();
         writer.write(table.columns());
         writer.write(

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayOutputStream;

@@ -1,15 +1,15 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.List;
-import tessera.io.arrow.ArrowColumn.Indices;
-import tessera.io.arrow.ArrowColumn.Place;
-import tessera.io.arrow.ArrowColumn.RunEnds;
-import tessera.io.arrow.ValueLayout.Window;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
+import tessera.io.ipc.ArrowColumn.Indices;
+import tessera.io.ipc.ArrowColumn.Place;
+import tessera.io.ipc.ArrowColumn.RunEnds;
+import tessera.io.ipc.ValueLayout.Window;
 
 /** Reads one column from batch after batch into one sink, and decodes each dictionary once. */
 final class ArrayDecoder {

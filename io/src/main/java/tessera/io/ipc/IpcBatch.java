@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** A record batch, wherever its bytes are: for each array of the flattened schema a node, and some buffers. */
-interface ArrowBatch {
+public interface ArrowBatch {
     long rows();
 
     /** The length of an array. */

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,8 +16,8 @@ import tessera.io.binary.Sink;
 import tessera.io.binary.TableFile;
 
 /** Record batches of one schema, end to end, as a table. */
-final class BatchSequence implements TableFile {
-    static final FileKind ARROW = new FileKind("in Arrow's IPC format");
+public final class BatchSequence implements TableFile {
+    public static final FileKind ARROW = new FileKind("in Arrow's IPC format");
 
     private final List<ArrowColumn> columns;
     private final List<DeclaredColumn> fields;
@@ -26,7 +26,7 @@ final class BatchSequence implements TableFile {
     private final Closeable source;
 
     /** Batches in memory, each of which knows its dictionaries. */
-    BatchSequence(List<ArrowColumn> columns, List<ArrowBatch> batches) {
+    public BatchSequence(List<ArrowColumn> columns, List<ArrowBatch> batches) {
         this(columns, batches, _ -> List.of(), () -> {});
     }
 

@@ -1,7 +1,8 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -15,11 +16,11 @@ import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Schema;
-import tessera.io.arrow.IpcBatch.Body;
 import tessera.io.binary.Limits;
+import tessera.io.ipc.IpcBatch.Body;
 
 /** Follows the messages of an IPC stream or file, and keeps track of the dictionaries that they define. */
-final class MessageReader {
+public final class MessageReader {
     /** What comes before the length of a message's metadata, since Arrow 0.15. */
     static final int CONTINUATION = -1;
 
@@ -36,19 +37,23 @@ final class MessageReader {
     private final BufferCodec.Scratch scratch = new BufferCodec.Scratch();
     private Map<Long, List<ArrowBatch>> dictionaries = Map.of();
 
+    public MessageReader(InputStream in) {
+        this(new StreamSource(in));
+    }
+
     MessageReader(Source source) {
         this.source = source;
     }
 
     /** The schema that a stream starts with. */
-    Schema schema() throws IOException {
+    public Schema schema() throws IOException {
         Message first = next().filter(message -> message.headerType() == MessageHeader.Schema)
                 .orElseThrow(() -> new IOException("it does not start with a schema"));
         return (Schema) first.header(new Schema());
     }
 
     /** The next record batch of a stream, or empty at the mark of its end. */
-    Optional<ArrowBatch> nextBatch() throws IOException {
+    public Optional<ArrowBatch> nextBatch() throws IOException {
         for (Optional<Message> message = next(); message.isPresent(); message = next()) {
             Optional<ArrowBatch> batch = take(message.get());
             if (batch.isPresent()) {
@@ -109,5 +114,22 @@ final class MessageReader {
             throw new EOFException();
         }
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private record StreamSource(InputStream in) implements Source {
+        @Override
+        public byte[] next(int length) throws IOException {
+            return in.readNBytes(length);
+        }
+
+        @Override
+        public IpcBatch.Body body(long length) throws IOException {
+            byte[] bytes = next(Limits.check(length, Limits.MAX_BLOCK_BYTES, "bytes in a batch"));
+            if (bytes.length < length) {
+                throw new EOFException();
+            }
+            return (offset, count) ->
+                    ByteBuffer.wrap(bytes).slice((int) offset, count).order(ByteOrder.LITTLE_ENDIAN);
+        }
     }
 }

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -11,11 +11,11 @@ import java.util.Optional;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import tessera.io.Input;
-import tessera.io.arrow.IpcBatch.Body;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.TableFile;
 import tessera.io.file.FileBytes;
+import tessera.io.ipc.IpcBatch.Body;
 
 /** Finds the record batches in a file of either IPC form, without reading their bodies. */
 final class IpcFile implements MessageReader.Source {

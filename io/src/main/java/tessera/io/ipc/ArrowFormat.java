@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -17,9 +17,9 @@ import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
 import tessera.io.WriteOptions;
-import tessera.io.arrow.MetadataEncoder.Extent;
 import tessera.io.binary.ParallelReader;
 import tessera.io.binary.StoredColumn;
+import tessera.io.ipc.MetadataEncoder.Extent;
 import tessera.table.Table;
 
 /**
@@ -57,13 +57,13 @@ public final class ArrowFormat implements TableFormat {
         var dictionaries = new ArrayList<Extent>();
         output.append(onRoot(world, out -> {
             out.write(Arrays.copyOf(IpcFile.MAGIC.getBytes(US_ASCII), indexed ? Long.BYTES : 0));
-            var writer = new ArrowStreamWriter(out, schema, codec);
+            var writer = new IpcWriter(out, schema, codec);
             writer.start();
             writer.dictionaries().forEach(extent -> dictionaries.add(extent.movedBy(Long.BYTES)));
         }));
         var mine = new ArrayList<Extent>();
         long start = output.append(out -> {
-            var writer = new ArrowStreamWriter(out, schema, codec);
+            var writer = new IpcWriter(out, schema, codec);
             for (int from = 0, to; from < table.localRowCount(); from = to) {
                 to = StoredColumn.endOfBatch(table.columns(), from, table.localRowCount(), BATCH_BYTES);
                 mine.add(writer.write(table.columns(), from, to));
@@ -71,7 +71,7 @@ public final class ArrowFormat implements TableFormat {
         });
         List<Extent> batches = gather(world, mine, start);
         output.append(onRoot(world, out -> {
-            new ArrowStreamWriter(out, schema).finish();
+            new IpcWriter(out, schema).finish();
             if (indexed) {
                 writeFooter(MetadataEncoder.footer(schema, dictionaries, batches), out);
             }
@@ -101,9 +101,7 @@ public final class ArrowFormat implements TableFormat {
 
     private static void writeFooter(byte[] footer, OutputStream out) throws IOException {
         out.write(footer);
-        out.write(ArrowStreamWriter.littleEndian(Integer.BYTES)
-                .putInt(footer.length)
-                .array());
+        out.write(IpcWriter.littleEndian(Integer.BYTES).putInt(footer.length).array());
         out.write(IpcFile.MAGIC.getBytes(US_ASCII));
     }
 }

@@ -1,4 +1,4 @@
-package tessera.io.arrow;
+package tessera.io.ipc;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.util.List;
@@ -38,7 +38,7 @@ import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
 
 /** Builds the FlatBuffers that describe a schema, a batch and a whole file. Their vectors are filled from the back. */
-final class MetadataEncoder {
+public final class MetadataEncoder {
     /** Where a batch is in a file. */
     record Extent(long position, long metadataLength, long bodyLength) {
         Extent movedBy(long bytes) {
@@ -52,7 +52,7 @@ final class MetadataEncoder {
 
     private MetadataEncoder() {}
 
-    static byte[] schema(List<StoredColumn> columns) {
+    public static byte[] schema(List<StoredColumn> columns) {
         var metadata = new MetadataEncoder();
         return metadata.message(MessageHeader.Schema, metadata.addSchema(columns), 0);
     }
