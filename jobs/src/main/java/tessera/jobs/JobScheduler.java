@@ -19,7 +19,7 @@ import tessera.jobs.shell.CommandTemplate;
 import tessera.jobs.shell.Item;
 
 /** Rank 0's side of {@link Each}: it decides which job starts next and where, which is tried again, and when to stop. */
-final class JobScheduler implements Dispatcher.Office, AutoCloseable {
+final class JobScheduler implements Dispatcher.JobQueue, AutoCloseable {
     /** As after SIGPIPE. */
     private static final int OUTPUT_FAILED = 141;
 

@@ -42,7 +42,6 @@ class PackagesTest {
 
     private static final Pattern MATRIX_VALUE_TYPE =
             Pattern.compile("tessera\\.dmat\\.(\\w+Exception|EntryFunction|EntryOperator)");
-    private static final String VALUES = "tessera.comm.(values)";
 
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Map<String, Set<String>> USES = new TreeMap<>();

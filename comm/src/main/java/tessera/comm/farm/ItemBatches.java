@@ -14,7 +14,7 @@ import tessera.comm.schedule.Dispatcher;
  * Deals out the numbers of a farm's items in runs, which grow while items prove quick so that messages cost little. A
  * rank gives back what is left of a run after a few milliseconds, so slow items never queue behind one another.
  */
-final class ItemBatches implements Dispatcher.Office {
+final class ItemBatches implements Dispatcher.JobQueue {
     private static final long TURN_NANOS = 10_000_000;
     private static final int LARGEST_REPORT_BYTES = 1 << 20;
 

@@ -19,7 +19,7 @@ import tessera.comm.Slice;
  */
 public final class Dispatcher {
     /** Rank 0's side of the work, called on that rank's own thread. */
-    public interface Office {
+    public interface JobQueue {
         /** A job for a rank that has a free slot, if one is ready now. */
         Optional<byte[]> nextJob(int rank);
 
@@ -67,11 +67,11 @@ public final class Dispatcher {
     }
 
     /**
-     * On rank 0, runs all of an office's jobs while the other ranks {@link #follow}.
+     * On rank 0, runs all of a queue's jobs while the other ranks {@link #follow}.
      *
      * @param slots how many jobs this rank runs at once; some rank must have one
      */
-    public static void lead(Communicator world, int slots, Work work, Office office) {
+    public static void lead(Communicator world, int slots, Work work, JobQueue queue) {
         Communicator channel = channel(world);
         int[] allSlots = channel.allgather(slots);
         int most = Arrays.stream(allSlots).max().orElseThrow();
@@ -81,7 +81,7 @@ public final class Dispatcher {
         try (var workers = new Workers()) {
             var dispatcher = new Dispatcher(channel, work, workers);
             dispatcher.openSlots(allSlots, most);
-            dispatcher.dispatch(office);
+            dispatcher.dispatch(queue);
         }
     }
 
@@ -109,9 +109,9 @@ public final class Dispatcher {
         }
     }
 
-    private void dispatch(Office office) {
+    private void dispatch(JobQueue queue) {
         @Nullable Incoming report = null;
-        for (handOut(office); runningHere + runningElsewhere > 0 || !office.isExhausted(); handOut(office)) {
+        for (handOut(queue); runningHere + runningElsewhere > 0 || !queue.isExhausted(); handOut(queue)) {
             if (report == null && runningElsewhere > 0) {
                 report = channel.startReceiveBytes(Communicator.ANY_SOURCE, TAG);
             }
@@ -123,7 +123,7 @@ public final class Dispatcher {
                     freeSlots.add(report.source());
                 }
                 report = null;
-                office.accept(body(message));
+                queue.accept(body(message));
                 workers.noteEvent();
                 workers.serveWaiting();
             } else if (runningElsewhere > 0 || !freeSlots.isEmpty()) {
@@ -138,8 +138,8 @@ public final class Dispatcher {
         sends.forEach(Request::await);
     }
 
-    private void handOut(Office office) {
-        office.nextNotice().ifPresent(notice -> {
+    private void handOut(JobQueue queue) {
+        queue.nextNotice().ifPresent(notice -> {
             work.hear(notice);
             for (int rank = 1; rank < channel.size(); rank++) {
                 sends.add(channel.startSend(message(notice, NOTICE), rank, TAG));
@@ -147,15 +147,15 @@ public final class Dispatcher {
         });
         for (Iterator<Integer> slots = freeSlots.iterator(); slots.hasNext(); ) {
             int rank = slots.next();
-            Optional<byte[]> job = office.nextJob(rank);
+            Optional<byte[]> job = queue.nextJob(rank);
             if (job.isEmpty()) {
                 continue;
             }
             slots.remove();
             if (rank == 0) {
-                start(job.get(), office::accept, last -> {
+                start(job.get(), queue::accept, last -> {
                     freeSlots.add(0);
-                    office.accept(last);
+                    queue.accept(last);
                 });
             } else {
                 runningElsewhere++;
