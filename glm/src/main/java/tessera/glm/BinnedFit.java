@@ -62,7 +62,8 @@ public final class BinnedFit {
         Communicator world = frame.table().communicator();
         double[] eta = rows.linearPredictor();
         double[] fitted = rows.fitted();
-        double[] weight = frame.response().weight();
+        double[] weight = frame.response().weight().toArray(0, eta.length);
+        double[] y = frame.response().y().toArray(0, eta.length);
         double count = Math.max(
                 1, world.allreduce(Arrays.stream(eta).filter(Double::isFinite).count(), Op.SUM));
         double centre =
@@ -85,7 +86,7 @@ public final class BinnedFit {
                 double variance = distribution.variance(mean.set(fitted[row]));
                 sums[at]++;
                 sums[at + 1] += weight[row];
-                sums[at + 2] += weight[row] * frame.response().y()[row];
+                sums[at + 2] += weight[row] * y[row];
                 sums[at + 3] += weight[row] * fitted[row];
                 sums[at + 4] += weight[row] * variance * summary.dispersion();
             }

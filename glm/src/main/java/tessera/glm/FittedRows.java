@@ -3,7 +3,6 @@ package tessera.glm;
 import java.util.Arrays;
 import java.util.List;
 import tessera.glm.design.ModelFrame;
-import tessera.glm.design.Response;
 import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
@@ -26,16 +25,20 @@ final class FittedRows {
     private final Estimate estimate;
     private final LinkFunction link;
     private final double[] eta;
+    private final double[] responses;
+    private final double[] weights;
 
     FittedRows(ModelFrame frame, Estimate estimate) {
         this.frame = frame;
         this.estimate = estimate;
         link = LinkFunction.of(estimate.family());
         eta = estimate.linearPredictor();
-        Response response = frame.response();
+        responses = frame.response().y().toArray(0, eta.length);
+        weights = frame.response().weight().toArray(0, eta.length);
+        double[] remaining = estimate.remainingWeights().toArray(0, eta.length);
         for (int row = 0; estimate.isSeparated() && row < eta.length; row++) {
-            if (!estimate.counts(row)) {
-                eta[row] = response.weight()[row] > 0 ? link.apply(response.y()[row]) : Double.NaN;
+            if (remaining[row] == 0) {
+                eta[row] = weights[row] > 0 ? link.apply(responses[row]) : Double.NaN;
             }
         }
         frame.design().rows().incomplete().stream().forEach(row -> eta[row] = Double.NaN);
@@ -52,7 +55,7 @@ final class FittedRows {
         Arrays.setAll(
                 fitted,
                 row -> Double.isInfinite(eta[row])
-                        ? frame.response().y()[row]
+                        ? responses[row]
                         : link.invert(eta[row], mean).value());
         return fitted;
     }
@@ -65,8 +68,8 @@ final class FittedRows {
         var columns = new double[DIAGNOSTICS.size()][eta.length];
         var mean = new Mean();
         for (int row = 0; row < eta.length; row++) {
-            double y = frame.response().y()[row];
-            double weight = frame.response().weight()[row];
+            double y = responses[row];
+            double weight = weights[row];
             link.invert(eta[row], mean);
             double residual = distribution.residual(y, mean);
             double deviance = weight == 0 ? 0 : Math.max(0, weight * distribution.deviance(y, mean));

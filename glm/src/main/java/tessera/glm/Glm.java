@@ -7,12 +7,15 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.dmat.DdMatrix;
+import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
+import tessera.glm.design.SizeLimit;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 import tessera.glm.fit.Estimate;
 import tessera.glm.formula.Formula;
 import tessera.glm.formula.Terms;
+import tessera.grid.Grid;
 import tessera.table.Groups;
 import tessera.table.Table;
 import tessera.table.text.ColumnNames;
@@ -25,8 +28,9 @@ import tessera.table.text.ColumnNames;
  * world.println(fit.summary());
  * }
  *
- * <p>An iteration costs n p² operations shared among the ranks, and each rank moves O(p² log P) numbers whatever n is.
- * Beside the table, a rank holds a few vectors of its rows and a few p x p matrices.
+ * <p>An iteration costs n p² operations shared among the ranks, and keeps nothing for each row. Up to 1,000 columns,
+ * every rank holds a few p x p matrices, and moves O(p² log P) numbers whatever n is. Those of a wider model are
+ * block-cyclic: a rank holds O(p² / P) numbers, and receives O(n p / √P).
  */
 public final class Glm {
     private final Formula formula;
@@ -34,8 +38,15 @@ public final class Glm {
     private final @Nullable String weights;
     private final boolean firth;
     private final Covariance covariance;
+    private final int widestReplicated;
 
-    private Glm(Formula formula, Family family, @Nullable String weights, boolean firth, Covariance covariance) {
+    private Glm(
+            Formula formula,
+            Family family,
+            @Nullable String weights,
+            boolean firth,
+            Covariance covariance,
+            int widestReplicated) {
         if (firth && !(family.isBinomial() && family.hasLikelihood() && family.link() == Link.LOGIT)) {
             throw new TesseraException(
                     "Firth's method needs the binomial family and the logit link, not " + family + ".");
@@ -48,30 +59,36 @@ public final class Glm {
         this.weights = weights;
         this.firth = firth;
         this.covariance = covariance;
+        this.widestReplicated = widestReplicated;
     }
 
     /** Throws a {@link TesseraException} that points at the place if the formula is malformed. */
     public static Glm of(String formula, Family family) {
-        return new Glm(Formula.parse(formula), family, null, false, Covariance.MODEL);
+        return new Glm(Formula.parse(formula), family, null, false, Covariance.MODEL, SizeLimit.WIDEST_REPLICATED);
     }
 
     /** With prior weights from a column. For a binomial response of shares, they are the numbers of trials. */
     public Glm withWeights(String column) {
-        return new Glm(formula, family, column, firth, covariance);
+        return new Glm(formula, family, column, firth, covariance, widestReplicated);
     }
 
     /** With a column added to the linear predictor as it is. */
     public Glm withOffset(String column) {
-        return new Glm(formula.plusOffset(column), family, weights, firth, covariance);
+        return new Glm(formula.plusOffset(column), family, weights, firth, covariance, widestReplicated);
     }
 
     /** By Firth's penalized likelihood, which gives a logistic model finite estimates even for separated data. */
     public Glm withFirth() {
-        return new Glm(formula, family, weights, true, covariance);
+        return new Glm(formula, family, weights, true, covariance, widestReplicated);
     }
 
     public Glm withCovariance(Covariance kind) {
-        return new Glm(formula, family, weights, firth, kind);
+        return new Glm(formula, family, weights, firth, kind, widestReplicated);
+    }
+
+    /** With its p x p matrices distributed from another width on, so that tests can try that form on small data. */
+    Glm withWidestReplicated(int columns) {
+        return new Glm(formula, family, weights, firth, covariance, columns);
     }
 
     /** Which of a file's columns a fit needs. */
@@ -136,8 +153,10 @@ public final class Glm {
     }
 
     GlmFit fit(ModelFrame frame) {
-        var design = frame.design().centred(frame.response().weight());
-        Communicator world = design.world();
+        Design centred = frame.design().centred(frame.response().weight());
+        Communicator world = centred.world();
+        boolean isWide = centred.cols() > widestReplicated || !SizeLimit.allowsReplication(world, centred.cols());
+        Design design = isWide ? centred.distributedOver(Grid.of(world)) : centred;
         Estimate estimate = world.measure(
                 "glm fit",
                 0,
@@ -161,6 +180,10 @@ public final class Glm {
 
     Family family() {
         return family;
+    }
+
+    int widestReplicated() {
+        return widestReplicated;
     }
 
     boolean firth() {

@@ -9,6 +9,7 @@ import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.fit.Estimate;
+import tessera.glm.information.CoefficientMatrix;
 import tessera.table.Table;
 
 /** A fitted model. It keeps hold of the table; {@link #summary} and {@link #model} do not. */
@@ -17,7 +18,7 @@ public final class GlmFit {
     private final ModelFrame frame;
     private final Design design;
     private final Estimate estimate;
-    private final Tile covarianceRoot;
+    private final CoefficientMatrix covarianceRoot;
     private final Summary summary;
 
     GlmFit(Glm glm, ModelFrame frame, Design design, Estimate estimate) {
@@ -26,7 +27,8 @@ public final class GlmFit {
         this.design = design;
         this.estimate = estimate;
         var summarizer = new Summarizer(glm, frame, estimate);
-        covarianceRoot = summarizer.covarianceRoot();
+        CoefficientMatrix root = summarizer.covarianceRoot();
+        covarianceRoot = design.cols() > glm.widestReplicated() ? root : root.gathered();
         summary = summarizer.summary(design, covarianceRoot);
     }
 
@@ -61,21 +63,20 @@ public final class GlmFit {
                 estimate.nullVectors());
     }
 
-    /** The covariance matrix of the coefficients, with NaN for those that have no standard error. */
+    /**
+     * The covariance matrix of the coefficients, with NaN for those that have no standard error. For a model of over 1,000
+     * columns it is collective, and gathers p² numbers on every rank.
+     */
     public SimpleMatrix covariance() {
-        int p = covarianceRoot.rows();
-        var covariance = new SimpleMatrix(p, p);
-        for (int i = 0; i < p; i++) {
-            for (int j = 0; j <= i; j++) {
-                // Starting from 0 times the errors carries their NaN along.
-                double sum = 0
-                        * summary.coefficients().get(i).stdError()
-                        * summary.coefficients().get(j).stdError();
-                for (int k = 0; k < covarianceRoot.cols(); k++) {
-                    sum += covarianceRoot.get(i, k) * covarianceRoot.get(j, k);
-                }
-                covariance.set(i, j, sum);
-                covariance.set(j, i, sum);
+        Tile product = covarianceRoot.timesOwnTranspose();
+        var covariance = new SimpleMatrix(product.rows(), product.rows());
+        // 0 times the errors carries their NaN along.
+        double[] zeros = summary.coefficients().stream()
+                .mapToDouble(row -> 0 * row.stdError())
+                .toArray();
+        for (int i = 0; i < zeros.length; i++) {
+            for (int j = 0; j < zeros.length; j++) {
+                covariance.set(i, j, product.get(i, j) + zeros[i] + zeros[j]);
             }
         }
         return covariance;

@@ -11,6 +11,7 @@ import tessera.glm.design.Encoding;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.family.Family;
+import tessera.glm.information.CoefficientMatrix;
 import tessera.table.Table;
 
 /** All that prediction needs from a converged fit, and none of its rows. Immutable, and tied to no communicator. */
@@ -21,7 +22,7 @@ public final class Model implements SavedModel {
     /** 0 for an aliased column. */
     final double[] coefficients;
 
-    final Tile covarianceRoot;
+    final CoefficientMatrix covarianceRoot;
     final List<double[]> nullVectors;
 
     Model(
@@ -29,7 +30,7 @@ public final class Model implements SavedModel {
             Family family,
             Encoding encoding,
             double[] coefficients,
-            Tile covarianceRoot,
+            CoefficientMatrix covarianceRoot,
             List<double[]> nullVectors) {
         this.formula = formula;
         this.family = family;

@@ -30,6 +30,7 @@ import tessera.glm.design.Encoding;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 import tessera.glm.formula.Formula;
+import tessera.glm.information.CoefficientMatrix;
 
 /**
  * The stored form of a {@link Model}: these components are its JSON keys, in snake case.
@@ -71,7 +72,8 @@ record ModelJson(
     static ModelJson of(Model model) {
         Encoding encoding = model.encoding;
         List<String> names = encoding.names();
-        Tile root = model.covarianceRoot;
+        // The p² numbers of a wide model stay where they are.
+        Tile root = model.covarianceRoot.holders().isEmpty() ? model.covarianceRoot.toTile() : Tile.zeros(0, 0);
         return new ModelJson(
                 FORMAT,
                 VERSION,
@@ -122,7 +124,12 @@ record ModelJson(
             }
         }
         return new Model(
-                formula, Family.named(family).withLink(Link.named(link)), encoding, estimates, root, nullVectors);
+                formula,
+                Family.named(family).withLink(Link.named(link)),
+                encoding,
+                estimates,
+                CoefficientMatrix.replicated(root),
+                nullVectors);
     }
 
     private static boolean areFinite(List<double[]> rows, int length) {

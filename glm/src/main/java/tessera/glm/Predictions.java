@@ -6,6 +6,7 @@ import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame.Predictors;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
+import tessera.glm.information.CoefficientMatrix;
 import tessera.table.Table;
 
 /**
@@ -28,7 +29,7 @@ public final class Predictions {
     private static final double TOLERANCE = 1e-8;
 
     private final Design design;
-    private final Tile covarianceRoot;
+    private final CoefficientMatrix covarianceRoot;
     private final double[] values;
     /** The derivative of each value by the linear predictor. */
     private final double[] slopes;
@@ -38,15 +39,17 @@ public final class Predictions {
     Predictions(
             Predictors rows,
             double[] coefficients,
-            Tile covarianceRoot,
+            CoefficientMatrix covarianceRoot,
             Tile nullVectors,
             LinkFunction link,
             Scale scale) {
         this.design = rows.design();
         this.covarianceRoot = covarianceRoot;
-        values = design.multiply(coefficients);
+        values = design.collect(block -> block.multiply(coefficients));
         slopes = new double[values.length];
-        double[] misses = nullVectors.isEmpty() ? new double[values.length] : design.squaredLengths(nullVectors);
+        double[] misses = nullVectors.isEmpty()
+                ? new double[values.length]
+                : design.collect(CoefficientMatrix.replicated(nullVectors).squaredLengths(design));
         LinkFunction inverse = scale == Scale.LINK ? LinkFunction.IDENTITY : link;
         var mean = new Mean();
         long count = 0;
@@ -65,9 +68,9 @@ public final class Predictions {
         return values.clone();
     }
 
-    /** The standard error of each prediction; on the response scale, by the delta method as in R. */
+    /** The standard error of each prediction; on the response scale, by the delta method as in R. Collective. */
     public double[] standardErrors() {
-        double[] errors = design.squaredLengths(covarianceRoot);
+        double[] errors = design.collect(covarianceRoot.squaredLengths(design));
         for (int row = 0; row < errors.length; row++) {
             errors[row] = Math.sqrt(errors[row]) * Math.abs(slopes[row]);
         }

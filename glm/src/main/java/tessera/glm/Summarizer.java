@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
-import tessera.comm.Op;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
@@ -18,6 +17,7 @@ import tessera.glm.family.Family;
 import tessera.glm.fit.Deviances;
 import tessera.glm.fit.Estimate;
 import tessera.glm.fit.Termination;
+import tessera.glm.information.CoefficientMatrix;
 
 /** Turns an estimate into a summary: standard errors, tests, and words for whatever is unusual. Collective. */
 final class Summarizer {
@@ -42,7 +42,7 @@ final class Summarizer {
         names = frame.encoding().names();
         diverging = estimate.diverging();
         kept = estimate.kept();
-        n = estimate.isSeparated() ? weightedRows() : estimate.rows();
+        n = frame.response().statistics().rows();
         if (n == 0) {
             throw new TesseraException("No row is left to fit: every complete row has a weight of 0.");
         }
@@ -50,28 +50,23 @@ final class Summarizer {
         dispersion = family.estimatesDispersion() ? perDegree(estimate.pearson()) : 1;
     }
 
-    private long weightedRows() {
-        long mine = Arrays.stream(frame.response().weight()).filter(w -> w > 0).count();
-        return frame.table().communicator().allreduce(mine, Op.SUM);
-    }
-
     private double perDegree(double total) {
         return dfResidual > 0 ? total / (double) dfResidual : Double.NaN;
     }
 
     /** L, such that L Lᵀ is the covariance of the coefficients. NaN throughout if there is none. */
-    Tile covarianceRoot() {
+    CoefficientMatrix covarianceRoot() {
         if (estimate.termination() != Termination.CONVERGED) {
-            return estimate.root().fill(Double.NaN);
+            return CoefficientMatrix.replicated(Tile.zeros(names.size(), 1).fill(Double.NaN));
         }
         return switch (glm.covariance()) {
-            case MODEL -> estimate.root().scale(Math.sqrt(dispersion));
-            case HC0 -> estimate.sandwichRoot().scale(dfResidual > 0 ? 1 : Double.NaN);
-            case HC1 -> estimate.sandwichRoot().scale(Math.sqrt(perDegree((double) n)));
+            case MODEL -> estimate.root().times(Math.sqrt(dispersion));
+            case HC0 -> estimate.sandwichRoot().times(dfResidual > 0 ? 1 : Double.NaN);
+            case HC1 -> estimate.sandwichRoot().times(Math.sqrt(perDegree((double) n)));
         };
     }
 
-    Summary summary(Design design, Tile covarianceRoot) {
+    Summary summary(Design design, CoefficientMatrix covarianceRoot) {
         Status status = estimate.isSeparated()
                 ? Status.SEPARATED
                 : estimate.termination() == Termination.CONVERGED ? Status.CONVERGED : Status.NOT_CONVERGED;
@@ -101,26 +96,20 @@ final class Summarizer {
                 notes(design));
     }
 
-    private List<Coefficient> coefficients(Tile covarianceRoot) {
+    private List<Coefficient> coefficients(CoefficientMatrix covarianceRoot) {
         ContinuousDistribution reference = Summary.reference(family, dfResidual);
         double[] estimates = estimate.coefficients();
+        double[] errors = covarianceRoot.rowLengths();
         var rows = new ArrayList<Coefficient>();
         for (int j = 0; j < estimates.length; j++) {
             boolean exists = Arrays.binarySearch(kept, j) >= 0 && !diverging.get(j);
             double value = exists ? estimates[j] : Double.NaN;
-            double error = exists ? length(covarianceRoot.row(j)) : Double.NaN;
+            double error = exists ? errors[j] : Double.NaN;
             double statistic = value / error;
             double p = Double.isNaN(statistic) ? statistic : 2 * reference.survivalProbability(Math.abs(statistic));
             rows.add(new Coefficient(names.get(j), value, error, statistic, p));
         }
         return List.copyOf(rows);
-    }
-
-    /** Without overflow, and without BLAS, so that it is the same on every rank. */
-    private static double length(Tile row) {
-        double largest = row.fold(0, (most, value) -> Math.max(most, Math.abs(value)));
-        double scale = Math.scalb(1.0, Math.getExponent(largest));
-        return scale * Math.sqrt(row.fold(0, (sum, value) -> sum + (value / scale) * (value / scale)));
     }
 
     private Optional<String> problem() {

@@ -27,7 +27,7 @@ import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 import tessera.table.Table;
 
-/** The reference cases in the folder that TESSERA_REFERENCE names, with default options on 1, 2, 3 and 7 ranks. */
+/** The reference cases in the folder that TESSERA_REFERENCE names, through each form of the information matrix, on 1, 2, 3 and 7 ranks. */
 class GlmReferenceTest {
     private static final String FOLDER = System.getenv("TESSERA_REFERENCE");
 
@@ -150,6 +150,7 @@ class GlmReferenceTest {
                 given.hasNonNull("link")
                         ? family.withLink(Link.named(given.get("link").asText()))
                         : family);
+        glm = given.get("information").asText().equals("distributed") ? glm.withWidestReplicated(0) : glm;
         glm = given.hasNonNull("weights") ? glm.withWeights(given.get("weights").asText()) : glm;
         return given.hasNonNull("offset") ? glm.withOffset(given.get("offset").asText()) : glm;
     }
@@ -161,8 +162,11 @@ class GlmReferenceTest {
     private static Stream<DynamicTest> cases(String file, BiConsumer<JsonNode, Integer> check) throws IOException {
         return Expected.json(Files.readString(Path.of(FOLDER, file)))
                 .valueStream()
+                .flatMap(given -> Stream.of("replicated", "distributed")
+                        .map(form -> given.<ObjectNode>deepCopy().put("information", form)))
                 .flatMap(given -> Stream.of(1, 2, 3, 7).map(ranks -> {
-                    String name = given.get("name").asText() + " on " + ranks;
+                    String name = given.get("name").asText() + ", "
+                            + given.get("information").asText() + ", on " + ranks;
                     return dynamicTest(name, () -> assertAll(name, () -> check.accept(given, ranks)));
                 }));
     }

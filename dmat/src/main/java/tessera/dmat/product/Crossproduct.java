@@ -27,7 +27,7 @@ public final class Crossproduct {
         if (TallRows.holds(grid, a)) {
             c.copyFrom(View.replicated(ofTall(a, weights), c));
         } else {
-            addLower(a, weights, c);
+            addLower(a, weights, c, new Mover());
             mirrorLower(c);
         }
         return c;
@@ -41,8 +41,8 @@ public final class Crossproduct {
         return Gram.weighted(tall.blocks(), tall.beside(weights).local().toArray());
     }
 
-    private static void addLower(View a, @Nullable View weights, View c) {
-        var move = new Mover();
+    /** Adds Aᵀ diag(weights) A to the lower triangle of C, and spoils entries just above it. Collective. */
+    public static void addLower(View a, @Nullable View weights, View c, Mover move) {
         for (Step step : Step.over(a.rows(), Step.width(c, c.cols(), WIDEST_PANEL))) {
             move.recycle();
             View panel = step.rowsOf(a);

@@ -3,55 +3,76 @@ package tessera.glm.design;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
-/** Some consecutive rows of a design, while they are in cache. Vectors over rows are indexed by the rank's own rows. */
-public final class DesignBlock {
-    final Design design;
-    private final int first;
-    private final Tile dense;
+/**
+ * Some consecutive rows of a design, while they are in cache. Vectors over rows start at the block's first row.
+ *
+ * @param first the index of that row among the rank's rows
+ * @param dense the rows of the dense columns, which their user may overwrite when it has finished with the block
+ * @param places the design column of each dense column
+ * @param columns for each coded term, the design column in which each row has an entry, or {@link #NONE}
+ * @param entries for each coded term, those entries
+ */
+@SuppressWarnings("ArrayRecordComponent") // Buffers of the sweep, never compared.
+public record DesignBlock(int first, Tile dense, int[] places, int[][] columns, double[][] entries) {
+    public static final int NONE = -1;
 
-    DesignBlock(Design design, int first, Tile dense) {
-        this.design = design;
-        this.first = first;
-        this.dense = dense;
+    public int rows() {
+        return dense.rows();
     }
 
-    public int first() {
-        return first;
-    }
-
-    /** The row after the last. */
-    public int end() {
-        return first + dense.rows();
-    }
-
-    /** These rows of the dense columns. */
-    Tile dense() {
-        return dense;
-    }
-
-    /** Writes these rows of X v into {@code product}. */
-    public void multiply(double[] v, double[] product) {
-        Kernels.multiply(1, dense, Tile.column(Design.pick(v, design.places)), 0, part(product));
-        for (CodedColumns codes : design.coded) {
-            codes.addProduct(v, first, end(), product);
+    /** Writes these rows of X v into {@code product}, and returns it. */
+    public double[] multiply(double[] v, double[] product) {
+        Kernels.multiply(1, dense, Tile.column(Design.pick(v, places)), 0, part(product));
+        for (int term = 0; term < columns.length; term++) {
+            addCodedProduct(columns[term], entries[term], v, product);
         }
+        return product;
+    }
+
+    public double[] multiply(double[] v) {
+        return multiply(v, new double[rows()]);
     }
 
     /** Adds these rows' share of Xᵀ u to {@code sum}. */
     public void addTransposedProduct(double[] u, double[] sum) {
-        scatter(Kernels.product(dense.t(), part(u)).array(), design.places, sum);
-        for (CodedColumns codes : design.coded) {
-            codes.addTransposedProduct(u, first, end(), sum);
+        scatter(Kernels.product(dense.t(), part(u)).array(), sum);
+        for (int term = 0; term < columns.length; term++) {
+            addCodedTransposedProduct(columns[term], entries[term], u, sum);
         }
     }
 
-    private static void scatter(double[] values, int[] places, double[] sum) {
+    /** Adds these rows' share of the diagonal of Xᵀ W X to {@code sum}, and overwrites the block. */
+    public void addWeightedSquares(double[] weights, double[] sum) {
+        dense.update(entry -> entry * entry);
+        for (double[] coded : entries) {
+            part(coded).update(entry -> entry * entry);
+        }
+        addTransposedProduct(weights, sum);
+    }
+
+    private void addCodedProduct(int[] at, double[] entry, double[] v, double[] product) {
+        for (int i = 0, rows = rows(); i < rows; i++) {
+            if (at[i] != NONE) {
+                product[i] += entry[i] * v[at[i]];
+            }
+        }
+    }
+
+    private void addCodedTransposedProduct(int[] at, double[] entry, double[] u, double[] sum) {
+        for (int i = 0, rows = rows(); i < rows; i++) {
+            if (at[i] != NONE) {
+                sum[at[i]] += entry[i] * u[i];
+            }
+        }
+    }
+
+    private void scatter(double[] values, double[] sum) {
         for (int k = 0; k < places.length; k++) {
             sum[places[k]] += values[k];
         }
     }
 
     private Tile part(double[] vector) {
-        return Tile.column(vector).rows(first, end());
+        return Tile.column(vector).rows(0, rows());
     }
 }

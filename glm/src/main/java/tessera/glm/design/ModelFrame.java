@@ -28,13 +28,12 @@ import tessera.table.Table;
  * @param event for a binary response, the value whose probability is modelled
  * @param notes what the user should know about how the columns were read
  */
-@SuppressWarnings("ArrayRecordComponent") // Shared on purpose, and never compared.
 public record ModelFrame(
         Table table,
         Encoding encoding,
         Design design,
         Response response,
-        double[] trials,
+        RowValues trials,
         Optional<String> event,
         List<String> notes) {
     private static final List<String> LOGICAL_LEVELS = List.of("FALSE", "TRUE");
@@ -87,7 +86,7 @@ public record ModelFrame(
         var variables = new ArrayList<Variable>();
         var flawed = new BitSet();
         for (int j = 0; j < x.cols(); j++) {
-            variables.add(Variable.numeric(List.of(x.col(j))));
+            variables.add(Variable.numeric(List.of(RowValues.of(x.col(j)))));
             boolean finite = Double.isFinite(Kernels.dot(x.col(j), x.col(j)));
             for (int row = 0; row < x.rows() && !finite; row++) {
                 if (!Double.isFinite(x.get(row, j))) {
@@ -148,12 +147,13 @@ public record ModelFrame(
             Value value = values.get(i);
             List<String> levels = encoding.levels().get(encoding.terms().names().get(i));
             if (levels != null) {
-                variables.add(Variable.factor(factors.codes(source, evaluator.labels(value, source), levels)));
+                variables.add(
+                        Variable.factor(RowCodes.of(factors.codes(source, evaluator.labels(value, source), levels))));
             } else {
                 List<double[]> columns =
                         value instanceof Basis basis ? basis.columns() : List.of(evaluator.numbers(value, source));
                 variables.add(
-                        Variable.numeric(columns.stream().map(Tile::column).toList()));
+                        Variable.numeric(columns.stream().map(RowValues::of).toList()));
             }
         }
         return variables;

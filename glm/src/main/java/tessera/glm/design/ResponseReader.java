@@ -36,8 +36,7 @@ final class ResponseReader {
      * @param trials what R's binomial likelihood takes as each row's number of trials
      * @param event for a binary response, the value whose probability is modelled
      */
-    @SuppressWarnings("ArrayRecordComponent") // Shared on purpose, and never compared.
-    record Result(Response response, double[] trials, Optional<String> event) {}
+    record Result(Response response, RowValues trials, Optional<String> event) {}
 
     ResponseReader(Table table, CompleteCases rows, Terms terms, Family family, @Nullable String weightColumn) {
         this.table = table;
@@ -81,9 +80,10 @@ final class ResponseReader {
         for (int row = incomplete.nextSetBit(0); row >= 0; row = incomplete.nextSetBit(row + 1)) {
             offset[row] = y[row] = 0;
         }
-        var response = new Response(table.communicator(), y, weight, offset);
+        var response =
+                Response.of(table.communicator(), rows, RowValues.of(y), RowValues.of(weight), RowValues.of(offset));
         ResponseStatistics statistics = response.statistics();
-        requireAllowed(response);
+        requireAllowed(statistics, y, weight);
         requireSquaresInRange(statistics);
         if (family.isBinomial() && failures == null && event.isEmpty() && statistics.binary()) {
             boolean logical = outcome instanceof Numbers numbers && numbers.type() == ColumnType.LOGICAL;
@@ -100,7 +100,7 @@ final class ResponseReader {
             notes.add(
                     "Some counts are not whole numbers, so there is no AIC. The quasipoisson family may suit better.");
         }
-        return new Result(response, trials, event);
+        return new Result(response, RowValues.of(trials), event);
     }
 
     private void refuseTwoLabels() {
@@ -126,13 +126,11 @@ final class ResponseReader {
     }
 
     /** The allowed responses are an interval, so its ends settle the usual case. */
-    private void requireAllowed(Response response) {
+    private void requireAllowed(ResponseStatistics statistics, double[] y, double[] weight) {
         Distribution distribution = Distribution.of(family);
-        ResponseStatistics statistics = response.statistics();
         if (!distribution.allowsResponse(statistics.least()) || !distribution.allowsResponse(statistics.greatest())) {
-            double[] y = response.y();
             refuse(
-                    row -> response.weight()[row] > 0 && !distribution.allowsResponse(y[row]),
+                    row -> weight[row] > 0 && !distribution.allowsResponse(y[row]),
                     distribution.responseRule(),
                     source,
                     y);

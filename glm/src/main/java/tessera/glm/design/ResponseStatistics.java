@@ -25,45 +25,52 @@ public record ResponseStatistics(
         double greatest,
         boolean hasOffset) {
 
-    /** Collective. */
-    static ResponseStatistics of(Communicator world, double[] y, double[] weight, double[] offset) {
-        double rows = 0, total = 0, weighted = 0, atZero = 0, atOne = 0, others = 0, fractions = 0, offsets = 0;
-        double least = Double.POSITIVE_INFINITY;
-        double greatest = Double.NEGATIVE_INFINITY;
-        for (int row = 0; row < y.length; row++) {
-            double w = weight[row];
-            double value = y[row];
-            if (w > 0) {
-                rows++;
-                total += w;
-                weighted += w * value;
-                // One test for both 0 and 1, since a branch between them would be mispredicted.
-                if (value * (1 - value) == 0) {
-                    atZero += w * (1 - value);
-                    atOne += w * value;
-                } else {
-                    others++;
+    /** One rank's sums on the way to the statistics. */
+    static final class Sums {
+        private double rows, total, weighted, atZero, atOne, others, fractions, offsets;
+        private double least = Double.POSITIVE_INFINITY;
+        private double greatest = Double.NEGATIVE_INFINITY;
+
+        void add(ResponseBlock block) {
+            for (int i = 0; i < block.rows(); i++) {
+                double w = block.weight[i];
+                double value = block.y[i];
+                if (w > 0) {
+                    rows++;
+                    total += w;
+                    weighted += w * value;
+                    // One test for both 0 and 1, since a branch between them would be mispredicted.
+                    if (value * (1 - value) == 0) {
+                        atZero += w * (1 - value);
+                        atOne += w * value;
+                    } else {
+                        others++;
+                    }
+                    fractions += w == (double) (long) w ? 0 : 1;
+                    offsets += block.offset[i] == 0 ? 0 : 1;
+                    least = value < least ? value : least;
+                    greatest = value > greatest ? value : greatest;
                 }
-                fractions += w == (double) (long) w ? 0 : 1;
-                offsets += offset[row] == 0 ? 0 : 1;
-                least = value < least ? value : least;
-                greatest = value > greatest ? value : greatest;
             }
         }
-        double[] sums = {rows, total, weighted, atZero, atOne, others, fractions, offsets};
-        double[] extremes = {-least, greatest};
-        world.allreduce(sums, Op.SUM);
-        world.allreduce(extremes, Op.MAX);
-        return new ResponseStatistics(
-                (long) sums[0],
-                sums[1],
-                sums[2] / sums[1],
-                sums[3],
-                sums[4],
-                sums[5] == 0,
-                sums[6] == 0,
-                -extremes[0],
-                extremes[1],
-                sums[7] > 0);
+
+        /** Collective. */
+        ResponseStatistics finish(Communicator world) {
+            double[] sums = {rows, total, weighted, atZero, atOne, others, fractions, offsets};
+            double[] extremes = {-least, greatest};
+            world.allreduce(sums, Op.SUM);
+            world.allreduce(extremes, Op.MAX);
+            return new ResponseStatistics(
+                    (long) sums[0],
+                    sums[1],
+                    sums[2] / sums[1],
+                    sums[3],
+                    sums[4],
+                    sums[5] == 0,
+                    sums[6] == 0,
+                    -extremes[0],
+                    extremes[1],
+                    sums[7] > 0);
+        }
     }
 }

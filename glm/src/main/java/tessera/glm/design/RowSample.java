@@ -62,36 +62,36 @@ public final class RowSample {
         return places[runs];
     }
 
-    /** The run that holds the row at a place in the sample. */
-    int runAt(int place) {
-        int found = Arrays.binarySearch(places, 0, runs, place);
-        return found >= 0 ? found : -found - 2;
-    }
-
-    int firstRow(int run) {
+    private int firstRow(int run) {
         return firstRows[run];
-    }
-
-    int place(int run) {
-        return places[run];
     }
 
     private int length(int run) {
         return places[run + 1] - places[run];
     }
 
-    double[] take(double[] values) {
-        return copy(values, new double[size()]);
+    /** The sampled rows of a column, read where they lie. */
+    RowValues values(RowValues column) {
+        return (first, count, into, at) ->
+                forEachRun(first, count, (row, length, done) -> column.fill(row, length, into, at + done));
     }
 
-    int[] take(int[] values) {
-        return copy(values, new int[size()]);
+    RowCodes codes(RowCodes column) {
+        return (first, count, into, at) ->
+                forEachRun(first, count, (row, length, done) -> column.fill(row, length, into, at + done));
     }
 
-    private <A> A copy(A from, A into) {
-        for (int run = 0; run < runs; run++) {
-            System.arraycopy(from, firstRow(run), into, place(run), length(run));
+    private interface RunAction {
+        void accept(int firstRow, int length, int rowsBefore);
+    }
+
+    /** Visits the consecutive rows that make up a range of the sample. */
+    private void forEachRun(int first, int count, RunAction action) {
+        int found = Arrays.binarySearch(places, 0, runs, first);
+        for (int place = first, run = found >= 0 ? found : -found - 2; place < first + count; run++) {
+            int length = Math.min(places[run + 1], first + count) - place;
+            action.accept(firstRow(run) + place - places[run], length, place - first);
+            place += length;
         }
-        return into;
     }
 }

@@ -1,9 +1,9 @@
 package tessera.glm.design;
 
 import java.util.BitSet;
+import java.util.function.IntConsumer;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.dmat.local.Tile;
 
 /**
  * A rank's rows, and which of them lack a value.
@@ -19,12 +19,10 @@ public record RowSet(Communicator world, long first, int count, BitSet incomplet
         return new RowSet(world, first, count, incomplete, complete);
     }
 
-    void clearIncomplete(int firstRow, Tile block) {
-        int end = firstRow + block.rows();
-        for (int row = incomplete.nextSetBit(firstRow); row >= 0 && row < end; row = incomplete.nextSetBit(row + 1)) {
-            for (int j = 0; j < block.cols(); j++) {
-                block.set(row - firstRow, j, 0);
-            }
+    /** Visits those among {@code count} rows that lack a value, by their distance from {@code firstRow}. */
+    void forEachIncomplete(int firstRow, int count, IntConsumer action) {
+        if (!incomplete.isEmpty()) {
+            incomplete.get(firstRow, firstRow + count).stream().forEach(action);
         }
     }
 }

@@ -2,14 +2,21 @@ package tessera.glm.design;
 
 import java.util.Arrays;
 import java.util.Locale;
+import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.glm.formula.Terms;
 
 /** Refuses a design that is too wide, before anything of its size is made. */
-final class SizeLimit {
-    /** How many p x p matrices a rank holds at once during a fit, at most. */
-    private static final int SQUARES = 8;
+public final class SizeLimit {
+    /** Above this many columns, a fit's p x p matrices are distributed. */
+    public static final int WIDEST_REPLICATED = 1000;
+
+    /** How many p x p matrices a fit holds at once, at most. */
+    private static final int SQUARES = 5;
+
+    /** Up to this many columns, they are no larger than a rank's other buffers. */
+    private static final int ALWAYS_REPLICATED = 200;
 
     /**
      * Up to this width a fit is quick, so one with more columns than rows is fitted, and reports its aliased columns.
@@ -17,6 +24,17 @@ final class SizeLimit {
     private static final int HARMLESS = 1000;
 
     private SizeLimit() {}
+
+    /** Whether every rank has room for whole p x p matrices, beside the data. A lone rank has no choice. Collective. */
+    public static boolean allowsReplication(Communicator world, int columns) {
+        return columns <= ALWAYS_REPLICATED
+                || world.size() == 1
+                || world.all(bytes(columns) <= (double) world.resources().heapBytes() / 4);
+    }
+
+    private static double bytes(double columns) {
+        return SQUARES * columns * columns * Double.BYTES;
+    }
 
     /** Collective. */
     static void check(Encoding encoding, RowSet rows) {
@@ -27,7 +45,7 @@ final class SizeLimit {
             return;
         }
         long heap = rows.world().allreduce(rows.world().resources().heapBytes(), Op.MIN);
-        double bytes = SQUARES * columns * columns * Double.BYTES;
+        double bytes = bytes(columns) / rows.world().size();
         boolean tooLarge = bytes > (double) heap || columns > Factors.MOST_LEVELS;
         if (!tooLarge && columns < (double) rows.completeCount()) {
             return;

@@ -2,8 +2,9 @@ package tessera.glm.fit;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import tessera.dmat.local.Tile;
-import tessera.glm.fit.Information.Step;
+import tessera.glm.information.Step;
 
 /**
  * What the steps since the last crossproduct have shown of the true curvature. Correcting a reused information with it
@@ -25,15 +26,16 @@ final class BfgsUpdates {
         }
     }
 
+    boolean isEmpty() {
+        return updates.isEmpty();
+    }
+
     void clear() {
         updates.clear();
     }
 
-    /** The information's step, corrected. */
-    Step step(Information information, double[] score) {
-        if (updates.isEmpty()) {
-            return information.step(score);
-        }
+    /** The step of an approximate information, corrected, given the function that solves with that. */
+    Step step(UnaryOperator<double[]> solve, double[] score) {
         var shares = new double[updates.size()];
         double[] rest = score;
         for (int k = shares.length - 1; k >= 0; k--) {
@@ -41,7 +43,7 @@ final class BfgsUpdates {
             shares[k] = dot(secant.move, rest) / secant.curvature;
             rest = plus(rest, -shares[k], secant.fall);
         }
-        double[] change = information.step(rest).change();
+        double[] change = solve.apply(rest);
         for (int k = 0; k < shares.length; k++) {
             Secant secant = updates.get(k);
             change = plus(change, shares[k] - dot(secant.fall, change) / secant.curvature, secant.move);

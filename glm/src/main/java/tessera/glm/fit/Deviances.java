@@ -27,18 +27,18 @@ public final class Deviances {
             return statistics.weightAtZero() * distribution.deviance(0, mean)
                     + statistics.weightAtOne() * distribution.deviance(1, mean);
         }
-        double[] y = response.y();
-        double[] weight = response.weight();
-        double deviance = 0;
-        for (int row = 0; row < y.length; row++) {
-            if (weight[row] > 0) {
-                if (!design.hasIntercept()) {
-                    link.invert(response.offset()[row], mean);
+        double[] deviance = {0};
+        response.sweep(block -> {
+            for (int i = 0; i < block.rows(); i++) {
+                if (block.weight[i] > 0) {
+                    if (!design.hasIntercept()) {
+                        link.invert(block.offset[i], mean);
+                    }
+                    deviance[0] += block.weight[i] * distribution.deviance(block.y[i], mean);
                 }
-                deviance += weight[row] * distribution.deviance(y[row], mean);
             }
-        }
-        return design.world().allreduce(deviance, Op.SUM);
+        });
+        return design.world().allreduce(deviance[0], Op.SUM);
     }
 
     public static double ofFirstColumns(int count, Design design, Response response, Family family) {
@@ -48,15 +48,9 @@ public final class Deviances {
     /** With one coefficient held at a value, and the other given columns free. */
     public static double holding(
             int column, double value, int[] columns, Design design, Response response, Family family) {
-        var held = new double[design.cols()];
-        held[column] = value;
-        double[] offset = design.uncentred().multiply(held);
-        for (int row = 0; row < offset.length; row++) {
-            offset[row] += response.offset()[row];
-        }
         return of(
                 design.select(IntStream.of(columns).filter(j -> j != column).toArray()),
-                new Response(response.world(), response.y(), response.weight(), offset),
+                response.plusOffset(value, design.column(column)),
                 family);
     }
 

@@ -6,14 +6,17 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
-import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
+import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
+import tessera.glm.design.RowValues;
 import tessera.glm.distribution.Distribution.Totals;
-import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
-import tessera.glm.fit.Aliasing.Dependency;
+import tessera.glm.information.Aliasing;
+import tessera.glm.information.Aliasing.Dependency;
+import tessera.glm.information.CoefficientMatrix;
+import tessera.glm.information.Information;
 
 /**
  * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of
@@ -55,7 +58,7 @@ public final class Estimate {
         boolean seeksTheta = family.estimatesTheta() && Double.isNaN(family.theta());
         StartingValues start = StartingValues.of(
                 new Likelihood(design, response, seeksTheta ? Family.poisson().withLink(family.link()) : family));
-        Optimum optimum = InteriorPoint.finish(start.irls().run());
+        Optimum optimum = InteriorPoint.finish(Irls.maximize(start.likelihood(), start.iterate()));
         if (seeksTheta) {
             optimum = ThetaEstimator.maximize(optimum, family);
         }
@@ -70,8 +73,10 @@ public final class Estimate {
 
     /** By Firth's penalized likelihood. Collective. */
     public static Estimate byFirth(Design design, Response response, Family family) {
-        StartingValues start = StartingValues.of(new Likelihood(design, response, family));
-        return at(Firth.maximize(start), start.aliasing());
+        StartingValues start = StartingValues.fromResponse(new Likelihood(design, response, family));
+        var firth = new Firth(start.likelihood());
+        Evaluation point = firth.at(start.iterate().point().coefficients(), true);
+        return at(Irls.maximize(firth, Iterate.at(point, start.iterate().information(), family)), start.aliasing());
     }
 
     private static Estimate at(Optimum optimum, Aliasing aliasing) {
@@ -115,9 +120,9 @@ public final class Estimate {
         return optimum.likelihood().rows;
     }
 
-    /** Whether a local row has weight and is not separated. */
-    public boolean counts(int row) {
-        return optimum.likelihood().response.weight()[row] > 0;
+    /** The prior weights of this rank's rows, with 0 for those that are separated. */
+    public RowValues remainingWeights() {
+        return optimum.likelihood().response.weight();
     }
 
     /** The columns that are not aliased in the whole data. */
@@ -146,20 +151,15 @@ public final class Estimate {
         return direction[column];
     }
 
-    /** The kept columns that R would drop for being so nearly combinations of earlier ones. */
+    /** The kept columns that R would drop for being so nearly combinations of earlier ones. Collective. */
     public int[] nearlyDependent() {
-        Tile root = root();
         Design design = optimum.likelihood().design;
         Information information = optimum.information();
+        var lengths = new double[design.cols()];
+        Arrays.setAll(lengths, j -> information.length(j) + Math.abs(design.centre(j)) * information.length(0));
+        double[] cancelled = information.root().uncentred(design).absoluteTransposedTimes(lengths);
         return IntStream.range(0, design.cols())
-                .filter(j -> {
-                    double cancelled = 0;
-                    for (int k = 0; k <= j; k++) {
-                        double length = information.length(k) + Math.abs(design.centre(k)) * information.length(0);
-                        cancelled += Math.abs(root.get(limitAliasing.kept()[k], j)) * length;
-                    }
-                    return cancelled * NEARLY_DEPENDENT > 1;
-                })
+                .filter(j -> cancelled[j] * NEARLY_DEPENDENT > 1)
                 .map(j -> limitAliasing.kept()[j])
                 .toArray();
     }
@@ -188,54 +188,41 @@ public final class Estimate {
         return family().isLinear() ? deviance : optimum.point().pearson();
     }
 
-    /** L, with a row for each column, such that L Lᵀ is the inverse of Xᵀ W X. */
-    public Tile root() {
+    /** L, with a row for each column, such that L Lᵀ is the inverse of Xᵀ W X. Collective. */
+    public CoefficientMatrix root() {
         return uncentred(optimum.information().root());
     }
 
     /** The same for the sandwich (Xᵀ W X)⁻¹ Xᵀ U² X (Xᵀ W X)⁻¹, where U has each row's score. Collective. */
-    public Tile sandwichRoot() {
+    public CoefficientMatrix sandwichRoot() {
         Likelihood likelihood = optimum.likelihood();
-        var last = new Likelihood(likelihood.design, likelihood.response, likelihood.family);
-        last.at(optimum.coefficients(), false);
-        double[] squares = Arrays.stream(last.scores).map(u -> u * u).toArray();
-        Tile meat = Information.factor(likelihood.design, squares);
-        Tile bread = optimum.information().root();
-        Tile root = Kernels.product(bread, Kernels.product(meat, bread).t());
-        likelihood.world().broadcast(root.slice(), 0);
-        return uncentred(root);
+        BlockFunction squaredScores = x -> Tile.column(likelihood.fit(x, optimum.coefficients()).scores)
+                .update(u -> u * u)
+                .array();
+        return uncentred(optimum.information().sandwichRoot(likelihood.design, squaredScores));
     }
 
-    private Tile uncentred(Tile root) {
-        Design design = optimum.likelihood().design;
-        Tile all = Tile.zeros(coefficients.length, root.cols());
-        for (int j = 0; j < root.cols(); j++) {
-            double[] column = design.uncentre(root.col(j).toArray());
-            for (int k = 0; k < column.length; k++) {
-                all.set(limitAliasing.kept()[k], j, column[k]);
-            }
-        }
-        return all;
+    private CoefficientMatrix uncentred(CoefficientMatrix root) {
+        return root.uncentred(optimum.likelihood().design).spread(limitAliasing.kept(), coefficients.length);
     }
 
     /** The linear predictor of this rank's rows. Not collective. */
     public double[] linearPredictor() {
         Likelihood likelihood = optimum.likelihood();
-        double[] eta = likelihood.design.multiply(optimum.coefficients());
-        Arrays.setAll(eta, row -> eta[row] + likelihood.response.offset()[row]);
-        return eta;
+        return likelihood.design.collect(x -> likelihood.fit(x, optimum.coefficients()).eta);
     }
 
-    /** The leverage of this rank's rows. Not collective. */
+    /** The leverage of this rank's rows. Collective. */
     public double[] leverage() {
-        double[] lengths =
-                optimum.likelihood().design.squaredLengths(optimum.information().root());
-        Arrays.setAll(lengths, row -> lengths[row] * optimum.likelihood().weights[row]);
-        return lengths;
+        Likelihood likelihood = optimum.likelihood();
+        BlockFunction forms = optimum.information().root().squaredLengths(likelihood.design);
+        BlockFunction weights = likelihood.weightsAt(optimum.point().coefficients());
+        return likelihood.design.collect(
+                x -> Tile.column(forms.of(x)).scaleRows(weights.of(x), 0).array());
     }
 
     /** The log-likelihood as R's AIC counts it. Separated rows, which are fitted perfectly, add nothing. Collective. */
-    public double logLikelihood(double[] trials) {
+    public double logLikelihood(RowValues trials) {
         Likelihood likelihood = optimum.likelihood();
         Response response = likelihood.response;
         Family family = family();
@@ -245,20 +232,21 @@ public final class Estimate {
             return -deviance / 2; // the saturated model gives such responses the probability 1
         }
         var totals = new Totals(deviance, likelihood.totalWeight, likelihood.rows);
-        var mean = new Mean();
-        double sum = 0;
-        for (int row = 0; row < trials.length; row++) {
-            double weight = response.weight()[row];
-            if (weight > 0) {
-                likelihood.link.invert(likelihood.eta[row], mean);
-                sum += likelihood.distribution.logLikelihood(response.y()[row], trials[row], weight, mean, totals);
+        double[] sum = {0};
+        likelihood.sweep(optimum.point().coefficients(), (x, fitted) -> {
+            double[] counts = trials.toArray(x.first(), x.rows());
+            for (int i = 0; i < counts.length; i++) {
+                if (fitted.prior[i] > 0) {
+                    sum[0] += likelihood.distribution.logLikelihood(
+                            fitted.y[i], counts[i], fitted.prior[i], fitted.means[i], totals);
+                }
             }
-        }
-        return likelihood.world().allreduce(sum, Op.SUM);
+        });
+        return likelihood.world().allreduce(sum[0], Op.SUM);
     }
 
     /** NaN unless θ was estimated. Collective. */
     public double thetaStandardError() {
-        return ThetaEstimator.standardError(optimum.likelihood());
+        return ThetaEstimator.standardError(optimum);
     }
 }

@@ -1,52 +1,39 @@
 package tessera.glm.fit;
 
-import java.util.Optional;
-import tessera.glm.design.Response;
+import tessera.glm.design.BlockFunction;
+import tessera.glm.information.Information;
 
 /**
- * Firth's (1993) penalized logistic regression, whose estimates are finite even for separated data. Its score is that
- * of data in which each row has gained h / 2 successes and h / 2 failures, h being its leverage. Fitting those data
- * raises the penalized likelihood, since log det Xᵀ W X is convex in log W, and repeating it reaches the maximum.
- * Collective.
+ * Firth's (1993) penalized logistic regression, whose estimates are finite even for separated data: the deviance less
+ * log det Xᵀ W X. Its score is that of data in which each row has gained h / 2 successes and h / 2 failures, h being its
+ * leverage.
  */
-final class Firth {
-    private static final int MOST_ROUNDS = 2000;
-
-    private Firth() {}
-
-    static Optimum maximize(StartingValues start) {
-        Likelihood likelihood = start.likelihood();
-        Optimum estimate = new Optimum(
-                        Termination.CONVERGED,
-                        0,
-                        likelihood,
-                        start.point().coefficients(),
-                        start.point(),
-                        start.information(),
-                        Optional.empty())
-                .evaluatedUnder(likelihood);
-        for (int round = 0; round < MOST_ROUNDS && estimate.termination() == Termination.CONVERGED; round++) {
-            Optimum next = estimate.continueWith(augmented(likelihood, estimate.information()));
-            boolean converged = next.iterations() == estimate.iterations() + 1;
-            estimate = next.evaluatedUnder(likelihood);
-            if (converged) {
-                return estimate;
-            }
+record Firth(Likelihood likelihood) implements Objective {
+    /** The penalty needs the information, so every evaluation has it. */
+    @Override
+    public Evaluation at(double[] coefficients, boolean withInformation) {
+        Evaluation plain = likelihood.at(coefficients, true);
+        if (plain.information().isEmpty()) {
+            return plain.penalized(Double.POSITIVE_INFINITY, plain.score());
         }
-        return estimate.withTermination(Termination.NOT_CONVERGED);
+        Information information = plain.information().get();
+        BlockFunction forms = information.root().squaredLengths(likelihood.design);
+        double[] score = likelihood.transposedProduct(x -> {
+            FittedBlock fitted = likelihood.fit(x, coefficients);
+            double[] scores = forms.of(x);
+            for (int i = 0; i < x.rows(); i++) {
+                double leverage = fitted.weights[i] * scores[i];
+                scores[i] = fitted.weights[i] > 0
+                        ? fitted.scores[i] + leverage * (0.5 - fitted.means[i].value())
+                        : fitted.scores[i];
+            }
+            return scores;
+        });
+        return plain.penalized(-information.logDeterminant(), score);
     }
 
-    private static Likelihood augmented(Likelihood likelihood, Information information) {
-        Response response = likelihood.response;
-        double[] lengths = likelihood.design.squaredLengths(information.root());
-        var y = new double[lengths.length];
-        var weight = new double[lengths.length];
-        for (int row = 0; row < y.length; row++) {
-            double leverage = likelihood.weights[row] * lengths[row];
-            weight[row] = response.weight()[row] + leverage;
-            y[row] = weight[row] == 0 ? 0 : (response.weight()[row] * response.y()[row] + leverage / 2) / weight[row];
-        }
-        return new Likelihood(
-                likelihood.design, new Response(response.world(), y, weight, response.offset()), likelihood.family);
+    @Override
+    public boolean isPenalized() {
+        return true;
     }
 }

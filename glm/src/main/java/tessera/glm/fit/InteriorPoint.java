@@ -2,8 +2,7 @@ package tessera.glm.fit;
 
 import java.util.Optional;
 import tessera.comm.Op;
-import tessera.glm.design.Response;
-import tessera.glm.distribution.Mean;
+import tessera.glm.design.RowValues;
 
 /**
  * Finds the maximum when the link can give means outside their range, as in log-binomial and identity-Poisson models.
@@ -29,9 +28,7 @@ final class InteriorPoint {
         Likelihood first = withBarrier(likelihood, 0.1);
         Optional<Evaluation> flat = StartingValues.constantPoint(first);
         double[] from = flat.orElse(direct.point()).coefficients();
-        Optimum stage = new Irls(first, first.at(from, true), direct.information())
-                .run()
-                .after(direct.iterations());
+        Optimum stage = direct.searchFrom(from, first);
         double share = 0.1;
         double gap = gap(likelihood, stage);
         boolean closing = true;
@@ -60,30 +57,23 @@ final class InteriorPoint {
     }
 
     private static Likelihood withBarrier(Likelihood likelihood, double share) {
-        Response response = likelihood.response;
         double average = likelihood.constantMean();
-        double[] y = response.y().clone();
-        for (int row = 0; row < y.length; row++) {
-            y[row] += likelihood.isBoundary(y[row]) ? share * (average - y[row]) : 0;
-        }
-        return new Likelihood(
-                likelihood.design,
-                new Response(response.world(), y, response.weight(), response.offset()),
-                likelihood.family);
+        RowValues moved = likelihood.response.y().map(y -> likelihood.isBoundary(y) ? y + share * (average - y) : y);
+        return new Likelihood(likelihood.design, likelihood.response.withY(moved), likelihood.family);
     }
 
     /** The least distance of a mean from the boundary that its true response lies on, relative to the average's. */
     private static double gap(Likelihood truth, Optimum optimum) {
         double average = truth.constantMean();
-        var mean = new Mean();
-        double least = Double.POSITIVE_INFINITY;
-        for (int row = 0; row < truth.eta.length; row++) {
-            double y = truth.response.y()[row];
-            if (truth.response.weight()[row] > 0 && truth.isBoundary(y)) {
-                truth.link.invert(optimum.likelihood().eta[row], mean);
-                least = Math.min(least, truth.distribution.residual(y, mean) / (y - average));
+        double[] least = {Double.POSITIVE_INFINITY};
+        truth.sweep(optimum.point().coefficients(), (_, fitted) -> {
+            for (int i = 0; i < fitted.rows(); i++) {
+                double y = fitted.y[i];
+                if (fitted.prior[i] > 0 && truth.isBoundary(y)) {
+                    least[0] = Math.min(least[0], truth.distribution.residual(y, fitted.means[i]) / (y - average));
+                }
             }
-        }
-        return truth.world().allreduce(least, Op.MIN);
+        });
+        return truth.world().allreduce(least[0], Op.MIN);
     }
 }

@@ -1,25 +1,32 @@
 package tessera.glm.fit;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.dmat.local.Tile;
+import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
+import tessera.glm.design.DesignBlock;
 import tessera.glm.design.Response;
 import tessera.glm.design.ResponseStatistics;
-import tessera.glm.design.WeightedCrossproduct;
 import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
+import tessera.glm.information.Information;
+import tessera.glm.information.WeightedCrossproduct;
 
 /**
- * A design, a response and a family, and what they give at any coefficients. Each evaluation is one pass: a block of X
- * stays in cache while it yields its predictor, its weights, its score and its crossproduct. The ranks then add up
- * O(p²) numbers. Methods are collective, and each overwrites the vectors that the last one left.
+ * A design, a response and a family, and what they give at any coefficients. An evaluation is one pass: a block of X stays
+ * in cache while it yields its predictor, its weights, its score and its crossproduct. Nothing is kept for each row, so the
+ * rows may outnumber what memory holds. Methods that return a total are collective.
  */
-final class Likelihood {
+final class Likelihood implements Objective {
     final Design design;
     final Response response;
     final Family family;
@@ -33,17 +40,9 @@ final class Likelihood {
     /** Whether some response lies on a limit of the means that the link reaches, as 0 does for an identity Poisson. */
     final boolean hasBoundaryRows;
 
-    /** For each local row: η, the working weight, and the score (the derivative of the log-likelihood by η). */
-    final double[] eta;
-
-    final double[] weights;
-    final double[] scores;
-
     private final int signAtZero;
     private final int signAtOne;
-
-    /** Finding a block's means first, and only then using them, lets the processor overlap their exponentials. */
-    private final Mean[] means;
+    private final FittedBlock block;
 
     Likelihood(Design design, Response response, Family family) {
         this.design = design;
@@ -51,9 +50,6 @@ final class Likelihood {
         this.family = family;
         distribution = Distribution.of(family);
         link = LinkFunction.of(family);
-        eta = new double[design.localRows()];
-        weights = new double[eta.length];
-        scores = new double[eta.length];
         signAtZero = infiniteSign(link.apply(0));
         signAtOne = infiniteSign(link.apply(1));
         ResponseStatistics statistics = response.statistics();
@@ -62,12 +58,25 @@ final class Likelihood {
         meanResponse = statistics.mean();
         hasBoundaryRows =
                 (statistics.weightAtZero() > 0 && isBoundary(0)) || (statistics.weightAtOne() > 0 && isBoundary(1));
-        means = new Mean[design.blockHeight()];
-        Arrays.setAll(means, _ -> new Mean());
+        block = new FittedBlock(this);
     }
 
     private static int infiniteSign(double eta) {
         return Double.isInfinite(eta) ? (int) Math.signum(eta) : 0;
+    }
+
+    Communicator world() {
+        return design.world();
+    }
+
+    @Override
+    public Likelihood likelihood() {
+        return this;
+    }
+
+    @Override
+    public boolean isPenalized() {
+        return false;
     }
 
     /** Whether y is a limit of the allowed means that η reaches at a finite value, as 0 is for an identity Poisson. */
@@ -77,127 +86,155 @@ final class Likelihood {
                 && !distribution.allows(link.invert(link.apply(y), new Mean()));
     }
 
-    Communicator world() {
-        return design.world();
-    }
-
     /** −1 or 1 if a row is fitted perfectly only as η goes to that infinity; otherwise 0. */
-    int separatingSign(int row) {
-        double y = response.y()[row];
-        return response.weight()[row] == 0 ? 0 : y == 0 ? signAtZero : y == 1 ? signAtOne : 0;
+    int separatingSign(double y, double prior) {
+        return prior == 0 ? 0 : y == 0 ? signAtZero : y == 1 ? signAtOne : 0;
     }
 
-    Evaluation at(double[] coefficients, boolean withCrossproduct) {
-        double p = design.denseCols();
-        return world().measure(
-                        withCrossproduct ? "glm score and crossprod" : "glm score",
-                        (double) rows * p * (withCrossproduct ? p + 4 : 4),
-                        () -> pass(coefficients, withCrossproduct));
+    /** A block's rows at some coefficients, until the next call. */
+    FittedBlock fit(DesignBlock x, double[] coefficients) {
+        return block.fit(x, coefficients);
     }
 
-    private Evaluation pass(double[] coefficients, boolean withCrossproduct) {
+    /** Visits this rank's rows as they are fitted at some coefficients. */
+    void sweep(double[] coefficients, BiConsumer<DesignBlock, FittedBlock> action) {
+        design.sweep(x -> action.accept(x, fit(x, coefficients)));
+    }
+
+    BlockFunction weightsAt(double[] coefficients) {
+        return x -> fit(x, coefficients).weights;
+    }
+
+    @Override
+    public Evaluation at(double[] coefficients, boolean withInformation) {
+        return withInformation
+                ? at(coefficients, crossproduct -> Information.of(design, crossproduct, weightsAt(coefficients)))
+                : pass(coefficients, null);
+    }
+
+    /** With the information that a function makes of Xᵀ W X, if the point is valid. */
+    Evaluation at(double[] coefficients, Function<WeightedCrossproduct, Optional<Information>> factor) {
+        WeightedCrossproduct crossproduct = WeightedCrossproduct.of(design);
+        Evaluation point = pass(coefficients, crossproduct);
+        return point.isValid() ? point.with(factor.apply(crossproduct)) : point;
+    }
+
+    private Evaluation pass(double[] coefficients, @Nullable WeightedCrossproduct crossproduct) {
         int p = design.cols();
         var sums = new double[p + 4];
-        var crossproduct = withCrossproduct ? new WeightedCrossproduct(design) : null;
-        design.sweep(block -> {
-            block.multiply(coefficients, eta);
-            findMeans(block.first(), block.end());
-            weigh(block.first(), block.end(), sums);
-            block.addTransposedProduct(scores, sums);
+        Consumer<DesignBlock> add = x -> {
+            FittedBlock fitted = fit(x, coefficients);
+            addTotals(fitted, sums, p);
+            x.addTransposedProduct(fitted.scores, sums);
             if (crossproduct != null) {
-                crossproduct.add(block, weights);
+                crossproduct.add(x, fitted.weights);
             }
-        });
-        world().allreduce(sums, Op.SUM);
-        return new Evaluation(
-                coefficients,
-                Arrays.copyOf(sums, p),
-                Math.max(sums[p], 0),
-                sums[p + 1],
-                Math.sqrt(sums[p + 2]),
-                sums[p + 3],
-                Optional.ofNullable(crossproduct).map(WeightedCrossproduct::sum));
+        };
+        double dense = design.denseCols();
+        return world().measure(
+                        crossproduct == null ? "glm score" : "glm score and crossprod",
+                        (double) rows * dense * (crossproduct == null ? 4 : dense + 4),
+                        () -> {
+                            if (crossproduct == null) {
+                                design.sweep(add);
+                            } else {
+                                design.sweepInStep(add);
+                            }
+                            world().allreduce(sums, Op.SUM);
+                            return new Evaluation(
+                                    coefficients,
+                                    Arrays.copyOf(sums, p),
+                                    Math.max(sums[p], 0),
+                                    0,
+                                    sums[p + 1],
+                                    Math.sqrt(sums[p + 2]),
+                                    sums[p + 3],
+                                    Optional.empty());
+                        });
     }
 
-    /** Adds the offset to η, and inverts the link. */
-    private void findMeans(int from, int to) {
-        double[] offset = response.offset();
-        for (int row = from; row < to; row++) {
-            eta[row] += offset[row];
-            link.invert(eta[row], means[row - from]);
-        }
-    }
-
-    /**
-     * Finds the weights and scores from the means, and adds the four totals of an {@link Evaluation} to the end of the
-     * sums.
-     */
-    private void weigh(int from, int to, double[] sums) {
-        double[] y = response.y();
-        double[] prior = response.weight();
+    /** Adds the four totals of an {@link Evaluation} to the sums from an index on. */
+    private void addTotals(FittedBlock fitted, double[] sums, int at) {
         // A link through exp rounds the mean as a change of ε in η would, even at η = 0.
         double leastSize = signAtZero < 0 ? 1 : 0;
         double deviance = 0;
         double pearson = 0;
         double size = 0;
         double inverseSquaredResiduals = 0;
-        for (int row = from; row < to; row++) {
-            if (prior[row] > 0) {
-                Mean mean = means[row - from].withSlopeFor(y[row]);
-                double residual = distribution.residual(y[row], mean);
-                double precision = prior[row] / distribution.variance(mean);
-                double squared = precision * residual * residual;
-                scores[row] = precision * mean.slope() * residual;
-                weights[row] = precision * mean.slope() * mean.slope();
-                deviance += distribution.allows(mean) ? prior[row] * distribution.deviance(y[row], mean) : Double.NaN;
+        for (int i = 0, count = fitted.rows(); i < count; i++) {
+            double prior = fitted.prior[i];
+            if (prior > 0) {
+                double y = fitted.y[i];
+                Mean mean = fitted.means[i];
+                double residual = distribution.residual(y, mean);
+                double squared = prior / distribution.variance(mean) * residual * residual;
+                deviance += distribution.allows(mean) ? prior * distribution.deviance(y, mean) : Double.NaN;
                 pearson += squared;
-                size += weights[row] * (eta[row] * eta[row] + leastSize);
-                inverseSquaredResiduals += y[row] * (1 - y[row]) == 0 && signAtZero != 0 ? 1 / squared : 0;
+                size += fitted.weights[i] * (fitted.eta[i] * fitted.eta[i] + leastSize);
+                inverseSquaredResiduals += y * (1 - y) == 0 && signAtZero != 0 ? 1 / squared : 0;
             }
         }
-        int p = design.cols();
-        sums[p] += deviance;
-        sums[p + 1] += pearson;
-        sums[p + 2] += size;
-        sums[p + 3] += inverseSquaredResiduals;
+        sums[at] += deviance;
+        sums[at + 1] += pearson;
+        sums[at + 2] += size;
+        sums[at + 3] += inverseSquaredResiduals;
     }
 
     /**
      * Whether a change still shrinks some gaussian mean by a good share of itself. Responses of both signs can draw a
      * mean towards a 0 that the link never reaches, by steps that are tiny in standard errors.
      */
-    boolean drivesMeanToZero(double[] change) {
-        var mean = new Mean();
-        if (signAtZero == 0 || !distribution.allows(mean.set(0))) {
-            return false;
-        }
-        double[] moves = design.multiply(change);
-        boolean vanishing = false;
-        for (int row = 0; row < moves.length; row++) {
-            link.invert(eta[row], mean);
-            vanishing |= response.weight()[row] > 0 && moves[row] * (mean.slope() / mean.value()) < -0.1;
-        }
-        return world().any(vanishing);
+    boolean drivesMeanToZero(double[] coefficients, double[] change) {
+        return signAtZero != 0
+                && distribution.allows(new Mean().set(0))
+                && anyRow(
+                        coefficients,
+                        change,
+                        (fitted, i, move) -> fitted.prior[i] > 0
+                                && move * (fitted.means[i].slope() / fitted.means[i].value()) < -0.1);
     }
 
-    /** Minus the second derivative of the log-likelihood, at the coefficients last evaluated. */
-    Tile observedCrossproduct() {
-        var observed = new double[eta.length];
-        var mean = new Mean();
-        for (int row = 0; row < eta.length; row++) {
-            if (weights[row] > 0) {
-                link.invert(eta[row], mean).withSlopeFor(response.y()[row]);
-                observed[row] =
-                        weights[row] * distribution.observedOverExpected(response.y()[row], link, eta[row], mean);
+    /** A test of row i of a block, whose linear predictor a change of the coefficients would move by so much. */
+    interface MoveTest {
+        boolean test(FittedBlock fitted, int i, double move);
+    }
+
+    /** This rank's rows that pass a test. Not collective. */
+    BitSet rowsWhere(double[] coefficients, double[] change, MoveTest test) {
+        var passing = new BitSet();
+        sweep(coefficients, (x, fitted) -> {
+            double[] moves = x.multiply(change);
+            for (int i = 0; i < moves.length; i++) {
+                if (test.test(fitted, i, moves[i])) {
+                    passing.set(x.first() + i);
+                }
             }
-        }
-        return WeightedCrossproduct.of(design, observed);
+        });
+        return passing;
+    }
+
+    boolean anyRow(double[] coefficients, double[] change, MoveTest test) {
+        return world().any(!rowsWhere(coefficients, change, test).isEmpty());
+    }
+
+    /** Minus the second derivative of the log-likelihood, if that is positive definite. */
+    Optional<Information> observedInformation(double[] coefficients) {
+        return Information.ifPositiveDefinite(WeightedCrossproduct.of(design, x -> {
+            FittedBlock fitted = fit(x, coefficients);
+            for (int i = 0; i < fitted.rows(); i++) {
+                if (fitted.weights[i] > 0) {
+                    fitted.weights[i] *=
+                            distribution.observedOverExpected(fitted.y[i], link, fitted.eta[i], fitted.means[i]);
+                }
+            }
+            return fitted.weights;
+        }));
     }
 
     /** Xᵀ u on every rank. */
-    double[] transposedProduct(double[] u) {
+    double[] transposedProduct(BlockFunction u) {
         var product = new double[design.cols()];
-        design.sweep(block -> block.addTransposedProduct(u, product));
+        design.sweep(x -> x.addTransposedProduct(u.of(x), product));
         world().allreduce(product, Op.SUM);
         return product;
     }

@@ -1,6 +1,7 @@
 package tessera.glm.fit;
 
 import java.util.Optional;
+import tessera.glm.information.Information;
 
 /**
  * Where a search ended, in the centred columns of the likelihood's design.
@@ -27,16 +28,20 @@ record Optimum(
     }
 
     /** A search of a slightly different likelihood on the same design, starting here. Collective. */
-    Optimum continueWith(Likelihood other) {
-        Evaluation start = other.at(point.coefficients(), true);
-        return new Irls(other, start, information).run().after(iterations);
+    Optimum continueWith(Objective other) {
+        return searchFrom(point.coefficients(), other);
+    }
+
+    /** A search on the same design from other valid coefficients, which counts the iterations of this one too. Collective. */
+    Optimum searchFrom(double[] start, Objective other) {
+        return Irls.maximize(other, Iterate.at(other.at(start, true), information, other.likelihood().family))
+                .after(iterations);
     }
 
     /** These coefficients evaluated under another likelihood on the same design. Collective. */
     Optimum evaluatedUnder(Likelihood other) {
         Evaluation there = other.at(coefficients, true);
-        Optional<Information> fresh =
-                Information.of(other.design, there.crossproduct().orElseThrow(), other.weights);
+        Optional<Information> fresh = there.information();
         Termination result =
                 fresh.isEmpty() && termination == Termination.CONVERGED ? Termination.NOT_CONVERGED : termination;
         return new Optimum(result, iterations, other, coefficients, there, fresh.orElse(information), separation);

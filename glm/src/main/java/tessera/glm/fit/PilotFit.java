@@ -1,11 +1,15 @@
 package tessera.glm.fit;
 
+import java.util.Arrays;
 import java.util.Optional;
+import tessera.comm.Op;
 import tessera.glm.design.RowSample;
+import tessera.glm.information.Information;
+import tessera.glm.information.Step;
 
 /**
- * A large fit takes its early steps, which need no precision, on a sample of the rows, and borrows the sample's
- * information. A sample that gives any trouble is ignored. Collective.
+ * A large fit takes its early steps, which need no precision, more cheaply: a long one on a sample of its rows, and a wide
+ * one with no information matrix at all. A pilot that gives any trouble is ignored. Collective.
  */
 final class PilotFit {
     /** A sample has one row in this many. */
@@ -14,17 +18,30 @@ final class PilotFit {
     private static final int ROWS_PER_COLUMN = 50;
     private static final int FEWEST_ROWS = 4000;
 
+    /** Quasi-Newton steps need some thirty passes, in place of about six information matrices. */
+    private static final int FEWEST_PASSES_PER_INFORMATION = 6;
+
     private PilotFit() {}
 
-    /** Where the search of all the rows begins. Empty unless they are many. */
+    /** Where the search of all the rows begins. Empty unless the fit is large. */
     static Optional<StartingValues> start(Likelihood full) {
-        if (full.family.isLinear() || full.rows / RATE < Math.max(FEWEST_ROWS, ROWS_PER_COLUMN * full.design.cols())) {
+        if (full.family.isLinear()) {
             return Optional.empty();
         }
+        if (full.rows / RATE >= Math.max(FEWEST_ROWS, ROWS_PER_COLUMN * full.design.cols())) {
+            return fromSample(full);
+        }
+        boolean isWide = StepRule.reusesInformation(full)
+                && StepRule.passesPerInformation(full) >= FEWEST_PASSES_PER_INFORMATION;
+        return isWide && full.design.hasIntercept() ? byQuasiNewton(full) : Optional.empty();
+    }
+
+    /** Stops within about a standard error of the sample's maximum, and borrows the sample's information. */
+    private static Optional<StartingValues> fromSample(Likelihood full) {
         RowSample rows = RowSample.of(full.design.rows(), RATE);
-        return StartingValues.ifWellConditioned(
-                        new Likelihood(full.design.view(rows), full.response.take(rows), full.family))
-                .map(start -> start.irls().roughly().run())
+        var sample = new Likelihood(full.design.take(rows), full.response.take(rows), full.family);
+        return StartingValues.ifWellConditioned(sample)
+                .map(start -> Irls.maximize(sample, start.iterate(), 1 / Math.sqrt((double) sample.rows)))
                 .filter(pilot -> pilot.termination() == Termination.CONVERGED)
                 .flatMap(pilot -> scaleUp(pilot, full));
     }
@@ -34,11 +51,48 @@ final class PilotFit {
         double ratio = full.totalWeight / pilot.likelihood().totalWeight;
         Evaluation point = StartingValues.evaluate(full, pilot.coefficients());
         return point.isValid() && point.deviance() <= 2 * ratio * pilot.point().deviance()
-                ? Optional.of(new StartingValues(
-                        Aliasing.none(full.design.cols()),
-                        full,
-                        point,
-                        pilot.information().times(ratio)))
+                ? Optional.of(StartingValues.of(full, point, pilot.information().times(ratio)))
                 : Optional.empty();
+    }
+
+    /** BFGS from the diagonal of the information. If it converges, the one crossproduct at its end is the fit's last. */
+    private static Optional<StartingValues> byQuasiNewton(Likelihood full) {
+        return StartingValues.constantPoint(full)
+                .map(start -> descend(full, start, diagonalInformation(full, start.coefficients())))
+                .map(end -> full.at(
+                        end.coefficients(), crossproduct -> Information.ifWellConditioned(full.design, crossproduct)))
+                .flatMap(end -> end.information().map(information -> StartingValues.of(full, end, information)));
+    }
+
+    private static Evaluation descend(Likelihood full, Evaluation start, double[] diagonal) {
+        var secants = new BfgsUpdates();
+        Evaluation point = start;
+        int mostSteps = Math.max(40, StepRule.passesPerInformation(full));
+        for (int steps = 0; steps < mostSteps; steps++) {
+            Step step = secants.step(score -> divide(score, diagonal), point.score());
+            double tolerance = Verdict.fullPrecision(full) * Math.sqrt(point.deviance());
+            Optional<Evaluation> next = step.size() > tolerance / 4
+                    ? LineSearch.along(full, point, step, 0, false).found()
+                    : Optional.empty();
+            if (next.isEmpty()) {
+                break;
+            }
+            secants.add(point, next.get());
+            point = next.get();
+        }
+        return point;
+    }
+
+    private static double[] diagonalInformation(Likelihood full, double[] coefficients) {
+        var diagonal = new double[coefficients.length];
+        full.sweep(coefficients, (x, fitted) -> x.addWeightedSquares(fitted.weights, diagonal));
+        full.world().allreduce(diagonal, Op.SUM);
+        return diagonal;
+    }
+
+    private static double[] divide(double[] score, double[] diagonal) {
+        var change = new double[score.length];
+        Arrays.setAll(change, j -> diagonal[j] > 0 ? score[j] / diagonal[j] : 0);
+        return change;
     }
 }

@@ -3,6 +3,7 @@ package tessera.glm.fit;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
+import tessera.glm.design.ResponseBlock;
 
 /**
  * Iterative refinement of least squares (Björck, 1967): the residuals and Xᵀ W r are summed in twice the working
@@ -46,7 +47,11 @@ record RefinedLeastSquares(double[] coefficients, double deviance) {
     /** Xᵀ W r and then rᵀ W r, each entry as a pair of doubles. */
     private static double[] scoreAndDeviance(Design design, Response response, double[] coefficients) {
         var sums = new double[2 * design.cols() + 2];
-        design.forEachBlock((first, block) -> addBlock(first, block, response, coefficients, sums));
+        ResponseBlock rows = response.block(design.blockHeight());
+        design.expanded().sweep(x -> {
+            rows.load(x.first(), x.rows());
+            addBlock(x.dense(), rows, coefficients, sums);
+        });
         return design.world().combine(sums, (a, b) -> {
             for (int at = 0; at < a.length; at += 2) {
                 add(a, at, b[at], b[at + 1]);
@@ -55,11 +60,11 @@ record RefinedLeastSquares(double[] coefficients, double deviance) {
         });
     }
 
-    private static void addBlock(int first, Tile x, Response response, double[] coefficients, double[] sums) {
+    private static void addBlock(Tile x, ResponseBlock response, double[] coefficients, double[] sums) {
         var residuals = new double[2 * x.rows()];
         for (int i = 0; i < x.rows(); i++) {
-            residuals[2 * i] = response.y()[first + i];
-            add(residuals, 2 * i, -response.offset()[first + i], 0);
+            residuals[2 * i] = response.y[i];
+            add(residuals, 2 * i, -response.offset[i], 0);
         }
         for (int j = 0; j < x.cols(); j++) {
             for (int i = 0; i < x.rows(); i++) {
@@ -69,7 +74,7 @@ record RefinedLeastSquares(double[] coefficients, double deviance) {
         var weighted = new double[2 * x.rows()];
         for (int i = 0; i < x.rows(); i++) {
             double residual = residuals[2 * i] + residuals[2 * i + 1];
-            double weight = response.weight()[first + i];
+            double weight = response.weight[i];
             addProduct(weighted, 2 * i, weight, residuals[2 * i], residuals[2 * i + 1]);
             addProduct(sums, 2 * x.cols(), weight * residual, residual, 0);
         }

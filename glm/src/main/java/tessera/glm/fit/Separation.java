@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import tessera.comm.Op;
 import tessera.glm.design.Design;
-import tessera.glm.fit.Aliasing.Dependency;
-import tessera.glm.fit.Information.Step;
+import tessera.glm.design.ResponseBlock;
+import tessera.glm.design.RowValues;
+import tessera.glm.information.Aliasing;
+import tessera.glm.information.Aliasing.Dependency;
+import tessera.glm.information.Step;
 
 /**
  * A proof that no finite maximum exists: a direction d such that X d moves some rows towards a perfect fit, none away
@@ -34,13 +37,11 @@ record Separation(double[] direction, BitSet rows) {
                 || step.size() * step.size() * point.inverseSquaredResiduals() <= NEGLIGIBLE_SHARE * NEGLIGIBLE_SHARE) {
             return false;
         }
-        double[] moves = likelihood.design.multiply(step.change());
-        boolean moving = false;
-        for (int row = 0; row < moves.length; row++) {
-            moving |= likelihood.separatingSign(row) != 0
-                    && moves[row] * (likelihood.weights[row] / likelihood.scores[row]) > NEGLIGIBLE_SHARE;
-        }
-        return likelihood.world().any(moving);
+        return likelihood.anyRow(
+                point.coefficients(),
+                step.change(),
+                (fitted, i, move) -> likelihood.separatingSign(fitted.y[i], fitted.prior[i]) != 0
+                        && move * (fitted.weights[i] / fitted.scores[i]) > NEGLIGIBLE_SHARE);
     }
 
     /**
@@ -49,13 +50,14 @@ record Separation(double[] direction, BitSet rows) {
      */
     static Optional<Separation> prove(Likelihood likelihood, Evaluation point, Step step) {
         Design design = likelihood.design;
-        var free = new BitSet();
-        for (int row = 0; row < design.localRows(); row++) {
-            double reach = step.size() / NEGLIGIBLE_SHARE * Math.sqrt(likelihood.weights[row]);
-            free.set(row, likelihood.separatingSign(row) != 0 && Math.abs(likelihood.scores[row]) <= reach);
-        }
+        double reach = step.size() / NEGLIGIBLE_SHARE;
+        BitSet free = likelihood.rowsWhere(
+                point.coefficients(),
+                step.change(),
+                (fitted, i, _) -> likelihood.separatingSign(fitted.y[i], fitted.prior[i]) != 0
+                        && Math.abs(fitted.scores[i]) <= reach * Math.sqrt(fitted.weights[i]));
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            double[] held = likelihood.response.without(free).weight();
+            RowValues held = likelihood.response.without(free).weight();
             List<Dependency> nullSpace =
                     Aliasing.of(design, held, likelihood.totalWeight).dependencies();
             if (nullSpace.isEmpty()) {
@@ -88,21 +90,31 @@ record Separation(double[] direction, BitSet rows) {
 
     /** Finds the free rows that a direction improves, and marks those that it makes worse. */
     private static Separation test(Likelihood likelihood, double[] direction, BitSet free, BitSet worsened) {
-        double[] moves = likelihood.design.uncentred().multiply(direction);
+        Design design = likelihood.design.uncentred();
+        ResponseBlock response = likelihood.response.block(design.blockHeight());
         // What the held rows move is rounding error, and shows how large that is.
-        double noise = 0;
-        for (int row = 0; row < moves.length; row++) {
-            if (likelihood.response.weight()[row] > 0) {
-                noise = Math.max(noise, Math.abs(moves[row]) * (free.get(row) ? 1e-12 : 100));
+        double[] noise = {0};
+        design.sweep(x -> {
+            double[] moves = x.multiply(direction);
+            response.load(x.first(), x.rows());
+            for (int i = 0; i < moves.length; i++) {
+                if (response.weight[i] > 0) {
+                    noise[0] = Math.max(noise[0], Math.abs(moves[i]) * (free.get(x.first() + i) ? 1e-12 : 100));
+                }
             }
-        }
-        noise = likelihood.world().allreduce(noise, Op.MAX);
+        });
+        likelihood.world().allreduce(noise, Op.MAX);
         var improved = new BitSet();
-        for (int row = free.nextSetBit(0); row >= 0; row = free.nextSetBit(row + 1)) {
-            double gain = moves[row] * likelihood.separatingSign(row);
-            improved.set(row, gain > noise);
-            worsened.set(row, gain < -noise);
-        }
+        design.sweep(x -> {
+            double[] moves = x.multiply(direction);
+            response.load(x.first(), x.rows());
+            for (int i = 0; i < moves.length; i++) {
+                double gain = moves[i] * likelihood.separatingSign(response.y[i], response.weight[i]);
+                if (free.get(x.first() + i) && Math.abs(gain) > noise[0]) {
+                    (gain > 0 ? improved : worsened).set(x.first() + i);
+                }
+            }
+        });
         return new Separation(direction, improved);
     }
 }

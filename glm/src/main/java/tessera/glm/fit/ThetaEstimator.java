@@ -1,7 +1,6 @@
 package tessera.glm.fit;
 
 import tessera.comm.Op;
-import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
 
 /**
@@ -18,18 +17,14 @@ final class ThetaEstimator {
     private static final double ASYMPTOTIC = 30;
 
     private final Likelihood likelihood;
-    private final double[] means;
+    private final double[] coefficients;
 
     /** The derivative of the log-likelihood by θ, and minus its second derivative. */
     private record Derivatives(double score, double information) {}
 
-    private ThetaEstimator(Likelihood likelihood) {
-        this.likelihood = likelihood;
-        means = new double[likelihood.eta.length];
-        var mean = new Mean();
-        for (int row = 0; row < means.length; row++) {
-            means[row] = likelihood.link.invert(likelihood.eta[row], mean).value();
-        }
+    private ThetaEstimator(Optimum optimum) {
+        likelihood = optimum.likelihood();
+        coefficients = optimum.point().coefficients();
     }
 
     /** Starts from the Poisson fit, which it returns unchanged if θ is infinite. */
@@ -38,12 +33,12 @@ final class ThetaEstimator {
         Optimum estimate = poisson;
         double theta = Double.NaN;
         for (int turn = 0; turn < MOST_TURNS && estimate.termination() != Termination.SEPARATED; turn++) {
-            var given = new ThetaEstimator(estimate.likelihood());
+            var given = new ThetaEstimator(estimate);
             double next = given.solve(turn == 0 ? given.byMoments() : theta);
             if (Double.isInfinite(next)) {
                 return poisson;
             }
-            if (Math.abs(next - theta) <= Math.max(1e-10 * theta, 1e-8 * standardError(estimate.likelihood()))) {
+            if (Math.abs(next - theta) <= Math.max(1e-10 * theta, 1e-8 * standardError(estimate))) {
                 return estimate;
             }
             theta = next;
@@ -55,21 +50,17 @@ final class ThetaEstimator {
                 : estimate.withTermination(Termination.NOT_CONVERGED);
     }
 
-    /** That of the likelihood's θ, at the means that it last had. NaN for another family. */
-    static double standardError(Likelihood likelihood) {
+    /** That of an optimum's θ. NaN for another family. */
+    static double standardError(Optimum optimum) {
+        Likelihood likelihood = optimum.likelihood();
         return likelihood.family.estimatesTheta()
-                ? 1 / Math.sqrt(new ThetaEstimator(likelihood).derivatives(likelihood.family.theta()).information)
+                ? 1 / Math.sqrt(new ThetaEstimator(optimum).derivatives(likelihood.family.theta()).information)
                 : Double.NaN;
     }
 
     private double byMoments() {
-        double sum = 0;
-        for (int row = 0; row < means.length; row++) {
-            double weight = likelihood.response.weight()[row];
-            double excess = likelihood.response.y()[row] / means[row] - 1;
-            sum += weight > 0 ? weight * excess * excess : 0;
-        }
-        return Math.max(1e-3, likelihood.totalWeight / likelihood.world().allreduce(sum, Op.SUM));
+        double[] sum = sumOverRows(1, (y, mu, weight, sums) -> sums[0] += weight * (y / mu - 1) * (y / mu - 1));
+        return Math.max(1e-3, likelihood.totalWeight / sum[0]);
     }
 
     /** Newton's method on log θ, with steps that are limited and kept within the root's bracket. */
@@ -97,19 +88,29 @@ final class ThetaEstimator {
     }
 
     private Derivatives derivatives(double theta) {
-        var sums = new double[2];
-        for (int row = 0; row < means.length; row++) {
-            double weight = likelihood.response.weight()[row];
-            if (weight > 0) {
-                double y = likelihood.response.y()[row];
-                double mu = means[row];
-                double shortfall = (mu - y) / (mu + theta);
-                sums[0] += weight * (digammaRise(theta, y) - Math.log1p(mu / theta) + shortfall);
-                sums[1] += weight * (trigammaFall(theta, y) + (shortfall - mu / theta) / (mu + theta));
+        double[] totals = sumOverRows(2, (y, mu, weight, sums) -> {
+            double shortfall = (mu - y) / (mu + theta);
+            sums[0] += weight * (digammaRise(theta, y) - Math.log1p(mu / theta) + shortfall);
+            sums[1] += weight * (trigammaFall(theta, y) + (shortfall - mu / theta) / (mu + theta));
+        });
+        return new Derivatives(totals[0], totals[1]);
+    }
+
+    private interface RowTerms {
+        void add(double y, double mu, double weight, double[] sums);
+    }
+
+    private double[] sumOverRows(int count, RowTerms terms) {
+        var sums = new double[count];
+        likelihood.sweep(coefficients, (_, fitted) -> {
+            for (int i = 0; i < fitted.rows(); i++) {
+                if (fitted.prior[i] > 0) {
+                    terms.add(fitted.y[i], fitted.means[i].value(), fitted.prior[i], sums);
+                }
             }
-        }
+        });
         likelihood.world().allreduce(sums, Op.SUM);
-        return new Derivatives(sums[0], sums[1]);
+        return sums;
     }
 
     /** ψ(θ + y) − ψ(θ), which a difference of library values would lose when θ is large. */

@@ -1,6 +1,6 @@
 /**
  * Maximum likelihood on a design: IRLS, its safeguards and its diagnoses. Internal to {@code tessera.glm}. Uses comm, dmat,
- * design and family.
+ * design, information and family.
  */
 @NullMarked
 package tessera.glm.fit;

@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Spmd;
-import tessera.dmat.local.Tile;
 
 class RowSampleTest {
     private static final int ROWS = 200_003;
@@ -31,12 +30,12 @@ class RowSampleTest {
             double[] numbers =
                     IntStream.range(first, first + count).asDoubleStream().toArray();
 
-            var view = new DenseColumn.Sampled(DenseColumn.product(List.of(Tile.column(numbers)), null, 0), sample);
+            RowValues view = sample.values(RowValues.of(numbers));
             var inPieces = new double[sample.size()];
             for (int at = 0; at < inPieces.length; at += 101) {
                 view.fill(at, Math.min(101, inPieces.length - at), inPieces, at);
             }
-            assertArrayEquals(sample.take(numbers), inPieces);
+            assertArrayEquals(view.toArray(0, sample.size()), inPieces);
             return inPieces;
         });
         return parts.stream().flatMapToDouble(Arrays::stream).toArray();

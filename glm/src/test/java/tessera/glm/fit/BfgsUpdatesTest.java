@@ -4,23 +4,20 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
-import tessera.comm.Spmd;
-import tessera.dmat.local.Tile;
-import tessera.glm.fit.Information.Step;
+import tessera.glm.information.Step;
 
 class BfgsUpdatesTest {
     /** A log-likelihood whose information is [4 1; 1 3], with its maximum at (1, 2). */
     private static Evaluation at(double a, double b) {
         double[] score = {4 * (1 - a) + (2 - b), (1 - a) + 3 * (2 - b)};
-        return new Evaluation(new double[] {a, b}, score, 0, 0, 0, 0, Optional.empty());
+        return new Evaluation(new double[] {a, b}, score, 0, 0, 0, 0, 0, Optional.empty());
     }
 
     @Test
     void conjugateMovesTurnAnyGuessIntoTheTrueInformation() {
-        Information guess = Spmd.local(1, world -> Information.ifPositiveDefinite(world, Tile.identity(2)))
-                .getFirst()
-                .orElseThrow();
+        UnaryOperator<double[]> guess = score -> score;
         var secants = new BfgsUpdates();
         secants.add(at(0, 0), at(1, 0));
         secants.add(at(1, 0), at(0, 4));

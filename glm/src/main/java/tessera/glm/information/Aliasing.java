@@ -1,18 +1,17 @@
-package tessera.glm.fit;
+package tessera.glm.information;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import tessera.comm.Communicator;
-import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
-import tessera.dmat.tall.IndependentColumns;
+import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
+import tessera.glm.design.RowValues;
 
 /** Which columns of a design are combinations of earlier ones, and of which. Replicated. */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-record Aliasing(int[] kept, List<Dependency> dependencies) {
+public record Aliasing(int[] kept, List<Dependency> dependencies) {
     /** A column's share in a dependency is rounding error below this. */
     private static final double LEAST_SHARE = 1e-7;
 
@@ -23,30 +22,23 @@ record Aliasing(int[] kept, List<Dependency> dependencies) {
      * @param involved the columns that have a share in it
      * @param size Σ |vⱼ| times the root mean square of column j: what cancels in a typical row
      */
-    record Dependency(int column, double[] vector, int[] involved, double size) {}
+    public record Dependency(int column, double[] vector, int[] involved, double size) {}
 
-    static Aliasing none(int cols) {
+    public static Aliasing none(int cols) {
         return new Aliasing(IntStream.range(0, cols).toArray(), List.of());
     }
 
-    /** Judges the rows that have weight, by TSQR of the uncentred columns, in which a zero is exact. Collective. */
-    static Aliasing of(Design design, double[] weights, double totalWeight) {
-        Communicator world = design.world();
+    /** Judges the rows that have weight, by QR of the uncentred columns, in which a zero is exact. Collective. */
+    public static Aliasing of(Design design, RowValues weights, double totalWeight) {
         int p = design.cols();
-        Tile r = Information.triangle(design.uncentred(), weights);
-        int[] kept = world.decideOnRoot(() -> IndependentColumns.of(r, p).kept());
-        int[] aliased = IntStream.range(0, p)
-                .filter(j -> Arrays.binarySearch(kept, j) < 0)
-                .toArray();
-        if (aliased.length == 0) {
-            return none(p);
-        }
-
-        Tile coefficients = world.rank() == 0 ? regress(r, aliased) : Tile.zeros(kept.length, aliased.length);
-        world.broadcast(coefficients.slice(), 0);
+        Square triangle = Square.triangle(design.uncentred(), BlockFunction.of(weights));
+        double[] lengths = triangle.entries().columnLengths();
+        Square.Independence independence = triangle.independence(lengths);
+        int[] kept = independence.kept();
+        int[] aliased = Square.others(kept, p);
+        Tile coefficients = independence.coefficients();
         var sizes = new double[p];
-        Arrays.setAll(sizes, j -> totalWeight == 0 ? 0 : Kernels.norm(r.col(j)) / Math.sqrt(totalWeight));
-        world.broadcast(sizes, 0);
+        Arrays.setAll(sizes, j -> totalWeight == 0 ? 0 : lengths[j] / Math.sqrt(totalWeight));
         var dependencies = new ArrayList<Dependency>();
         for (int a = 0; a < aliased.length; a++) {
             var vector = new double[p];
@@ -57,17 +49,6 @@ record Aliasing(int[] kept, List<Dependency> dependencies) {
             dependencies.add(dependency(aliased[a], vector, sizes));
         }
         return new Aliasing(kept, dependencies);
-    }
-
-    /** The coefficients of the aliased columns on the kept ones. */
-    private static Tile regress(Tile r, int[] aliased) {
-        int p = r.cols();
-        Tile augmented = Tile.zeros(p + aliased.length, p + aliased.length);
-        augmented.part(0, p, 0, p).copyFrom(r);
-        for (int a = 0; a < aliased.length; a++) {
-            augmented.part(0, p, p + a, p + a + 1).copyFrom(r.col(aliased[a]));
-        }
-        return IndependentColumns.of(augmented, p).coefficients();
     }
 
     private static Dependency dependency(int column, double[] vector, double[] sizes) {
@@ -81,7 +62,7 @@ record Aliasing(int[] kept, List<Dependency> dependencies) {
     }
 
     /** Values of the kept columns, with 0 for the others. */
-    double[] spread(double[] values) {
+    public double[] spread(double[] values) {
         var all = new double[kept.length + dependencies.size()];
         for (int k = 0; k < kept.length; k++) {
             all[kept[k]] = values[k];

@@ -1,0 +1,17 @@
+package tessera.glm.design;
+
+/** Like {@link RowValues}, for the codes of a factor. A negative code stands for no level. */
+@FunctionalInterface
+interface RowCodes {
+    void fill(int first, int count, int[] into, int at);
+
+    static RowCodes of(int[] codes) {
+        return (first, count, into, at) -> System.arraycopy(codes, first, into, at, count);
+    }
+
+    default int[] toArray(int first, int count) {
+        var codes = new int[count];
+        fill(first, count, codes, 0);
+        return codes;
+    }
+}

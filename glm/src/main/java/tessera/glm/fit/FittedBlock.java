@@ -1,0 +1,71 @@
+package tessera.glm.fit;
+
+import java.util.Arrays;
+import tessera.glm.design.DesignBlock;
+import tessera.glm.design.ResponseBlock;
+import tessera.glm.distribution.Distribution;
+import tessera.glm.distribution.LinkFunction;
+import tessera.glm.distribution.Mean;
+
+/** A block of rows at some coefficients: their response, linear predictor, mean, working weight and score. Each fit overwrites it. */
+final class FittedBlock {
+    final ResponseBlock response;
+    final double[] y;
+    final double[] prior;
+    final double[] eta;
+    /** Finding a block's means first, and only then using them, lets the processor overlap their exponentials. */
+    final Mean[] means;
+
+    final double[] weights;
+    /** The derivative of each row's log-likelihood by η. */
+    final double[] scores;
+
+    private final Distribution distribution;
+    private final LinkFunction link;
+
+    FittedBlock(Likelihood likelihood) {
+        distribution = likelihood.distribution;
+        link = likelihood.link;
+        response = likelihood.response.block(likelihood.design.blockHeight());
+        y = response.y;
+        prior = response.weight;
+        eta = new double[y.length];
+        weights = new double[y.length];
+        scores = new double[y.length];
+        means = new Mean[y.length];
+        Arrays.setAll(means, _ -> new Mean());
+    }
+
+    /** The index of its first row among the rank's rows. */
+    int first() {
+        return response.first();
+    }
+
+    int rows() {
+        return response.rows();
+    }
+
+    FittedBlock fit(DesignBlock x, double[] coefficients) {
+        response.load(x.first(), x.rows());
+        x.multiply(coefficients, eta);
+        findMeans();
+        weigh();
+        return this;
+    }
+
+    private void findMeans() {
+        for (int i = 0, rows = rows(); i < rows; i++) {
+            eta[i] += response.offset[i];
+            link.invert(eta[i], means[i]);
+        }
+    }
+
+    private void weigh() {
+        for (int i = 0, rows = rows(); i < rows; i++) {
+            Mean mean = means[i].withSlopeFor(y[i]);
+            double share = prior[i] / distribution.variance(mean) * mean.slope();
+            scores[i] = prior[i] > 0 ? share * distribution.residual(y[i], mean) : 0;
+            weights[i] = prior[i] > 0 ? share * mean.slope() : 0;
+        }
+    }
+}

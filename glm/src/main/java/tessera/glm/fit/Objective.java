@@ -1,0 +1,13 @@
+package tessera.glm.fit;
+
+/** What a fit minimizes: a deviance, perhaps with a penalty. Its methods are collective, and keep nothing between calls. */
+sealed interface Objective permits Likelihood, Firth {
+    /** The data, and the likelihood that it is built on. */
+    Likelihood likelihood();
+
+    /** Its value and score at some coefficients and, on request, the information there. One pass over the rows, or a few. */
+    Evaluation at(double[] coefficients, boolean withInformation);
+
+    /** A penalty keeps the estimates finite, and adds curvature that the information lacks. */
+    boolean isPenalized();
+}

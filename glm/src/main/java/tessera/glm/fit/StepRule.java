@@ -1,0 +1,101 @@
+package tessera.glm.fit;
+
+import java.util.Optional;
+import tessera.glm.information.Information;
+import tessera.glm.information.Step;
+
+/**
+ * Chooses each step of one search. It is Fisher scoring's, corrected by secants while the information is an old one, and
+ * Newton's once scoring has proved slow. A costly information matrix is formed only when it pays. Collective.
+ */
+final class StepRule {
+    private static final int MOST_ITERATIONS = 100;
+
+    /** How often steps may leave the range of valid means before the search is left to {@link InteriorPoint}. */
+    private static final int MOST_BOUNDARY_HITS = 3;
+
+    /** With at least this many dense columns and entries, the crossproduct is most of the cost of a pass. */
+    private static final int COSTLY_COLUMNS = 40;
+
+    private static final long COSTLY_ENTRIES = 1_000_000;
+
+    /** A crossproduct costs as much as one pass for the score for about every so many dense columns. */
+    private static final int COLUMNS_PER_PASS = 60;
+
+    private final Objective objective;
+    private final Likelihood likelihood;
+    private final BfgsUpdates secants = new BfgsUpdates();
+
+    private double previousSize = Double.NaN;
+    private int stepsOnOldInformation;
+    private int boundaryHits;
+    private boolean usesNewton;
+
+    StepRule(Objective objective) {
+        this.objective = objective;
+        likelihood = objective.likelihood();
+    }
+
+    /** Whether to keep an information matrix while it serves. Least squares needs only its first. */
+    static boolean reusesInformation(Likelihood likelihood) {
+        int columns = likelihood.design.denseCols();
+        return likelihood.family.isLinear()
+                || (columns >= COSTLY_COLUMNS && likelihood.rows * columns >= COSTLY_ENTRIES);
+    }
+
+    /** About how many passes for the score cost as much as one with the information. */
+    static int passesPerInformation(Likelihood likelihood) {
+        return likelihood.design.denseCols() / COLUMNS_PER_PASS;
+    }
+
+    boolean canGoOn(int iteration) {
+        return iteration <= MOST_ITERATIONS + 10 * passesPerInformation(likelihood)
+                && boundaryHits < MOST_BOUNDARY_HITS;
+    }
+
+    Proposal solve(Iterate here) {
+        double[] score = here.point().score();
+        Information information = here.information();
+        Step scoring = secants.isEmpty()
+                ? information.step(score)
+                : secants.step(rest -> information.step(rest).change(), score);
+        Step step = usesNewton
+                ? likelihood
+                        .observedInformation(here.point().coefficients())
+                        .map(observed -> observed.step(score))
+                        .orElse(scoring)
+                : scoring;
+        return new Proposal(step, scoring, step.size() / previousSize);
+    }
+
+    /**
+     * Empty if no part of the step helps.
+     *
+     * @param isLast whether the search is expected to end at the next point, which then needs its own information
+     */
+    Optional<Iterate> take(Iterate here, Proposal proposal, boolean isLast) {
+        boolean isDue = ++stepsOnOldInformation >= passesPerInformation(likelihood);
+        boolean informs = !likelihood.family.isLinear()
+                && (!reusesInformation(likelihood) || isLast || (isDue && proposal.isSlow()));
+        LineSearch search = LineSearch.along(objective, here.point(), proposal.step(), here.roundingError(), informs);
+        boundaryHits += search.leftValidMeans() && likelihood.hasBoundaryRows ? 1 : 0;
+        usesNewton |= !likelihood.family.isCanonical()
+                && ((proposal.isSlow() && here.isCurrent()) || (search.wasShortened() && isDue));
+        previousSize = proposal.size();
+        return search.found()
+                .map(point ->
+                        search.wasShortened() && (informs || isDue) ? objective.at(point.coefficients(), true) : point)
+                .map(point -> moveTo(here, point));
+    }
+
+    private Iterate moveTo(Iterate from, Evaluation point) {
+        Iterate next = Iterate.at(point, from.information(), likelihood.family);
+        stepsOnOldInformation = next.isCurrent() ? 0 : stepsOnOldInformation;
+        if (next.isCurrent() && !objective.isPenalized()) {
+            secants.clear();
+        } else {
+            secants.add(from.point(), point);
+        }
+        return next;
+    }
+}

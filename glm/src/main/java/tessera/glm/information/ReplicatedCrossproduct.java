@@ -1,0 +1,54 @@
+package tessera.glm.information;
+
+import tessera.comm.Op;
+import tessera.dmat.local.Tile;
+import tessera.dmat.tall.Gram;
+import tessera.glm.design.Design;
+
+/** Each rank sums its own rows into a whole matrix, and one allreduce of O(p²) numbers adds those up. */
+final class ReplicatedCrossproduct extends WeightedCrossproduct {
+    private final Design design;
+    private final Gram dense;
+    /** The products with coded columns, each on one side of the diagonal or the other. */
+    private final double[] coded;
+
+    private final int order;
+
+    ReplicatedCrossproduct(Design design) {
+        this.design = design;
+        dense = new Gram(design.denseCols());
+        order = design.denseCols() < design.cols() ? design.cols() : 0;
+        coded = Tile.zeros(order, order).array();
+    }
+
+    @Override
+    void addEntry(int i, int j, double value) {
+        coded[j * order + i] += value;
+    }
+
+    @Override
+    void addDense(Tile rows, double[] weights) {
+        dense.add(rows, weights, 0);
+    }
+
+    @Override
+    Square sum() {
+        Tile denseSum = dense.sum(design.world());
+        if (order == 0) {
+            return new ReplicatedSquare(design.world(), denseSum);
+        }
+        design.world().allreduce(coded, Op.SUM);
+        Tile half = Tile.on(coded, order, order);
+        Tile total = half.t().copy().add(half);
+        for (int j = 0; j < order; j++) {
+            total.set(j, j, half.get(j, j));
+        }
+        int[] places = design.denseColumns();
+        for (int j = 0; j < places.length; j++) {
+            for (int i = 0; i < places.length; i++) {
+                total.set(places[i], places[j], denseSum.get(i, j));
+            }
+        }
+        return new ReplicatedSquare(design.world(), total);
+    }
+}
