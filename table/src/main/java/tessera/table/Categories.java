@@ -30,7 +30,7 @@ public final class Categories {
         levels = given.stream()
                 .filter(level -> positions.putIfAbsent(level, positions.size()) == null)
                 .toList();
-        long hash = 2L * valueType.ordinal() + (ordered ? 1 : 2);
+        long hash = 2L * valueType.name().hashCode() + (ordered ? 1 : 2);
         for (String level : levels) {
             for (int i = 0; i < level.length(); i++) {
                 hash = (hash ^ level.charAt(i)) * FNV_PRIME;

@@ -13,7 +13,7 @@ final class Packing {
 
     private static final int NO_LEVELS = -1;
     private static final int LEVELS_FOLLOW = -2;
-    private static final ColumnType[] TYPES = ColumnType.values();
+    private static final List<ColumnType> TYPES = List.of(ColumnType.values());
 
     /** Levels that both ends have. They travel as their index here, so a few rows of a large factor make a short message. */
     private final List<Categories> shared;
@@ -25,9 +25,9 @@ final class Packing {
     }
 
     byte[] pack(List<Column> columns) {
-        var parts = new ArrayList<ByteBuffer>();
+        var parts = new ArrayList<byte[]>();
         for (Column column : columns) {
-            addInt(column.type().ordinal(), parts);
+            addInt(TYPES.indexOf(column.type()), parts);
             switch (column) {
                 case NumberColumn numbers -> {
                     addArray(column.size(), Double.BYTES, parts)
@@ -48,45 +48,45 @@ final class Packing {
                 }
             }
         }
-        ByteBuffer message = ByteMessages.allocate(
-                parts.stream().mapToLong(ByteBuffer::capacity).sum());
-        parts.forEach(part -> message.put(part.array()));
-        return message.array();
+        byte[] message = ByteMessages.allocate(
+                parts.stream().mapToLong(part -> part.length).sum());
+        parts.forEach(ByteBuffer.wrap(message)::put);
+        return message;
     }
 
-    private void add(Categories categories, List<ByteBuffer> parts) {
+    private void add(Categories categories, List<byte[]> parts) {
         int known = shared.indexOf(categories);
         addInt(known >= 0 ? known : LEVELS_FOLLOW, parts);
         if (known < 0) {
             addBytes(ByteMessages.encode(categories.levels()), parts);
             addInt(categories.isOrdered() ? 1 : 0, parts);
-            addInt(categories.valueType().ordinal(), parts);
+            addInt(TYPES.indexOf(categories.valueType()), parts);
         }
     }
 
-    private static void addInt(int value, List<ByteBuffer> parts) {
-        parts.add(ByteBuffer.allocate(Integer.BYTES).putInt(value));
+    private static void addInt(int value, List<byte[]> parts) {
+        parts.add(ByteBuffer.allocate(Integer.BYTES).putInt(value).array());
     }
 
-    private static void addInts(int[] values, List<ByteBuffer> parts) {
+    private static void addInts(int[] values, List<byte[]> parts) {
         addArray(values.length, Integer.BYTES, parts).asIntBuffer().put(values);
     }
 
-    private static void addBytes(byte[] bytes, List<ByteBuffer> parts) {
+    private static void addBytes(byte[] bytes, List<byte[]> parts) {
         addInt(bytes.length, parts);
-        parts.add(ByteBuffer.wrap(bytes));
+        parts.add(bytes);
     }
 
     /** Adds a count, and returns the room after it for that many values. */
-    private static ByteBuffer addArray(int count, int bytesEach, List<ByteBuffer> parts) {
+    private static ByteBuffer addArray(int count, int bytesEach, List<byte[]> parts) {
         parts.add(ByteMessages.allocate(Integer.BYTES + (long) count * bytesEach));
-        return parts.getLast().putInt(count);
+        return ByteBuffer.wrap(parts.getLast()).putInt(count);
     }
 
     List<Column> unpack(byte[] message) {
         var columns = new ArrayList<Column>();
         for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
-            ColumnType type = TYPES[in.getInt()];
+            ColumnType type = TYPES.get(in.getInt());
             columns.add(
                     switch (type) {
                         case TEXT -> text(in);
@@ -104,7 +104,7 @@ final class Packing {
             case NO_LEVELS -> text;
             case LEVELS_FOLLOW ->
                 text.withCategories(
-                        new Categories(ByteMessages.decode(bytes(in)), in.getInt() == 1, TYPES[in.getInt()]));
+                        new Categories(ByteMessages.decode(bytes(in)), in.getInt() == 1, TYPES.get(in.getInt())));
             default -> text.withCategories(shared.get(levels));
         };
     }

@@ -1,6 +1,7 @@
 package tessera.io.binary;
 
 import java.math.BigDecimal;
+import java.nio.LongBuffer;
 import tessera.table.NumberColumn;
 
 /** The units in which files count time. */
@@ -21,20 +22,41 @@ public enum TickUnit {
     private final long perSecond;
     private final int nanosEach;
 
+    /** Counts smaller than this are exact as doubles of seconds. 0 for nanoseconds. */
+    private final long doubleLimit;
+
     TickUnit(int perSecond) {
         this.perSecond = perSecond;
         nanosEach = NANOS_PER_SECOND / perSecond;
+        doubleLimit = nanosEach < NANOS_PER_MICRO ? 0 : RESOLVES_MICROS * perSecond;
     }
 
     /** Sets a row to a count of these ticks, exactly. */
     public void put(long ticks, Sink sink, int row) {
-        if (this == NANOS && ticks % NANOS_PER_MICRO == 0) {
-            MICROS.put(ticks / NANOS_PER_MICRO, sink, row);
-        } else if (this != NANOS && Math.abs((double) ticks) < (double) (RESOLVES_MICROS * perSecond)) {
+        if (-doubleLimit < ticks && ticks < doubleLimit) {
             sink.numbers()[row] = (double) ticks / (double) perSecond;
+        } else if (this != NANOS) {
+            sink.setTime(row, Math.floorDiv(ticks, perSecond), Math.floorMod(ticks, (int) perSecond) * nanosEach);
+        } else if (ticks % NANOS_PER_MICRO == 0 && Math.abs(ticks / NANOS_PER_MICRO) < MICROS.doubleLimit) {
+            long micros = ticks / NANOS_PER_MICRO;
+            sink.numbers()[row] = (double) micros / (double) MICROS.perSecond;
         } else {
-            long seconds = Math.floorDiv(ticks, perSecond);
-            sink.setTime(row, seconds, (int) (ticks - seconds * perSecond) * nanosEach);
+            sink.setTime(row, Math.floorDiv(ticks, NANOS_PER_SECOND), Math.floorMod(ticks, NANOS_PER_SECOND));
+        }
+    }
+
+    /** The same for the rows from {@code at} on, one for each count that remains in a buffer. */
+    public void putAll(LongBuffer counts, Sink sink, int at) {
+        double[] seconds = sink.numbers();
+        double divisor = (double) perSecond;
+        long limit = doubleLimit;
+        for (int k = 0, first = counts.position(), count = counts.remaining(); k < count; k++) {
+            long ticks = counts.get(first + k);
+            if (-limit < ticks && ticks < limit) {
+                seconds[at + k] = (double) ticks / divisor;
+            } else {
+                put(ticks, sink, at + k);
+            }
         }
     }
 

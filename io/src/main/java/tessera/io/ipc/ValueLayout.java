@@ -48,8 +48,12 @@ sealed interface ValueLayout {
         @Override
         public void read(Window rows) throws IOException {
             ByteBuffer slots = rows.slots(width);
+            if (width == Long.BYTES) {
+                unit.putAll(slots.asLongBuffer(), rows.sink, rows.at);
+                return;
+            }
             for (int k = 0; k < rows.count; k++) {
-                unit.put(integer(slots, k, width), rows.sink, rows.at + k);
+                unit.put(slots.getInt(k * width), rows.sink, rows.at + k);
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.Statistics;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
 import tessera.io.binary.Sink;
+import tessera.io.binary.TickUnit;
 import tessera.io.file.FileBytes;
 import tessera.io.parquet.Hardwood.PageValues;
 
@@ -122,6 +124,11 @@ final class ChunkReader {
         double[] doubles = page.doubles();
         if (doubles != null && column.field().kind() == Kind.NUMBER) {
             System.arraycopy(doubles, first, sink.numbers(), at, count);
+            return;
+        }
+        long[] longs = page.longs();
+        if (longs != null && column.conversion() instanceof ParquetColumn.Ticks(TickUnit unit)) {
+            unit.putAll(LongBuffer.wrap(longs, first, count), sink, at);
             return;
         }
         int[] indices = sink.isText() ? page.dictionaryIndices() : null;

@@ -60,27 +60,29 @@ final class DictionaryEncoder {
             return Optional.empty();
         }
         long[] entries = dictionary.values();
-        ByteBuffer page = littleEndian(entries.length * Long.BYTES);
-        page.asLongBuffer().put(entries);
+        var page = new byte[entries.length * Long.BYTES];
+        littleEndian(page).asLongBuffer().put(entries);
 
         DoubleSummaryStatistics range =
                 Arrays.stream(entries).mapToDouble(Double::longBitsToDouble).summaryStatistics();
         // The format asks for −0 as the least and +0 as the greatest value, whichever zero there is.
-        ByteBuffer least = littleEndian(Double.BYTES).putDouble(range.getMin() == 0 ? -0.0 : range.getMin());
-        ByteBuffer greatest = littleEndian(Double.BYTES).putDouble(range.getMax() + 0.0);
-        var statistics = new Statistics(least.array(), greatest.array(), nulls(indices), null, false, true, true, 0L);
+        byte[] least = bytes(range.getMin() == 0 ? -0.0 : range.getMin());
+        byte[] greatest = bytes(range.getMax() + 0.0);
+        var statistics = new Statistics(least, greatest, nulls(indices), null, false, true, true, 0L);
         return Optional.of(new DictionaryEncoder(name, codec)
-                .chunk(PhysicalType.DOUBLE, page.array(), entries.length, indices, statistics));
+                .chunk(PhysicalType.DOUBLE, page, entries.length, indices, statistics));
     }
 
     /** The dictionary holds all levels in their order, used or not, since that is where other readers look for them. */
     static EncodedChunk factor(String name, List<String> levels, int[] indices, CompressionCodec codec) {
         List<byte[]> entries =
                 levels.stream().map(level -> level.getBytes(UTF_8)).toList();
-        ByteBuffer page = littleEndian(Math.toIntExact(entries.stream()
-                .mapToLong(entry -> (long) Integer.BYTES + entry.length)
-                .sum()));
-        entries.forEach(entry -> page.putInt(entry.length).put(entry));
+        var page = new byte
+                [Math.toIntExact(entries.stream()
+                        .mapToLong(entry -> (long) Integer.BYTES + entry.length)
+                        .sum())];
+        ByteBuffer plain = littleEndian(page);
+        entries.forEach(entry -> plain.putInt(entry.length).put(entry));
 
         var used = new BitSet();
         Arrays.stream(indices).filter(index -> index != NULL).forEach(used::set);
@@ -91,7 +93,7 @@ final class DictionaryEncoder {
         var statistics = new Statistics(
                 bounded ? least.get() : null, bounded ? greatest.get() : null, nulls(indices), null, false);
         return new DictionaryEncoder(name, codec)
-                .chunk(PhysicalType.BYTE_ARRAY, page.array(), entries.size(), indices, statistics);
+                .chunk(PhysicalType.BYTE_ARRAY, page, entries.size(), indices, statistics);
     }
 
     /** A chunk with no rows, in the form that pyarrow gives it: one empty dictionary page. */
@@ -145,12 +147,13 @@ final class DictionaryEncoder {
         }
         byte[] levelBytes = Hardwood.encodeRuns(levels, levels.length, 1);
         byte[] indexBytes = Hardwood.encodeRuns(present, count, width);
-        ByteBuffer body = littleEndian(Integer.BYTES + levelBytes.length + 1 + indexBytes.length)
+        var body = new byte[Integer.BYTES + levelBytes.length + 1 + indexBytes.length];
+        littleEndian(body)
                 .putInt(levelBytes.length)
                 .put(levelBytes)
                 .put((byte) width)
                 .put(indexBytes);
-        addPage(body.array(), to - from, Encoding.RLE_DICTIONARY);
+        addPage(body, to - from, Encoding.RLE_DICTIONARY);
     }
 
     private void addPage(byte[] body, int count, Encoding encoding) {
@@ -163,7 +166,13 @@ final class DictionaryEncoder {
         uncompressed += (long) header.length + body.length;
     }
 
-    private static ByteBuffer littleEndian(int length) {
-        return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+    private static byte[] bytes(double value) {
+        var bytes = new byte[Double.BYTES];
+        littleEndian(bytes).putDouble(value);
+        return bytes;
+    }
+
+    private static ByteBuffer littleEndian(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

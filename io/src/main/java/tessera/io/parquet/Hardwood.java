@@ -241,6 +241,11 @@ final class Hardwood {
             return page instanceof Page.DoublePage doubles && page.allPresent() ? doubles.values() : null;
         }
 
+        /** The page's own array, if it holds longs and no nulls. */
+        long @Nullable [] longs() {
+            return page instanceof Page.LongPage longs && page.allPresent() ? longs.values() : null;
+        }
+
         /** Each value's index in the dictionary, if the page holds byte arrays in that way. */
         int @Nullable [] dictionaryIndices() {
             return page instanceof Page.DictionaryByteArrayPage coded ? coded.dictIndices() : null;

@@ -30,6 +30,14 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
         void put(PageValues page, int index, Sink sink, int row) throws IOException;
     }
 
+    /** The conversion of times, which a page of longs with no nulls can take in bulk. */
+    record Ticks(TickUnit unit) implements Conversion {
+        @Override
+        public void put(PageValues page, int index, Sink sink, int row) {
+            unit.put(page.integer(index), sink, row);
+        }
+    }
+
     private record Meaning(Kind kind, Conversion conversion) {
         static final Meaning UNSUPPORTED = new Meaning(Kind.UNSUPPORTED, (_, _, sink, row) -> sink.setMissing(row));
     }
@@ -95,7 +103,7 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
     }
 
     private static Meaning times(Kind kind, TickUnit unit) {
-        return new Meaning(kind, (page, i, sink, row) -> unit.put(page.integer(i), sink, row));
+        return new Meaning(kind, new Ticks(unit));
     }
 
     private static Meaning unsigned(PhysicalType type) {

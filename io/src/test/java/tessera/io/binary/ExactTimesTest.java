@@ -21,7 +21,7 @@ import tessera.table.Table;
 
 /** Times with more digits than a double has, out to the ends of a 64-bit count. */
 class ExactTimesTest {
-    private static final Map<String, List<String>> TIMES = Samples.columns("""
+    private static final Map<String, List<String>> TIMES = SampleTables.columns("""
             at | date-time | 2023-11-14 22:13:20.123456789 | 1969-12-31 23:59:59.999999999 | <NA> | 2262-04-11 23:47:16.854775807 | 1677-09-21 00:12:43.145224193
             wait | time | 472222:13:20.123456789 | -00:00:00.000000001 | <NA> | 2562047:47:16.854775807 | -2562047:47:16.854775807
             lag | time | 00:00:00.000000001 | 00:00:00.000000002 | <NA> | 00:00:00.000000004 | 00:00:00.000000005
@@ -47,6 +47,17 @@ class ExactTimesTest {
     }
 
     @Test
+    void everyDigitSurvivesCsv() {
+        String[] names = {"at", "lag", "clock", "until"};
+        Path csv = folder.resolve("t.csv");
+        Path file = folder.resolve("t.parquet");
+        write(3, world -> Tables.read(world, fixture("pyarrow/times.parquet")).select(names), csv);
+        write(2, world -> Tables.read(world, csv), file);
+        var back = content(file);
+        List.of(names).forEach(name -> assertEquals(TIMES.get(name), back.get(name)));
+    }
+
+    @Test
     void sparksTimestampsKeepTheirNanoseconds() {
         assertEquals(
                 TIMES.get("at").subList(0, 4),
@@ -60,6 +71,7 @@ class ExactTimesTest {
         var times =
                 NumberColumn.ofTimes(ColumnType.DATE_TIME, new double[] {1.7e9, 253_402_300_799.0}, new int[] {1, 0});
         write(2, world -> Table.builder(world).add("at", times).deal(), file);
-        assertEquals(Samples.columns("at | text | 2023-11-14 22:13:20.000000001 | 9999-12-31 23:59:59"), content(file));
+        assertEquals(
+                SampleTables.columns("at | text | 2023-11-14 22:13:20.000000001 | 9999-12-31 23:59:59"), content(file));
     }
 }

@@ -37,7 +37,7 @@ class StoredFactorsTest {
     Path folder;
 
     private static Map<String, List<String>> categories(String numberType, String integerType) {
-        return Samples.columns(DOSE + SITE + WORD
+        return SampleTables.columns(DOSE + SITE + WORD
                 + "gears | " + integerType + " levels 10, 5, 4, 3, -99 | 5 | 3 | 10 | -99 | 3\n"
                 + "rate | " + numberType + " levels 2, 0.5 | 0.5 | 2 | 0.5 | <NA> | 2");
     }
@@ -49,24 +49,24 @@ class StoredFactorsTest {
 
     @Test
     void parquetListsTheLevelsOfTextAndItsOwnDictionariesAreNoFactors() {
-        assertEquals(Samples.columns(DOSE + SITE + WORD + """
+        assertEquals(SampleTables.columns(DOSE + SITE + WORD + """
                         gears | integer levels -99, 3, 5, 10 | 5 | 3 | 10 | -99 | 3
                         rate | number levels 0.5, 2 | 0.5 | 2 | 0.5 | <NA> | 2
                         """), content(fixture("pyarrow/factors.parquet")));
-        assertEquals(Samples.columns(DOSE + WORD), content(fixture("pyarrow/factors-pandas.parquet")));
+        assertEquals(SampleTables.columns(DOSE + WORD), content(fixture("pyarrow/factors-pandas.parquet")));
     }
 
     @Test
     void levelsThatNoDictionaryListsComeAsTheyAppearAndHaveNoRanking() {
         assertEquals(
-                Samples.columns("dose | text levels low, none, high | low | none | <NA> | high | low\n" + WORD),
+                SampleTables.columns("dose | text levels low, none, high | low | none | <NA> | high | low\n" + WORD),
                 content(fixture("pyarrow/factors-plain.parquet")));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "arrows"})
     void dictionariesThatDifferAreUnited(String extension) {
-        assertEquals(Samples.columns("""
+        assertEquals(SampleTables.columns("""
                         site | text levels w, s, e, n | s | s | e | w
                         size | text levels small < medium < large | large | small | small | medium
                         """), content(fixture("pyarrow/factors-differ." + extension)));
@@ -101,7 +101,8 @@ class StoredFactorsTest {
             write(2, world -> Table.builder(world).add("g", part).deal(), folder.resolve(k + "." + extension));
         }
         assertEquals(
-                Samples.columns("g | text levels z, m, unused, a, plain | m | plain | a | <NA> | a"), content(folder));
+                SampleTables.columns("g | text levels z, m, unused, a, plain | m | plain | a | <NA> | a"),
+                content(folder));
     }
 
     @ParameterizedTest
@@ -128,7 +129,7 @@ class StoredFactorsTest {
                 .withColumns(List.of("dose", "site", "gears", "rate"))
                 .withMissing(List.of("-99", "double", "0,50"));
         assertEquals(
-                Samples.columns("""
+                SampleTables.columns("""
                         dose | text levels none < low < high | low | none | <NA> | high | low
                         site | text levels b, a | b | <NA> | a | a | b
                         gears | integer levels 10, 5, 4, 3 | 5 | 3 | 10 | <NA> | 3

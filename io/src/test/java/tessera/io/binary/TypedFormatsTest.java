@@ -40,9 +40,9 @@ class TypedFormatsTest {
         int forms = 0;
         try (var files = Files.newDirectoryStream(fixture("pyarrow"), "typed-*")) {
             for (Path file : files) {
-                var expected = Samples.typed();
+                var expected = SampleTables.typed();
                 if (file.endsWith("typed-dictionary.feather")) {
-                    expected.putAll(Samples.columns("site | text levels café, a name too long to be inline, NA"
+                    expected.putAll(SampleTables.columns("site | text levels café, a name too long to be inline, NA"
                             + " | café | <NA> | a name too long to be inline | café | NA"));
                 }
                 assertEquals(expected, content(file), file.toString());
@@ -56,22 +56,22 @@ class TypedFormatsTest {
     @ValueSource(strings = {"parquet", "feather"})
     void readsRareTypesAndNamesThoseThatATableCannotHold(String extension) {
         Path file = fixture("pyarrow/rare." + extension);
-        ReadOptions flat = ReadOptions.DEFAULTS.withColumns(Samples.rare().keySet());
-        assertEquals(Samples.rare(), content(world -> Tables.read(world, file, flat)));
+        ReadOptions flat = ReadOptions.DEFAULTS.withColumns(SampleTables.rare().keySet());
+        assertEquals(SampleTables.rare(), content(world -> Tables.read(world, file, flat)));
         assertRefused(world -> Tables.read(world, file), "Column 'tags'", "list", "withColumns");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "feather"})
     void sharesOneLongGroupOfRowsEvenly(String extension) {
-        assertEquals(Samples.lengthy(), content(fixture("pyarrow/long." + extension)));
+        assertEquals(SampleTables.lengthy(), content(fixture("pyarrow/long." + extension)));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "feather"})
     void takesThePandasIndexForRowNames(String extension) {
         Path file = fixture("pyarrow/pandas." + extension);
-        assertEquals(Samples.pandas(), content(file));
+        assertEquals(SampleTables.pandas(), content(file));
         assertEquals(
                 List.of("text", "p", "q", "r"),
                 content(world -> Tables.read(world, file, ReadOptions.DEFAULTS.withRowNames()))
@@ -91,9 +91,9 @@ class TypedFormatsTest {
     })
     void everyTypeComesBackUnchanged(String extension, String codec) {
         Path file = folder.resolve("t." + extension);
-        var expected = content(Samples::everyType);
+        var expected = content(SampleTables::everyType);
         for (int ranks : new int[] {1, 7}) {
-            write(ranks, Samples::everyType, file, WriteOptions.DEFAULTS.withCompression(codec));
+            write(ranks, SampleTables::everyType, file, WriteOptions.DEFAULTS.withCompression(codec));
             assertEquals(expected, content(file));
         }
     }
@@ -170,12 +170,12 @@ class TypedFormatsTest {
     void travelsThroughPipes(String extension) throws Exception {
         var out = new ByteArrayOutputStream();
         Spmd.local(3, world -> {
-            Tables.write(Samples.everyType(world), out, WriteOptions.DEFAULTS.withFormat(extension));
+            Tables.write(SampleTables.everyType(world), out, WriteOptions.DEFAULTS.withFormat(extension));
             return true;
         });
         Path pipe = folder.resolve("pipe." + extension);
         assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
-        var expected = content(Samples::everyType);
+        var expected = content(SampleTables::everyType);
         assertEquals(expected, content(world -> {
             if (world.rank() == 0) {
                 Thread.ofPlatform().daemon().start(() -> Formats.write(pipe, out.toByteArray()));
@@ -202,7 +202,7 @@ class TypedFormatsTest {
                 world -> Table.builder(world).text("t", "c").numbers("x", 0.5).deal(),
                 folder.resolve("3." + extension),
                 usual);
-        assertEquals(Samples.columns("x | number | 1 | 2 | 0.5\nt | text | a | b | c"), content(folder));
+        assertEquals(SampleTables.columns("x | number | 1 | 2 | 0.5\nt | text | a | b | c"), content(folder));
 
         Path odd = folder.resolve("4." + extension);
         write(1, world -> Table.builder(world).text("t", "d").text("x", "e").deal(), odd, usual);
@@ -238,7 +238,7 @@ class TypedFormatsTest {
     void refusesWhatItCannotWriteBeforeItStarts() {
         assertRefused(
                 world -> Tables.write(
-                        Samples.everyType(world),
+                        SampleTables.everyType(world),
                         folder.resolve("t.arrow"),
                         WriteOptions.DEFAULTS.withCompression("snappy")),
                 "'snappy' is no compression of arrow files",

@@ -37,7 +37,7 @@ import tessera.io.Tables;
 import tessera.io.arrow.ArrowStreamReader;
 import tessera.io.arrow.ArrowStreamWriter;
 import tessera.io.arrow.ArrowTables;
-import tessera.io.binary.Samples;
+import tessera.io.binary.SampleTables;
 import tessera.table.Column;
 import tessera.table.Table;
 
@@ -56,14 +56,14 @@ class ArrowTest {
     @Test
     void followsDictionariesThatGrowOrAreReplaced() {
         assertEquals(
-                Samples.columns("site | text levels a, b, c, z | a | b | c | <NA> | a | z | <NA>"),
+                SampleTables.columns("site | text levels a, b, c, z | a | b | c | <NA> | a | z | <NA>"),
                 content(fixture("pyarrow/deltas.arrows")));
     }
 
     @Test
     void expandsRunsOfAnyType() {
         assertEquals(
-                Samples.columns("""
+                SampleTables.columns("""
                         x | number | 1.5 | 1.5 | 1.5 | <NA> | 2.5 | 2.5 | 2.5 | 2.5 | 2.5
                         site | text | a | b | b | b | b | b | b | b | b
                         dose | text levels low, high | high | high | high | high | high | low | low | low | low
@@ -71,7 +71,8 @@ class ArrowTest {
 
                         box.ok | logical | TRUE | TRUE | TRUE | TRUE | TRUE | TRUE | TRUE | <NA> | TRUE
                         n | number | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8
-                        """), content(fixture("pyarrow/runs.feather")));
+                        """),
+                content(fixture("pyarrow/runs.feather")));
     }
 
     @Test
@@ -104,7 +105,7 @@ class ArrowTest {
             }
             vector.setValueCount(ids.size() + 1);
             assertEquals(
-                    Samples.columns("id | text | " + String.join(" | ", ids) + " | <NA>"),
+                    SampleTables.columns("id | text | " + String.join(" | ", ids) + " | <NA>"),
                     content(world -> ArrowTables.distribute(world, 0, List.of(VectorSchemaRoot.of(vector)))));
         }
     }
@@ -124,7 +125,7 @@ class ArrowTest {
     void arrowsOwnReaderUnderstandsOurFiles() throws IOException {
         Path file = folder.resolve("t.arrow");
         Spmd.local(1, world -> {
-            Tables.write(Samples.everyType(world), file);
+            Tables.write(SampleTables.everyType(world), file);
             return true;
         });
         try (var reader = new ArrowFileReader(Files.newByteChannel(file), allocator)) {
@@ -134,22 +135,23 @@ class ArrowTest {
             assertEquals("[4.9E-324, null, null, null, , null, null, null, null, null]", row(batch, 2));
             assertEquals("00501", batch.getVector("zip").getObject(3).toString());
             assertEquals(
-                    content(Samples::everyType), content(world -> ArrowTables.distribute(world, 0, List.of(batch))));
+                    content(SampleTables::everyType),
+                    content(world -> ArrowTables.distribute(world, 0, List.of(batch))));
         }
     }
 
     @Test
     void batchesGoToATableAndBack() {
-        var expected = content(Samples::everyType);
+        var expected = content(SampleTables::everyType);
         assertEquals(expected, content(world -> {
             int root = world.size() - 1;
-            try (VectorSchemaRoot all = ArrowTables.collect(Samples.everyType(world), root, allocator)) {
+            try (VectorSchemaRoot all = ArrowTables.collect(SampleTables.everyType(world), root, allocator)) {
                 assertEquals(world.rank() == root ? 5 : 0, all.getRowCount());
                 return ArrowTables.distribute(world, root, world.rank() == root ? List.of(all) : List.of());
             }
         }));
         assertEquals(expected, content(world -> {
-            try (VectorSchemaRoot mine = ArrowTables.toLocal(Samples.everyType(world), allocator)) {
+            try (VectorSchemaRoot mine = ArrowTables.toLocal(SampleTables.everyType(world), allocator)) {
                 return ArrowTables.fromLocal(world, List.of(mine));
             }
         }));
@@ -164,8 +166,9 @@ class ArrowTest {
             VectorSchemaRoot batch = VectorSchemaRoot.of(text, numbers);
             batch.setRowCount(2);
             assertEquals(
-                    Samples.columns("t | text | longer than twelve bytes | <NA> | longer than twelve bytes | <NA>\n"
-                            + "x | number | <NA> | 2.5 | <NA> | 2.5"),
+                    SampleTables.columns(
+                            "t | text | longer than twelve bytes | <NA> | longer than twelve bytes | <NA>\n"
+                                    + "x | number | <NA> | 2.5 | <NA> | 2.5"),
                     content(world -> ArrowTables.distribute(world, 0, List.of(batch, batch))));
             assertRefused(
                     world -> ArrowTables.distribute(world, 0, List.of(batch, VectorSchemaRoot.of(text))),
@@ -179,7 +182,7 @@ class ArrowTest {
             assertTrue(reader.loadNextBatch());
             List<VectorSchemaRoot> batches = List.of(reader.getVectorSchemaRoot());
             assertEquals(
-                    Samples.columns("site | text levels a, b | a | b"),
+                    SampleTables.columns("site | text levels a, b | a | b"),
                     content(world -> ArrowTables.distribute(world, 0, batches, reader)));
             assertRefused(world -> ArrowTables.distribute(world, 0, batches), "dictionary is missing");
         }
@@ -188,13 +191,13 @@ class ArrowTest {
     @Test
     void aFullAllocatorIsAnErrorOnAllRanks() {
         try (BufferAllocator small = allocator.newChildAllocator("small", 0, 100)) {
-            assertRefused(world -> ArrowTables.collect(Samples.everyType(world), 1, small), "no room");
+            assertRefused(world -> ArrowTables.collect(SampleTables.everyType(world), 1, small), "no room");
         }
     }
 
     @Test
     void streamsABatchAtATime() throws IOException {
-        Table table = Spmd.local(1, Samples::everyType).getFirst();
+        Table table = Spmd.local(1, SampleTables::everyType).getFirst();
         var out = new ByteArrayOutputStream();
         var writer = new ArrowStreamWriter(out, table.names(), table.columns());
         writer.start();
@@ -207,7 +210,7 @@ class ArrowTest {
         var reader = new ArrowStreamReader(new ByteArrayInputStream(out.toByteArray()), "the pipe");
         assertEquals(table.names(), reader.names());
         assertEquals(
-                content(Samples::everyType),
+                content(SampleTables::everyType),
                 content(tableOf(reader.names(), reader.next().orElseThrow())));
         assertEquals(0, reader.next().orElseThrow().getFirst().size());
         assertEquals(Optional.empty(), reader.next());

@@ -6,7 +6,7 @@ import static tessera.io.binary.Formats.assertRefused;
 import static tessera.io.binary.Formats.content;
 import static tessera.io.binary.Formats.fixture;
 import static tessera.io.binary.Formats.matrix;
-import static tessera.io.binary.Samples.columns;
+import static tessera.io.binary.SampleTables.columns;
 
 import io.jhdf.HdfFile;
 import io.jhdf.api.dataset.ChunkedDataset;

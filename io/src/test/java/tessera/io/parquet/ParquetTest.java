@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tessera.comm.Spmd;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
-import tessera.io.binary.Samples;
+import tessera.io.binary.SampleTables;
 import tessera.table.Table;
 
 class ParquetTest {
@@ -34,8 +34,8 @@ class ParquetTest {
 
     @Test
     void readsSparksFolders() {
-        assertEquals(Samples.typed(), content(fixture("spark/typed")));
-        assertEquals(Samples.columns("""
+        assertEquals(SampleTables.typed(), content(fixture("spark/typed")));
+        assertEquals(SampleTables.columns("""
                         y | number | 2 | 0 | 1 | 3
                         year | number | 2023 | 2023 | 2024 | 2024
                         site | text | <NA> | a/b=c | a/b=c | a/b=c
@@ -45,7 +45,7 @@ class ParquetTest {
     @Test
     void readsIdentifiersAndAFileWithNoRows() {
         assertEquals(
-                Samples.columns("key | text | 00000000-0000-0000-0000-0000000000ff"),
+                SampleTables.columns("key | text | 00000000-0000-0000-0000-0000000000ff"),
                 content(fixture("pyarrow/uuid.parquet")));
         assertEquals(List.of("date"), content(fixture("pyarrow/empty.parquet")).get("day"));
     }
@@ -71,7 +71,7 @@ class ParquetTest {
     void optionsForCsvAreRefusedUnlessTheyServeSeveralFormats() {
         Path file = fixture("pyarrow/uuid.parquet");
         ReadOptions options = ReadOptions.DEFAULTS.withSkipLines("1");
-        assertRefused(world -> Tables.read(world, file, options), "--skip-lines", "read as parquet");
+        assertRefused(world -> Tables.read(world, file, options), "lines to skip", "read as parquet");
         assertEquals(content(file), content(world -> Tables.read(world, file, options.withMixedFormats())));
     }
 
@@ -121,7 +121,7 @@ class ParquetTest {
 
     @Test
     void aFooterThatCountsNoRowsGivesWayToItsRowGroups() throws IOException {
-        assertEquals(Samples.typed(), content(withTotal(0)));
+        assertEquals(SampleTables.typed(), content(withTotal(0)));
         Path wrong = withTotal(4);
         assertRefused(world -> Tables.read(world, wrong), "do not add up");
     }

@@ -17,22 +17,23 @@ public final class ByteMessages {
     private ByteMessages() {}
 
     /** Room for a message, or an error if no array is that long. */
-    public static ByteBuffer allocate(long bytes) {
+    public static byte[] allocate(long bytes) {
         if (bytes > LARGEST_BYTES) {
             throw new TesseraException("One rank cannot send another more than 2 GB of a column. Use more ranks.");
         }
-        return ByteBuffer.allocate((int) bytes);
+        return new byte[(int) bytes];
     }
 
     /** Each string as its length and its UTF-8 bytes. */
     public static byte[] encode(List<String> strings) {
         List<byte[]> encoded =
                 strings.stream().map(text -> text.getBytes(UTF_8)).toList();
-        ByteBuffer message = allocate(encoded.stream()
+        byte[] message = allocate(encoded.stream()
                 .mapToLong(bytes -> (long) Integer.BYTES + bytes.length)
                 .sum());
-        encoded.forEach(bytes -> message.putInt(bytes.length).put(bytes));
-        return message.array();
+        var out = ByteBuffer.wrap(message);
+        encoded.forEach(bytes -> out.putInt(bytes.length).put(bytes));
+        return message;
     }
 
     public static List<String> decode(byte[] message) {

@@ -14,10 +14,10 @@ import tessera.table.NumberColumn;
 import tessera.table.Table;
 
 /** The tables of {@code write_tables.py} as they should be read, and one of ours with every type. */
-public final class Samples {
+public final class SampleTables {
     private static final double NAN = Double.NaN;
 
-    private Samples() {}
+    private SampleTables() {}
 
     /** Columns as {@link Formats#content} gives them, from lines of a name, a type and values, separated by bars. */
     public static Map<String, List<String>> columns(String text) {
