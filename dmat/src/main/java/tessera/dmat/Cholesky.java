@@ -2,21 +2,25 @@ package tessera.dmat;
 
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.OptionalDouble;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 import tessera.dmat.entry.Symmetry;
 import tessera.dmat.factor.BlockedCholesky;
+import tessera.dmat.factor.Inverse;
 import tessera.dmat.factor.NormEstimate;
-import tessera.dmat.kernel.Triangle;
-import tessera.dmat.product.TriangularSolve;
+import tessera.dmat.solve.OriginalMatrix;
+import tessera.dmat.solve.SquareEquations;
 import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
-/** The factorization A = L Lᵀ of a symmetric positive definite matrix. Methods that return a matrix are collective. */
+/**
+ * The factorization A = L Lᵀ of a symmetric positive definite matrix. Solutions are refined as those of a {@link Solver}
+ * are. Methods that return a matrix or a solution are collective.
+ */
 public final class Cholesky {
     private static final double EPSILON = Math.ulp(1.0);
 
-    /** A pivot below this share of its scale is worth a condition estimate. */
+    /** A pivot below this share of the square root of its diagonal entry is worth a condition estimate. */
     private static final double SUSPECT = 1e-2;
 
     private final DdMatrix l;
@@ -25,10 +29,13 @@ public final class Cholesky {
     /** The square roots of A's diagonal: dividing rows and columns by them gives A's best-conditioned form. */
     private final double[] scales;
 
-    private OptionalDouble scaledCondition = OptionalDouble.empty();
+    private final OriginalMatrix original;
+    private @Nullable SquareEquations equations;
+    private boolean singular;
 
     /** Overwrites {@code a}, the lower triangle of a matrix that has passed {@link #requireSymmetric}. */
-    Cholesky(DdMatrix a) {
+    Cholesky(DdMatrix a, OriginalMatrix original) {
+        this.original = original;
         scales = Arrays.stream(Replicated.diagonal(a.view())).map(Math::sqrt).toArray();
         BlockedCholesky.factor(a.grid, a.view());
         l = a;
@@ -77,15 +84,16 @@ public final class Cholesky {
      * @throws SingularMatrixException if A is singular to working precision
      */
     public DdMatrix solve(DdMatrix b) {
-        l.requireSystem("solve", b);
-        requireInvertible();
-        View x = b.view().copy();
-        substitute(x);
-        return l.solution(x).namedAs(b);
+        return refined(b).x();
     }
 
     public DdMatrix solve(SimpleMatrix b) {
         return solve(l.operand(b));
+    }
+
+    /** {@link #solve}, with an error bound and a condition number. */
+    public Solution solveWithBounds(DdMatrix b) {
+        return refined(b).withBounds();
     }
 
     /** A⁻¹, exactly symmetric. */
@@ -94,19 +102,32 @@ public final class Cholesky {
         return upper().chol2inv();
     }
 
-    private void substitute(View x) {
-        TriangularSolve.solve(Triangle.LOWER, l.view(), x);
-        TriangularSolve.solve(Triangle.UPPER, l.view().t(), x);
+    private SelectiveRefinement refined(DdMatrix b) {
+        l.requireSystem("solve", b);
+        requireInvertible();
+        View x = b.view().copy();
+        inverse().apply(x);
+        return new SelectiveRefinement(Solution.Method.CHOLESKY, equations(), original, b, l.solution(x));
     }
 
-    /** With a unit diagonal and an eigenvalue near 0, A has a 1-norm of at least 2, by Gershgorin's theorem. */
-    private boolean isSingular() {
-        if (scaledCondition.isEmpty()) {
-            scaledCondition = OptionalDouble.of(2
-                    * NormEstimate.scaled(
-                            scales, scales, l.grid.layout(l.getNumRows(), 1), this::substitute, this::substitute));
+    private Inverse inverse() {
+        return Inverse.ofUpper(l.view().t()).ofCrossproduct();
+    }
+
+    /** The first call estimates the condition number, and decides whether A is singular. */
+    private SquareEquations equations() {
+        if (equations == null) {
+            // With a unit diagonal and an eigenvalue near 0, A has a 1-norm of at least 2, by Gershgorin's theorem.
+            double condition = 2 * NormEstimate.scaled(l.grid, scales, inverse(), scales);
+            equations = new SquareEquations(l.grid, inverse(), scales, condition);
+            singular = condition > SquareEquations.SINGULAR || equations.hasNullVector(original);
         }
-        return scaledCondition.getAsDouble() * EPSILON > 1;
+        return equations;
+    }
+
+    private boolean isSingular() {
+        equations();
+        return singular;
     }
 
     private NotPositiveDefiniteException notPositive(int column) {
@@ -121,7 +142,7 @@ public final class Cholesky {
                     Locale.ROOT,
                     "The %s matrix is singular to working precision: its condition number is at least %.1e.",
                     l.shape(),
-                    scaledCondition.orElseThrow()));
+                    equations().condition()));
         }
     }
 

@@ -46,6 +46,7 @@ import tessera.dmat.reduce.Quantiles;
 import tessera.dmat.reduce.SampleCovariance;
 import tessera.dmat.reduce.Samples;
 import tessera.dmat.reduce.Sums;
+import tessera.dmat.solve.OriginalMatrix;
 import tessera.dmat.spectral.Eigenpairs;
 import tessera.dmat.spectral.MinimumNorm;
 import tessera.dmat.spectral.RandomizedSvd;
@@ -1757,19 +1758,21 @@ public final class DdMatrix {
      */
     public Cholesky cholesky() {
         Cholesky.requireSymmetric(this);
-        return new Cholesky(wrap(view().copyLower(BlockedCholesky.layoutFor(grid, view()))));
+        return new Cholesky(
+                wrap(view().copyLower(BlockedCholesky.layoutFor(grid, view()))), OriginalMatrix.borrowed(view()));
     }
 
     /** {@link #cholesky} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Cholesky choleskyInPlace() {
         Cholesky.requireSymmetric(this);
+        OriginalMatrix original = OriginalMatrix.copyIfSmall(view());
         return new Cholesky(
-                wrap(given(BlockedCholesky.layoutFor(grid, view())).view().keep(Triangle.LOWER)));
+                wrap(given(BlockedCholesky.layoutFor(grid, view())).view().keep(Triangle.LOWER)), original);
     }
 
     /** P A = L U with partial pivoting, at 2n³/3 operations and one copy of A, which may be singular or rectangular. */
     public Lu lu() {
-        return Lu.of(wrap(view()));
+        return Lu.of(this, getNumRows() == getNumCols() ? OriginalMatrix.borrowed(view()) : Optional::empty);
     }
 
     /** {@link #lu} in this matrix's own memory where its layout allows. It uses this matrix up. */
@@ -1781,13 +1784,14 @@ public final class DdMatrix {
     /** A = Q R by Householder reflections, at 2mn² − 2n³/3 operations and one copy of A, which may have any shape. */
     public Qr qr() {
         requireFinite("qr");
-        return new Qr(wrap(view().copy(BlockedQr.layoutFor(grid, view()))));
+        return new Qr(wrap(view().copy(BlockedQr.layoutFor(grid, view()))), OriginalMatrix.borrowed(view()));
     }
 
     /** {@link #qr} in this matrix's own memory where its layout allows. It uses this matrix up. */
     public Qr qrInPlace() {
         requireFinite("qr");
-        return new Qr(given(BlockedQr.layoutFor(grid, view())));
+        OriginalMatrix original = OriginalMatrix.copyIfSmall(view());
+        return new Qr(given(BlockedQr.layoutFor(grid, view())), original);
     }
 
     /** A = L Q, at the cost of {@link #qr} of the transpose. */
@@ -1797,18 +1801,26 @@ public final class DdMatrix {
 
     /**
      * The X with A X = B. With more rows than columns it is the least squares solution, and with fewer it is the
-     * solution of least norm.
+     * solution of least norm. Where entries of X would lose digits, it is refined with residuals in doubled precision.
      *
      * @throws SingularMatrixException if A does not have full rank to working precision
      */
     public DdMatrix solve(DdMatrix b) {
-        requireSystem("solve", b);
-        if (getNumRows() == getNumCols()) {
-            return lu().solve(b);
-        }
-        return getNumRows() > getNumCols()
-                ? LeastSquares.overdetermined(wrap(view()), b)
-                : LeastSquares.underdetermined(wrap(view()), b);
+        return refinedSolution(b).x();
+    }
+
+    /**
+     * {@link #solve}, with the method that it took, an error bound and a condition number. Where the solution of a
+     * rectangular system was refined, the last costs three more refinements and a copy of A.
+     */
+    public Solution solveWithBounds(DdMatrix b) {
+        return refinedSolution(b).withBounds();
+    }
+
+    /** Factors a square matrix once, to solve many systems with it. */
+    public Solver solver() {
+        requireSquare("solver");
+        return Solver.of(this, OriginalMatrix.borrowed(view()));
     }
 
     /**
@@ -1851,7 +1863,7 @@ public final class DdMatrix {
      */
     public DdMatrix invert() {
         requireSquare("invert");
-        return lu().invert();
+        return Solver.ofUnchanging(this).invert();
     }
 
     /** (Rᵀ R)⁻¹, exactly symmetric, where R is the upper triangle of this matrix. */
@@ -1873,7 +1885,7 @@ public final class DdMatrix {
     /** The determinant, which is 0 if A is singular. It soon overflows or underflows; {@link Lu} has its logarithm. */
     public double determinant() {
         requireSquare("determinant");
-        return lu().determinant();
+        return Lu.of(this, OriginalMatrix.unchanging(view())).determinant();
     }
 
     /** An estimate of 1 / (‖A‖₁ ‖A⁻¹‖₁), at the cost of {@link #lu}. */
@@ -1889,6 +1901,16 @@ public final class DdMatrix {
                 b,
                 "a matrix and a right-hand side with the same number of rows");
         b.requireFinite(operation);
+    }
+
+    private SelectiveRefinement refinedSolution(DdMatrix b) {
+        requireSystem("solve", b);
+        if (getNumRows() == getNumCols()) {
+            return Solver.ofUnchanging(this).refined(b);
+        }
+        return getNumRows() > getNumCols()
+                ? LeastSquares.overdetermined(this, b)
+                : LeastSquares.underdetermined(this, b);
     }
 
     /** A computed solution, unless it has overflowed. */

@@ -22,11 +22,15 @@ record Determinant(double fraction, long power) {
         return fraction == 0 ? ZERO : new Determinant(fraction, power);
     }
 
-    /** The product of the diagonal, if A is square and 0 above it. The first column that is not ends the search. Collective. */
-    static Optional<Determinant> ofLowerTriangle(View a) {
-        boolean lower = a.rows() == a.cols()
-                && a.world().all(IntStream.range(0, a.local().cols()).allMatch(j -> isZeroAboveDiagonal(a, j)));
-        return lower ? Optional.of(of(Replicated.diagonal(a), 1, 0)) : Optional.empty();
+    /** The product of the diagonal, if A is a triangle. Elimination would fill a lower one in, and cancel digits. Collective. */
+    static Optional<Determinant> ofTriangle(View a) {
+        boolean triangle = a.rows() == a.cols() && (isLowerTriangle(a) || isLowerTriangle(a.t()));
+        return triangle ? Optional.of(of(Replicated.diagonal(a), 1, 0)) : Optional.empty();
+    }
+
+    /** The search ends at the first column with an entry above the diagonal. */
+    private static boolean isLowerTriangle(View a) {
+        return a.world().all(IntStream.range(0, a.local().cols()).allMatch(j -> isZeroAboveDiagonal(a, j)));
     }
 
     private static boolean isZeroAboveDiagonal(View a, int j) {

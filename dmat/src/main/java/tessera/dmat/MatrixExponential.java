@@ -42,7 +42,7 @@ final class MatrixExponential {
         DdMatrix odd = a.mult(a6.mult(combination(0, c, 9, powers)).plus(combination(c[1], c, 3, powers)));
         DdMatrix result = even.plus(odd);
         // The denominator's eigenvalues are far from 0, however badly A is scaled.
-        even.minus(odd).lu().substitute(result.view());
+        Solver.ofUnchanging(even.minus(odd)).inverse().apply(result.view());
 
         for (int k = 0; k < early + halvings; k++) {
             result = result.mult(result);

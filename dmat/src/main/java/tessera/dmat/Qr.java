@@ -2,12 +2,14 @@ package tessera.dmat;
 
 import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.factor.BlockedQr;
-import tessera.dmat.factor.NormEstimate;
+import tessera.dmat.factor.Inverse;
 import tessera.dmat.factor.Reflectors;
 import tessera.dmat.kernel.Triangle;
-import tessera.dmat.product.TriangularSolve;
+import tessera.dmat.solve.OriginalMatrix;
+import tessera.dmat.solve.UpperFactor;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
@@ -23,13 +25,22 @@ public final class Qr {
     /** The signs that take the reflectors' Q and R to ours. */
     private final double[] signs;
 
-    /** Overwrites {@code a}, which is finite. */
-    Qr(DdMatrix a) {
+    private final OriginalMatrix original;
+    private @Nullable UpperFactor upper;
+
+    /** Overwrites {@code a}, which is finite and equal to the original. */
+    Qr(DdMatrix a, OriginalMatrix original) {
+        this.original = original;
         reflectors = BlockedQr.factor(a.grid, a.view());
         factors = a;
         signs = Arrays.stream(Replicated.diagonal(a.view()))
                 .map(d -> d < 0 ? -1 : 1)
                 .toArray();
+    }
+
+    /** Factors a copy of a finite matrix that outlives the factors unchanged. */
+    static Qr ofUnchanging(DdMatrix a) {
+        return new Qr(a.redistribute(BlockedQr.layoutFor(a.grid, a.view())), OriginalMatrix.unchanging(a.view()));
     }
 
     /** The m x k Q, with orthonormal columns. */
@@ -71,7 +82,7 @@ public final class Qr {
     }
 
     /**
-     * The least squares solution of A X = B.
+     * The least squares solution of A X = B, refined as that of a {@link Solver} is.
      *
      * @throws SingularMatrixException if the columns of A are linearly dependent to working precision
      */
@@ -80,40 +91,47 @@ public final class Qr {
         if (!hasIndependentColumns()) {
             throw LeastSquares.dependent("columns", factors.shape(), "");
         }
-        return solveIndependent(b);
+        return solveIndependent(b).x();
     }
 
     /** The same, given independent columns. */
-    DdMatrix solveIndependent(DdMatrix b) {
+    SelectiveRefinement solveIndependent(DdMatrix b) {
         View rotated = b.view().copy();
         reflectors.applyTransposed(rotated);
         View x = rotated.rows(0, signs.length).copy(factors.grid.layout(signs.length, b.getNumCols()));
-        TriangularSolve.solve(Triangle.UPPER, triangle(), x);
-        return factors.solution(x).namedAs(b);
+        Inverse.ofUpper(triangle()).apply(x);
+        return new SelectiveRefinement(Solution.Method.QR, upper().leastSquares(), original, b, factors.solution(x));
     }
 
     public DdMatrix solve(SimpleMatrix b) {
         return solve(factors.operand(b));
     }
 
-    /** The X of least norm with Aᵀ X = B, given independent columns. */
-    DdMatrix solveTransposed(DdMatrix b) {
+    /** The X of least norm with W X = B, where W is the transpose of A, given independent columns. */
+    SelectiveRefinement solveTransposed(DdMatrix wide, DdMatrix b) {
         View x = factors.zeros(factors.getNumRows(), b.getNumCols());
         x.rows(0, signs.length).copyFrom(b.view());
-        substituteTransposed(x);
-        return factors.solution(x).namedAs(b);
+        inverse().applyTransposed(x);
+        return new SelectiveRefinement(
+                Solution.Method.QR,
+                upper().leastNorm(),
+                OriginalMatrix.unchanging(wide.view()),
+                b,
+                factors.solution(x));
     }
 
-    /** Overwrites B with A⁻¹ B, for a square A and with no check. */
-    void substitute(View x) {
-        reflectors.applyTransposed(x);
-        TriangularSolve.solve(Triangle.UPPER, triangle(), x);
-    }
-
-    /** Overwrites B, padded with zeros to the height of A, with the X of least norm with Aᵀ X = B. */
-    void substituteTransposed(View x) {
-        TriangularSolve.solve(Triangle.LOWER, triangle().t(), x.rows(0, signs.length));
-        reflectors.apply(x);
+    /** A⁻¹ for a square A, with no check. For a tall one, its transpose takes B padded with zeros to the X of least norm. */
+    Inverse inverse() {
+        Inverse r = Inverse.ofUpper(triangle());
+        return Inverse.of(
+                x -> {
+                    reflectors.applyTransposed(x);
+                    r.apply(x);
+                },
+                x -> {
+                    r.applyTransposed(x.rows(0, signs.length));
+                    reflectors.apply(x);
+                });
     }
 
     /** The numbers whose product, times {@link #reflectionSign}, is the determinant of a square A. */
@@ -125,27 +143,18 @@ public final class Qr {
         return reflectors.sign();
     }
 
-    /**
-     * The rule of {@link IndependentColumns}, estimated: the least independence of any column is 1 / ‖D R⁻¹‖₁, where D
-     * holds the norms of the columns.
-     */
+    /** The rule of {@link IndependentColumns}, estimated: the least independence of any column is 1 / the condition number. */
     boolean hasIndependentColumns() {
-        if (signs.length < factors.getNumCols()) {
-            return false;
+        return signs.length == factors.getNumCols()
+                && Arrays.stream(pivots()).allMatch(pivot -> pivot != 0)
+                && upper().condition() * IndependentColumns.TOLERANCE < 1;
+    }
+
+    private UpperFactor upper() {
+        if (upper == null) {
+            upper = UpperFactor.of(factors.grid, triangle(), Norms.ofColumns(r().view()));
         }
-        View r = r().view();
-        if (Arrays.stream(Replicated.diagonal(r)).anyMatch(d -> d == 0)) {
-            return false;
-        }
-        double[] ones = new double[signs.length];
-        Arrays.fill(ones, 1);
-        double dependence = NormEstimate.scaled(
-                Norms.ofColumns(r),
-                ones,
-                factors.grid.layout(ones.length, 1),
-                x -> TriangularSolve.solve(Triangle.UPPER, r, x),
-                x -> TriangularSolve.solve(Triangle.LOWER, r.t(), x));
-        return dependence * IndependentColumns.TOLERANCE < 1;
+        return upper;
     }
 
     private View triangle() {

@@ -176,6 +176,36 @@ class HardSystemsTest {
         });
     }
 
+    /** The listed seeds mislead a condition estimate, make the inverse overflow, or make a pivot underflow. */
+    @Test
+    void noExactlySingularMatrixHasADeterminantOrASolution() {
+        int[] hard = {4553, 13221, 53238, 53302, 89891, 94071, 108445};
+        Sweep.someGrids(grid -> {
+            int others = grid.world().size() == 1 ? 1000 : 10;
+            IntStream.concat(IntStream.of(hard), IntStream.range(0, others)).forEach(seed -> {
+                Lu lu = DdMatrix.of(grid, SingularMatrices.draw(seed)).lu();
+                assertEquals(0, lu.determinantSign(), "seed " + seed);
+                assertTrue(lu.isSingular(), "seed " + seed);
+            });
+        });
+    }
+
+    /** Consecutive Fibonacci numbers have a determinant of ±1, and a condition number of up to 10¹⁵ here. */
+    @Test
+    void aNearlySingularMatrixKeepsItsDeterminant() {
+        Sweep.on(2, 1, 1, grid -> {
+            double sign = 1;
+            for (double[] f = {1, 1, 2}; f[1] < 1.5e7; f = new double[] {f[1], f[2], f[1] + f[2]}, sign = -sign) {
+                DdMatrix a = DdMatrix.of(grid, new double[][] {{f[0], f[1]}, {f[1], f[2]}});
+                assertEquals(sign, a.determinant(), 0x1p-51 * f[2] * f[2]);
+                assertArrayEquals(
+                        new double[] {sign * f[2], -sign * f[1]},
+                        a.solve(DdMatrix.of(grid, new double[] {1, 0})).toArray(),
+                        1e-12 * f[2]);
+            }
+        });
+    }
+
     @Test
     void aTriangleHasADeterminantEvenIfItsInverseOverflows() {
         Sweep.on(

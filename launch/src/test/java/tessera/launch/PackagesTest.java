@@ -41,7 +41,7 @@ class PackagesTest {
             Pattern.compile("tessera\\.comm\\.(TesseraException|Remedy|JobOption|Slice|Op|Request)(\\$.*)?");
 
     private static final Pattern MATRIX_VALUE_TYPE =
-            Pattern.compile("tessera\\.dmat\\.(\\w+Exception|EntryFunction|EntryOperator)");
+            Pattern.compile("tessera\\.dmat\\.(\\w+Exception|EntryFunction|EntryOperator|SolveOption)");
 
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Map<String, Set<String>> USES = new TreeMap<>();

@@ -1,6 +1,7 @@
 package tessera.dmat.entry;
 
 import java.util.Arrays;
+import java.util.function.LongToIntFunction;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
 import tessera.dmat.kernel.Kernels;
@@ -36,6 +37,24 @@ public final class Norms {
     /** The Euclidean norm of each column, on every rank. */
     public static double[] ofColumns(View a) {
         return Replicated.gather(a.colAxis(), a.down().combine(localColumnNorms(a), Norms::hypot));
+    }
+
+    /** |A| |x|, where x and the product are on every rank. */
+    public static double[] absoluteProduct(View a, double[] x) {
+        return absoluteProduct(a, x, _ -> 0, _ -> a.local().rows());
+    }
+
+    /** The same for a part of A, given as the range of this rank's rows that belongs to it in each global column. */
+    public static double[] absoluteProduct(View a, double[] x, LongToIntFunction from, LongToIntFunction to) {
+        Tile local = a.local();
+        double[] sums = new double[local.rows()];
+        for (int j = 0; j < local.cols(); j++) {
+            long col = a.colAxis().global(j);
+            for (int i = from.applyAsInt(col), end = to.applyAsInt(col); i < end; i++) {
+                sums[i] += Math.abs(local.get(i, j) * x[(int) col]);
+            }
+        }
+        return Replicated.sumOfRowShares(a, sums);
     }
 
     /** Whether no entry is NaN or infinite. */

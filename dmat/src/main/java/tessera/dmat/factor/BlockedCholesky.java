@@ -27,7 +27,7 @@ public final class BlockedCholesky extends PanelSweep {
     }
 
     @Override
-    void factor(View panel, Tile notes, Mover move) {
+    void factor(View panel, Tile unused, Mover move) {
         View a11 = panel.rows(0, panel.cols());
         int factored = a11.local().isEmpty() ? (int) panel.cols() : Kernels.cholesky(a11.local());
         if (factored < panel.cols()) {
@@ -39,7 +39,7 @@ public final class BlockedCholesky extends PanelSweep {
     }
 
     @Override
-    void update(View panel, Tile notes, View trailing, long distance, Mover move) {
+    void update(View panel, Tile unused, View trailing, long distance, Mover move) {
         long top = panel.cols() + distance;
         View l21 = panel.rowsFrom(top);
         View l21t = move.fetch(l21.rows(0, trailing.cols()).t(), panel.colAxis(), trailing.colAxis());
@@ -47,7 +47,7 @@ public final class BlockedCholesky extends PanelSweep {
     }
 
     @Override
-    int noteColumns(int width) {
+    int auxiliaryColumns(int width) {
         return 0;
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
-import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.Step;
@@ -22,8 +21,8 @@ public final class BlockedLu extends PanelSweep {
         return layout(grid, a);
     }
 
-    /** Overwrites A with U and, below the diagonal, the unit triangle L, and returns P, where P A = L U. Collective. */
-    public static RowSwaps factor(Grid grid, View a) {
+    /** Overwrites A with its factors. Collective. */
+    public static LuFactors factor(Grid grid, View a) {
         int width = width(grid, a);
         List<Tile> pivots = new BlockedLu().sweep("LU", 1, a, width);
         long[] partners = new long[(int) Math.min(a.rows(), a.cols())];
@@ -37,19 +36,7 @@ public final class BlockedLu extends PanelSweep {
             move.recycle();
             swaps.from((int) step.to()).apply(step.colsOf(a).rowsFrom(step.to()), move);
         }
-        return swaps;
-    }
-
-    /** B ← (L U)⁻¹ B. Collective. */
-    public static void solve(View factors, View b) {
-        TriangularSolve.solve(Triangle.UNIT_LOWER, factors, b);
-        TriangularSolve.solve(Triangle.UPPER, factors, b);
-    }
-
-    /** B ← (L U)⁻ᵀ B. Collective. */
-    public static void solveTransposed(View factors, View b) {
-        TriangularSolve.solve(Triangle.LOWER, factors.t(), b);
-        TriangularSolve.solve(Triangle.UNIT_UPPER, factors.t(), b);
+        return new LuFactors(a, swaps);
     }
 
     @Override

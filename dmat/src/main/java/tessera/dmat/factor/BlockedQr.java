@@ -67,7 +67,7 @@ public final class BlockedQr extends PanelSweep {
     }
 
     @Override
-    int noteColumns(int width) {
+    int auxiliaryColumns(int width) {
         return width;
     }
 }

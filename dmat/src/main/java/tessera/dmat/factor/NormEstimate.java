@@ -1,14 +1,15 @@
 package tessera.dmat.factor;
 
 import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
-import tessera.grid.Layout;
+import tessera.grid.Grid;
 
 /**
- * Estimates the 1-norm of a matrix that is known only by its action, such as an inverse, from a few products (Hager,
+ * Estimates the 1-norm of an inverse from a few products (Hager,
  * 1984; Higham, 1988). The estimate is a lower bound, nearly always within a factor of 3. The vectors are gathered and
  * judged in plain Java, so all ranks take the same steps.
  */
@@ -17,32 +18,30 @@ public final class NormEstimate {
 
     private NormEstimate() {}
 
-    /**
-     * ‖diag(left) M diag(right)‖₁, which is infinite if a product overflows. Collective.
-     *
-     * @param vector the layout in which {@code multiply} and {@code multiplyTransposed} overwrite x with M x and Mᵀ x
-     */
-    public static double scaled(
-            double[] left, double[] right, Layout vector, Consumer<View> multiply, Consumer<View> multiplyTransposed) {
-        View work = View.zeros(vector);
-        return work.world()
-                .measure(
-                        "condition estimate",
-                        0,
-                        () -> of(
-                                left.length,
-                                x -> times(left, through(multiply, work, times(right, x))),
-                                x -> times(right, through(multiplyTransposed, work, times(left, x)))));
+    /** ‖diag(left) A⁻¹‖₁. Collective. */
+    public static double scaled(Grid grid, double[] left, Inverse inverse) {
+        double[] ones = new double[left.length];
+        Arrays.fill(ones, 1);
+        return scaled(grid, left, inverse, ones);
+    }
+
+    /** ‖diag(left) A⁻¹ diag(right)‖₁, which is infinite if a product overflows. Collective. */
+    public static double scaled(Grid grid, double[] left, Inverse inverse, double[] right) {
+        View work = View.zeros(grid.layout(left.length, 1));
+        UnaryOperator<double[]> multiply = x -> times(left, through(inverse::apply, work, times(right, x)));
+        UnaryOperator<double[]> multiplyTransposed =
+                x -> times(right, through(inverse::applyTransposed, work, times(left, x)));
+        return grid.world().measure("condition estimate", 0, () -> of(left.length, multiply, multiplyTransposed));
     }
 
     private static double of(int n, UnaryOperator<double[]> multiply, UnaryOperator<double[]> multiplyTransposed) {
         if (n == 0) {
             return 0;
         }
-        double[] x = new double[n];
-        Arrays.fill(x, 1.0 / n);
+        // The usual start, a constant vector, is orthogonal to the null vectors of a matrix with two equal rows.
+        double[] x = new SplittableRandom(0).doubles(n, 0.5 / n, 1.5 / n).toArray();
         double[] y = multiply.apply(x);
-        double estimate = norm(y);
+        double estimate = norm(y) / norm(x);
         int column = -1;
         for (int step = 0; step < MOST_STEPS && Double.isFinite(estimate); step++) {
             double[] gradient = multiplyTransposed.apply(
@@ -57,7 +56,7 @@ public final class NormEstimate {
             y = multiply.apply(x);
             estimate = Math.max(estimate, norm(y));
         }
-        // An alternating ramp catches the matrices that mislead the ascent.
+        // Higham's extra vector, of growing entries with alternating signs, catches matrices that mislead the ascent.
         Arrays.setAll(x, i -> (i % 2 == 0 ? 1 : -1) * (1 + i / Math.max(1.0, n - 1)));
         estimate = Math.max(estimate, norm(multiply.apply(x)) / norm(x));
         return Double.isNaN(estimate) ? Double.POSITIVE_INFINITY : estimate;

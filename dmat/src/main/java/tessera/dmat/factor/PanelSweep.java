@@ -20,14 +20,14 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
     private static final int NARROWEST = 64;
     private static final int WIDEST = 256;
 
-    /** Factors a panel, from its diagonal down, on the ranks that hold it, and writes what the others must know. */
-    abstract void factor(View panel, Tile notes, Mover move);
+    /** Factors a panel, from its diagonal down, on the ranks that hold it, and writes its auxiliary data: pivots or T. */
+    abstract void factor(View panel, Tile auxiliary, Mover move);
 
     /** Applies a factored and spread panel to columns with the same rows, {@code distance} to the right of it. */
-    abstract void update(View panel, Tile notes, View trailing, long distance, Mover move);
+    abstract void update(View panel, Tile auxiliary, View trailing, long distance, Mover move);
 
-    /** How many columns of notes travel with a panel. */
-    int noteColumns(int width) {
+    /** How many columns of auxiliary data travel with a panel. */
+    int auxiliaryColumns(int width) {
         return 1;
     }
 
@@ -42,9 +42,9 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
     }
 
     /**
-     * Factors a matrix in place, and returns the notes of each panel. Collective.
+     * Factors a matrix in place, and returns the auxiliary data of each panel. Collective.
      *
-     * @param work the arithmetic beside that of LU
+     * @param work the arithmetic as a multiple of that of LU, for the profile
      */
     final List<Tile> sweep(String name, double work, View a, int width) {
         double k = (double) Math.min(a.rows(), a.cols());
@@ -53,10 +53,10 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
 
     private List<Tile> sweep(View a, int width) {
         List<Step> steps = Step.over(Math.min(a.rows(), a.cols()), width);
-        List<Tile> notes = new ArrayList<>();
+        List<Tile> auxiliary = new ArrayList<>();
         var panels = new Mover();
         var move = new Mover();
-        Supplier<View> arriving = steps.isEmpty() ? () -> a : start(a, steps.getFirst(), notes, panels);
+        Supplier<View> arriving = steps.isEmpty() ? () -> a : start(a, steps.getFirst(), auxiliary, panels);
         for (int k = 0; k < steps.size(); k++) {
             View panel = arriving.get();
             View trailing =
@@ -65,28 +65,28 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
             if (k + 1 < steps.size()) {
                 ahead = steps.get(k + 1).width();
                 move.recycle();
-                update(panel, notes.get(k), trailing.cols(0, ahead), 0, move);
-                arriving = start(a, steps.get(k + 1), notes, panels);
+                update(panel, auxiliary.get(k), trailing.cols(0, ahead), 0, move);
+                arriving = start(a, steps.get(k + 1), auxiliary, panels);
             }
             move.recycle();
-            update(panel, notes.get(k), trailing.colsFrom(ahead), ahead, move);
+            update(panel, auxiliary.get(k), trailing.colsFrom(ahead), ahead, move);
         }
-        return notes;
+        return auxiliary;
     }
 
-    private Supplier<View> start(View a, Step step, List<Tile> allNotes, Mover move) {
+    private Supplier<View> start(View a, Step step, List<Tile> allAuxiliary, Mover move) {
         move.recycleOlder();
         View panel = step.colsOf(a).rowsFrom(step.from());
-        Tile notes = Tile.zeros(step.width(), noteColumns(step.width()));
-        allNotes.add(notes);
+        Tile auxiliary = Tile.zeros(step.width(), auxiliaryColumns(step.width()));
+        allAuxiliary.add(auxiliary);
         if (panel.colAxis().isLocal(0)) {
-            factor(new View(new Layout(panel.rowAxis(), panel.colAxis().whole()), panel.local()), notes, move);
+            factor(new View(new Layout(panel.rowAxis(), panel.colAxis().whole()), panel.local()), auxiliary, move);
         }
-        Request sendingNotes =
-                panel.across().startBroadcast(notes.slice(), panel.colAxis().owner(0));
+        Request sendingAuxiliary =
+                panel.across().startBroadcast(auxiliary.slice(), panel.colAxis().owner(0));
         Supplier<View> spreading = move.startSpreadAcross(panel);
         return () -> {
-            sendingNotes.await();
+            sendingAuxiliary.await();
             return spreading.get();
         };
     }

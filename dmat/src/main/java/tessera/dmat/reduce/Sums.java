@@ -117,7 +117,8 @@ public final class Sums {
                 : rough;
     }
 
-    private static double roundingError(double a, double b) {
+    /** The exact a + b, less the rounded one. */
+    public static double roundingError(double a, double b) {
         double sum = a + b;
         double bAsAdded = sum - a;
         return (a - (sum - bAsAdded)) + (b - bAsAdded);

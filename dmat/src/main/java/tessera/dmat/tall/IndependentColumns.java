@@ -9,7 +9,7 @@ import tessera.dmat.local.Tile;
  * The columns of X that are not combinations of earlier ones, found from its R factor.
  *
  * <p>Columns are taken in order. With c the coefficients of column j on the columns kept so far and d its distance from
- * their span, its <em>independence</em> is d / (‖xⱼ‖ + Σ |cₖ| ‖xₖ‖): the distance beside the sizes that cancelled to give
+ * their span, its <em>independence</em> is d / (‖xⱼ‖ + Σ |cₖ| ‖xₖ‖): the distance relative to the terms that cancelled to give
  * it. Exact dependencies score a few times 10⁻¹⁵ at most, even a duration beside start and end in Unix time, while
  * the degree-10 polynomial of NIST's Filip data scores 2.6 · 10⁻¹⁰.
  *
@@ -21,8 +21,10 @@ public final class IndependentColumns {
 
     private final int[] kept;
     private final Tile reduced;
+    private final double condition;
 
-    private IndependentColumns(int[] kept, Tile reduced) {
+    private IndependentColumns(int[] kept, Tile reduced, double condition) {
+        this.condition = condition;
         this.kept = kept;
         this.reduced = reduced;
     }
@@ -47,6 +49,7 @@ public final class IndependentColumns {
         Tile keptTerms = terms.copy();
         int[] kept = new int[cols];
         int rank = 0;
+        double condition = 1;
         for (int j = 0; j < cols; j++) {
             Tile c = work.part(0, rank, j, j + 1).copy();
             Kernels.solveTriangular(Triangle.UPPER, work.part(0, rank, 0, rank), c);
@@ -63,12 +66,13 @@ public final class IndependentColumns {
                 work.col(rank).copyFrom(work.col(j));
                 keptTerms.col(rank).copyFrom(terms.col(j));
                 kept[rank++] = j;
+                condition = Math.max(condition, 1 / independence);
             }
         }
         Tile reduced = Tile.zeros(rank, rank + r.cols() - cols);
         reduced.cols(0, rank).copyFrom(work.part(0, rank, 0, rank));
         reduced.cols(rank, reduced.cols()).copyFrom(work.part(0, rank, cols, r.cols()));
-        return new IndependentColumns(Arrays.copyOf(kept, rank), reduced);
+        return new IndependentColumns(Arrays.copyOf(kept, rank), reduced, condition);
     }
 
     /** Rotates the rows that dropped columns left behind, so that the first column is zero below its top. */
@@ -91,6 +95,11 @@ public final class IndependentColumns {
     /** The columns that are not aliased, in order. */
     public int[] kept() {
         return kept.clone();
+    }
+
+    /** The reciprocal of the least independence of a kept column, which is ‖D R⁻¹‖₁ where D holds their norms. */
+    public double condition() {
+        return condition;
     }
 
     /** The R factor of the kept columns. */

@@ -1,6 +1,7 @@
 package tessera.dmat.tall;
 
 import java.util.Optional;
+import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.dmat.kernel.Kernels;
@@ -49,12 +50,12 @@ public final class NormalEquations {
      * The X that minimizes ‖B − A X‖, on every rank, given this rank's rows. It is empty unless A is well conditioned,
      * and A and B are finite and of moderate size. Collective.
      */
-    public static Optional<Tile> solve(Communicator world, Tile a, Tile b) {
+    public static Optional<TallFit> solve(Communicator world, Tile a, Tile b) {
         double flops = (double) a.rows() * a.cols() * (a.cols() + 6 * b.cols()) * world.size();
         return world.measure("normal equations", flops, () -> new NormalEquations(world, a, b).solve());
     }
 
-    private Optional<Tile> solve() {
+    private Optional<TallFit> solve() {
         int sample = a.rows() / SAMPLE;
         addRows(0, sample);
         double condition = factor();
@@ -69,7 +70,8 @@ public final class NormalEquations {
         for (int left = condition <= ONE_CORRECTION ? 1 : 2; left > 0; left--) {
             x.add(substitute(gradient(x)));
         }
-        return Optional.of(x);
+        int[] all = IntStream.range(0, cols).toArray();
+        return Optional.of(TallFit.withRootsFactor(world, all, x, lower().t(), Math.sqrt(condition / cols)));
     }
 
     private void addRows(int from, int to) {

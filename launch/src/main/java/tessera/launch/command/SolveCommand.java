@@ -3,6 +3,7 @@ package tessera.launch.command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,9 +12,8 @@ import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.dmat.DdMatrix;
-import tessera.dmat.Lu;
 import tessera.dmat.Position;
-import tessera.dmat.SingularMatrixException;
+import tessera.dmat.Solution;
 import tessera.grid.Grid;
 import tessera.io.Matrices;
 import tessera.io.Tables;
@@ -32,8 +32,8 @@ import tessera.launch.frame.UsageException;
 public final class SolveCommand extends RankCommand {
     private static final Path STANDARD_STREAM = Path.of(Tables.STANDARD_STREAM);
 
-    /** From this condition number on, half the digits of a solution are in doubt. */
-    private static final double ILL_CONDITIONED = 1e8;
+    /** An error this many times that of rounding puts half the digits of a number in doubt. */
+    private static final double HALF_THE_DIGITS = 1e8;
 
     @Parameters(index = "0", paramLabel = "A", description = "The matrix: a file, a folder, a quoted glob, or -.")
     private Path matrix = Path.of("");
@@ -84,10 +84,6 @@ public final class SolveCommand extends RankCommand {
         DdMatrix x;
         try (var _ = terminal.progress("solving")) {
             x = solve(a, b, terminal);
-        } catch (SingularMatrixException e) {
-            // The sentences after the first name the ways out for a Java program.
-            String cause = String.valueOf(e.getMessage()).split("(?<=\\.) ", 2)[0];
-            throw new TesseraException(minimumNorm ? cause : cause + " --minimum-norm gives the shortest one.", e);
         }
         x.setColnames(b.colnames());
         if (out.equals(STANDARD_STREAM)) {
@@ -119,27 +115,48 @@ public final class SolveCommand extends RankCommand {
     }
 
     private DdMatrix solve(DdMatrix a, DdMatrix b, Terminal terminal) {
-        if (!minimumNorm && a.getNumRows() == a.getNumCols()) {
-            Lu lu = a.lu();
-            DdMatrix x = lu.solve(b);
-            double condition = 1 / lu.rcondScaled();
-            if (condition >= ILL_CONDITIONED) {
-                terminal.note(String.format(
-                        Locale.ROOT,
-                        "A's condition number is about %.1e, so X may have lost up to %d of its 16 digits.",
-                        condition,
-                        Math.min(16, Math.round(Math.log10(condition)))));
-            }
-            return x;
+        Optional<Solution> solution = minimumNorm ? Optional.empty() : Optional.of(a.solveWithBounds(b));
+        DdMatrix x = solution.map(Solution::x).orElseGet(() -> a.solveMinimumNorm(b));
+        if (minimumNorm || a.getNumRows() != a.getNumCols()) {
+            terminal.note(String.format(
+                    Locale.ROOT,
+                    "A is %s, and X is the %s; A X - B has the norm %.6g.",
+                    shape(a),
+                    minimumNorm || a.getNumRows() < a.getNumCols()
+                            ? "solution of least norm"
+                            : "least squares solution",
+                    a.mult(x).minus(b).normF()));
         }
-        DdMatrix x = minimumNorm ? a.solveMinimumNorm(b) : a.solve(b);
-        terminal.note(String.format(
-                Locale.ROOT,
-                "A is %s, and X is the %s; A X - B has the norm %.6g.",
-                shape(a),
-                minimumNorm || a.getNumRows() < a.getNumCols() ? "solution of least norm" : "least squares solution",
-                a.mult(x).minus(b).normF()));
+        solution.filter(SolveCommand::isInDoubt).map(SolveCommand::digits).ifPresent(terminal::note);
         return x;
+    }
+
+    /** A solution that called for no refinement has lost no more digits than any of its size does. */
+    private static boolean isInDoubt(Solution solution) {
+        return solution.refinementSteps() > 0
+                && (solution.condition() >= HALF_THE_DIGITS || solution.errorBound() * HALF_THE_DIGITS >= 1);
+    }
+
+    /** Tells the error of the arithmetic from that which rounding has put into the data. */
+    private static String digits(Solution solution) {
+        long right = (long) Math.floor(-Math.log10(solution.errorBound()));
+        String arithmetic = right > 0
+                ? "Each entry of X is right to at least " + right + (right == 1 ? " digit" : " digits")
+                        + " for A and B exactly as given."
+                : "Some entries of X may have no right digit, even for A and B exactly as given.";
+        if (solution.condition() < HALF_THE_DIGITS) {
+            return arithmetic;
+        }
+        long decided = Math.round(Math.log10(solution.condition()));
+        return arithmetic
+                + (Double.isFinite(solution.condition())
+                        ? String.format(
+                                Locale.ROOT,
+                                " The most sensitive has a condition number of about %.1e,",
+                                solution.condition())
+                        : " The most sensitive has no finite condition number,")
+                + " so the last digits of the data decide "
+                + (decided >= 16 ? "it entirely." : decided + " of its 16 digits.");
     }
 
     private static String shape(DdMatrix a) {

@@ -2,11 +2,14 @@ package tessera.launch.command;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tessera.launch.Cli;
@@ -56,7 +59,8 @@ class SolveCommandTest {
         Path a = file("a.csv", "1,2\n2,4\n");
         Path b = file("b.csv", "5\n10\n");
         Path x = file("x.csv", "old");
-        Cli.run("solve", a, b, "--out", x).failed(1, "singular", "no unique solution. --minimum-norm");
+        Cli.run("solve", a, b, "--out", x)
+                .failed(1, "singular", "no unique solution. For the shortest one, pass --minimum-norm.");
         assertEquals("old", Files.readString(x));
         Cli.run("solve", a, b, "--out", x, "--minimum-norm").succeeded();
         assertNumbers(Files.readString(x), 1, 2);
@@ -67,6 +71,36 @@ class SolveCommandTest {
         Outcome outcome = Cli.run("solve", file("a.csv", "1,1\n1,1.00000000001\n"), file("b.csv", "1\n1\n"));
         assertNumbers(outcome.succeeded(), 1, 0);
         outcome.saidOnce("about 4.0e+11", "12 of its 16 digits");
+    }
+
+    /** The polynomial 1 + t + t² + t³ + t⁴ at five large t, whose values have lost the constant term to rounding. */
+    @Test
+    void aSmallEntryIsExactOnAnyLayoutAndTheNoteSaysThatTheLastDigitsDecideIt() throws IOException {
+        double[] nodes = {12_000.25, 25_000.25, 33_000.25, 47_000.25, 64_000.25};
+        Path a = file("a.csv", lines(nodes, t -> "1," + t + "," + t * t + "," + t * t * t + "," + t * t * t * t));
+        Path b = file("b.csv", lines(nodes, t -> String.valueOf(1 + t + t * t + t * t * t + t * t * t * t)));
+        for (int ranks : new int[] {1, 3, 4}) {
+            Outcome outcome = Cli.run("solve", a, b, "-n", ranks, "--block", 1);
+            // From elimination in rational arithmetic.
+            assertEquals(
+                    258.08754066619167,
+                    Double.parseDouble(outcome.succeeded().lines().findFirst().orElseThrow()),
+                    1e-9);
+            outcome.saidOnce("is right to at least", "the last digits of the data decide it entirely");
+        }
+    }
+
+    private static String lines(double[] nodes, DoubleFunction<String> line) {
+        return Arrays.stream(nodes).mapToObj(line).collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    @Test
+    void aHeavyRowCostsNoDigitsAndNeedsNoWarning() throws IOException {
+        // The heavy row, which comes last, demands x + y = 1. The nearest such point to (1.5, 2) is (0.25, 0.75).
+        Path a = file("a.csv", "1,0\n0,1\n1e11,1e11\n");
+        Outcome outcome = Cli.run("solve", a, file("b.csv", "1.5\n2\n1e11\n"), "-n", 2, "--block", 1);
+        assertNumbers(outcome.succeeded(), 0.25, 0.75);
+        assertFalse(outcome.err().contains("digits"), outcome::err);
     }
 
     @Test

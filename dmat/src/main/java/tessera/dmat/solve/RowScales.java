@@ -1,10 +1,9 @@
-package tessera.dmat;
+package tessera.dmat.solve;
 
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
-import tessera.dmat.entry.Norms;
 import tessera.dmat.entry.Sizes;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
@@ -13,10 +12,10 @@ import tessera.dmat.view.RowSwaps;
 import tessera.dmat.view.View;
 
 /**
- * Powers of two that bring the rows of a square matrix to one size, at no rounding error. Without them, an equation
- * would win the pivot by its unit alone, and swamp the others.
+ * Powers of two that bring the rows of a square matrix to one size, at no rounding error. Without them, partial
+ * pivoting would choose a row for its unit alone, and its rounding errors would swamp the other rows.
  */
-final class RowScales {
+public final class RowScales {
     /** Rows that differ by up to this power of two stay as they are, and get the pivots that LAPACK would choose. */
     private static final int TOLERATED_SPREAD = 20;
 
@@ -28,7 +27,7 @@ final class RowScales {
 
     private static final double SETTLED = 0.1;
 
-    static final RowScales NONE = new RowScales(new double[0]);
+    public static final RowScales NONE = new RowScales(new double[0]);
 
     private final double[] factors;
 
@@ -36,24 +35,27 @@ final class RowScales {
         this.factors = factors;
     }
 
-    /** Judges each row by its largest entry. None, unless the matrix is square and needs them. Collective. */
-    static RowScales byLargestEntry(View a, Sizes sizes) {
-        return a.rows() == a.cols() ? forSizes(Replicated.gather(a.rowAxis(), sizes.localRows())) : NONE;
+    /** Judges each row by its largest entry. None, unless the rows need them. Collective. */
+    public static RowScales byLargestEntry(View a, Sizes sizes) {
+        return forSizes(Replicated.gather(a.rowAxis(), sizes.localRows()));
     }
 
     /** Whether the rows of a matrix of any shape differ widely in size. Collective. */
-    static boolean differWidely(View a) {
-        double[] sizes = Sizes.of(a).localRows();
-        double least = a.world()
-                .allreduce(Arrays.stream(sizes).filter(size -> size > 0).min().orElse(Double.MAX_VALUE), Op.MIN);
-        return Norms.max(a) > Math.scalb(least, TOLERATED_SPREAD);
+    public static boolean differWidely(View a) {
+        double least = Double.MAX_VALUE;
+        double most = 0;
+        for (double size : Sizes.of(a).localRows()) {
+            least = size > 0 ? Math.min(least, size) : least;
+            most = Math.max(most, size);
+        }
+        return a.world().allreduce(most, Op.MAX) > Math.scalb(a.world().allreduce(least, Op.MIN), TOLERATED_SPREAD);
     }
 
     /**
      * Judges the rows of a square matrix whatever the units of its columns, by fitting the exponent of each entry that is
      * not 0 with the sum of one for its row and one for its column (Curtis and Reid, 1972). Collective.
      */
-    static RowScales byAllEntries(View a) {
+    public static RowScales byAllEntries(View a) {
         double[] rows = meanExponents(a, new double[(int) a.cols()]);
         double change = Double.POSITIVE_INFINITY;
         for (int sweep = 0; sweep < MOST_SWEEPS && change > SETTLED; sweep++) {
@@ -96,7 +98,7 @@ final class RowScales {
         if (powers.getCount() == 0 || (most - least <= TOLERATED_SPREAD && least >= -EXTREME && most <= EXTREME)) {
             return NONE;
         }
-        // Meeting in the middle leaves the most room for columns that differ in size too.
+        // A target halfway between the extremes leaves the most exponent range for columns that differ in size too.
         int target = Math.clamp((least + most) / 2, -EXTREME, EXTREME);
         return new RowScales(Arrays.stream(sizes)
                 .map(size -> Math.scalb(1.0, Math.clamp(target - Math.getExponent(size), -1022, 1022)))
@@ -104,19 +106,19 @@ final class RowScales {
     }
 
     /** Whether the two would lead to much the same pivots. */
-    boolean resembles(RowScales other) {
+    public boolean resembles(RowScales other) {
         IntSummaryStatistics differences = IntStream.range(0, Math.max(factors.length, other.factors.length))
                 .map(row -> power(row) - other.power(row))
                 .summaryStatistics();
         return (long) differences.getMax() - differences.getMin() <= TOLERATED_SPREAD / 2;
     }
 
-    boolean isNone() {
+    public boolean isNone() {
         return factors.length == 0;
     }
 
     /** Scales the rows of a matrix in place, and returns it. */
-    View apply(View a) {
+    public View apply(View a) {
         if (!isNone()) {
             a.local().scaleRows(Replicated.localPart(a.rowAxis(), factors), 0);
         }
@@ -124,17 +126,17 @@ final class RowScales {
     }
 
     /** The power of two by which a row is multiplied. */
-    int power(long row) {
+    public int power(long row) {
         return isNone() ? 0 : Math.getExponent(factors[(int) row]);
     }
 
     /** The power of two by which the determinant is multiplied. */
-    long totalPower() {
+    public long totalPower() {
         return Arrays.stream(factors).mapToLong(Math::getExponent).sum();
     }
 
     /** The scales of the rows once they are swapped. */
-    RowScales after(RowSwaps swaps, View like) {
+    public RowScales after(RowSwaps swaps, View like) {
         if (isNone()) {
             return NONE;
         }
