@@ -44,8 +44,9 @@ import tessera.dmat.reduce.Extremum;
 import tessera.dmat.reduce.Moments;
 import tessera.dmat.reduce.Quantiles;
 import tessera.dmat.reduce.SampleCovariance;
-import tessera.dmat.reduce.Samples;
+import tessera.dmat.reduce.SampleSet;
 import tessera.dmat.reduce.Sums;
+import tessera.dmat.solve.MatrixExponential;
 import tessera.dmat.solve.OriginalMatrix;
 import tessera.dmat.spectral.Eigenpairs;
 import tessera.dmat.spectral.MinimumNorm;
@@ -1325,7 +1326,7 @@ public final class DdMatrix {
 
     /** A statistic of all entries, with a choice of what NaN does. */
     public double aggregate(Statistic statistic, Missing missing) {
-        return statistic.of(missing.in(Samples.ofAll(view())))[0];
+        return statistic.of(missing.in(SampleSet.ofAll(view())))[0];
     }
 
     public double elementSum() {
@@ -1367,7 +1368,7 @@ public final class DdMatrix {
     }
 
     public double[] quantile(Missing missing, double... probabilities) {
-        return quantiles(missing.in(Samples.ofAll(view())), probabilities).toArray();
+        return quantiles(missing.in(SampleSet.ofAll(view())), probabilities).toArray();
     }
 
     /** The first smallest entry, column by column, passing over NaN as R does; empty if there is nothing else. */
@@ -1402,7 +1403,7 @@ public final class DdMatrix {
     public double dot(DdMatrix other) {
         View x = column("dot", this);
         View y = column("dot", other, x.rows());
-        return Sums.totals(Samples.ofAll(Elementwise.update(x.copy(), y, (a, b) -> a * b)))[0];
+        return Sums.totals(SampleSet.ofAll(Elementwise.update(x.copy(), y, (a, b) -> a * b)))[0];
     }
 
     /** The Frobenius norm, free of overflow and underflow. */
@@ -1426,10 +1427,10 @@ public final class DdMatrix {
     }
 
     public double elementMinAbs() {
-        return Samples.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
+        return SampleSet.ofAll(view()).fold(Double.POSITIVE_INFINITY, (x, y) -> Math.min(x, Math.abs(y)))[0];
     }
 
-    private static Tile quantiles(Samples samples, double[] probabilities) {
+    private static Tile quantiles(SampleSet samples, double[] probabilities) {
         for (double p : probabilities) {
             if (!(p >= 0 && p <= 1)) {
                 throw new TesseraException("A quantile's probability is from 0 to 1, not " + p + ".");
@@ -1459,13 +1460,13 @@ public final class DdMatrix {
 
     /** A row with a statistic of each column, with a choice of what NaN does. */
     public DdMatrix colAggregate(Statistic statistic, Missing missing) {
-        return perColumn(
-                Tile.column(statistic.of(missing.in(Samples.ofColumns(view())))).t());
+        return perColumn(Tile.column(statistic.of(missing.in(SampleSet.ofColumns(view()))))
+                .t());
     }
 
     /** A column with a statistic of each row. */
     public DdMatrix rowAggregate(Statistic statistic, Missing missing) {
-        return perRow(Tile.column(statistic.of(missing.in(Samples.ofColumns(view().t())))));
+        return perRow(Tile.column(statistic.of(missing.in(SampleSet.ofColumns(view().t())))));
     }
 
     public DdMatrix colSums() {
@@ -1554,7 +1555,7 @@ public final class DdMatrix {
     }
 
     public DdMatrix colQuantiles(Missing missing, double... probabilities) {
-        return perColumn(quantiles(missing.in(Samples.ofColumns(view())), probabilities));
+        return perColumn(quantiles(missing.in(SampleSet.ofColumns(view())), probabilities));
     }
 
     /** Each row's exact quantiles, with a column for each probability. */
@@ -1563,7 +1564,7 @@ public final class DdMatrix {
     }
 
     public DdMatrix rowQuantiles(Missing missing, double... probabilities) {
-        return perRow(quantiles(missing.in(Samples.ofColumns(view().t())), probabilities)
+        return perRow(quantiles(missing.in(SampleSet.ofColumns(view().t())), probabilities)
                 .t());
     }
 
@@ -1734,18 +1735,11 @@ public final class DdMatrix {
         if (equals(a) || equals(b)) {
             throw new TesseraException("addProduct cannot overwrite one of its own factors; pass a copy.");
         }
-        multiplyInto(alpha, left, right, view());
+        Summa.addProfiled(alpha, left, right, view());
     }
 
     private View product(View a, View b) {
-        return multiplyInto(1, a, b, zeros(a.rows(), b.cols()));
-    }
-
-    private View multiplyInto(double alpha, View a, View b, View c) {
-        return grid.world().measure("multiply", 2.0 * a.rows() * a.cols() * b.cols(), () -> {
-            Summa.add(alpha, a, b, c);
-            return c;
-        });
+        return Summa.addProfiled(1, a, b, zeros(a.rows(), b.cols()));
     }
 
     // --- Factorizations and linear systems ---------------------------------------------------------------------------
@@ -1879,7 +1873,8 @@ public final class DdMatrix {
     public DdMatrix expm() {
         requireSquare("expm");
         requireFinite("expm");
-        return MatrixExponential.of(wrap(view()));
+        return wrap(MatrixExponential.of(
+                grid, view(), a -> Solver.ofUnchanging(wrap(a)).inverse()));
     }
 
     /** The determinant, which is 0 if A is singular. It soon overflows or underflows; {@link Lu} has its logarithm. */

@@ -1,6 +1,6 @@
 package tessera.dmat;
 
-import tessera.dmat.reduce.Samples;
+import tessera.dmat.reduce.SampleSet;
 
 /** What a NaN does to a statistic: R's {@code na.rm}. */
 public enum Missing {
@@ -9,7 +9,7 @@ public enum Missing {
     /** It is left out. */
     SKIP;
 
-    Samples in(Samples samples) {
+    SampleSet in(SampleSet samples) {
         return this == SKIP ? samples.withoutNaN() : samples;
     }
 }

@@ -4,7 +4,7 @@ import tessera.dmat.entry.Logical;
 import tessera.dmat.reduce.Extremum;
 import tessera.dmat.reduce.Moments;
 import tessera.dmat.reduce.Quantiles;
-import tessera.dmat.reduce.Samples;
+import tessera.dmat.reduce.SampleSet;
 import tessera.dmat.reduce.ScaledProducts;
 import tessera.dmat.reduce.Sums;
 
@@ -30,7 +30,7 @@ public enum Statistic {
     /** 0 if an entry is false, and otherwise 1. */
     ALL;
 
-    double[] of(Samples samples) {
+    double[] of(SampleSet samples) {
         return switch (this) {
             case COUNT -> Sums.counts(samples);
             case SUM -> Sums.totals(samples);

@@ -2,10 +2,12 @@ package tessera.dmat.product;
 
 import java.util.function.Supplier;
 import tessera.dmat.kernel.Kernels;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
+import tessera.grid.Grid;
 import tessera.grid.Layout;
 
 /**
@@ -23,6 +25,19 @@ public final class Summa {
         View c = View.zeros(layout);
         add(1, a, b, c);
         return c;
+    }
+
+    /** A B, in a new matrix that is aligned with A where it can be. It shows in a profile. Collective. */
+    public static View multiply(Grid grid, View a, View b) {
+        return addProfiled(1, a, b, View.zeros(Layouts.alignedWith(grid, a, a.rows(), b.cols())));
+    }
+
+    /** C ← C + α A B, as an operation of its own in a profile. Returns C. Collective. */
+    public static View addProfiled(double alpha, View a, View b, View c) {
+        return c.world().measure("multiply", 2.0 * a.rows() * a.cols() * b.cols(), () -> {
+            add(alpha, a, b, c);
+            return c;
+        });
     }
 
     /** C ← C + α A B, for any layouts without copies; pass transposed views for the other cases. Collective. */

@@ -19,7 +19,7 @@ public enum Extremum {
     }
 
     /** Each sample's extreme: NaN if it has a NaN, and the opposite infinity if it is empty. */
-    public double[] of(Samples samples) {
+    public double[] of(SampleSet samples) {
         double[] best = new double[samples.count()];
         Arrays.fill(best, Double.NEGATIVE_INFINITY);
         samples.forEach((sample, run, length) -> {
@@ -84,7 +84,7 @@ public enum Extremum {
         return best;
     }
 
-    static double[] largestMagnitudes(Samples samples) {
+    static double[] largestMagnitudes(SampleSet samples) {
         double[] best = new double[samples.count()];
         samples.forEach((sample, run, length) -> {
             double largest = best[sample];

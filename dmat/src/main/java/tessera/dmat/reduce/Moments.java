@@ -16,7 +16,7 @@ public final class Moments {
     private final Sums squares;
     private final boolean centred;
 
-    private Moments(Samples samples, boolean centred) {
+    private Moments(SampleSet samples, boolean centred) {
         this.centred = centred;
         centres = centred ? Sums.means(samples) : new double[samples.count()];
         units = Extremum.largestMagnitudes(samples);
@@ -29,14 +29,14 @@ public final class Moments {
     }
 
     /** Collective. */
-    public static Moments aboutMeans(Samples samples) {
+    public static Moments aboutMeans(SampleSet samples) {
         return new Moments(samples, true);
     }
 
     /** A copy with its columns centred, or divided by √(Σx² / (n − 1)), or both, passing over NaN. Collective. */
     public static View scaled(View a, boolean center, boolean scale) {
         View result = a.copy();
-        Samples columns = Samples.ofColumns(a).withoutNaN();
+        SampleSet columns = SampleSet.ofColumns(a).withoutNaN();
         if (scale) {
             new Moments(columns, center).standardize(result.local());
         } else if (center) {

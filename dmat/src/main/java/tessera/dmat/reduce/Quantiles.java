@@ -15,7 +15,7 @@ public final class Quantiles {
     private Quantiles() {}
 
     /** A row for each probability and a column for each sample, which is NaN if the sample is empty or has a NaN. */
-    public static Tile of(Samples samples, double... probabilities) {
+    public static Tile of(SampleSet samples, double... probabilities) {
         Tile quantiles = Tile.zeros(probabilities.length, samples.count());
         int longest = samples.comm().allreduce(samples.localLength(), Op.MAX);
         int batch = Math.clamp(BATCH_NUMBERS / Math.max(1, longest), 1, BATCH_SAMPLES);
@@ -26,7 +26,7 @@ public final class Quantiles {
         return quantiles;
     }
 
-    private static void fill(Samples samples, double[] probabilities, Tile quantiles) {
+    private static void fill(SampleSet samples, double[] probabilities, Tile quantiles) {
         int room = samples.localLength();
         double[] values = new double[room * samples.count()];
         int[] lengths = new int[samples.count()];
@@ -68,7 +68,7 @@ public final class Quantiles {
     }
 
     /** How many numbers each sample has on all ranks, or 0 if one of them is NaN. */
-    private static long[] sizes(Samples samples, double[] values, int[] lengths) {
+    private static long[] sizes(SampleSet samples, double[] values, int[] lengths) {
         long[] tallies = new long[2 * lengths.length];
         for (int sample = 0; sample < lengths.length; sample++) {
             int start = sample * samples.localLength();

@@ -25,7 +25,7 @@ public final class SampleCovariance {
 
         Columns(View data) {
             this.data = data;
-            moments = Moments.aboutMeans(Samples.ofColumns(data));
+            moments = Moments.aboutMeans(SampleSet.ofColumns(data));
             units = gather(moments::unit);
             lengths = gather(j -> data.rows() < 2 ? Double.NaN : Math.sqrt(moments.sumOfSquares(j)));
         }

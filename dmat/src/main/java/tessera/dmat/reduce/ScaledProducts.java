@@ -10,7 +10,7 @@ public final class ScaledProducts {
     private ScaledProducts() {}
 
     /** Collective. */
-    public static double[] of(Samples samples) {
+    public static double[] of(SampleSet samples) {
         double[] mine = new double[2 * samples.count()];
         Arrays.setAll(mine, at -> at % 2 == 0 ? 1 : 0);
         samples.forEach((sample, run, length) -> {

@@ -27,22 +27,22 @@ public final class Sums {
         fields = new double[FIELDS][samples];
     }
 
-    public static double[] totals(Samples samples) {
+    public static double[] totals(SampleSet samples) {
         return read(samples, Sums::total);
     }
 
-    public static double[] means(Samples samples) {
+    public static double[] means(SampleSet samples) {
         return read(samples, Sums::mean);
     }
 
     /** How many numbers each sample has. */
-    public static double[] counts(Samples samples) {
+    public static double[] counts(SampleSet samples) {
         double[] counts = new double[samples.count()];
         samples.forEach((sample, _, length) -> counts[sample] += length);
         return samples.combine(counts, Double::sum);
     }
 
-    private static double[] read(Samples samples, Reading reading) {
+    private static double[] read(SampleSet samples, Reading reading) {
         Sums plain = of(samples, 1);
         double[] results = new double[samples.count()];
         Arrays.setAll(results, sample -> reading.of(plain, sample));
@@ -56,7 +56,7 @@ public final class Sums {
         return results;
     }
 
-    private static Sums of(Samples samples, double factor) {
+    private static Sums of(SampleSet samples, double factor) {
         var sums = new Sums(samples.count());
         samples.forEach((sample, run, length) -> {
             for (int k = 0; k < length; k++) {

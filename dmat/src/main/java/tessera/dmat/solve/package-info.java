@@ -1,6 +1,7 @@
 /**
  * What makes the solution of a linear system accurate: row scaling, iterative refinement with residuals in doubled
- * precision, and condition numbers. Uses the factorizations, views and the local kernels.
+ * precision, and condition numbers. The matrix exponential, which ends in such a solution, is here too. Uses the
+ * factorizations, products, views and the local kernels.
  */
 @NullMarked
 package tessera.dmat.solve;

@@ -5,7 +5,7 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.product.Summa;
 import tessera.dmat.reduce.Moments;
-import tessera.dmat.reduce.Samples;
+import tessera.dmat.reduce.SampleSet;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
@@ -27,7 +27,7 @@ public final class Standardization {
     public Standardization(Grid grid, View data, boolean scaled) {
         this.grid = grid;
         this.columns = data.colAxis();
-        this.moments = Moments.aboutMeans(Samples.ofColumns(data));
+        this.moments = Moments.aboutMeans(SampleSet.ofColumns(data));
         this.scaled = scaled;
     }
 

@@ -11,7 +11,7 @@ import tessera.dmat.view.View;
  * #comm} have the same samples and a share of each. A reduction is collective over them, and gives each of them a value
  * for each sample.
  */
-public final class Samples {
+public final class SampleSet {
     /**
      * What to do with the first {@code length} numbers in {@code run}, which are from one sample. It may overwrite
      * them.
@@ -31,7 +31,7 @@ public final class Samples {
     private final boolean pooled;
     private final boolean skipsNaN;
 
-    private Samples(Tile tile, Communicator comm, boolean pooled, boolean skipsNaN) {
+    private SampleSet(Tile tile, Communicator comm, boolean pooled, boolean skipsNaN) {
         this.tile = tile;
         this.comm = comm;
         this.pooled = pooled;
@@ -39,16 +39,16 @@ public final class Samples {
     }
 
     /** A sample for each of this rank's columns. */
-    public static Samples ofColumns(View a) {
-        return new Samples(a.local(), a.down(), false, false);
+    public static SampleSet ofColumns(View a) {
+        return new SampleSet(a.local(), a.down(), false, false);
     }
 
-    public static Samples ofAll(View a) {
-        return new Samples(a.local().isTransposed() ? a.local().t() : a.local(), a.world(), true, false);
+    public static SampleSet ofAll(View a) {
+        return new SampleSet(a.local().isTransposed() ? a.local().t() : a.local(), a.world(), true, false);
     }
 
-    public Samples withoutNaN() {
-        return new Samples(tile, comm, pooled, true);
+    public SampleSet withoutNaN() {
+        return new SampleSet(tile, comm, pooled, true);
     }
 
     public int count() {
@@ -86,8 +86,8 @@ public final class Samples {
         return pooled ? tile.rows() * tile.cols() : tile.rows();
     }
 
-    Samples part(int from, int to) {
-        return pooled ? this : new Samples(tile.cols(from, to), comm, false, skipsNaN);
+    SampleSet part(int from, int to) {
+        return pooled ? this : new SampleSet(tile.cols(from, to), comm, false, skipsNaN);
     }
 
     /** Visits this rank's numbers, in an order that suits the cache. Not collective. */
