@@ -1,6 +1,8 @@
 package tessera.glm;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.Communicator;
 import tessera.comm.Remedy;
@@ -8,8 +10,11 @@ import tessera.comm.TesseraException;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
+import tessera.glm.distribution.LinkFunction;
 import tessera.glm.fit.Estimate;
+import tessera.glm.fit.Termination;
 import tessera.glm.information.CoefficientMatrix;
+import tessera.glm.limit.Limit;
 import tessera.table.Table;
 
 /** A fitted model. It keeps hold of the table; {@link #summary} and {@link #model} do not. */
@@ -20,6 +25,10 @@ public final class GlmFit {
     private final Estimate estimate;
     private final CoefficientMatrix covarianceRoot;
     private final Summary summary;
+    /** Found with the fit, so that {@link #model} need not be collective. Empty if there is no model. */
+    private final Optional<Limit> limit;
+
+    private final boolean hasErrors;
 
     GlmFit(Glm glm, ModelFrame frame, Design design, Estimate estimate) {
         this.glm = glm;
@@ -30,6 +39,20 @@ public final class GlmFit {
         CoefficientMatrix root = summarizer.covarianceRoot();
         covarianceRoot = design.cols() > glm.widestReplicated() ? root : root.gathered();
         summary = summarizer.summary(design, covarianceRoot);
+        hasErrors = summary.dfResidual() > 0
+                || (!summary.family().estimatesDispersion() && glm.covariance() == Covariance.MODEL);
+        limit = estimate.termination() == Termination.CONVERGED ? findLimit() : Optional.empty();
+    }
+
+    private Optional<Limit> findLimit() {
+        return estimate.isSeparated()
+                ? Limit.of(
+                        design.uncentred(),
+                        frame.response(),
+                        estimate.remainingWeights(),
+                        LinkFunction.of(estimate.family()),
+                        estimate.freeDirections())
+                : Optional.of(Limit.NONE);
     }
 
     public Summary summary() {
@@ -47,11 +70,26 @@ public final class GlmFit {
         return design.world();
     }
 
-    /** What predicts, and can be saved. Throws a {@link TesseraException} unless the fit converged. */
+    /** Why there is no {@link #model}, as a clause. Empty if there is one. */
+    public Optional<String> whyNoModel() {
+        if (limit.isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                estimate.termination() == Termination.CONVERGED
+                        ? String.format(Locale.ROOT, "its limit would take over %,d numbers", Limit.MOST_ENTRIES)
+                        : "the search did not converge");
+    }
+
+    /**
+     * What predicts, and can be saved. For separated data it is the limiting model. Throws a {@link TesseraException} if the
+     * fit did not converge, or its limit is too large to keep.
+     */
     public Model model() {
-        if (summary.problem().isPresent()) {
+        if (limit.isEmpty()) {
             throw new TesseraException(
-                    "This fit cannot predict. " + summary.problem().get(),
+                    "This fit cannot predict: " + whyNoModel().orElseThrow() + ". "
+                            + summary.problem().orElseThrow(),
                     summary.remedies().toArray(Remedy[]::new));
         }
         return new Model(
@@ -59,8 +97,11 @@ public final class GlmFit {
                 summary.family(),
                 frame.encoding(),
                 estimate.coefficients(),
-                covarianceRoot,
-                estimate.nullVectors());
+                hasErrors
+                        ? ModelCovariance.of(covarianceRoot, design.cols() <= glm.widestReplicated())
+                        : ModelCovariance.undefined(design.cols()),
+                estimate.nullVectors(),
+                limit.get());
     }
 
     /**

@@ -5,7 +5,8 @@ import tessera.comm.Remedy;
 /** The choices about a fit that a {@link Remedy} may name. */
 public enum GlmOption implements Remedy.Option {
     FIRTH("Glm.withFirth()"),
-    SAVE("Model.write");
+    SAVE("Model.write"),
+    SAVE_COVARIANCE("Model.withCovariance(), or for groups InferenceOptions.withSavedCovariance()");
 
     private final String call;
 

@@ -31,12 +31,14 @@ public final class GroupFit {
     }
 
     static GroupFit of(Group group, GlmFit fit, InferenceOptions options) {
-        boolean withModel = options.keepsModels() && fit.summary().status() == Status.CONVERGED;
+        Optional<Model> model = options.keepsModels() && fit.whyNoModel().isEmpty()
+                ? Optional.of(options.savesCovariance() ? fit.model().withCovariance() : fit.model())
+                : Optional.empty();
         return new GroupFit(
                 group.key(),
                 Optional.of(options.infer(fit)),
                 Optional.empty(),
-                withModel ? Optional.of(ModelJson.of(fit.model()).toLine()) : Optional.empty());
+                model.map(ModelJson::of).map(ModelJson::toLine));
     }
 
     static GroupFit failed(Group group, Failure failure) {
@@ -62,7 +64,7 @@ public final class GroupFit {
         return failure;
     }
 
-    /** Empty unless the fit converged and models were kept. */
+    /** Empty if the fit {@linkplain GlmFit#whyNoModel gave none}, or models were not kept. */
     public Optional<Model> model() {
         return storedModel.map(ModelJson::parse).map(Model::fromJson);
     }

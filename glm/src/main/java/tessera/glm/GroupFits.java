@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
@@ -78,6 +79,11 @@ public final class GroupFits {
         return keys.communicator().allreduce(mine, Op.SUM);
     }
 
+    /** How many of them have a model. Collective. */
+    public long modelCount() {
+        return keys.communicator().allreduce(storedModels().count(), Op.SUM);
+    }
+
     /** The groups of all ranks that could not be fitted, in key order. */
     public List<Failure> failures() {
         return failures;
@@ -101,7 +107,9 @@ public final class GroupFits {
 
     /** This rank's part of what {@link ModelSet#write} writes, so that no rank need hold all the models. Collective. */
     public Part modelsPart() {
-        return JsonArrayPart.of(keys.communicator(), ModelSetJson.head(keys.names(), textKeys()), storedEntries());
+        Communicator world = keys.communicator();
+        int version = world.allreduce(ModelSetJson.versionFor(storedModels()), Op.MAX);
+        return JsonArrayPart.of(world, ModelSetJson.head(version, keys.names(), textKeys()), storedEntries());
     }
 
     /** This rank's part of a JSON object whose {@code groups} are each a {@code key} with its inference. Collective. */
@@ -125,6 +133,10 @@ public final class GroupFits {
         return keys.names().stream()
                 .filter(key -> keys.column(key) instanceof TextColumn)
                 .toList();
+    }
+
+    private Stream<String> storedModels() {
+        return local.stream().flatMap(fit -> fit.storedModel().stream());
     }
 
     private List<String> storedEntries() {

@@ -16,6 +16,7 @@ public final class InferenceOptions {
         RATIOS,
         ANOVA,
         COVARIANCE,
+        SAVED_COVARIANCE,
         NO_MODELS
     }
 
@@ -58,7 +59,12 @@ public final class InferenceOptions {
         return with(Choice.COVARIANCE);
     }
 
-    /** For fits by group that will not predict: keeps no models, each of which holds p² numbers. */
+    /** For fits by group: a model of over 1,000 columns keeps its covariance too, as by {@link Model#withCovariance}. */
+    public InferenceOptions withSavedCovariance() {
+        return with(Choice.SAVED_COVARIANCE);
+    }
+
+    /** For fits by group that will not predict: keeps no models, each of which may hold p² numbers. */
     public InferenceOptions withoutModels() {
         return with(Choice.NO_MODELS);
     }
@@ -71,6 +77,10 @@ public final class InferenceOptions {
 
     boolean keepsModels() {
         return !choices.contains(Choice.NO_MODELS);
+    }
+
+    boolean savesCovariance() {
+        return choices.contains(Choice.SAVED_COVARIANCE);
     }
 
     List<CoefficientColumn> coefficientColumns() {

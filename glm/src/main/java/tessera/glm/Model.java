@@ -6,15 +6,17 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import tessera.comm.TesseraException;
-import tessera.dmat.local.Tile;
 import tessera.glm.design.Encoding;
-import tessera.glm.design.ModelFrame;
-import tessera.glm.distribution.LinkFunction;
 import tessera.glm.family.Family;
-import tessera.glm.information.CoefficientMatrix;
+import tessera.glm.information.SparseVector;
+import tessera.glm.limit.Limit;
 import tessera.table.Table;
 
-/** All that prediction needs from a converged fit, and none of its rows. Immutable, and tied to no communicator. */
+/**
+ * All that prediction needs from a fit that converged, or from the limit of a separated one. Immutable, and tied to no
+ * communicator, except that the covariance of over 1,000 coefficients stays divided among the ranks that fitted them until
+ * {@link #withCovariance} gathers it.
+ */
 public final class Model implements SavedModel {
     final String formula;
     final Family family;
@@ -22,22 +24,27 @@ public final class Model implements SavedModel {
     /** 0 for an aliased column. */
     final double[] coefficients;
 
-    final CoefficientMatrix covarianceRoot;
-    final List<double[]> nullVectors;
+    final ModelCovariance covariance;
+    /** The dependencies among the design's columns, which a row must keep to be predictable. */
+    final List<SparseVector> nullVectors;
+
+    final Limit limit;
 
     Model(
             String formula,
             Family family,
             Encoding encoding,
             double[] coefficients,
-            CoefficientMatrix covarianceRoot,
-            List<double[]> nullVectors) {
+            ModelCovariance covariance,
+            List<SparseVector> nullVectors,
+            Limit limit) {
         this.formula = formula;
         this.family = family;
         this.encoding = encoding;
         this.coefficients = coefficients;
-        this.covarianceRoot = covarianceRoot;
+        this.covariance = covariance;
         this.nullVectors = nullVectors;
+        this.limit = limit;
     }
 
     @Override
@@ -55,19 +62,28 @@ public final class Model implements SavedModel {
         return predict(table, Predictions.Scale.RESPONSE);
     }
 
-    /** Collective. A level that the fit has not seen is a {@link tessera.comm.TesseraException} that names its row. */
+    /** Leaves a row empty if it has a level that the fit has not seen. Collective. */
     public Predictions predict(Table table, Predictions.Scale scale) {
-        Tile dependencies = Tile.zeros(coefficients.length, nullVectors.size());
-        for (int k = 0; k < nullVectors.size(); k++) {
-            dependencies.col(k).copyFrom(Tile.column(nullVectors.get(k)));
-        }
-        return new Predictions(
-                ModelFrame.predictors(table, encoding),
-                coefficients,
-                covarianceRoot,
-                dependencies,
-                LinkFunction.of(family),
-                scale);
+        return predict(table, scale, Predictions.Unseen.EMPTY);
+    }
+
+    /** The same with a choice: such a row can be a {@link TesseraException} that names it. Collective. */
+    public Predictions predict(Table table, Predictions.Scale scale, Predictions.Unseen unseen) {
+        return new Predictions(this, table, scale, unseen);
+    }
+
+    /**
+     * This model with its covariance whole on every rank, so that {@link #write} saves it, and tables on any communicator get
+     * standard errors. Up to 1,000 columns that is so already. Collective over the ranks of the fit, each of which then holds
+     * p² numbers.
+     */
+    public Model withCovariance() {
+        return new Model(formula, family, encoding, coefficients, covariance.gathered(), nullVectors, limit);
+    }
+
+    @Override
+    public void requireCovariance() {
+        covariance.require("This model");
     }
 
     @Override

@@ -3,6 +3,7 @@ package tessera.glm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonView;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -11,13 +12,16 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +35,18 @@ import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 import tessera.glm.formula.Formula;
 import tessera.glm.information.CoefficientMatrix;
+import tessera.glm.information.SparseVector;
+import tessera.glm.limit.Limit;
 
 /**
- * The stored form of a {@link Model}: these components are its JSON keys, in snake case.
+ * The stored form of a {@link Model}: these components are its JSON keys, in snake case. A model is written in version 1,
+ * which every release reads, unless it is separated, lacks its covariance, or has many null vectors.
  *
  * @param columns the columns with which to expand the formula
- * @param covarianceRoot the rows of L, where L Lᵀ is the covariance; none if the fit had no standard errors
+ * @param covarianceRoot the rows of L, where L Lᵀ is the covariance; none if the fit had no standard errors, or if omitted
  * @param nullVectors the dependencies among the design's columns, which a row must keep to be predictable
+ * @param sparseNullVectors the same in version 2
+ * @param limit that of a separated fit; its lists are empty for any other
  */
 record ModelJson(
         String format,
@@ -52,10 +61,16 @@ record ModelJson(
         Map<String, List<Double>> constants,
         List<Entry> coefficients,
         List<double[]> covarianceRoot,
-        List<double[]> nullVectors) {
+        @JsonView(Version1.class) List<double[]> nullVectors,
+        @JsonView(Version2.class) List<Sparse> sparseNullVectors,
+        @JsonView(Version2.class) boolean covarianceOmitted,
+        @JsonView(Version2.class) StoredLimit limit) {
 
     private static final String FORMAT = "tessera-glm";
-    private static final int VERSION = 1;
+    private static final int LATEST_VERSION = 2;
+
+    /** Up to this many numbers, null vectors are not worth a new version. */
+    private static final int MOST_DENSE_ENTRIES = 10_000;
 
     private static final ObjectMapper JSON = JsonMapper.builder()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -67,16 +82,64 @@ record ModelJson(
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
 
+    private static final JsonNode NO_LIMIT = parse("{\"directions\": [], \"rounding\": [], \"rays\": []}");
+
     record Entry(String term, double estimate) {}
+
+    /** Marks the keys that only this version has. */
+    interface Version1 {}
+
+    interface Version2 {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    record Sparse(int[] indices, double[] values) {
+        static List<Sparse> of(List<SparseVector> vectors) {
+            return vectors.stream()
+                    .map(vector -> new Sparse(vector.indices(), vector.values()))
+                    .toList();
+        }
+
+        static List<SparseVector> toVectors(List<Sparse> stored, int length, String key) {
+            require(stored.stream().allMatch(vector -> vector.fits(length)), key);
+            return stored.stream()
+                    .map(vector -> new SparseVector(vector.indices, vector.values))
+                    .toList();
+        }
+
+        private boolean fits(int length) {
+            return indices.length > 0
+                    && areFinite(List.of(values), indices.length)
+                    && IntStream.range(0, indices.length)
+                            .allMatch(k -> indices[k] > (k == 0 ? -1 : indices[k - 1]) && indices[k] < length);
+        }
+    }
+
+    /** The parts of a {@link Limit}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    record StoredLimit(List<Sparse> directions, double[] rounding, List<Sparse> rays) {
+        static StoredLimit of(Limit limit) {
+            return new StoredLimit(Sparse.of(limit.directions()), limit.rounding(), Sparse.of(limit.rays()));
+        }
+
+        Limit toLimit(int columns) {
+            require(areFinite(List.of(rounding), directions.size()), "limit");
+            return new Limit(
+                    Sparse.toVectors(directions, columns, "limit"),
+                    rounding,
+                    Sparse.toVectors(rays, directions.size(), "limit"));
+        }
+    }
 
     static ModelJson of(Model model) {
         Encoding encoding = model.encoding;
         List<String> names = encoding.names();
-        // The p² numbers of a wide model stay where they are.
-        Tile root = model.covarianceRoot.holders().isEmpty() ? model.covarianceRoot.toTile() : Tile.zeros(0, 0);
+        ModelCovariance covariance = model.covariance;
+        boolean isPlain = covariance.isSaved()
+                && model.limit.directions().isEmpty()
+                && (long) names.size() * model.nullVectors.size() <= MOST_DENSE_ENTRIES;
         return new ModelJson(
                 FORMAT,
-                VERSION,
+                isPlain ? 1 : 2,
                 model.formula,
                 model.family.name(),
                 model.family.link().toString(),
@@ -88,10 +151,32 @@ record ModelJson(
                 IntStream.range(0, names.size())
                         .mapToObj(j -> new Entry(names.get(j), model.coefficients[j]))
                         .toList(),
-                IntStream.range(0, Double.isFinite(root.fold(0, Double::sum)) ? root.rows() : 0)
-                        .mapToObj(j -> root.row(j).toArray())
+                covariance.isSaved() && covariance.exists()
+                        ? rowsOf(covariance.root().orElseThrow().toTile())
+                        : List.of(),
+                model.nullVectors.stream()
+                        .filter(_ -> isPlain)
+                        .map(vector -> vector.toDense(names.size()))
                         .toList(),
-                model.nullVectors);
+                Sparse.of(isPlain ? List.of() : model.nullVectors),
+                !covariance.isSaved(),
+                StoredLimit.of(model.limit));
+    }
+
+    /** Each is copied only as it is written. */
+    private static List<double[]> rowsOf(Tile root) {
+        int rows = Double.isFinite(root.fold(0, Double::sum)) ? root.rows() : 0;
+        return new AbstractList<>() {
+            @Override
+            public double[] get(int row) {
+                return root.row(row).toArray();
+            }
+
+            @Override
+            public int size() {
+                return rows;
+            }
+        };
     }
 
     Model toModel() {
@@ -113,23 +198,29 @@ record ModelJson(
                         && areFinite(List.of(estimates), p),
                 "coefficients");
         require(areFinite(nullVectors, p), "null_vectors");
-
-        Tile root = Tile.zeros(p, 1).fill(Double.NaN);
-        if (!covarianceRoot.isEmpty()) {
-            int rank = covarianceRoot.getFirst().length;
-            require(covarianceRoot.size() == p && areFinite(covarianceRoot, rank), "covariance_root");
-            root = Tile.zeros(p, rank);
-            for (int j = 0; j < p; j++) {
-                root.row(j).copyFrom(Tile.column(covarianceRoot.get(j)).t());
-            }
-        }
         return new Model(
                 formula,
                 Family.named(family).withLink(Link.named(link)),
                 encoding,
                 estimates,
-                CoefficientMatrix.replicated(root),
-                nullVectors);
+                covariance(p),
+                version == 1
+                        ? nullVectors.stream().map(SparseVector::of).toList()
+                        : Sparse.toVectors(sparseNullVectors, p, "sparse_null_vectors"),
+                limit.toLimit(p));
+    }
+
+    private ModelCovariance covariance(int p) {
+        if (covarianceRoot.isEmpty()) {
+            return covarianceOmitted ? ModelCovariance.OMITTED : ModelCovariance.undefined(p);
+        }
+        int rank = covarianceRoot.getFirst().length;
+        require(covarianceRoot.size() == p && areFinite(covarianceRoot, rank), "covariance_root");
+        Tile root = Tile.zeros(p, rank);
+        for (int j = 0; j < p; j++) {
+            root.row(j).copyFrom(Tile.column(covarianceRoot.get(j)).t());
+        }
+        return ModelCovariance.of(CoefficientMatrix.replicated(root), true);
     }
 
     private static boolean areFinite(List<double[]> rows, int length) {
@@ -150,8 +241,26 @@ record ModelJson(
 
     /** On one line. */
     String toLine() {
+        return line(writer(), this);
+    }
+
+    /** The version of what {@link #toLine} gave. */
+    static int versionOf(String line) {
+        return line.startsWith("{\"format\":\"" + FORMAT + "\",\"version\":1,") ? 1 : LATEST_VERSION;
+    }
+
+    private ObjectWriter writer() {
+        return JSON.writerWithView(version == 1 ? Version1.class : Version2.class);
+    }
+
+    /** Any record on one line, for {@link #bind} to read. */
+    static String line(Record value) {
+        return line(JSON.writer(), value);
+    }
+
+    private static String line(ObjectWriter writer, Record value) {
         try {
-            return JSON.writeValueAsString(this);
+            return writer.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
@@ -162,12 +271,31 @@ record ModelJson(
             throw new TesseraException(
                     "This JSON is not a saved model.", Remedy.of(GlmOption.SAVE).when("To make one when fitting"));
         }
-        if (json.path("version").asInt() != VERSION) {
-            throw new TesseraException("The saved model has version " + json.path("version")
-                    + ", and this Tessera reads version " + VERSION + ".");
+        requireKnownVersion(json, "model");
+        // The keys of the other version get the values that say nothing.
+        ObjectNode whole = JSON.createObjectNode().setAll((ObjectNode) json);
+        if (json.path("version").asInt() == 1) {
+            whole.putArray("sparse_null_vectors");
+            whole.put("covariance_omitted", false);
+            whole.set("limit", NO_LIMIT);
+        } else {
+            whole.putArray("null_vectors");
         }
+        return bind(whole, ModelJson.class);
+    }
+
+    /** @param noun what the JSON holds */
+    static void requireKnownVersion(JsonNode json, String noun) {
+        int version = json.path("version").asInt();
+        if (version < 1 || version > LATEST_VERSION) {
+            throw new TesseraException("The saved " + noun + " has version " + json.path("version")
+                    + ", and this Tessera reads versions 1 to " + LATEST_VERSION + ".");
+        }
+    }
+
+    static <T extends Record> T bind(JsonNode json, Class<T> type) {
         try {
-            return JSON.treeToValue(json, ModelJson.class);
+            return JSON.treeToValue(json, type);
         } catch (JsonProcessingException e) {
             throw damaged(
                     e instanceof JsonMappingException mapping
@@ -196,7 +324,7 @@ record ModelJson(
     }
 
     void write(OutputStream out) throws IOException {
-        JSON.writerWithDefaultPrettyPrinter().writeValue(out, this);
+        writer().withDefaultPrettyPrinter().writeValue(out, this);
         out.write('\n');
     }
 }

@@ -11,12 +11,16 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
+import tessera.glm.EmptyRows.Cause;
+import tessera.glm.Predictions.Scale;
+import tessera.glm.Predictions.Unseen;
 import tessera.table.Column;
 import tessera.table.Group;
 import tessera.table.GroupResults;
@@ -27,6 +31,9 @@ import tessera.table.Table;
 public final class ModelSet implements SavedModel {
     /** The place of each row in the input. No formula can mention this name. */
     private static final String POSITION = "\0position";
+
+    /** Holds a group's {@link PredictionCounts} in the first row of its results, and so brings them back from any rank. */
+    private static final String COUNTS = "\0counts";
 
     /** A group's model, or the status that left it without one. */
     record Entry(String status, Optional<Model> model) {}
@@ -52,11 +59,13 @@ public final class ModelSet implements SavedModel {
     @Override
     public void write(OutputStream out) throws IOException {
         List<String> lines = new ArrayList<>();
+        int version = 1;
         for (Map.Entry<List<@Nullable String>, Entry> group : entries.entrySet()) {
             Optional<String> model = group.getValue().model().map(ModelJson::of).map(ModelJson::toLine);
+            version = Math.max(version, ModelSetJson.versionFor(model.stream()));
             lines.add(ModelSetJson.entry(group.getKey(), group.getValue().status(), model));
         }
-        JsonArrayPart.whole(ModelSetJson.head(keys, textKeys), lines).writeTo(out);
+        JsonArrayPart.whole(ModelSetJson.head(version, keys, textKeys), lines).writeTo(out);
     }
 
     /** The names of the key columns. */
@@ -85,17 +94,33 @@ public final class ModelSet implements SavedModel {
         return List.copyOf(all);
     }
 
+    @Override
+    public void requireCovariance() {
+        for (Map.Entry<List<@Nullable String>, Entry> group : entries.entrySet()) {
+            group.getValue()
+                    .model()
+                    .ifPresent(model -> model.covariance.require("The model of the group " + group.getKey()));
+        }
+    }
+
     /** Predicts the mean of the response, without standard errors. Collective. */
-    public GroupResults predict(Table table) {
-        return predict(table, Predictions.Scale.RESPONSE, false);
+    public GroupPredictions predict(Table table) {
+        return predict(table, Scale.RESPONSE, false);
     }
 
     /**
-     * Predicts each row with its group's model. Collective. The result has the columns of {@link Predictions#table},
-     * and the input's rows in their order and on their ranks. A group that cannot be predicted has missing predictions,
-     * and is among the result's failures, which are not printed.
+     * Predicts each row with its group's model, and prints nothing. A row is left empty and counted if its group has no
+     * model, or if it has a level that its group's fit has not seen. Collective.
      */
-    public GroupResults predict(Table table, Predictions.Scale scale, boolean standardErrors) {
+    public GroupPredictions predict(Table table, Scale scale, boolean standardErrors) {
+        return predict(table, scale, standardErrors, Unseen.EMPTY);
+    }
+
+    /** The same with a choice: such a row can be a {@link TesseraException} that names it. Collective. */
+    public GroupPredictions predict(Table table, Scale scale, boolean standardErrors, Unseen unseen) {
+        if (standardErrors) {
+            requireCovariance();
+        }
         long first = table.firstRow();
         Column positions = IntegerColumn.of(IntStream.range(0, table.localRowCount())
                 .mapToLong(row -> first + row)
@@ -105,7 +130,13 @@ public final class ModelSet implements SavedModel {
                 .with(POSITION, positions)
                 .partitionBy(keys.toArray(String[]::new))
                 .withoutFailureReport()
-                .apply(group -> predict(group, scale, standardErrors), (group, _) -> unpredicted(group));
+                .apply(
+                        group -> predict(group, scale, standardErrors),
+                        (group, _) -> empty(group, Cause.FAILED_GROUP, ""));
+        PredictionCounts counts = table.rowCount() == 0 ? PredictionCounts.NONE : counts(results.table());
+        if (unseen == Unseen.ERROR) {
+            refuseUnseen(counts);
+        }
         Table.Builder ordered = Table.builder(table.communicator());
         List<String> wanted = standardErrors ? List.of(PREDICTION, STD_ERROR) : List.of(PREDICTION);
         for (String name : wanted) {
@@ -113,37 +144,57 @@ public final class ModelSet implements SavedModel {
                     name,
                     table.rowCount() == 0 ? new double[0] : InputOrder.restore(results.table(), POSITION, name, table));
         }
-        return new GroupResults(ordered.build(), results.groups(), results.failures());
+        return new GroupPredictions(ordered.build(), counts, results.groups(), results.failures());
     }
 
-    private Table predict(Group group, Predictions.Scale scale, boolean standardErrors) {
-        List<@Nullable String> key = group.key();
-        Entry entry = entries.get(key);
-        if (entry == null) {
-            if (key.contains(null)) {
-                return unpredicted(group); // like any other missing predictor
+    private static PredictionCounts counts(Table results) {
+        return IntStream.range(0, results.localRowCount())
+                .mapToObj(results.column(COUNTS)::text)
+                .filter(Objects::nonNull)
+                .map(PredictionCounts::decode)
+                .reduce(PredictionCounts.NONE, PredictionCounts::plus)
+                .summedOver(results.communicator());
+    }
+
+    private static void refuseUnseen(PredictionCounts counts) {
+        for (EmptyRows rows : counts.empty()) {
+            if (rows.cause() == Cause.NO_MODEL || rows.cause() == Cause.UNSEEN_LEVEL) {
+                throw new TesseraException("There is " + rows.reason() + ": " + rows.example() + ".");
             }
-            throw new TesseraException("The set has no model for this group.");
         }
-        Predictions predictions = entry.model()
-                .orElseThrow(
-                        () -> new TesseraException("It has no model: its fit's status was " + entry.status() + "."))
-                .predict(group.rows(), scale);
-        double[] values = predictions.values();
-        return rows(group, values, standardErrors ? predictions.standardErrors() : values);
     }
 
-    private static Table unpredicted(Group group) {
+    private Table predict(Group group, Scale scale, boolean standardErrors) {
+        Entry entry = entries.get(group.key());
+        if (entry == null) {
+            return group.key().contains(null)
+                    ? empty(group, Cause.MISSING_PREDICTOR, "")
+                    : empty(group, Cause.NO_MODEL, ", which the fit has not seen");
+        }
+        if (entry.model().isEmpty()) {
+            return empty(group, Cause.NO_MODEL, ", whose fit has the status " + entry.status());
+        }
+        Predictions predictions = entry.model().get().predict(group.rows(), scale);
+        double[] values = predictions.values();
+        return rows(group, values, standardErrors ? predictions.standardErrors() : values, predictions.counts());
+    }
+
+    private static Table empty(Group group, Cause cause, String remark) {
         var missing = new double[group.rows().localRowCount()];
         Arrays.fill(missing, Double.NaN);
-        return rows(group, missing, missing);
+        var all = new EmptyRows(
+                cause, "", missing.length, group + " in " + group.rows().place(0) + remark);
+        return rows(group, missing, missing, new PredictionCounts(List.of(all), 0, 0));
     }
 
-    private static Table rows(Group group, double[] values, double[] errors) {
+    private static Table rows(Group group, double[] values, double[] errors, PredictionCounts counts) {
+        @Nullable String[] encoded = new String[values.length];
+        encoded[0] = counts.equals(PredictionCounts.NONE) ? null : counts.encode();
         return group.result()
                 .add(POSITION, group.rows().column(POSITION))
                 .numbers(PREDICTION, values)
                 .numbers(STD_ERROR, errors)
+                .text(COUNTS, encoded)
                 .build();
     }
 }

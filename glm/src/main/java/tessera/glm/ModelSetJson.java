@@ -13,19 +13,24 @@ import tessera.glm.text.JsonOutput;
 
 /**
  * The stored form of a {@link ModelSet}. It is one JSON object: a head that names the key columns, and an entry for
- * each group with its key, its status and, if that is {@code converged}, its model.
+ * each group with its key, its status and, if it has one, its model. The set has the highest version of
+ * its models: in version 1, only a group that converged has one.
  */
 final class ModelSetJson {
     private static final String FORMAT = "tessera-glm-set";
-    private static final int VERSION = 1;
 
     private ModelSetJson() {}
 
+    /** @param models as {@link ModelJson#toLine} gives them */
+    static int versionFor(Stream<String> models) {
+        return models.mapToInt(ModelJson::versionOf).max().orElse(1);
+    }
+
     /** All that comes before the first entry. */
-    static String head(List<String> keys, List<String> textKeys) {
+    static String head(int version, List<String> keys, List<String> textKeys) {
         String object = JsonOutput.line(json -> {
             json.writeStringField("format", FORMAT);
-            json.writeNumberField("version", VERSION);
+            json.writeNumberField("version", version);
             JsonOutput.writeStrings(json, "by", keys);
             JsonOutput.writeStrings(json, "text_keys", textKeys);
         });
@@ -49,10 +54,7 @@ final class ModelSetJson {
     }
 
     static ModelSet toSet(JsonNode json) {
-        if (json.path("version").asInt() != VERSION) {
-            throw new TesseraException("The saved set of models has version " + json.path("version")
-                    + ", and this Tessera reads version " + VERSION + ".");
-        }
+        ModelJson.requireKnownVersion(json, "set of models");
         List<String> keys = names(json, "by");
         require(!keys.isEmpty(), "by");
         List<String> textKeys = names(json, "text_keys");
@@ -72,11 +74,11 @@ final class ModelSetJson {
             require(key.size() == keys.size() && !entries.containsKey(key), "key");
             String status = group.path("status").asText();
             boolean converged = status.equals(Status.CONVERGED.toString());
-            require(converged == group.path("model").isObject(), converged ? "model" : "status");
-            entries.put(
-                    key,
-                    new ModelSet.Entry(
-                            status, converged ? Optional.of(Model.fromJson(group.path("model"))) : Optional.empty()));
+            Optional<Model> model =
+                    Optional.of(group.path("model")).filter(JsonNode::isObject).map(Model::fromJson);
+            require(model.isPresent() || !converged, "model");
+            require(model.isEmpty() || converged || status.equals(Status.SEPARATED.toString()), "status");
+            entries.put(key, new ModelSet.Entry(status, model));
         });
         return new ModelSet(keys, textKeys, entries);
     }

@@ -21,6 +21,9 @@ public sealed interface SavedModel permits Model, ModelSet {
     /** Those of the {@link #columns} that held text, and should be read as text even if a new file has only digits. */
     List<String> textColumns();
 
+    /** Throws a {@link TesseraException} if a model was saved without the covariance that standard errors need. */
+    void requireCovariance();
+
     /** Writes versioned JSON, and leaves the stream open. */
     void write(OutputStream out) throws IOException;
 }

@@ -123,7 +123,6 @@ class BadDataTest {
                 summary.remedies().stream().map(Remedy::option).toList());
         Runs.assertSaysOnce(summary.diagnosis().orElseThrow(), "The data are separated", "use Glm.withFirth().");
         assertTrue(summary.worded(_ -> "Ask.").diagnosis().orElseThrow().endsWith("concerned. Ask."));
-        Runs.assertFails(2, world -> Runs.fit(world, data, binomial("y ~ x")).model(), "cannot predict", "withFirth");
     }
 
     @Test

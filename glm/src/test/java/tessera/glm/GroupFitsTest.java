@@ -1,6 +1,8 @@
 package tessera.glm;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,14 +21,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Communicator;
 import tessera.comm.Spmd;
+import tessera.comm.TesseraException;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
-import tessera.table.GroupResults;
 import tessera.table.Groups;
 import tessera.table.Table;
 
@@ -162,7 +166,8 @@ class GroupFitsTest {
 
         rows.addAll(List.of("bad,1,u,7", "bad,2,v,0"));
         Path bad = write("bad.csv", rows.stream());
-        Path fresh = write("new.csv", Stream.of("new,0,u,", "a,0,u,", "apart,0,u,", "a,,u,", "007,0,u,"));
+        Path fresh = write(
+                "new.csv", Stream.of("new,0,u,", "a,0,u,", "apart,0,u,", "a,,u,", "007,0,u,", "a,0,z,", "bad,0,u,"));
         String table = Spmd.local(3, world -> {
                     GroupFits fits = fit(world, bad);
                     assertEquals(
@@ -171,22 +176,67 @@ class GroupFitsTest {
                     assertEquals(1, fits.failures().size());
                     Runs.assertSaysOnce(fits.failures().toString(), "g=bad: ", "line 6006");
 
-                    GroupResults predicted = fits.models().predict(Tables.read(world, fresh));
+                    GroupPredictions predicted = fits.models().predict(Tables.read(world, fresh));
                     assertEquals(
-                            List.of(false, true, false, false, true),
+                            List.of(false, true, false, false, true, false, false),
                             Arrays.stream(predicted.table().collect().numbers("prediction"))
                                     .mapToObj(p -> p > 0 && p < 1)
                                     .toList());
+                    assertEquals(0, predicted.table().collect().numbers("prediction")[2]);
+                    assertEquals(List.of(), predicted.failures());
                     Runs.assertSaysOnce(
-                            predicted.failures().toString(),
-                            "g=new: The set has no model",
-                            "g=apart: It has no model: its fit's status was separated");
+                            predicted.counts().notes(false).toString(),
+                            "no model for the group: 2, such as g=bad in line 8",
+                            "status failed",
+                            "a missing predictor: 1",
+                            "an unseen level of f: 1, such as 'z' in line 7",
+                            "no standard error: 1");
+                    assertTrue(Runs.text(fits.models()::write)
+                            .startsWith("{\"format\":\"tessera-glm-set\",\"version\":2"));
                     return csv(fits.table());
                 })
                 .getFirst();
         assertEquals(
                 separated.lines().toList(),
                 table.lines().filter(row -> !row.startsWith("bad,failed,")).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void aSetCanStopAtWhatItHasNotSeen(int ranks) throws IOException {
+        ModelSet set = Spmd.local(ranks, world -> fit(world, data).models()).getFirst();
+        for (List<String> bad :
+                List.of(List.of("a,0,z,", "level of f: 'z' in line 3"), List.of("b,0,u,", "g=b in line 3"))) {
+            Path fresh = write("new.csv", Stream.of("a,0,u,", bad.getFirst()));
+            Runs.assertFails(
+                    ranks,
+                    world -> set.predict(
+                            Tables.read(world, fresh), Predictions.Scale.LINK, false, Predictions.Unseen.ERROR),
+                    bad.getLast());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void wideGroupsSaveTheirCovarianceOnlyIfAsked(int ranks) {
+        Glm wide = GLM.withWidestReplicated(2);
+        Spmd.local(ranks, world -> {
+            Table table = Tables.read(world, data);
+            Groups groups = table.partitionBy("g");
+            ModelSet bare = wide.fit(groups).models();
+            Runs.assertSaysOnce(
+                    assertThrows(TesseraException.class, () -> bare.predict(table, Predictions.Scale.LINK, true))
+                            .getMessage(),
+                    "[007] was saved without its covariance");
+            ModelSet whole = wide.fit(groups, InferenceOptions.DEFAULTS.withSavedCovariance())
+                    .models();
+            assertArrayEquals(
+                    Runs.predict(table, GLM.fit(groups).models(), Predictions.Scale.LINK)
+                            .numbers("std_error"),
+                    Runs.predict(table, whole, Predictions.Scale.LINK).numbers("std_error"),
+                    1e-8);
+            return true;
+        });
     }
 
     @Test

@@ -9,8 +9,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Spmd;
 import tessera.glm.family.Family;
+import tessera.table.Table;
 
 class PredictionTest {
     private static final double NA = Double.NaN;
@@ -54,7 +57,11 @@ class PredictionTest {
 
     private void assertRefuses(Model model, String csv, String... phrases) throws IOException {
         Path rows = file(csv);
-        Runs.assertFails(3, world -> model.predict(Runs.newRows(world, rows, model)), phrases);
+        Runs.assertFails(
+                3,
+                world -> model.predict(
+                        Runs.newRows(world, rows, model), Predictions.Scale.RESPONSE, Predictions.Unseen.ERROR),
+                phrases);
     }
 
     @Test
@@ -101,6 +108,42 @@ class PredictionTest {
         assertRefuses(
                 model, "x,engine\n1,4\n2,6\n3,12\n4,16\n", "level '12' in data row 3 (line 4", "'4', '6', 'rotary'");
         assertRefuses(model, "x,engine\n1,4\nlots,6\n3,4\n", "'lots' on line 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void emptyRowsAreCountedByCauseAndPiecesAddUp(int ranks) throws IOException {
+        Model model = model("y ~ x + engine * site");
+        String csv = "x,engine,site\n1,4,a\n1,12,a\n,12,a\n1,16,c\n1,4,d\n1,rotary,b\n2,6,b\n";
+        assertPredicts(model, csv, 12, NA, NA, NA, NA, NA, 24);
+        Path rows = file(csv);
+        Spmd.local(ranks, world -> {
+            Table table = Runs.newRows(world, rows, model);
+            PredictionCounts counts = model.predict(table).counts();
+            assertEquals(
+                    List.of(
+                            "Rows left empty for a missing predictor: 1, such as line 4 of " + rows + ".",
+                            "Rows left empty for an unseen level of engine: 2, such as '12' in line 3 of " + rows + ".",
+                            "Rows left empty for an unseen level of site: 1, such as 'd' in line 6 of " + rows + ".",
+                            "Rows left empty for needing an aliased coefficient: 1, such as line 7 of " + rows + "."),
+                    counts.notes(true));
+            assertEquals(
+                    counts,
+                    model.predict(table.filter(row -> "a".equals(row.text("site"))))
+                            .counts()
+                            .plus(model.predict(table.filter(row -> !"a".equals(row.text("site"))))
+                                    .counts()));
+            return true;
+        });
+    }
+
+    @Test
+    void aFitWithoutDegreesOfFreedomSaysThatItHasNoErrors() throws IOException {
+        Model model = model("y ~ x", "y,x\n1,1\n3,2\n");
+        PredictionCounts counts = new Data(3)
+                .numbers("x", 1, NA, 5)
+                .with(2, table -> model.predict(table).counts());
+        assertEquals(2, counts.withoutErrors());
     }
 
     @Test

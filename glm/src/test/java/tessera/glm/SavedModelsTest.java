@@ -67,14 +67,14 @@ class SavedModelsTest {
     @Test
     void damageIsNamed() throws IOException {
         String model = Files.readString(SAVED.resolve("tessera-glm-1.json"));
-        assertRefused(model.replace("\"version\" : 1", "\"version\" : 2"), "has version 2");
+        assertRefused(model.replace("\"version\" : 1", "\"version\" : 3"), "has version 3");
         assertRefused(model.substring(0, model.length() / 2), "not valid JSON");
         assertRefused(model.replace("\"Chinstrap\", ", ""), "damaged", "coefficients");
         assertRefused(model.replace("\"levels\"", "\"other\""), "damaged", "levels");
         assertRefused("{\"status\": \"converged\"}", "not a saved model");
 
         String set = Files.readString(SAVED.resolve("tessera-glm-set-1.json"));
-        assertRefused(set.replaceFirst("\"version\":1", "\"version\":2"), "version 2");
+        assertRefused(set.replaceFirst("\"version\":1", "\"version\":3"), "version 3");
         assertRefused(set.replace("[\"Adelie\"]", "[\"Gentoo\"]"), "damaged");
     }
 

@@ -1,18 +1,16 @@
 package tessera.glm;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tessera.comm.Spmd;
-import tessera.comm.TesseraException;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
 
@@ -24,8 +22,8 @@ class SeparationTest {
      * With three whole-number columns the truth can be had exactly: the separating directions form a cone, each of whose
      * edges is the cross product of two rows.
      */
-    private static List<String> divergingByEnumeration(Data data, boolean binary) {
-        var diverging = new TreeSet<String>();
+    static List<double[]> separatingEdges(Data data, boolean binary) {
+        var edges = new ArrayList<double[]>();
         for (int i = 0; i < data.rows; i++) {
             for (int k = 0; k < data.rows; k++) {
                 double[] edge = {
@@ -37,10 +35,20 @@ class SeparationTest {
                     double move = edge[0] + edge[1] * data.get("a", row) + edge[2] * data.get("b", row);
                     return data.get("y", row) == 0 ? move <= 0 : binary ? move >= 0 : move == 0;
                 });
-                IntStream.range(0, 3).filter(j -> separates && edge[j] != 0).forEach(j -> diverging.add(TERMS.get(j)));
+                if (separates) {
+                    edges.add(edge);
+                }
             }
         }
-        return List.copyOf(diverging);
+        return edges;
+    }
+
+    private static List<String> divergingByEnumeration(Data data, boolean binary) {
+        List<double[]> edges = separatingEdges(data, binary);
+        return IntStream.range(0, 3)
+                .filter(j -> edges.stream().anyMatch(edge -> edge[j] != 0))
+                .mapToObj(TERMS::get)
+                .toList();
     }
 
     @ParameterizedTest
@@ -142,9 +150,6 @@ class SeparationTest {
             assertEquals(List.of("(Intercept)", "gb", "gc"), summary.divergingTerms());
             assertTrue(summary.diagnosis().orElseThrow().contains("(Intercept) (-Inf), gb (+Inf), gc (+Inf)"));
             assertTrue(summary.coefficient("x").stdError() > 0);
-            assertThrows(
-                    TesseraException.class,
-                    () -> data.with(2, table -> glm.fit(table).model()));
         }
     }
 }

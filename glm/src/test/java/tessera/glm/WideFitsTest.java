@@ -3,6 +3,7 @@ package tessera.glm;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -14,9 +15,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Op;
 import tessera.comm.Spmd;
+import tessera.comm.TesseraException;
 import tessera.comm.Traffic;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
+import tessera.glm.information.SparseVector;
 import tessera.table.Table;
 
 /** Fits whose information matrix is block-cyclic give what the replicated one gives, and share it out. */
@@ -56,7 +59,7 @@ class WideFitsTest {
                     Arrays.stream(fit.covariance().getDDRM().data).forEach(all);
                     Arrays.stream(fit.diagnostics().collect().numbers("leverage"))
                             .forEach(all);
-                    if (fit.summary().status() == Status.CONVERGED) {
+                    if (fit.whyNoModel().isEmpty()) {
                         Arrays.stream(fit.model()
                                         .predict(table)
                                         .table(true)
@@ -134,7 +137,7 @@ class WideFitsTest {
                     Traffic before = world.traffic();
                     GlmFit fit = glm.fit(table);
                     double[] mine = {
-                        (double) fit.model().covarianceRoot.localEntries(),
+                        (double) fit.model().covariance.root().orElseThrow().localEntries(),
                         (double) world.traffic().minus(before).bytesReceived() / Double.BYTES
                     };
                     world.allreduce(mine, Op.MAX);
@@ -143,19 +146,73 @@ class WideFitsTest {
                 .getFirst();
     }
 
-    @Test
-    void aSavedWideModelPredictsWithoutItsCovariance() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void aWideModelSavesItsCovarianceOnlyIfAsked(int ranks) {
         Data data = mixed();
         Glm glm = Glm.of("y ~ x0 + factor(f)", POISSON).withWidestReplicated(10);
-        Spmd.local(3, world -> {
+        Spmd.local(ranks, world -> {
             Table table = data.on(world);
             Model model = glm.fit(table).model();
+            Predictions direct = model.predict(table);
             String json = Runs.text(model::write);
             assertFalse(json.length() > 41 * 41 * 8, json);
-            assertArrayEquals(
-                    model.predict(table).values(),
-                    ((Model) Runs.load(json)).predict(table).values());
+            assertTrue(json.contains("\"version\" : 2"));
+            Predictions bare = ((Model) Runs.load(json)).predict(table);
+            assertArrayEquals(direct.values(), bare.values());
+            Runs.assertSaysOnce(
+                    assertThrows(TesseraException.class, bare::standardErrors).getMessage(),
+                    "saved without its covariance",
+                    "Model.withCovariance()");
+
+            var whole = (Model) Runs.load(Runs.text(model.withCovariance()::write));
+            assertArrayEquals(direct.standardErrors(), whole.predict(table).standardErrors(), 1e-12);
             return true;
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void aWideModelOnOtherRanksWorksOrSaysWhyNot(int ranks) {
+        Data data = mixed();
+        Glm glm = Glm.of("y ~ x0 + factor(f)", POISSON);
+        Table expected =
+                data.with(1, table -> glm.fit(table).model().predict(table).table(true));
+        List<Model> models = data.with(ranks, table -> {
+            Model model = glm.withWidestReplicated(10).fit(table).model();
+            return List.of(model, model.withCovariance());
+        });
+        data.with(2, table -> {
+            Predictions divided = models.getFirst().predict(table);
+            assertArrayEquals(
+                    expected.numbers("prediction"),
+                    divided.table(false).collect().numbers("prediction"),
+                    1e-7);
+            if (ranks > 1) {
+                Runs.assertSaysOnce(
+                        assertThrows(TesseraException.class, divided::standardErrors)
+                                .getMessage(),
+                        "same communicator");
+            }
+            Table errors = models.get(ranks > 1 ? 1 : 0).predict(table).table(true);
+            assertArrayEquals(expected.numbers("std_error"), errors.collect().numbers("std_error"), 1e-7);
+            return true;
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void emptyCellsTakeAFewNumbersEach(int ranks) {
+        // Of the 15 x 15 cells, only those within a step of the diagonal have rows.
+        var data = new Data(450).numbers("a", row -> row % 15).numbers("y", row -> row % 7);
+        data.numbers("b", row -> (row + row / 15 % 2) % 15);
+        var cells = new Data(225).numbers("a", row -> row % 15).numbers("b", row -> row / 15);
+        Glm glm = Glm.of("y ~ factor(a) * factor(b)", Family.gaussian()).withWidestReplicated(100);
+        var model = (Model)
+                Runs.load(data.with(ranks, table -> Runs.text(glm.fit(table).model()::write)));
+        assertEquals(195, model.nullVectors.size());
+        assertTrue(model.nullVectors.stream().mapToInt(SparseVector::count).sum() < 4 * 195);
+        assertEquals(
+                195, cells.with(ranks, table -> model.predict(table).counts()).count(EmptyRows.Cause.ALIASED));
     }
 }

@@ -1,8 +1,10 @@
 package tessera.glm.design;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.formula.Expression;
@@ -15,6 +17,7 @@ final class FactorReader {
     private final Table table;
     private final BitSet incomplete;
     private final List<String> notes;
+    private final List<UnseenLevels> unseen = new ArrayList<>();
 
     FactorReader(Table table, BitSet incomplete, List<String> notes) {
         this.table = table;
@@ -41,37 +44,60 @@ final class FactorReader {
         return levels;
     }
 
-    /** Each row's index among the levels; 0 in an incomplete row. Any other value is an error. */
+    /** Each row's index among the levels. It is 0 in an incomplete row, and in one that {@link #unseen} then lists. */
     int[] codes(Expression source, Labels labels, List<String> levels) {
-        var indices = new HashMap<String, Integer>();
-        levels.forEach(level -> indices.put(level, indices.size()));
-        List<String> dictionary = labels.text().dictionary();
-        var byEntry = new int[dictionary.size()];
-        for (int entry = 0; entry < byEntry.length; entry++) {
-            byEntry[entry] = indices.getOrDefault(dictionary.get(entry), UNSEEN);
-            if (byEntry[entry] == UNSEEN && labels.order().equals(Factors.NUMERIC_ORDER)) {
-                byEntry[entry] = sameNumber(dictionary.get(entry), levels);
-            }
-        }
+        int[] byEntry = levelOfEntries(labels, levels);
         int[] entries = labels.text().codes();
         var codes = new int[entries.length];
+        var strangers = new BitSet();
         for (int row = 0; row < codes.length; row++) {
             codes[row] = incomplete.get(row) ? 0 : byEntry[entries[row]];
+            if (codes[row] == UNSEEN) {
+                strangers.set(row);
+                codes[row] = 0;
+            }
         }
-        RowCheck.refuse(
-                table,
-                row -> codes[row] == UNSEEN,
-                row -> source + " has the level '" + labels.excerpt(row) + "' in " + RowCheck.place(table, row)
-                        + ", which the model has not seen. Its levels are: " + Factors.list(levels) + ".");
+        unseen.add(new UnseenLevels(source.toString(), strangers, labels::excerpt, levels));
         return codes;
     }
 
-    /** The one level that is this number in another spelling, as 007 is 7. Long identifiers must match exactly. */
-    private static int sameNumber(String value, List<String> levels) {
-        double number = Factors.parse(value);
-        int[] equal = IntStream.range(0, Math.abs(number) < 1e15 ? levels.size() : 0)
-                .filter(level -> Factors.parse(levels.get(level)) == number)
-                .toArray();
-        return equal.length == 1 ? equal[0] : UNSEEN;
+    /** For each factor that has been coded, the rows whose value is none of its levels. */
+    List<UnseenLevels> unseen() {
+        return List.copyOf(unseen);
+    }
+
+    private static int[] levelOfEntries(Labels labels, List<String> levels) {
+        var indices = new HashMap<String, Integer>();
+        levels.forEach(level -> indices.put(level, indices.size()));
+        List<String> dictionary = labels.text().dictionary();
+        Map<Double, Integer> byNumber = labels.order().equals(Factors.NUMERIC_ORDER)
+                        && !indices.keySet().containsAll(dictionary)
+                ? byNumber(levels)
+                : Map.of();
+        var byEntry = new int[dictionary.size()];
+        for (int entry = 0; entry < byEntry.length; entry++) {
+            byEntry[entry] = indices.getOrDefault(dictionary.get(entry), UNSEEN);
+            if (byEntry[entry] == UNSEEN && !byNumber.isEmpty()) {
+                byEntry[entry] = byNumber.getOrDefault(number(dictionary.get(entry)), UNSEEN);
+            }
+        }
+        return byEntry;
+    }
+
+    /** The one level that spells each number, as 007 spells 7. Long identifiers must match exactly. */
+    private static Map<Double, Integer> byNumber(List<String> levels) {
+        var found = new HashMap<Double, Integer>();
+        for (int level = 0; level < levels.size(); level++) {
+            double number = number(levels.get(level));
+            if (Math.abs(number) < 1e15) {
+                found.merge(number, level, (_, _) -> UNSEEN);
+            }
+        }
+        return found;
+    }
+
+    /** Adding 0 turns −0 into 0, which a map would tell apart. */
+    private static double number(String text) {
+        return Factors.parse(text) + 0.0;
     }
 }

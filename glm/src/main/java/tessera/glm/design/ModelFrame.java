@@ -38,9 +38,9 @@ public record ModelFrame(
         List<String> notes) {
     private static final List<String> LOGICAL_LEVELS = List.of("FALSE", "TRUE");
 
-    /** New rows to predict: their design, uncentred, and their offsets. */
+    /** New rows to predict: their design, uncentred, their offsets, and those that the design misrepresents. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Predictors(Design design, double[] offset) {}
+    public record Predictors(Design design, double[] offset, List<UnseenLevels> unseen) {}
 
     /** Evaluates the terms, drops incomplete rows and learns the encoding from the rest. Collective. */
     public static ModelFrame of(Table table, Terms terms, Family family, @Nullable String weights) {
@@ -115,8 +115,8 @@ public record ModelFrame(
         double[] offset = completeCases.readOffsets(encoding.terms().offsets());
         RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
         var factors = new FactorReader(table, rows.incomplete(), new ArrayList<>());
-        return new Predictors(
-                DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors)), offset);
+        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors));
+        return new Predictors(design, offset, factors.unseen());
     }
 
     private static Optional<List<String>> levelsOf(

@@ -1,10 +1,10 @@
 package tessera.glm.fit;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tessera.comm.Op;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.BlockFunction;
@@ -17,6 +17,7 @@ import tessera.glm.information.Aliasing;
 import tessera.glm.information.Aliasing.Dependency;
 import tessera.glm.information.CoefficientMatrix;
 import tessera.glm.information.Information;
+import tessera.glm.information.SparseVector;
 
 /**
  * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of
@@ -138,12 +139,19 @@ public final class Estimate {
     /** The columns that have no finite estimate. */
     public BitSet diverging() {
         var diverging = new BitSet();
-        for (Dependency dependency : limitAliasing.dependencies()) {
-            if (Arrays.binarySearch(aliasing.kept(), dependency.column()) >= 0) {
-                Arrays.stream(dependency.involved()).forEach(diverging::set);
-            }
-        }
+        freed().forEach(dependency -> Arrays.stream(dependency.involved()).forEach(diverging::set));
         return diverging;
+    }
+
+    /** A basis of the directions that move separated rows, and no others. */
+    public List<SparseVector> freeDirections() {
+        return freed().map(Dependency::vector).toList();
+    }
+
+    /** The dependencies that hold only once the separated rows are set aside. */
+    private Stream<Dependency> freed() {
+        return limitAliasing.dependencies().stream()
+                .filter(dependency -> Arrays.binarySearch(aliasing.kept(), dependency.column()) >= 0);
     }
 
     /** The sign of a diverging column along the separating direction that was found, or 0 if it can be anything. */
@@ -165,13 +173,10 @@ public final class Estimate {
     }
 
     /** Vectors v with X v = 0, one for each aliased column, scaled so that about 1 cancels in a typical row. */
-    public List<double[]> nullVectors() {
-        var vectors = new ArrayList<double[]>();
-        for (Dependency dependency : aliasing.dependencies()) {
-            double size = dependency.size() > 0 ? dependency.size() : 1;
-            vectors.add(Arrays.stream(dependency.vector()).map(v -> v / size).toArray());
-        }
-        return vectors;
+    public List<SparseVector> nullVectors() {
+        return aliasing.dependencies().stream()
+                .map(dependency -> dependency.vector().dividedBy(dependency.size() > 0 ? dependency.size() : 1))
+                .toList();
     }
 
     public double deviance() {

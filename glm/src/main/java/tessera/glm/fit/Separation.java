@@ -81,9 +81,7 @@ record Separation(double[] direction, BitSet rows) {
     private static double[] project(double[] lead, List<Dependency> nullSpace) {
         var direction = new double[lead.length];
         for (Dependency dependency : nullSpace) {
-            for (int j = 0; j < lead.length; j++) {
-                direction[j] += lead[dependency.column()] * dependency.vector()[j];
-            }
+            dependency.vector().addTo(direction, lead[dependency.column()]);
         }
         return direction;
     }

@@ -15,6 +15,12 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
     /** A column's share in a dependency is rounding error below this. */
     private static final double LEAST_SHARE = 1e-7;
 
+    /** Below this share, which is how nearly dependent a column must be to be aliased, an entry is not even stored. */
+    private static final double LEAST_STORED_SHARE = 1e-12;
+
+    /** The dependencies of this many columns are dense at a time. */
+    private static final int PANEL = 32;
+
     /**
      * Uncentred coefficients v for which X v = 0.
      *
@@ -22,7 +28,7 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
      * @param involved the columns that have a share in it
      * @param size Σ |vⱼ| times the root mean square of column j: what cancels in a typical row
      */
-    public record Dependency(int column, double[] vector, int[] involved, double size) {}
+    public record Dependency(int column, SparseVector vector, int[] involved, double size) {}
 
     public static Aliasing none(int cols) {
         return new Aliasing(IntStream.range(0, cols).toArray(), List.of());
@@ -36,17 +42,20 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
         Square.Independence independence = triangle.independence(lengths);
         int[] kept = independence.kept();
         int[] aliased = Square.others(kept, p);
-        Tile coefficients = independence.coefficients();
         var sizes = new double[p];
         Arrays.setAll(sizes, j -> totalWeight == 0 ? 0 : lengths[j] / Math.sqrt(totalWeight));
         var dependencies = new ArrayList<Dependency>();
-        for (int a = 0; a < aliased.length; a++) {
-            var vector = new double[p];
-            vector[aliased[a]] = 1;
-            for (int k = 0; k < kept.length && kept[k] < aliased[a]; k++) {
-                vector[kept[k]] = -coefficients.get(k, a);
+        for (int from = 0; from < aliased.length; from += PANEL) {
+            Tile panel = independence.coefficients(from, Math.min(aliased.length, from + PANEL));
+            for (int a = 0; a < panel.cols(); a++) {
+                int column = aliased[from + a];
+                var vector = new double[p];
+                vector[column] = 1;
+                for (int k = 0; k < kept.length && kept[k] < column; k++) {
+                    vector[kept[k]] = -panel.get(k, a);
+                }
+                dependencies.add(dependency(column, vector, sizes));
             }
-            dependencies.add(dependency(aliased[a], vector, sizes));
         }
         return new Aliasing(kept, dependencies);
     }
@@ -58,7 +67,9 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
         int[] involved = IntStream.range(0, vector.length)
                 .filter(j -> j == column || Math.abs(vector[j]) * sizes[j] > LEAST_SHARE * size)
                 .toArray();
-        return new Dependency(column, vector, involved, size);
+        Arrays.setAll(
+                vector, j -> j == column || Math.abs(vector[j]) * sizes[j] > LEAST_STORED_SHARE * size ? vector[j] : 0);
+        return new Dependency(column, SparseVector.of(vector), involved, size);
     }
 
     /** Values of the kept columns, with 0 for the others. */

@@ -99,8 +99,7 @@ record DistributedSquare(Grid grid, View view) implements Square {
         View coefficients = twice.part(0, kept.length, p + from, 2L * p);
         TriangularSolve.solve(Triangle.UPPER, twice.part(0, kept.length, 0, kept.length), coefficients);
         int[] wanted = IntStream.of(aliased).map(j -> j - from).toArray();
-        return new Independence(
-                kept, CoefficientMatrix.distributed(coefficients).columns(wanted));
+        return new Independence(kept, CoefficientMatrix.distributed(coefficients), wanted);
     }
 
     @Override

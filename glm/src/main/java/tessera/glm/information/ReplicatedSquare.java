@@ -1,6 +1,7 @@
 package tessera.glm.information;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
@@ -72,7 +73,10 @@ record ReplicatedSquare(Communicator world, Tile tile) implements Square {
             }
             coefficients.copyFrom(IndependentColumns.of(augmented, p).coefficients());
         }
-        return new Independence(kept, fromRoot(coefficients).tile);
+        return new Independence(
+                kept,
+                fromRoot(coefficients).entries(),
+                IntStream.range(0, aliased.length).toArray());
     }
 
     @Override

@@ -15,10 +15,16 @@ sealed interface Square permits ReplicatedSquare, DistributedSquare {
     /**
      * The columns of a design that are no combinations of earlier ones, and the coefficients of the others on them.
      *
-     * @param coefficients a row for each kept column, and a column for each other
+     * @param solved a row for each kept column
+     * @param places for each other column, where its coefficients are in {@code solved}
      */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-    record Independence(int[] kept, Tile coefficients) {}
+    record Independence(int[] kept, CoefficientMatrix solved, int[] places) {
+        /** Those of a range of the other columns, on every rank. */
+        Tile coefficients(int from, int to) {
+            return solved.columns(Arrays.copyOfRange(places, from, to));
+        }
+    }
 
     /** The R of √W X, by Householder reflections. It may be singular. */
     static Square triangle(Design design, BlockFunction weights) {

@@ -21,6 +21,7 @@ import tessera.glm.GlmFit;
 import tessera.glm.GroupFits;
 import tessera.glm.Inference;
 import tessera.glm.InferenceOptions;
+import tessera.glm.Model;
 import tessera.glm.Status;
 import tessera.glm.Summary;
 import tessera.io.Output;
@@ -69,6 +70,11 @@ public final class GlmCommand extends RankCommand {
     @Option(names = "--save", paramLabel = "MODEL.json", description = "Save the model for tessera predict.")
     private @Nullable Path save;
 
+    @Option(
+            names = "--save-covariance",
+            description = "Save the covariance even of over 1,000 coefficients, as predict --se needs.")
+    private boolean saveCovariance;
+
     @Option(names = "--report", paramLabel = "FILE.html", description = "Write a web page with the summary and plots.")
     private @Nullable Path report;
 
@@ -90,6 +96,9 @@ public final class GlmCommand extends RankCommand {
         inference.check(model, by.isEmpty() ? format == Format.CSV : format != Format.JSON);
         if (!by.isEmpty() && (report != null || diagnostics != null)) {
             throw new UsageException("--report and --diagnostics describe one fit, so they cannot go with --by.");
+        }
+        if (saveCovariance && save == null) {
+            throw new UsageException("--save-covariance goes with --save.");
         }
         reading.options();
         DistinctFiles.require(List.of(data), outputs());
@@ -157,19 +166,30 @@ public final class GlmCommand extends RankCommand {
         summary.diagnosis()
                 .map(words ->
                         format == Format.TEXT ? "This fit has no trustworthy estimate; its summary says why." : words)
-                .map(words -> words + (save == null ? "" : " No model was saved."))
                 .ifPresent(words -> terminal.note(TextTable.printable(words)));
     }
 
     private void writeFiles(GlmFit fit, Inference results, Terminal terminal) {
-        if (save != null && fit.summary().status() == Status.CONVERGED) {
-            OutputFile.writeOnRoot(fit.communicator(), save, fit.model()::write);
+        if (save != null) {
+            saveModel(fit, save, terminal);
         }
         if (diagnostics != null) {
             Tables.write(fit.diagnostics(), diagnostics, destination.options(terminal));
         }
         if (report != null) {
             FitReport.write(fit, results, report);
+        }
+    }
+
+    private void saveModel(GlmFit fit, Path file, Terminal terminal) {
+        if (fit.whyNoModel().isPresent()) {
+            terminal.note("No model was saved: " + fit.whyNoModel().get() + ".");
+            return;
+        }
+        Model fitted = saveCovariance ? fit.model().withCovariance() : fit.model();
+        OutputFile.writeOnRoot(fit.communicator(), file, fitted::write);
+        if (fit.summary().status() == Status.SEPARATED) {
+            terminal.note("The limiting model was saved.");
         }
     }
 
@@ -183,6 +203,7 @@ public final class GlmCommand extends RankCommand {
             throw new TesseraException(data + " has no rows to fit.");
         }
         InferenceOptions options = save == null ? inference.options().withoutModels() : inference.options();
+        options = saveCovariance ? options.withSavedCovariance() : options;
         GroupFits fits = glm.fit(groups.withoutFailureReport(), options).worded(Wording::of);
         if (format == Format.JSON) {
             Output.to(world, terminal.out()).append(fits.jsonPart()::writeTo);
@@ -190,7 +211,8 @@ public final class GlmCommand extends RankCommand {
             destination.write(fits.table(), Destination.STANDARD_OUTPUT, terminal);
         }
         long converged = fits.count(Status.CONVERGED);
-        if (save != null && converged > 0) {
+        long models = fits.modelCount();
+        if (save != null && models > 0) {
             OutputFile.write(world, save, file -> file.append(fits.modelsPart()::writeTo));
         }
         long doubtful = fits.count() - converged - fits.failures().size();
@@ -200,9 +222,11 @@ public final class GlmCommand extends RankCommand {
         }
         if (save != null && converged < fits.count()) {
             terminal.note(
-                    converged == 0
+                    models == 0
                             ? "No model was saved."
-                            : "Models were saved for the " + converged + " groups that converged.");
+                            : "Models were saved for " + models + " of the " + fits.count() + " groups"
+                                    + (models > converged ? ", with limiting models for " + (models - converged) : "")
+                                    + ".");
         }
         ExitStatus status = GroupFailures.report(world, terminal, fits.failures(), fits.count());
         return fits.failures().isEmpty() && doubtful > 0 ? ExitStatus.NO_TRUSTWORTHY_ESTIMATE : status;

@@ -19,8 +19,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.text.TextTable;
+import tessera.glm.GroupPredictions;
 import tessera.glm.Model;
 import tessera.glm.ModelSet;
+import tessera.glm.PredictionCounts;
 import tessera.glm.Predictions;
 import tessera.glm.SavedModel;
 import tessera.io.ReadOptions;
@@ -31,7 +34,6 @@ import tessera.launch.frame.ExitStatus;
 import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
-import tessera.table.GroupResults;
 import tessera.table.Table;
 import tessera.table.text.ColumnNames;
 
@@ -55,6 +57,12 @@ public final class PredictCommand extends RankCommand {
 
     @Option(names = "--se", description = "Add each prediction's standard error.")
     private boolean standardErrors;
+
+    @Option(
+            names = "--unseen",
+            paramLabel = "empty|error",
+            description = "Leave a row empty (the default) or stop, at a level or group for which there is no fit.")
+    private Predictions.Unseen unseen = Predictions.Unseen.EMPTY;
 
     @Option(
             names = "--keep",
@@ -89,6 +97,9 @@ public final class PredictCommand extends RankCommand {
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
         SavedModel saved = readModel(world);
+        if (standardErrors) {
+            saved.requireCovariance();
+        }
         Table table;
         try (var _ = terminal.progress("reading")) {
             table = Tables.read(world, data, options(saved.columns(), saved.textColumns()));
@@ -100,8 +111,9 @@ public final class PredictCommand extends RankCommand {
     }
 
     private ExitStatus predict(ModelSet set, Table table, Terminal terminal) {
-        GroupResults predictions = set.predict(table, scale, standardErrors);
+        GroupPredictions predictions = set.predict(table, scale, standardErrors, unseen);
         write(table, predictions.table(), terminal);
+        explain(predictions.counts(), terminal);
         return GroupFailures.report(table.communicator(), terminal, predictions.failures(), predictions.groups());
     }
 
@@ -109,16 +121,16 @@ public final class PredictCommand extends RankCommand {
         Predictions predictions;
         Table results;
         try (var _ = terminal.progress("predicting")) {
-            predictions = model.predict(table, scale);
+            predictions = model.predict(table, scale, unseen);
             results = predictions.table(standardErrors);
         }
         write(table, results, terminal);
-        if (predictions.undetermined() > 0) {
-            terminal.note(
-                    "Rows left empty although they are complete: " + predictions.undetermined() + ". They need an"
-                            + " aliased coefficient, as an unseen combination of levels does, or lie outside the link's range.");
-        }
+        explain(predictions.counts(), terminal);
         return ExitStatus.DONE;
+    }
+
+    private void explain(PredictionCounts counts, Terminal terminal) {
+        counts.notes(standardErrors).forEach(note -> terminal.note(TextTable.printable(note)));
     }
 
     private void write(Table input, Table results, Terminal terminal) {

@@ -101,7 +101,7 @@ class GlmCommandTest {
     }
 
     @Test
-    void separatedDataGiveStatus3AndLeaveAnOldModelAlone() throws IOException {
+    void separatedDataGiveStatus3AndTheLimitingModel() throws IOException {
         Path data = csv("y,x", 20, i -> i / 10 + "," + i);
         Path model = Files.writeString(folder.resolve("model.json"), "old");
         Path report = folder.resolve("report.html");
@@ -109,15 +109,43 @@ class GlmCommandTest {
         Outcome outcome =
                 glm(data, "y ~ x", BINOMIAL, "--save", model, "--report", report, "--diagnostics", rows, "--anova");
         assertEquals(3, outcome.status());
-        outcome.saidOnce("No model was saved");
+        outcome.saidOnce("The limiting model was saved");
         assertTrue(outcome.out().contains("The data are separated")
                 && outcome.out().contains("diverges"));
         assertTrue(Files.readString(report).contains("pass --firth"));
         glm(data, "y ~ x", BINOMIAL, "--format", "json").saidOnce("The data are separated", "pass --firth");
-        assertEquals("old", Files.readString(model));
+        Outcome predicted = Fits.run("predict", model, data, "--type", "link", "--se");
+        assertEquals("prediction,std_error\n" + "-Inf,\n".repeat(10) + "Inf,\n".repeat(10), predicted.succeeded());
+        predicted.saidOnce("limit of a separated fit, which has no standard error: 20");
         assertTrue(Files.readString(report).contains("The data are separated"));
         assertArrayEquals(Fits.column(Files.readString(data), "y"), Fits.column(Files.readString(rows), "fitted"));
         assertTrue(glm(data, "y ~ x", BINOMIAL, "--firth").succeeded().contains("Firth's penalized likelihood"));
+    }
+
+    @Test
+    void aFitThatDidNotConvergeLeavesAnOldModelAlone() throws IOException {
+        Path model = Files.writeString(folder.resolve("model.json"), "old");
+        Path data = csv("y,x", 20, i -> (i > 11 || i % 3 == 1 ? 1 : 0) + "," + i);
+        Outcome outcome = glm(data, "y ~ x", BINOMIAL, "--link", "log", "--save", model);
+        assertEquals(3, outcome.status());
+        outcome.saidOnce("No model was saved: the search did not converge");
+        assertEquals("old", Files.readString(model));
+    }
+
+    @Test
+    void aWideModelGivesErrorsOnlyIfItsCovarianceWasSaved() throws IOException {
+        Path data = csv("y,f", 2020, i -> i % 7 + ",f" + i % 1010);
+        Path model = folder.resolve("model.json");
+        glm(data, "y ~ f", "--save-covariance").failed(2, "goes with --save");
+        glm(data, "y ~ f", "--save", model, "-n", 1).succeeded();
+        assertTrue(Files.size(model) < 200_000);
+        Fits.run("predict", model, data, "--se").failed(1, "without its covariance", "pass --save-covariance");
+        String fit = glm(data, "y ~ f", "--save", model, "--save-covariance", "--format", "csv", "-n", 2)
+                .succeeded();
+        assertEquals(
+                Fits.column(fit, "std_error")[0],
+                Fits.column(Fits.run("predict", model, data, "--se", "-n", 1).succeeded(), "std_error")[0],
+                1e-9);
     }
 
     @Test

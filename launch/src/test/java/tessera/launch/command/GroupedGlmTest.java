@@ -74,7 +74,8 @@ class GroupedGlmTest {
         Path set = folder.resolve("set.json");
         Outcome failed = glm(write("bad.csv", rows.stream()), "--by", "g", "--save", set, "-n", 3);
         assertEquals(1, failed.status());
-        failed.saidOnce("1 of 6 groups failed:\n  g=bad: ", "line 246");
+        failed.saidOnce(
+                "1 of 6 groups failed:\n  g=bad: ", "line 246", "5 of the 6 groups, with limiting models for 1");
         assertEquals(
                 separated.out().lines().toList(),
                 failed.out()
@@ -84,9 +85,9 @@ class GroupedGlmTest {
 
         Outcome predicted =
                 Cli.run("predict", set, write("new.csv", Stream.of("new,0,u,", "a,0,u,", "apart,0,u,", "a,,u,")));
-        assertEquals(1, predicted.status());
-        assertTrue(predicted.out().matches("prediction\n\"\"\n0\\.[0-9]+\n\"\"\n\"\"\n"), predicted::out);
-        predicted.saidOnce("g=new: The set has no model", "g=apart: It has no model: its fit's status was separated");
+        assertTrue(predicted.succeeded().matches("prediction\n\"\"\n0\\.[0-9]+\n0\n\"\"\n"), predicted::out);
+        predicted.saidOnce("no model for the group: 1, such as g=new in line 2", "a missing predictor: 1");
+        Cli.run("predict", set, folder.resolve("new.csv"), "--unseen", "error").failed(1, "g=new in line 2");
         Cli.run("predict", set, write("digits.csv", Stream.of("007,0,u,"))).succeeded();
     }
 

@@ -73,9 +73,16 @@ class PredictCommandTest {
     }
 
     @Test
-    void anUnseenLevelIsNamedWithItsRowAndNothingIsWritten() throws IOException {
+    void anUnseenLevelLeavesItsRowEmpty() throws IOException {
+        Outcome outcome = predict(model("y ~ x + engine"), "x,engine\n1,4\n,6\n3,12\n4,16\n", "-n", 3);
+        assertPredicts(outcome, 12, NA, NA, NA);
+        outcome.saidOnce("a missing predictor: 1", "an unseen level of engine: 2, such as '12' in line 4");
+    }
+
+    @Test
+    void onRequestAnUnseenLevelIsNamedWithItsRowAndNothingIsWritten() throws IOException {
         Path out = Files.writeString(folder.resolve("out.csv"), "old");
-        predict(model("y ~ x + engine"), "x,engine\n1,4\n2,6\n3,12\n4,16\n", "--out", out, "-n", 3)
+        predict(model("y ~ x + engine"), "x,engine\n1,4\n2,6\n3,12\n4,16\n", "--unseen", "error", "--out", out, "-n", 3)
                 .failed(1, "level '12' in data row 3 (line 4", "'4', '6', 'rotary'");
         assertEquals("old", Files.readString(out));
     }
@@ -84,7 +91,7 @@ class PredictCommandTest {
     void anUnseenCombinationOfLevelsIsLeftEmpty() throws IOException {
         Outcome outcome = predict(model("y ~ x + engine * site"), "x,engine,site\n1,rotary,a\n1,rotary,b\n1,6,b\n");
         assertPredicts(outcome, 32, NA, 22);
-        outcome.saidOnce("although they are complete: 1");
+        outcome.saidOnce("an aliased coefficient: 1");
     }
 
     @Test

@@ -1,0 +1,41 @@
+package tessera.glm;
+
+/**
+ * The rows that one cause left without a prediction.
+ *
+ * @param variable the factor, for an unseen level; otherwise empty
+ * @param example one of the rows, in words
+ */
+public record EmptyRows(Cause cause, String variable, long count, String example) {
+    /** Why a row has no prediction. A row counts under the first that applies. */
+    public enum Cause {
+        /** A set has no model for the row's group: the fit did not see the group, or gave none. */
+        NO_MODEL("no model for the group"),
+        /** The group's model refused its rows. {@link GroupPredictions#failures} says why. */
+        FAILED_GROUP("a group that failed"),
+        MISSING_PREDICTOR("a missing predictor"),
+        UNSEEN_LEVEL("an unseen level"),
+        /** The row breaks a dependency among the fitted columns, as an unseen combination of levels does. */
+        ALIASED("needing an aliased coefficient"),
+        /** The fit was separated, and the row's limit depends on the direction in which the coefficients diverge. */
+        NO_LIMIT("a limit that the separated data leave open"),
+        /** The link has no mean for the row's linear predictor. */
+        OUT_OF_RANGE("a linear predictor outside the link's range");
+
+        private final String words;
+
+        Cause(String words) {
+            this.words = words;
+        }
+    }
+
+    /** A sentence such as "Rows left empty for an unseen level of dest: 2, such as 'LEX' in line 7 of new.csv." */
+    @Override
+    public String toString() {
+        return "Rows left empty for " + reason() + ": " + count + ", such as " + example + ".";
+    }
+
+    String reason() {
+        return cause.words + (variable.isEmpty() ? "" : " of " + variable);
+    }
+}

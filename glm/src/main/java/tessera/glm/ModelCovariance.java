@@ -1,0 +1,74 @@
+package tessera.glm;
+
+import java.util.Locale;
+import java.util.Optional;
+import tessera.comm.Communicator;
+import tessera.comm.Remedy;
+import tessera.comm.TesseraException;
+import tessera.dmat.local.Tile;
+import tessera.glm.design.BlockFunction;
+import tessera.glm.design.Design;
+import tessera.glm.information.CoefficientMatrix;
+
+/**
+ * What a {@link Model} has of the covariance of its coefficients.
+ *
+ * @param root L, such that L Lᵀ is the covariance; empty if the model was saved without it
+ * @param exists false if the fit had no standard errors, for want of residual degrees of freedom; L is then NaN
+ * @param isSaved whether L goes into the model's file, which needs it whole on this rank
+ */
+record ModelCovariance(Optional<CoefficientMatrix> root, boolean exists, boolean isSaved) {
+    static final ModelCovariance OMITTED = new ModelCovariance(Optional.empty(), true, false);
+
+    /** The root that is gathered, and the copy that is written or multiplied. */
+    private static final int COPIES = 2;
+
+    static ModelCovariance undefined(int coefficients) {
+        Tile unknown = Tile.zeros(coefficients, 1).fill(Double.NaN);
+        return new ModelCovariance(Optional.of(CoefficientMatrix.replicated(unknown)), false, true);
+    }
+
+    static ModelCovariance of(CoefficientMatrix root, boolean isSaved) {
+        return new ModelCovariance(Optional.of(root), true, isSaved);
+    }
+
+    /** @param model what to call the model if its root was left out */
+    CoefficientMatrix require(String model) {
+        return root.orElseThrow(() -> new TesseraException(
+                model + " was saved without its covariance, as a wide one is unless asked, so it gives no standard"
+                        + " errors.",
+                Remedy.of(GlmOption.SAVE_COVARIANCE).when("To keep it when you fit and save the model again")));
+    }
+
+    /** Whole on every rank, and saved. Collective over the ranks that hold it. */
+    ModelCovariance gathered() {
+        CoefficientMatrix parts = require("This model");
+        parts.holders().ifPresent(holders -> requireRoom(holders, parts.rows()));
+        return new ModelCovariance(Optional.of(parts.gathered()), exists, true);
+    }
+
+    private static void requireRoom(Communicator holders, int coefficients) {
+        double bytes = (double) COPIES * coefficients * coefficients * Double.BYTES;
+        if (holders.any(bytes > (double) holders.resources().heapBytes())) {
+            throw new TesseraException(String.format(
+                    Locale.ROOT,
+                    "The covariance of %,d coefficients is too large to gather: each rank would need %,.0f MB for it."
+                            + " Give the ranks more memory, or save the model without it.",
+                    coefficients,
+                    Math.ceil(bytes / 1e6)));
+        }
+    }
+
+    /** The variance of each row's linear predictor. Collective. */
+    BlockFunction variances(Design design) {
+        CoefficientMatrix parts = require("This model");
+        Communicator world = design.world();
+        Communicator holders = parts.holders().orElse(world);
+        if (world.any(holders.size() > 1 && !holders.equals(world))) {
+            throw new TesseraException("The covariance of this wide model is divided among the ranks that fitted it, so"
+                    + " it gives standard errors only for tables on the same communicator. For any other, first call"
+                    + " Model.withCovariance() on all those ranks.");
+        }
+        return (holders.equals(world) ? parts : parts.gathered()).squaredLengths(design);
+    }
+}
