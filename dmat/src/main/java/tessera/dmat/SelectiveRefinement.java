@@ -30,8 +30,11 @@ import tessera.grid.Layout;
  * costs one pass over X. All methods are collective.
  */
 final class SelectiveRefinement {
-    /** A random column's spread is about its length. This is the margin for each of up to as many columns. */
+    /** The widest spread among k random columns of length n is about k n. It passes this multiple of that once in 50. */
     private static final int CHANCE = 128;
+
+    /** With more columns, refining the few that pass by chance takes no noticeable share of the time. */
+    private static final int MOST_COLUMNS = 1024;
 
     /** At any size, this condition number calls for refinement, and so does this bound on the relative error. */
     private static final double ILL_CONDITIONED = 1e8;
@@ -81,7 +84,7 @@ final class SelectiveRefinement {
         long n = x.getNumRows();
         long k = x.getNumCols();
         amplification = m > n ? equations.condition() * equations.condition() : equations.condition();
-        wideSpread = (double) CHANCE * Math.max(m, n) * Math.min(k, CHANCE);
+        wideSpread = (double) CHANCE * Math.max(m, n) * Math.min(k, MOST_COLUMNS);
         blockWidth = Math.clamp(BLOCK_WORK / Math.max(1, m * n), NARROWEST_BLOCK, WIDEST_BLOCK);
         if (n == 0 || k == 0) {
             return;
@@ -151,7 +154,7 @@ final class SelectiveRefinement {
                 .boxed()
                 .sorted(Comparator.<Integer, Boolean>comparing(j -> spreads[j] <= wideSpread)
                         .thenComparing(j -> spreads[j] > wideSpread && ofSides[j] > wideSpread)
-                        .thenComparing(j -> -spreads[j]))
+                        .thenComparingDouble(j -> -spreads[j]))
                 .toList();
         long wide = Arrays.stream(spreads).filter(spread -> spread > wideSpread).count();
         int wanted = (int) Math.max(wide, atLeast);
