@@ -1,7 +1,8 @@
 package tessera.jobs;
 
-import java.util.List;
-import tessera.jobs.shell.ByteStrings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 
 /**
  * How an attempt at a job ended.
@@ -10,6 +11,7 @@ import tessera.jobs.shell.ByteStrings;
  * @param start milliseconds since 1970
  * @param problem why it failed, or empty if it succeeded
  */
+@SuppressWarnings("EnumOrdinal") // a message between ranks of one build
 record JobExit(Kind kind, int status, String host, long start, long millis, String problem) {
     /** The status of a job that has none of its own. */
     static final int NO_STATUS = 255;
@@ -43,18 +45,23 @@ record JobExit(Kind kind, int status, String host, long start, long millis, Stri
     }
 
     byte[] encode() {
-        return ByteStrings.bytes(
-                ByteStrings.of(kind + "\t" + status + "\t" + host + "\t" + start + "\t" + millis + "\t" + problem));
+        byte[] text = (host + " " + problem).getBytes(UTF_8);
+        return ByteBuffer.allocate(2 * Integer.BYTES + 2 * Long.BYTES + text.length)
+                .putInt(kind.ordinal())
+                .putInt(status)
+                .putLong(start)
+                .putLong(millis)
+                .put(text)
+                .array();
     }
 
-    static JobExit decode(byte[] bytes) {
-        List<String> parts = List.of(ByteStrings.text(ByteStrings.of(bytes)).split("\t", 6));
-        return new JobExit(
-                Kind.valueOf(parts.get(0)),
-                Integer.parseInt(parts.get(1)),
-                parts.get(2),
-                Long.parseLong(parts.get(3)),
-                Long.parseLong(parts.get(4)),
-                parts.get(5));
+    static JobExit decode(ByteBuffer in) {
+        Kind kind = Kind.values()[in.getInt()];
+        int status = in.getInt();
+        long start = in.getLong();
+        long millis = in.getLong();
+        String text = new String(in.array(), in.position(), in.remaining(), UTF_8);
+        int space = text.indexOf(' ');
+        return new JobExit(kind, status, text.substring(0, space), start, millis, text.substring(space + 1));
     }
 }

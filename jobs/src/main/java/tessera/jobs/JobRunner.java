@@ -1,10 +1,12 @@
 package tessera.jobs;
 
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
@@ -26,10 +28,23 @@ import tessera.jobs.shell.JobScript;
  */
 final class JobRunner implements Dispatcher.Work, AutoCloseable {
     private static final int CHUNK_BYTES = 256 << 10;
+    private static final int SECTOR_BYTES = 512;
+    private static final int QUICK_MILLIS = 10;
+    private static final Set<StandardOpenOption> READ_AND_WRITE =
+            Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
     private static final Duration WATCHDOG_PERIOD = Duration.ofMillis(20);
 
-    /** @param start by {@link System#nanoTime} */
-    private record Attempt(long job, JobShell shell, long start, CompletableFuture<Boolean> terminated) {}
+    private static final class Attempt {
+        final long job;
+        final JobShell shell;
+        final long start = System.nanoTime();
+        final CompletableFuture<Boolean> terminated = new CompletableFuture<>();
+
+        Attempt(long job, JobShell shell) {
+            this.job = job;
+            this.shell = shell;
+        }
+    }
 
     private final ChildProcesses children;
     private final boolean announcesStarts;
@@ -91,7 +106,7 @@ final class JobRunner implements Dispatcher.Work, AutoCloseable {
     }
 
     private JobExit attempt(JobShell shell, JobScript script, Path out, Path err) {
-        var attempt = new Attempt(script.job(), shell, System.nanoTime(), new CompletableFuture<>());
+        var attempt = new Attempt(script.job(), shell);
         running.add(attempt);
         JobExit exit = shell.run(script, out, err);
         if (!running.remove(attempt)) {
@@ -104,22 +119,28 @@ final class JobRunner implements Dispatcher.Work, AutoCloseable {
         return exit;
     }
 
-    /** Passes on all chunks of the output but the last, and returns that. */
+    /** Passes on all chunks of the output but the last, and returns that. Throws if a write of the job may have failed. */
     private byte[] send(long job, JobExit exit, Path out, Path err, Consumer<byte[]> reports) throws IOException {
-        long outLeft = completeSize(out);
-        long errLeft = completeSize(err);
-        try (InputStream outBytes = Files.newInputStream(out);
-                InputStream errBytes = Files.newInputStream(err)) {
+        IOException earlier = scratchFailure;
+        if (earlier != null) {
+            throw earlier;
+        }
+        try (FileChannel outFile = FileChannel.open(out, READ_AND_WRITE);
+                FileChannel errFile = FileChannel.open(err, READ_AND_WRITE)) {
+            long outSize = outFile.size();
+            long errSize = errFile.size();
+            // A probe would slow the quickest jobs, so they get one only if their output ends where a full disk cuts
+            // it.
+            if (exit.millis() >= QUICK_MILLIS || Math.max(outSize, errSize) % SECTOR_BYTES == 0 || outSize == 0) {
+                ScratchFolder.probe(outSize >= errSize ? outFile : errFile, Math.max(outSize, errSize));
+            }
             Files.delete(out);
             Files.delete(err);
-            for (; ; outLeft -= CHUNK_BYTES, errLeft -= CHUNK_BYTES) {
-                boolean last = Math.max(outLeft, errLeft) <= CHUNK_BYTES;
-                byte[] chunk = new OutputChunk(
-                                job,
-                                outBytes.readNBytes(Math.clamp(outLeft, 0, CHUNK_BYTES)),
-                                errBytes.readNBytes(Math.clamp(errLeft, 0, CHUNK_BYTES)),
-                                last ? Optional.of(exit) : Optional.empty())
-                        .encode();
+            for (long at = 0; ; at += CHUNK_BYTES) {
+                boolean last = Math.max(outSize, errSize) - at <= CHUNK_BYTES;
+                Optional<JobExit> end = last ? Optional.of(exit) : Optional.empty();
+                byte[] chunk =
+                        new OutputChunk(job, next(outFile, outSize - at), next(errFile, errSize - at), end).encode();
                 if (last) {
                     return chunk;
                 }
@@ -128,15 +149,14 @@ final class JobRunner implements Dispatcher.Work, AutoCloseable {
         }
     }
 
-    /** The size of a job's file, or an exception if a write to it may have failed. */
-    private long completeSize(Path file) throws IOException {
-        IOException earlier = scratchFailure;
-        if (earlier != null) {
-            throw earlier;
+    private static byte[] next(FileChannel file, long left) throws IOException {
+        var bytes = ByteBuffer.allocate(Math.clamp(left, 0, CHUNK_BYTES));
+        while (bytes.hasRemaining()) {
+            if (file.read(bytes) < 0) {
+                throw new EOFException("a file was cut while it was read");
+            }
         }
-        long size = file.toFile().length();
-        ScratchFolder.probe(file);
-        return size;
+        return bytes.array();
     }
 
     private void watch() {

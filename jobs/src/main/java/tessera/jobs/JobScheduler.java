@@ -75,12 +75,14 @@ final class JobScheduler implements Dispatcher.JobQueue, AutoCloseable {
 
     /** A failed job waits for a node that has not tried it, until all have. */
     private Optional<PendingJob> retryFor(int rank) {
-        Optional<PendingJob> job = retries.stream()
-                .filter(retry -> !retry.nodesTried.contains(slots.nodeOf(rank)))
-                .findFirst();
-        job.ifPresent(retries::remove);
-        job.ifPresent(recorder::clearOutput);
-        return job;
+        for (PendingJob job : retries) {
+            if (!job.nodesTried.contains(slots.nodeOf(rank))) {
+                retries.remove(job);
+                recorder.clearOutput(job);
+                return Optional.of(job);
+            }
+        }
+        return Optional.empty();
     }
 
     private Optional<PendingJob> nextNewJob(int rank) {

@@ -19,9 +19,11 @@ import tessera.jobs.shell.ShellQuoting;
  */
 final class JobShell {
     /**
-     * Reads a line for each job, with its assignments, its body and the files for its output. Answers with the status. It is
-     * on one line, so that bash's messages name line 1 whichever way a job runs. A long script cannot be an argument. After
-     * Ctrl-C no status is given, since the job has not had its chance.
+     * Takes the program, the scratch folder and the marker's name. Then reads a line for each job, with its number, its slot,
+     * the names of its two output files, its assignments, and its body unless that is the same as before: bash reads a pipe
+     * byte by byte, so lines must be short. It answers with the status, except after Ctrl-C.
+     *
+     * <p>It is on one line, so that bash's messages name line 1 whichever way a job runs. A long script cannot be an argument.
      */
     private static final String LOOP = """
             case $(type -t -- "$1"):$1 in \
@@ -29,12 +31,19 @@ final class JobShell {
               builtin:echo | builtin:true | builtin:false) _tessera_start=builtin ;; \
               *) _tessera_start= ;; \
             esac; \
+            _tessera_dir=$2 _tessera_marker=$3; \
             trap 'exit 130' INT; \
             while IFS= read -r _tessera_order; do \
               eval "set -- $_tessera_order"; \
-              if [[ $_tessera_start ]]; then (eval "$1 $_tessera_start $2") </dev/null >"$3" 2>"$4"; \
-              elif ((${#1} + ${#2} < 30000)); then "$BASH" --norc -c "$1$2" </dev/null >"$3" 2>"$4"; \
-              else "$BASH" --norc -c '. /dev/fd/3' 3<<<"$1$2" </dev/null >"$3" 2>"$4"; fi; \
+              _tessera_body=${6-$_tessera_body}; \
+              export "$_tessera_marker=$1" PARALLEL_SEQ=$1 PARALLEL_JOBSLOT=$2; \
+              if [[ $_tessera_start ]]; then \
+                (eval "$5 $_tessera_start $_tessera_body") </dev/null >"$_tessera_dir/$3" 2>"$_tessera_dir/$4"; \
+              elif ((${#5} + ${#_tessera_body} < 30000)); then \
+                "$BASH" --norc -c "$5$_tessera_body" </dev/null >"$_tessera_dir/$3" 2>"$_tessera_dir/$4"; \
+              else \
+                "$BASH" --norc -c '. /dev/fd/3' 3<<<"$5$_tessera_body" </dev/null >"$_tessera_dir/$3" 2>"$_tessera_dir/$4"; \
+              fi; \
               echo "= $? $HOSTNAME"; \
             done""";
 
@@ -45,19 +54,27 @@ final class JobShell {
     private final Process shell;
     private final OutputStream orders;
     private final BufferedReader answers;
+    private String body = "";
 
     /** For scripts with this {@link JobScript#program}. */
     JobShell(ChildProcesses children, String program) throws IOException {
         this.children = children;
         // Without --norc, bash reads the user's .bashrc whenever it believes that sshd started it.
-        shell = children.start(
-                        new ProcessBuilder("bash", "--norc", "-c", LOOP, "bash", program).redirectErrorStream(true))
-                .getFirst();
+        var builder = new ProcessBuilder(
+                "bash",
+                "--norc",
+                "-c",
+                LOOP,
+                "bash",
+                program,
+                children.scratch().path().toString(),
+                children.marker());
+        shell = children.start(builder.redirectErrorStream(true)).getFirst();
         orders = shell.getOutputStream();
         answers = shell.inputReader();
     }
 
-    /** Runs a script with no input. If the job is {@link JobExit.Kind#LOST}, so is this shell. */
+    /** Runs a script with no input, and two scratch files for its output. If the job is {@link JobExit.Kind#LOST}, so is this shell. */
     JobExit run(JobScript script, Path out, Path err) {
         long start = System.currentTimeMillis();
         long clock = System.nanoTime();
@@ -86,11 +103,13 @@ final class JobShell {
     }
 
     private void send(JobScript script, Path out, Path err) throws IOException {
-        String assignments = children.marker() + "=" + script.job() + "; " + script.assignments();
         var order = new StringBuilder();
-        for (String word :
-                List.of(assignments, script.body(), ByteStrings.of(out.toString()), ByteStrings.of(err.toString()))) {
-            order.append(ShellQuoting.escaped(word)).append(' ');
+        order.append(script.job()).append(' ').append(script.slot()).append(' ');
+        order.append(out.getFileName()).append(' ').append(err.getFileName()).append(' ');
+        order.append(ShellQuoting.escaped(script.assignments()));
+        if (!script.body().equals(body)) {
+            body = script.body();
+            order.append(' ').append(ShellQuoting.escaped(body));
         }
         orders.write(ByteStrings.bytes(order.append('\n').toString()));
         orders.flush();

@@ -31,11 +31,7 @@ record OutputChunk(long job, byte[] out, byte[] err, Optional<JobExit> exit) {
         long job = in.getLong();
         byte[] out = next(in, in.getInt());
         byte[] err = next(in, in.getInt());
-        return new OutputChunk(
-                job,
-                out,
-                err,
-                in.hasRemaining() ? Optional.of(JobExit.decode(next(in, in.remaining()))) : Optional.empty());
+        return new OutputChunk(job, out, err, in.hasRemaining() ? Optional.of(JobExit.decode(in)) : Optional.empty());
     }
 
     private static byte[] next(ByteBuffer in, int length) {

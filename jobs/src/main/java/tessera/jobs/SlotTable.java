@@ -14,14 +14,17 @@ import tessera.comm.Resources;
 final class SlotTable {
     private final int[] nodes;
     private final int[] counts;
+    private final int nodeCount;
     private final List<TreeSet<Integer>> free = new ArrayList<>();
 
     /** Both arrays have an entry for each rank: its node, which is the lowest rank there, and that node's slots. */
     SlotTable(int[] nodes, int[] slotsOnNode) {
         this.nodes = nodes;
         IntStream.of(nodes).forEach(_ -> free.add(new TreeSet<>()));
+        int[] distinct = IntStream.of(nodes).distinct().toArray();
+        nodeCount = distinct.length;
         int number = 1;
-        for (int node : IntStream.of(nodes).distinct().toArray()) {
+        for (int node : distinct) {
             int[] ranks = IntStream.range(0, nodes.length)
                     .filter(rank -> nodes[rank] == node)
                     .toArray();
@@ -54,8 +57,8 @@ final class SlotTable {
         return nodes[rank];
     }
 
-    long nodeCount() {
-        return IntStream.of(nodes).distinct().count();
+    int nodeCount() {
+        return nodeCount;
     }
 
     /** The lowest free slot of a rank that has one. */

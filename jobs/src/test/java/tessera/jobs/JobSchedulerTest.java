@@ -41,9 +41,8 @@ class JobSchedulerTest {
                 scheduler.accept(exit(1, "near"));
                 assertTrue(scheduler.nextJob(0).isEmpty());
                 assertFalse(scheduler.isExhausted());
-                assertTrue(JobScript.decode(scheduler.nextJob(2).orElseThrow())
-                        .assignments()
-                        .contains("JOBSLOT=4"));
+                assertEquals(
+                        4, JobScript.decode(scheduler.nextJob(2).orElseThrow()).slot());
                 scheduler.accept(exit(0, "far"));
             }
             return 0;

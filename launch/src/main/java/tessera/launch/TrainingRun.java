@@ -26,6 +26,7 @@ final class TrainingRun {
 
     private static final int PREDICTORS = 48;
     private static final int GROUP_SIZE = 100;
+    private static final int JOBS = 500;
 
     /** Three panels. */
     private static final int ORDER = 300;
@@ -40,12 +41,14 @@ final class TrainingRun {
             return data;
         });
         Spmd.local(2, TrainingRun::algebra);
-        return Stream.of(
+        Stream<Stream<String>> onData = Stream.of(
                         "glm --formula yes~x1+kind --family binomial",
                         "glm --formula count~x1+kind --family poisson --by group",
                         "glm --formula yes~.-count-kind-group --family binomial --format json",
                         "describe")
-                .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")))
+                .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")));
+        Stream<String> jobs = Stream.of(("each -n 2 -k echo :::" + " item".repeat(JOBS)).split(" "));
+        return Stream.concat(onData, Stream.of(jobs))
                 .mapToInt(words -> new Frame(new Main(), Runner.SPMD).execute(words.toArray(String[]::new)))
                 .filter(status -> status != 0)
                 .findFirst()

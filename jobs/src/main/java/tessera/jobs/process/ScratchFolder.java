@@ -1,10 +1,13 @@
 package tessera.jobs.process;
 
-import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,8 +17,8 @@ import tessera.io.file.FileFailure;
 
 /** One rank's temporary folder, in which the output of its child processes waits. Safe for any thread. */
 public final class ScratchFolder {
-    /** Appending this many bytes needs a new block of the file system. */
-    private static final byte[] BLOCK = new byte[4096];
+    /** The usual size of a file system's blocks. */
+    private static final int BLOCK = 4096;
 
     private static final Path PARENT = Path.of(System.getProperty("java.io.tmpdir"));
 
@@ -30,25 +33,30 @@ public final class ScratchFolder {
         }
     }
 
-    /** The name for a new file. */
+    public Path path() {
+        return folder;
+    }
+
+    /** The name for a new file, which is a number. */
     public Path newFile() {
         return folder.resolve(Long.toString(files.incrementAndGet()));
     }
 
     /**
-     * Appends to a file, to show that it can still grow. A program that wrote to it may have ignored a full disk, a quota
+     * Writes past the end of a file, to show that it can still grow. A program that wrote to it may have ignored a full disk, a quota
      * or a limit on the size of files.
      */
-    public static void probe(Path file) throws IOException {
-        Files.write(file, BLOCK, CREATE, APPEND);
+    public static void probe(FileChannel file, long size) throws IOException {
+        // A write within the last block could succeed without any new room.
+        file.write(ByteBuffer.allocate(1), Math.ceilDiv(size, BLOCK) * BLOCK);
     }
 
     /** Throws if the disk is full. Writes nothing while it has room. */
     public synchronized void requireRoom() throws IOException {
-        if (folder.toFile().getUsableSpace() < BLOCK.length) { // the superuser may still have some
-            Path file = newFile();
-            probe(file);
-            Files.delete(file);
+        if (folder.toFile().getUsableSpace() < BLOCK) { // the superuser may still have some
+            try (FileChannel file = FileChannel.open(newFile(), CREATE, WRITE, DELETE_ON_CLOSE)) {
+                probe(file, 0);
+            }
         }
     }
 

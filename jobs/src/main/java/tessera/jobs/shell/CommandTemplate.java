@@ -102,10 +102,12 @@ public final class CommandTemplate {
     /** The script to run, which is all ASCII outside the user's own text. Throws if the item cannot safely go in. */
     public JobScript script(Item item) {
         for (CommandToken token : tokens) {
-            token.placeholder().ifPresent(placeholder -> requireSafe(token, placeholder.words(item)));
+            if (token.placeholder().isPresent()) {
+                requireSafe(token, token.placeholder().get().words(item));
+            }
         }
         var assignments = new ArrayList<String>();
-        assignments.add("export PARALLEL_SEQ=" + item.number() + " PARALLEL_JOBSLOT=" + item.slot() + "; ");
+
         UnaryOperator<String> reference = word -> {
             String variable = "_tessera_" + assignments.size();
             assignments.add(variable + "=" + ShellQuoting.escaped(word) + "; ");
@@ -113,7 +115,7 @@ public final class CommandTemplate {
             return "${" + variable + "+\"$" + variable + "\"}";
         };
         String body = fill(item, reference, reference);
-        return new JobScript(item.number(), String.join("", assignments), body, program);
+        return new JobScript(item.number(), item.slot(), String.join("", assignments), body, program);
     }
 
     private static void requireSafe(CommandToken place, List<String> words) {
@@ -139,14 +141,16 @@ public final class CommandTemplate {
         var command = new StringBuilder();
         for (int from = 0, to; from < tokens.size(); from = to) {
             boolean repeats = repeated.get(from);
-            to = repeats ? repeated.nextClearBit(from) : from + 1;
+            to = repeats ? repeated.nextClearBit(from) : repeated.nextSetBit(from);
+            to = to < 0 ? tokens.size() : to;
             for (Item value : repeats ? eachValue(flat) : List.of(flat)) {
                 for (CommandToken token : tokens.subList(from, to)) {
                     command.append(token.text());
-                    token.placeholder().ifPresent(placeholder -> {
+                    if (token.placeholder().isPresent()) {
+                        Placeholder placeholder = token.placeholder().get();
                         List<String> words = placeholder.words(placeholder.takesAllValues() ? value : flat);
                         command.append(spelled(words, token.context(), spelling, unquoted));
-                    });
+                    }
                 }
                 command.append(' ');
             }
