@@ -41,7 +41,7 @@ record DateText(
             "(?<day>\\d\\d?)\\.?[- ]?(?<name>[A-Za-z]{3,9})[.,]?[- ]?(?<year>\\d{4}|\\d\\d)" + THEN_TIME);
     private static final Pattern NAME_THEN_DAY =
             Pattern.compile("(?<name>[A-Za-z]{3,9})\\.? (?<day>\\d\\d?),? (?<year>\\d{4})" + THEN_TIME);
-    private static final Pattern CLOCK = Pattern.compile("(?<sign>-)?(?<h>\\d{1,6}):(?<m>[0-5]\\d)"
+    private static final Pattern CLOCK = Pattern.compile("(?<sign>-)?(?<h>\\d{1,12}):(?<m>[0-5]\\d)"
             + "(?::(?<s>[0-5]\\d(?:[.,]\\d+)?))? ?(?<half>[AaPp][Mm])?"
             + " ?(?<zone>Z|UTC|GMT|(?<ahead>[-+])(?<zh>[01]\\d)(?::?(?<zm>[0-5]\\d))?)?");
 
@@ -86,7 +86,7 @@ record DateText(
             return null;
         }
         // Without seconds, 60:40 is more likely a ratio, or minutes and seconds.
-        BigDecimal seconds = clock.group("s") == null && number(clock, "h") > 24 ? null : seconds(clock);
+        BigDecimal seconds = clock.group("s") == null && hours(clock) > 24 ? null : seconds(clock);
         return seconds == null || clock.group("sign") == null ? seconds : seconds.negate();
     }
 
@@ -166,12 +166,12 @@ record DateText(
             return new DateText(a, b, c, order, shortYear, null);
         }
         Matcher clock = CLOCK.matcher(time);
-        BigDecimal seconds = clock.matches() && number(clock, "h") <= 24 ? seconds(clock) : null;
+        BigDecimal seconds = clock.matches() && hours(clock) <= 24 ? seconds(clock) : null;
         return seconds == null ? null : new DateText(a, b, c, order, shortYear, seconds);
     }
 
     private static @Nullable BigDecimal seconds(Matcher clock) {
-        long hour = number(clock, "h");
+        long hour = hours(clock);
         String half = clock.group("half");
         if (half != null) {
             if (hour > 12) {
@@ -183,6 +183,11 @@ record DateText(
         var whole = BigDecimal.valueOf(60 * (60 * hour + number(clock, "m") - ahead));
         String seconds = clock.group("s");
         return seconds == null ? whole : whole.add(new BigDecimal(seconds.replace(',', '.')));
+    }
+
+    /** Of up to twelve digits, so that a double holds the seconds exactly. */
+    private static long hours(Matcher clock) {
+        return Long.parseLong(clock.group("h"));
     }
 
     private static int number(Matcher match, String group) {

@@ -48,7 +48,7 @@ class ExactTimesTest {
 
     @Test
     void everyDigitSurvivesCsv() {
-        String[] names = {"at", "lag", "clock", "until"};
+        String[] names = {"at", "wait", "lag", "clock", "until"};
         Path csv = folder.resolve("t.csv");
         Path file = folder.resolve("t.parquet");
         write(3, world -> Tables.read(world, fixture("pyarrow/times.parquet")).select(names), csv);
