@@ -1,11 +1,11 @@
 package tessera.io.csv;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
+import static java.util.Collections.frequency;
+import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.reverseOrder;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +56,8 @@ record CsvSample(
                         && rows.getLast().position() - rows.get(FEWEST_ROWS - 1).position() > ENOUGH_BYTES);
     }
 
-    CsvSample slice(int from, int to) {
-        return new CsvSample(dialect, rows.subList(from, to), failure);
-    }
-
     CsvSample from(int row) {
-        return slice(row, size());
+        return new CsvSample(dialect, rows.subList(row, size()), failure);
     }
 
     CsvSample where(Predicate<SampleRow> test) {
@@ -70,7 +66,7 @@ record CsvSample(
 
     /** Without the first and the last row, which may hold units or totals, unless nothing else would be left. */
     CsvSample inner() {
-        return size() > 2 ? slice(1, size() - 1) : this;
+        return size() > 2 ? new CsvSample(dialect, rows.subList(1, size() - 1), failure) : this;
     }
 
     /** How many rows at the start pass a test. */
@@ -94,8 +90,8 @@ record CsvSample(
         return rows.stream().map(row -> row.cell(field));
     }
 
-    long distinct(int field) {
-        return column(field).map(Cell::text).distinct().count();
+    List<String> texts(int field) {
+        return column(field).map(Cell::text).toList();
     }
 
     boolean isNumeric(int field) {
@@ -109,9 +105,11 @@ record CsvSample(
 
     /** The most usual number of fields; the larger one in a tie. */
     int usualWidth() {
-        return rows.stream().collect(groupingBy(SampleRow::width, counting())).entrySet().stream()
-                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
+        List<Integer> widths =
+                rows.stream().map(SampleRow::width).sorted(reverseOrder()).toList();
+        return widths.stream()
+                .distinct()
+                .max(comparingInt(width -> frequency(widths, width)))
                 .orElse(0);
     }
 }

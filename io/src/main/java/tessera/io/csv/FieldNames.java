@@ -31,7 +31,7 @@ final class FieldNames {
 
     /** @param corner the name of a first column that has none */
     static List<String> of(SampleRow header, CsvSample data, String corner) {
-        var names = new ArrayList<>(header.cells().stream().map(Cell::text).toList());
+        var names = new ArrayList<>(header.texts());
         names.set(0, names.getFirst().replaceFirst("^# (?=\\S+$)", ""));
         if (lacksRowNamesField(header, data)) {
             names.addFirst("");
@@ -50,38 +50,39 @@ final class FieldNames {
 
     /** What a first column without a name is. In files that were joined, it starts afresh below each copy of the header. */
     static String corner(CsvSample table) {
-        var parts = new ArrayList<CsvSample>();
-        for (CsvSample rest = table;
-                rest.size() > 0;
-                rest = rest.from(parts.getLast().size() + 1)) {
-            parts.add(rest.slice(
-                    1,
-                    1
-                            + rest.from(1)
-                                    .leading(row ->
-                                            !row.text().equals(table.row(0).text()))));
+        var parts = new ArrayList<List<String>>();
+        for (SampleRow row : table.rows()) {
+            if (row.text().equals(table.row(0).text())) {
+                parts.add(new ArrayList<>());
+            } else {
+                parts.getLast().add(row.text(0));
+            }
         }
-        if (parts.stream().allMatch(FieldNames::countsRows)) {
+        if (parts.stream().allMatch(FieldNames::areRowNumbers)) {
             return ROW_NUMBERS;
         }
-        return parts.stream().allMatch(part -> part.distinct(0) == part.size()) ? Tables.ROW_NAMES : unnamed(0);
+        return parts.stream().allMatch(FieldNames::areDistinct) ? Tables.ROW_NAMES : unnamed(0);
     }
 
-    /** Whether the first column counts from 0 or from 1. */
-    static boolean countsRows(CsvSample data) {
-        return IntStream.of(0, 1)
-                .anyMatch(first -> IntStream.range(0, data.size())
-                        .allMatch(i -> data.row(i).text(0).equals(Integer.toString(first + i))));
+    static boolean areRowNumbers(List<String> texts) {
+        return countFrom(0, texts) || countFrom(1, texts);
+    }
+
+    static boolean countFrom(int first, List<String> texts) {
+        return IntStream.range(0, texts.size()).allMatch(i -> texts.get(i).equals(Integer.toString(first + i)));
+    }
+
+    static boolean areDistinct(List<String> texts) {
+        return new HashSet<>(texts).size() == texts.size();
     }
 
     /** R's write.table puts no field above the row names. */
     private static boolean lacksRowNamesField(SampleRow header, CsvSample data) {
+        boolean areQuoted = header.cell(0).isQuoted() && data.column(0).allMatch(Cell::isQuoted);
         return data.size() > 1
                 && data.rows().stream().allMatch(row -> row.width() == header.width() + 1)
                 && data.rows().stream().anyMatch(row -> row.extent() == row.width())
-                && data.distinct(0) == data.size()
-                && (countsRows(data)
-                        || (header.cell(0).isQuoted() && data.column(0).allMatch(Cell::isQuoted)));
+                && (areRowNumbers(data.texts(0)) || (areQuoted && areDistinct(data.texts(0))));
     }
 
     private static String unnamed(int column) {

@@ -1,8 +1,10 @@
 package tessera.io.csv;
 
 import static tessera.io.ReadOption.HEADER_LINE;
+import static tessera.io.csv.FieldNames.countFrom;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,9 +24,7 @@ record HeaderRule(SampleRow row, CsvSample below) {
 
     /** Whether numbers might name columns: they are distinct years, or rise in even steps. Fewer than three must count. */
     static boolean areSeries(List<String> numbers) {
-        if (numbers.isEmpty()
-                || !numbers.stream().allMatch(COUNT)
-                || numbers.stream().distinct().count() < numbers.size()) {
+        if (numbers.isEmpty() || !numbers.stream().allMatch(COUNT) || !FieldNames.areDistinct(numbers)) {
             return false;
         }
         int first = Integer.parseInt(numbers.getFirst());
@@ -41,15 +41,17 @@ record HeaderRule(SampleRow row, CsvSample below) {
                 || (quotesNumbers && below.cells().anyMatch(cell -> cell.isNumber() && !cell.isQuoted()))) {
             return true;
         }
-        boolean hasText = row.cells().stream().anyMatch(Cell::isText);
-        if (hasText || isAboveRowNames() || (numbers.isEmpty() && below.cells().noneMatch(Cell::isNumber))) {
-            if ((hasText || !countsFrom(1)) && !isUnlikeData()) {
+        if (row.cells().stream().anyMatch(Cell::isText)
+                || isAboveRowNames()
+                || (numbers.isEmpty() && below.cells().noneMatch(Cell::isNumber))) {
+            if (!isPandasCorner() && !isUnlikeData()) {
                 throw doubt(file);
             }
             return true;
         }
         // pandas calls unnamed columns 0, 1, 2 and so on. A row of data may well be 0, 1, 2, but hardly a longer count.
-        boolean isCount = countsFrom(0) && below.cells().map(Cell::text).noneMatch(NumberText::isWhole);
+        boolean isCount =
+                countFrom(0, row.texts()) && below.cells().map(Cell::text).noneMatch(NumberText::isWhole);
         List<String> texts = numbers.stream().map(Cell::text).toList();
         boolean areYears = areSeries(texts)
                 && YEAR.test(texts.getFirst())
@@ -69,15 +71,13 @@ record HeaderRule(SampleRow row, CsvSample below) {
 
     /** Whether the row starts with an empty corner, as in a cross table or above the index of pandas. */
     private boolean isAboveRowNames() {
-        return row.text(0).isEmpty()
-                && row.hasNumber()
-                && below.column(0).noneMatch(cell -> cell.text().isEmpty())
-                && (countsFrom(1) || (below.size() > 0 && (!below.isNumeric(0) || FieldNames.countsRows(below))));
+        List<String> first = below.texts(0);
+        boolean areNames = !first.isEmpty() && (!below.isNumeric(0) || FieldNames.areRowNumbers(first));
+        return row.text(0).isEmpty() && row.hasNumber() && !first.contains("") && (areNames || isPandasCorner());
     }
 
-    /** Whether the cells from this one on are 0, 1, 2 and so on. */
-    private boolean countsFrom(int first) {
-        return IntStream.range(first, row.width()).allMatch(j -> row.text(j).equals(Integer.toString(j - first)));
+    private boolean isPandasCorner() {
+        return !row.cell(0).isText() && countFrom(0, row.texts().subList(1, row.width()));
     }
 
     /** Its numbers must be a series, or rise as doses do above measurements, and its text must be no more like data than not. */
@@ -90,10 +90,9 @@ record HeaderRule(SampleRow row, CsvSample below) {
                 && numbers.stream().allMatch(COUNT)
                 && steps(numbers).allMatch(step -> step > 0)
                 && IntStream.of(numeric)
-                        .allMatch(j -> below.column(j)
-                                .map(Cell::text)
-                                .noneMatch(COUNT.and(
-                                        text -> text.length() == row.text(j).length())));
+                        .noneMatch(j -> below.texts(j).stream()
+                                .filter(COUNT)
+                                .anyMatch(text -> text.length() == row.text(j).length()));
         boolean numbersAreNames =
                 (areSeries(numbers) || areDoses) && !IntStream.of(numeric).allMatch(this::recurs);
         var votes =
@@ -114,10 +113,11 @@ record HeaderRule(SampleRow row, CsvSample below) {
             return form(row.cell(column)).equals(forms.getFirst()) ? row.width() : -row.width();
         }
         // Where all values differ, as in a list of fields with one called "name", a recurrence says nothing.
+        int distinct = Set.copyOf(below.texts(column)).size();
         if (recurs(column)) {
-            return below.size() < 4 || below.distinct(column) < below.size() ? 1 : 0;
+            return below.size() < 4 || distinct < below.size() ? 1 : 0;
         }
-        return 2 * below.distinct(column) <= below.size() ? -1 : 0;
+        return 2 * distinct <= below.size() ? -1 : 0;
     }
 
     /** Such as AA-9 for both ID-007 and NR-12. All web and mail addresses have one form. */
@@ -132,8 +132,7 @@ record HeaderRule(SampleRow row, CsvSample below) {
     }
 
     private boolean recurs(int column) {
-        return !row.text(column).isEmpty()
-                && below.column(column).map(Cell::text).anyMatch(row.text(column)::equals);
+        return !row.text(column).isEmpty() && below.texts(column).contains(row.text(column));
     }
 
     private IntStream columns() {

@@ -4,16 +4,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.io.ReadOptions;
-import tessera.io.csv.SampleRow.Cell;
 
 /** Finds the last row of each file among the ranks, and refuses one that is a note or holds totals. */
 final class LastRows {
     /** The last row of a split, which is its file's unless a later rank has rows of the same file. */
-    record OfSplit(InputSplit split, SampleRow row) {
-        List<String> cells() {
-            return row.cells().stream().map(Cell::text).toList();
-        }
-    }
+    record OfSplit(InputSplit split, SampleRow row) {}
 
     private LastRows() {}
 
@@ -25,43 +20,36 @@ final class LastRows {
     static void check(Communicator world, List<OfSplit> mine, char mark, ReadOptions options) {
         int[] firstFiles =
                 world.allgather(mine.isEmpty() ? -1 : mine.getFirst().split.source());
-        int[] lastFiles =
-                world.allgather(mine.isEmpty() ? -1 : mine.getLast().split.source());
         int holder = IntStream.range(world.rank() + 1, world.size())
-                .filter(rank -> !mine.isEmpty() && firstFiles[rank] == lastFiles[world.rank()])
+                .filter(rank -> !mine.isEmpty()
+                        && firstFiles[rank] == mine.getLast().split.source())
                 .max()
                 .orElse(-1);
-        List<OfSplit> ending = holder < 0 ? mine : mine.subList(0, mine.size() - 1);
+        int[] holders = world.allgather(holder);
         int[] earlier = IntStream.range(0, world.rank())
-                .filter(rank -> !ending.isEmpty() && lastFiles[rank] == firstFiles[world.rank()])
+                .filter(rank -> holders[rank] == world.rank())
                 .toArray();
-
-        List<List<String>> rows =
-                world.allgatherStrings(earlier.length > 0 ? ending.getFirst().cells() : List.of());
-        List<String> tally = world.agree(() -> holder < 0
+        var rows =
+                world.allgatherStrings(earlier.length > 0 ? mine.getFirst().row.texts() : List.of());
+        List<List<String>> tallies = world.allgatherStrings(world.agree(() -> holder < 0
                 ? List.of()
-                : tally(mine.getLast().split, rows.get(holder), Long.MAX_VALUE, mark, options)
-                        .encode());
-        List<List<String>> tallies = world.allgatherStrings(tally);
+                : new TotalsCheck(rows.get(holder), mine.getLast().split, mark)
+                        .add(options.skipLines(), Long.MAX_VALUE)
+                        .encode()));
         world.agree(() -> {
-            List<List<String>> others =
-                    IntStream.of(earlier).mapToObj(tallies::get).toList();
-            for (OfSplit last : ending) {
+            var others = IntStream.of(earlier).mapToObj(tallies::get).toList();
+            for (OfSplit last : holder < 0 ? mine : mine.subList(0, mine.size() - 1)) {
+                SampleRow row = last.row;
                 String file = last.split.file().name();
-                OddRows.checkLast(last.row, last.split.layout(), file);
-                if (tally(last.split, last.cells(), last.row.line(), mark, options)
-                        .holdsSums(others)) {
+                OddRows.checkLast(row, last.split.layout(), file);
+                var totals = new TotalsCheck(row.texts(), last.split, mark);
+                if (totals.add(options.skipLines(), row.line()).holdsSums(others)) {
                     throw OddRows.refusal(
-                            last.row.quote(file) + " looks like a totals row: it holds the sums of the rows above.",
-                            last.row.line());
+                            row.quote(file) + " looks like a totals row: it holds the sums of the rows above.",
+                            row.line());
                 }
                 others = List.of();
             }
         });
-    }
-
-    private static TotalsCheck tally(
-            InputSplit split, List<String> last, long lastLine, char mark, ReadOptions options) {
-        return new TotalsCheck(last, split.layout(), mark).add(split, options.skipLines(), lastLine);
     }
 }

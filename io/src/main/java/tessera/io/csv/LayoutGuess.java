@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tessera.comm.TesseraException;
@@ -57,10 +58,12 @@ final class LayoutGuess {
                 ? FieldNames.of(
                         first, data, options.isFromProgram() ? FieldNames.ROW_NUMBERS : FieldNames.corner(table))
                 : FieldNames.withoutHeader(data);
-        char mark = options.decimal().orElseGet(() -> decimalMark(data, names, options));
+        char mark = options.decimal().orElseGet(() -> decimalMark(data, names, options.text(names)));
         String kinds = IntStream.range(0, names.size())
                 .mapToObj(j -> Character.toString(kind(data.inner(), j, mark)))
                 .collect(Collectors.joining());
+        boolean quotesMissing = IntStream.range(0, names.size())
+                .anyMatch(j -> data.column(j).anyMatch(LayoutGuess::isQuotedNa) && data.isNumeric(j));
         var layout = new FileLayout(
                 table.dialect(),
                 hasHeader ? first.line() : 0,
@@ -72,7 +75,7 @@ final class LayoutGuess {
                 skipsHeaders || isUnlikeData ? first.text() : "",
                 skipsHeaders,
                 options.quoting().isPresent() || new StrayQuotes(table.dialect(), kinds).areRuledOut(table),
-                IntStream.range(0, names.size()).anyMatch(j -> quotesMissingNumbers(data, j)),
+                quotesMissing,
                 names);
         if (refusesOddRows) {
             OddRows.checkSample(data, layout, file.name());
@@ -80,18 +83,13 @@ final class LayoutGuess {
         return layout;
     }
 
-    private static char decimalMark(CsvSample data, List<String> names, ReadOptions options) {
-        var text = options.text(names);
+    private static char decimalMark(CsvSample data, List<String> names, Set<String> text) {
         var misfits = new long[2 * names.size()];
         for (int j = 0; j < names.size(); j++) {
-            if (!text.contains(names.get(j))) {
-                for (Cell cell : data.column(j)
-                        .filter(cell -> !cell.isMissing())
-                        .distinct()
-                        .toList()) {
-                    misfits[2 * j] += cell.readsWithPoint() ? 0 : 1;
-                    misfits[2 * j + 1] += cell.readsWithComma() ? 0 : 1;
-                }
+            for (Cell cell : Set.copyOf(data.column(j).toList())) {
+                boolean counts = !cell.isMissing() && !text.contains(names.get(j));
+                misfits[2 * j] += counts && !cell.readsWithPoint() ? 1 : 0;
+                misfits[2 * j + 1] += counts && !cell.readsWithComma() ? 1 : 0;
             }
         }
         return DecimalMark.needed(misfits, data.dialect().separator());
@@ -106,10 +104,6 @@ final class LayoutGuess {
                         || ((mark == ',' ? cell.readsWithComma() : cell.readsWithPoint())
                                 && !NumberText.isFragile(cell.text())));
         return plain ? FileLayout.NUMBERS : FileLayout.OTHER;
-    }
-
-    private static boolean quotesMissingNumbers(CsvSample data, int field) {
-        return data.column(field).anyMatch(LayoutGuess::isQuotedNa) && data.isNumeric(field);
     }
 
     private static boolean isQuotedNa(Cell cell) {

@@ -32,15 +32,8 @@ final class OddRows {
 
     /** The words for totals and averages that stand amid the data, and are therefore ordinary values of this file. */
     static List<String> usualLabels(CsvSample data) {
-        return data.size() < 3
-                ? List.of()
-                : data.inner()
-                        .cells()
-                        .filter(Cell::isText)
-                        .map(Cell::text)
-                        .distinct()
-                        .filter(TOTAL.or(AVERAGE))
-                        .toList();
+        var words = data.inner().cells().filter(Cell::isText).map(Cell::text).distinct();
+        return data.size() < 3 ? List.of() : words.filter(TOTAL.or(AVERAGE)).toList();
     }
 
     /** Refuses totals at the start, subtotals, and a row with words in place of all numbers. */
@@ -66,21 +59,17 @@ final class OddRows {
                 .mapToObj(row::cell)
                 .distinct()
                 .toList();
-        long words =
-                cells.stream().filter(isFirst ? Cell::isText : Cell::isWord).count();
+        Predicate<Cell> isWord = isFirst ? Cell::isText : Cell::isWord;
+        boolean standsOut = isFirst || (row.afterBlank() && !below.row(0).afterBlank());
         return row.extent() <= layout.names().size()
                 && cells.stream().noneMatch(Cell::isNumber)
-                && (words > 1
-                        || (words == 1
-                                && (isFirst
-                                        || (row.afterBlank() && !below.row(0).afterBlank()))));
+                && cells.stream().filter(isWord).count() > (standsOut ? 0 : 1);
     }
 
     /** Refuses a file's last row if it is labelled as a summary, or is a lone remark. */
     static void checkLast(SampleRow row, FileLayout layout, String file) {
         checkLabel(row, TOTAL.or(SUBTOTAL), layout, file);
-        int field = (int)
-                row.cells().stream().takeWhile(cell -> cell.text().isEmpty()).count();
+        int field = (int) row.texts().stream().takeWhile(String::isEmpty).count();
         String label = row.text(field);
         boolean isAlone = row.filled().size() == 1 && layout.columns().size() > 1;
         boolean isOdd = (layout.isWordy(field) ? isAlone && NOTE.test(label) : isAlone || VAGUE_SUMMARY.test(label))

@@ -77,6 +77,10 @@ record SampleRow(
         return cell(index).text;
     }
 
+    List<String> texts() {
+        return cells.stream().map(Cell::text).toList();
+    }
+
     /** The number of cells up to the last one that is not empty. */
     int extent() {
         int extent = cells.size();

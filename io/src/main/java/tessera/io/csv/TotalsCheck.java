@@ -38,7 +38,7 @@ final class TotalsCheck {
     private static final int STRIDE = 4;
 
     private final List<String> last;
-    private final FileLayout layout;
+    private final InputSplit split;
     private final char mark;
     private final double[] totals;
     private final double[] tallies;
@@ -46,16 +46,15 @@ final class TotalsCheck {
     private final int quorum;
     private int candidates;
 
-    TotalsCheck(List<String> last, FileLayout layout, char mark) {
+    TotalsCheck(List<String> last, InputSplit split, char mark) {
         this.last = last;
-        this.layout = layout;
+        this.split = split;
         this.mark = mark;
-        totals = IntStream.range(0, Math.min(last.size(), layout.names().size()))
-                .mapToDouble(j -> layout.isColumn(j) ? NumberText.parse(last.get(j), mark) : Double.NaN)
-                .toArray();
+        totals = new double[Math.min(last.size(), split.layout().names().size())];
         tallies = new double[STRIDE * totals.length];
         for (int j = 0; j < totals.length; j++) {
-            boolean isCandidate = Double.isFinite(totals[j]) && totals[j] != 0;
+            totals[j] = NumberText.parse(last.get(j), mark);
+            boolean isCandidate = split.layout().isColumn(j) && Double.isFinite(totals[j]) && totals[j] != 0;
             tallies[STRIDE * j + MAGNITUDE] = isCandidate ? 0 : Double.POSITIVE_INFINITY;
             candidates += isCandidate ? 1 : 0;
         }
@@ -63,17 +62,17 @@ final class TotalsCheck {
         quorum = Math.max(1, Math.ceilDiv(numbers, 4));
     }
 
-    /** Adds the rows of a split that stand above the last line. */
-    TotalsCheck add(InputSplit split, LineSet skipped, long lastLine) {
+    /** Adds the split's rows that stand above the last line. */
+    TotalsCheck add(LineSet skipped, long lastLine) {
         return split.read(text -> {
-            var records = new RecordCursor(text, layout.dialect(), split.firstLine());
+            var records = new RecordCursor(text, split.layout().dialect(), split.firstLine());
             var field = new FieldCursor(records);
             long end = text.start() + split.range().length();
             while (candidates >= quorum
                     && records.nextPosition() < end
                     && records.next()
                     && records.line() < lastLine) {
-                if (layout.isRow(records) && !skipped.contains(records.line())) {
+                if (split.layout().isRow(records) && !skipped.contains(records.line())) {
                     for (int j = 0, at = records.start(); j < totals.length && at <= records.end(); j++) {
                         at = field.read(at);
                         if (isCandidate(j) && !field.isEmpty()) {
@@ -116,29 +115,25 @@ final class TotalsCheck {
         }
         others.forEach(other -> Arrays.setAll(tallies, i -> tallies[i] + Double.parseDouble(other.get(i))));
         int[] sums = IntStream.range(0, totals.length).filter(this::isSum).toArray();
-        if (IntStream.of(sums)
-                        .filter(j -> tallies[STRIDE * j + TERMS] >= MANY_TERMS)
-                        .count()
-                >= quorum) {
-            return true;
-        }
-        // Few terms add up by chance, as in 3 + 4 = 7, so half of the numbers must be sums, and something must back
-        // them.
-        boolean isTelling = last.stream()
-                        .anyMatch(
-                                HINTS_AT_SUMS.and(text -> !layout.usualLabels().contains(text)))
-                || last.getFirst().isEmpty();
+        long ofMany = IntStream.of(sums).filter(this::hasManyTerms).count();
+        long irregular = IntStream.of(sums).filter(this::isIrregular).count();
+        // Few terms add up by chance, as in 3 + 4 = 7, so it takes more such sums, and a label or digits to back them.
+        var hints = last.stream().filter(HINTS_AT_SUMS).toList();
+        boolean isTelling =
+                last.getFirst().isEmpty() || !split.layout().usualLabels().containsAll(hints);
         long needed = last.stream().allMatch(NumberText::isNumber) ? 2 : 1;
-        return 2 * sums.length >= numbers
-                && (isTelling || IntStream.of(sums).filter(this::isIrregular).count() >= needed);
+        return ofMany >= quorum || (2 * sums.length >= numbers && (isTelling || irregular >= needed));
+    }
+
+    private boolean hasManyTerms(int field) {
+        return tallies[STRIDE * field + TERMS] >= MANY_TERMS;
     }
 
     private boolean isSum(int field) {
         int at = STRIDE * field;
         return isCandidate(field)
                 && tallies[at + MAGNITUDE] <= MOST_CANCELLATION * Math.abs(totals[field])
-                && isClose(
-                        tallies[at + SUM], totals[field], tallies[at + TERMS] < MANY_TERMS ? EXACT : DISPLAY_ROUNDING);
+                && isClose(tallies[at + SUM], totals[field], hasManyTerms(field) ? DISPLAY_ROUNDING : EXACT);
     }
 
     /** Whether a sum has three digits, and is not just the last of three equal steps, as in 125, 250, 375. */
