@@ -91,6 +91,7 @@ final class CsvReader {
             mark = decimalMark(neededMark(all, parse(all, _ -> true, mark)));
             parsed = parseAll(names, wordy, mark);
         }
+        mark.checkFiles(world, splits);
         if (!options.keepOddRows()) {
             LastRows.check(world, parsed.lastRows, mark.presumed(), options);
         }

@@ -1,6 +1,10 @@
 package tessera.io.csv;
 
+import java.util.List;
 import java.util.Optional;
+import tessera.comm.Communicator;
+import tessera.comm.TesseraException;
+import tessera.io.file.FileFailure;
 
 /**
  * A file's one decimal mark.
@@ -43,6 +47,24 @@ record DecimalMark(char mark, boolean isStated, char separator) {
     /** Whether a mark that some values need, if they need any, is the one presumed. */
     boolean isPresumed(char needed) {
         return needed == PlainNumber.NO_MARK || needed == presumed();
+    }
+
+    /** Files with different separators were saved apart, so one's mark says nothing of another's 1.500. Collective. */
+    void checkFiles(Communicator world, List<InputSplit> splits) {
+        if (world.any(splits.stream().anyMatch(split -> split.layout().dialect().separator() != separator))) {
+            world.agree(() ->
+                    splits.forEach(split -> check(split.layout(), split.file().name())));
+        }
+    }
+
+    private void check(FileLayout layout, String file) {
+        char own =
+                new DecimalMark(layout.decimalMark(), isStated, layout.dialect().separator()).presumed();
+        if (layout.hasMarks() && own != presumed()) {
+            throw new TesseraException(
+                    FileFailure.subject(file) + " seems to have decimal " + (own == '.' ? "points" : "commas")
+                            + ", unlike other files of the table. Convert each file on its own first.");
+        }
     }
 
     boolean allows(char other) {

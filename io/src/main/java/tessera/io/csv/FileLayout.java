@@ -13,6 +13,7 @@ import tessera.io.Tables;
  * @param dataOffset the number of bytes before the first data row
  * @param dataLine the line of that row
  * @param decimalMark as in {@link DecimalMark#mark}
+ * @param hasMarks whether the sample has a number that depends on the decimal mark
  * @param kinds for each field, what the sample holds: {@link #NUMBERS}, {@link #NOTHING} or {@link #OTHER}
  * @param usualLabels the words such as "Total" that stand in ordinary rows
  * @param header the header's line, a character for each byte; empty if a row like it would be data
@@ -27,6 +28,7 @@ record FileLayout(
         long dataOffset,
         long dataLine,
         char decimalMark,
+        boolean hasMarks,
         String kinds,
         List<String> usualLabels,
         String header,
@@ -88,6 +90,7 @@ record FileLayout(
                         dataOffset,
                         dataLine,
                         decimalMark,
+                        hasMarks,
                         kinds,
                         String.join("\n", usualLabels),
                         header,
@@ -108,6 +111,7 @@ record FileLayout(
                 Long.parseLong(next.next()),
                 Long.parseLong(next.next()),
                 next.next().charAt(0),
+                Boolean.parseBoolean(next.next()),
                 next.next(),
                 next.next().lines().toList(),
                 next.next(),

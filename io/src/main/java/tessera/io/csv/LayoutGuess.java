@@ -70,6 +70,8 @@ final class LayoutGuess {
                 (hasHeader ? first.nextPosition() : first.position()) - file.start(),
                 hasHeader ? first.nextLine() : first.line(),
                 mark,
+                IntStream.range(0, names.size())
+                        .anyMatch(j -> data.column(j).anyMatch(LayoutGuess::hasMark) && data.isNumeric(j)),
                 kinds,
                 OddRows.usualLabels(data),
                 skipsHeaders || isUnlikeData ? first.text() : "",
@@ -104,6 +106,10 @@ final class LayoutGuess {
                         || ((mark == ',' ? cell.readsWithComma() : cell.readsWithPoint())
                                 && !NumberText.isFragile(cell.text())));
         return plain ? FileLayout.NUMBERS : FileLayout.OTHER;
+    }
+
+    private static boolean hasMark(Cell cell) {
+        return cell.isNumber() && (cell.text().contains(".") || cell.text().contains(","));
     }
 
     private static boolean isQuotedNa(Cell cell) {

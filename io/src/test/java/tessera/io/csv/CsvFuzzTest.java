@@ -76,6 +76,7 @@ class CsvFuzzTest extends CsvFixture {
                 0,
                 1,
                 PlainNumber.NO_MARK,
+                false,
                 "",
                 List.of(),
                 "",

@@ -1,5 +1,6 @@
 package tessera.io.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -125,6 +126,25 @@ class CsvTypesTest extends CsvFixture {
         assertReads(
                 "picks:text|score:number\n" + "1,2|5\n".repeat(PAST_THE_SAMPLE) + "3|6.5",
                 "picks,score\n" + "\"1,2\",5\n".repeat(PAST_THE_SAMPLE) + "3,6.5\n");
+    }
+
+    @Test
+    void oneFilesDecimalMarkIsNotForcedOnAnotherWithAnotherSeparator() {
+        for (List<String> files : List.of(
+                List.of("k;x\na;1,5\n", "k,x\nb,1.500\n"),
+                List.of("k,x\na,1.5\n", "k;x\nb;1,500\n"),
+                List.of("k;x\na;1,500\n", "k,x\nb,1.5\n"))) {
+            assertSays(readFiles(files), ".csv seems to have decimal");
+        }
+        assertEquals("k:text|x:number\na|7\nb|1.5", readFiles(List.of("k;x\na;7\n", "k,x\nb,1.5\n")));
+        assertEquals("k:text|x:number\na|1.5\nb|1500", readFiles(List.of("k;x\na;1,5\n", "k;x\nb;1.500\n")));
+    }
+
+    private String readFiles(List<String> texts) {
+        for (int i = 0; i < texts.size(); i++) {
+            file("parts/" + i + ".csv", texts.get(i).getBytes(UTF_8));
+        }
+        return outcome(folder.resolve("parts"), DEFAULTS);
     }
 
     @Test
