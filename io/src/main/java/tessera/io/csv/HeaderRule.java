@@ -94,7 +94,7 @@ record HeaderRule(SampleRow row, CsvSample below) {
                                 .filter(COUNT)
                                 .anyMatch(text -> text.length() == row.text(j).length()));
         boolean numbersAreNames =
-                (areSeries(numbers) || areDoses) && !IntStream.of(numeric).allMatch(this::recurs);
+                (areSeries(numbers) || areDoses) && !IntStream.of(numeric).allMatch(this::fitsBelow);
         var votes =
                 columns().filter(j -> !below.isNumeric(j)).map(this::likeness).summaryStatistics();
         return (numbers.isEmpty() || numbersAreNames) && (votes.getMax() <= 0 || votes.getSum() < 0);
@@ -129,6 +129,13 @@ record HeaderRule(SampleRow row, CsvSample below) {
     private static IntStream steps(List<String> numbers) {
         return IntStream.range(1, numbers.size())
                 .map(j -> Integer.parseInt(numbers.get(j)) - Integer.parseInt(numbers.get(j - 1)));
+    }
+
+    /** Whether a whole number belongs with those below it: it recurs, they count on from it, or all are years. */
+    private boolean fitsBelow(int column) {
+        return recurs(column)
+                || countFrom(Integer.parseInt(row.text(column)) + 1, below.texts(column))
+                || (YEAR.test(row.text(column)) && below.texts(column).stream().allMatch(YEAR));
     }
 
     private boolean recurs(int column) {

@@ -38,9 +38,10 @@ final class OddRows {
 
     /** Refuses totals at the start, subtotals, and a row with words in place of all numbers. */
     static void checkSample(CsvSample data, FileLayout layout, String file) {
+        data.rows().stream().limit(1).forEach(row -> checkLabel(row, TOTAL, layout, file));
+        data.rows().forEach(row -> checkLabel(row, SUBTOTAL, layout, file));
         for (int i = data.size() > 2 ? data.size() - 3 : Math.min(0, data.size() - 1); i >= 0; i--) {
             SampleRow row = data.row(i);
-            checkLabel(row, i == 0 ? TOTAL : SUBTOTAL, layout, file);
             CsvSample below = i == 0 && data.size() > 2 ? data.inner() : data.from(i + 1);
             if ((i == 0 || !row.hasNumber()) && isLikeHeader(row, below, layout, i == 0)) {
                 throw new TesseraException(

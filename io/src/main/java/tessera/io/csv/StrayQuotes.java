@@ -3,10 +3,12 @@ package tessera.io.csv;
 import static tessera.io.ReadOption.QUOTING;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.io.csv.SampleRow.Cell;
 
 /**
  * In a file whose writer never quotes, a quote at the start of one value and another at the end of a later one would join
@@ -22,14 +24,14 @@ record StrayQuotes(Dialect dialect, String kinds) {
         String special = "\"\r\n" + dialect.separator();
         return table.row(0).cell(0).isQuoted()
                 || table.rows().stream()
-                        .filter(row -> !joinRows(row.text()))
+                        .filter(row -> !joinRows(row))
                         .flatMap(row -> row.cells().stream())
                         .anyMatch(
                                 cell -> cell.isQuoted() && cell.text().chars().anyMatch(c -> special.indexOf(c) >= 0));
     }
 
     void check(RecordCursor records) {
-        if (joinRows(records.text())) {
+        if (joinRows(SampleRow.of(records, false, List.of()))) {
             throw new TesseraException(
                     records.place() + " opens a quote that closes on line " + (records.nextLine() - 1)
                             + ", but these lines look like rows of their own.",
@@ -38,27 +40,32 @@ record StrayQuotes(Dialect dialect, String kinds) {
         }
     }
 
-    private boolean joinRows(String record) {
-        List<String> lines = record.lines().filter(line -> !line.isBlank()).toList();
-        // Prose has commas and spaces, so with those only numbers in their places show a row.
-        boolean canTell =
-                kinds.length() > 1 && (kinds.indexOf(FileLayout.NUMBERS) >= 0 || ", ".indexOf(dialect.separator()) < 0);
+    private boolean joinRows(SampleRow record) {
+        List<String> lines =
+                record.text().lines().filter(line -> !line.isBlank()).toList();
+        // Prose has spaces and commas, so where it could be prose only numbers in their places show a row.
+        boolean mayBeProse = dialect.splitsAtBlanks()
+                || (dialect.separator() == ','
+                        && (lines.size() < 3 || record.text().contains(", ")));
+        Predicate<String> isRow = line -> isRow(line, record.width());
         return lines.size() > 1
-                && canTell
-                && !record.contains("\"\"")
-                && isRow(lines.getFirst())
-                && isRow(lines.getLast())
-                && 2 * lines.stream().filter(this::isRow).count() > lines.size();
+                && kinds.length() > 1
+                && (kinds.indexOf(FileLayout.NUMBERS) >= 0 || !mayBeProse)
+                && !record.text().contains("\"\"")
+                && isRow.test(lines.getFirst())
+                && isRow.test(lines.getLast())
+                && 2 * lines.stream().filter(isRow).count() > lines.size();
     }
 
-    private boolean isRow(String line) {
+    /** @param width that of the whole record, which differs from the header's if only one has a trailing separator */
+    private boolean isRow(String line, int width) {
         String[] fields = dialect.splitsAtBlanks()
                 ? line.strip().split("[ \t]+", -1)
                 : line.split(Pattern.quote(Character.toString(dialect.separator())), -1);
-        return fields.length == kinds.length()
-                && IntStream.range(0, fields.length)
-                        .allMatch(j -> kinds.charAt(j) != FileLayout.NUMBERS
-                                || !SampleRow.Cell.of(fields[j].strip(), false, List.of())
-                                        .isText());
+        return (fields.length == kinds.length() || fields.length == width)
+                && IntStream.range(0, Math.min(fields.length, kinds.length()))
+                        .filter(j -> kinds.charAt(j) == FileLayout.NUMBERS)
+                        .noneMatch(j ->
+                                Cell.of(fields[j].strip(), false, List.of()).isText());
     }
 }

@@ -10,9 +10,8 @@ import java.util.stream.IntStream;
 import tessera.io.LineSet;
 
 /**
- * Whether a file's last row holds the sums of the rows above, whatever its label and whichever columns are read: it does
- * if a quarter of its numbers are sums of six or more terms. Ranks add up their own rows, and give up on a column as soon as it cannot
- * match, which in ordinary data takes a few rows.
+ * Whether a file's last row holds the sums of the rows above, whatever its label and whichever columns are read. Ranks
+ * add up their own rows, and give up on a column as soon as it cannot match, which in ordinary data takes a few rows.
  */
 final class TotalsCheck {
     private static final int MANY_TERMS = 6;
@@ -29,12 +28,12 @@ final class TotalsCheck {
     /** A column is given up once its absolute values add up to this many times the supposed total. */
     private static final double MOST_CANCELLATION = 100;
 
-    /** Each field has these numbers in {@link #tallies}. The magnitude is infinite once the column is given up. */
+    /** Each field's {@link #tallies}. The magnitude is infinite once it is given up; a step is half or a third of the total. */
     private static final int SUM = 0;
 
     private static final int MAGNITUDE = 1;
     private static final int TERMS = 2;
-    private static final int THIRDS = 3;
+    private static final int STEPS = 3;
     private static final int STRIDE = 4;
 
     private final List<String> last;
@@ -43,23 +42,35 @@ final class TotalsCheck {
     private final double[] totals;
     private final double[] tallies;
     private final int numbers;
-    private final int quorum;
+    private final boolean hasLabel;
+
+    /** The weight of the fields that may yet be sums. */
     private int candidates;
 
     TotalsCheck(List<String> last, InputSplit split, char mark) {
         this.last = last;
         this.split = split;
         this.mark = mark;
+        hasLabel = !last.stream().allMatch(NumberText::isNumber);
         totals = new double[Math.min(last.size(), split.layout().names().size())];
         tallies = new double[STRIDE * totals.length];
         for (int j = 0; j < totals.length; j++) {
             totals[j] = NumberText.parse(last.get(j), mark);
             boolean isCandidate = split.layout().isColumn(j) && Double.isFinite(totals[j]) && totals[j] != 0;
             tallies[STRIDE * j + MAGNITUDE] = isCandidate ? 0 : Double.POSITIVE_INFINITY;
-            candidates += isCandidate ? 1 : 0;
+            candidates += isCandidate ? weight(j) : 0;
         }
-        numbers = candidates;
-        quorum = Math.max(1, Math.ceilDiv(numbers, 4));
+        numbers = (int)
+                IntStream.range(0, totals.length).filter(this::isCandidate).count();
+    }
+
+    /** A labelled row often has averages beside one sum, so there a sum with the digits to rule out chance counts for five. */
+    private int weight(int field) {
+        return hasLabel && hasThreeDigits(field) ? 5 : 1;
+    }
+
+    private boolean isQuorum(int weight) {
+        return weight > 0 && 4 * weight >= numbers;
     }
 
     /** Adds the split's rows that stand above the last line. */
@@ -68,7 +79,7 @@ final class TotalsCheck {
             var records = new RecordCursor(text, split.layout().dialect(), split.firstLine());
             var field = new FieldCursor(records);
             long end = text.start() + split.range().length();
-            while (candidates >= quorum
+            while (isQuorum(candidates)
                     && records.nextPosition() < end
                     && records.next()
                     && records.line() < lastLine) {
@@ -94,35 +105,39 @@ final class TotalsCheck {
         tallies[at + SUM] += term;
         tallies[at + MAGNITUDE] += Math.abs(term);
         tallies[at + TERMS]++;
-        tallies[at + THIRDS] += isClose(3 * term, totals[field], EXACT) ? 1 : 0;
+        tallies[at + STEPS] += 2 * term == totals[field] || isClose(3 * term, totals[field], EXACT) ? 1 : 0;
         if (Math.abs(term) >= total || tallies[at + MAGNITUDE] > MOST_CANCELLATION * total) {
             tallies[at + MAGNITUDE] = Double.POSITIVE_INFINITY;
-            candidates--;
+            candidates -= weight(field);
         }
     }
 
     /** What this rank has added, as a message to the one that holds the last row. Empty if too few columns are left. */
     List<String> encode() {
-        return candidates < quorum
-                ? List.of()
-                : DoubleStream.of(tallies).mapToObj(Double::toString).toList();
+        return isQuorum(candidates)
+                ? DoubleStream.of(tallies).mapToObj(Double::toString).toList()
+                : List.of();
     }
 
     /** @param others the messages of the other ranks that hold rows of the file */
     boolean holdsSums(List<List<String>> others) {
-        if (candidates < quorum || others.stream().anyMatch(List::isEmpty)) {
+        if (!isQuorum(candidates) || others.stream().anyMatch(List::isEmpty)) {
             return false;
         }
         others.forEach(other -> Arrays.setAll(tallies, i -> tallies[i] + Double.parseDouble(other.get(i))));
         int[] sums = IntStream.range(0, totals.length).filter(this::isSum).toArray();
-        long ofMany = IntStream.of(sums).filter(this::hasManyTerms).count();
+        int ofMany =
+                IntStream.of(sums).filter(this::hasManyTerms).map(this::weight).sum();
         long irregular = IntStream.of(sums).filter(this::isIrregular).count();
         // Few terms add up by chance, as in 3 + 4 = 7, so it takes more such sums, and a label or digits to back them.
         var hints = last.stream().filter(HINTS_AT_SUMS).toList();
         boolean isTelling =
                 last.getFirst().isEmpty() || !split.layout().usualLabels().containsAll(hints);
-        long needed = last.stream().allMatch(NumberText::isNumber) ? 2 : 1;
-        return ofMany >= quorum || (2 * sums.length >= numbers && (isTelling || irregular >= needed));
+        return isQuorum(ofMany) || (2 * sums.length >= numbers && (isTelling || irregular > (hasLabel ? 0 : 1)));
+    }
+
+    private boolean hasThreeDigits(int field) {
+        return BigDecimal.valueOf(totals[field]).stripTrailingZeros().precision() >= 3;
     }
 
     private boolean hasManyTerms(int field) {
@@ -131,15 +146,16 @@ final class TotalsCheck {
 
     private boolean isSum(int field) {
         int at = STRIDE * field;
+        // In 1, 2, 4 and so on, each number misses the sum of those before it by just the first, which is no rounding.
+        boolean mayBeRounded = hasManyTerms(field) && tallies[at + STEPS] == 0;
         return isCandidate(field)
                 && tallies[at + MAGNITUDE] <= MOST_CANCELLATION * Math.abs(totals[field])
-                && isClose(tallies[at + SUM], totals[field], hasManyTerms(field) ? DISPLAY_ROUNDING : EXACT);
+                && isClose(tallies[at + SUM], totals[field], mayBeRounded ? DISPLAY_ROUNDING : EXACT);
     }
 
     /** Whether a sum has three digits, and is not just the last of three equal steps, as in 125, 250, 375. */
     private boolean isIrregular(int field) {
-        return BigDecimal.valueOf(totals[field]).stripTrailingZeros().precision() >= 3
-                && !(tallies[STRIDE * field + TERMS] == 2 && tallies[STRIDE * field + THIRDS] == 1);
+        return hasThreeDigits(field) && !(tallies[STRIDE * field + TERMS] == 2 && tallies[STRIDE * field + STEPS] == 1);
     }
 
     private boolean isCandidate(int field) {

@@ -123,6 +123,9 @@ class CsvLayoutTest extends CsvFixture {
         for (String text : List.of(
                 "Alice,34,170\nBob,28,181\n",
                 "Alice,2019\nBob,2020\nCy,2019\n",
+                "Alice,1985\nBob,1990\nCy,1972\n",
+                "Alice,1\nBob,2\nCy,3\n",
+                "0,Alice\n1,Bob\n2,Cy\n",
                 "2024-01-01,rain\n2024-01-02,sun\n",
                 "0,1\n0.1,0.9\n0.2,0.8\n")) {
             assertRefused(text, "Line 1", "withHeaderLine(0)");
@@ -212,6 +215,16 @@ class CsvLayoutTest extends CsvFixture {
     }
 
     @Test
+    void oneSumAmongAveragesIsATotalsRowAndDoublingIsNot() {
+        String rates = ",0.5".repeat(8) + "\n";
+        assertRefused(
+                "town,n,a,b,c,d,e,f,g,h\n" + ("Oslo,101" + rates).repeat(7) + "World,707" + rates, "Line 9", "sums");
+        assertRefused("town,n\nOslo,1\nRome,2\nSubtotal,3\nLima,4\n", "Line 4", "totals");
+        String sizes = IntStream.range(0, 21).mapToObj(k -> "\n" + (1 << k)).collect(Collectors.joining());
+        assertReads("size:number" + sizes, "size" + sizes);
+    }
+
+    @Test
     void randomNumbersAreNoTotalsHoweverWide() {
         for (int seed = 0; seed < 3; seed++) {
             var random = new Random(seed);
@@ -284,6 +297,20 @@ class CsvLayoutTest extends CsvFixture {
         }
         assertReads("id:number|note:text\n1|one\ntwo, three", "id,note\n1,\"one\ntwo, three\"\n");
         assertReads("id:number|note:text\n1|a, b\n2|c\n3,d", "id,note\n1,\"a, b\"\n2,\"c\n3,d\"\n");
+    }
+
+    @Test
+    void strayQuotesAreSeenAmongWordsAndWithATrailingSeparator() {
+        String rows = "1,\"big,2\n2,small,3\n3,12\",4\n4,nut,5\n";
+        for (String text : List.of(
+                "id,item,x\n" + rows.replace("\n", ",\n"),
+                "id,item,x,\n" + rows,
+                "name,town,note\nAl,Oslo,\"big\nBo,Rome,small\nCy,Bern,12\"\nDi,Lima,nut\n")) {
+            assertRefused(text, "Line 2", "line 4", "withQuoting(false)");
+        }
+        assertReads(
+                "name:text|note:text\nAl|one\ntwo, three\nfour, five",
+                "name,note\nAl,\"one\ntwo, three\nfour, five\"\n");
     }
 
     @Test
