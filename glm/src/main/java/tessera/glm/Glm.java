@@ -86,7 +86,7 @@ public final class Glm {
         return new Glm(formula, family, weights, firth, kind, widestReplicated);
     }
 
-    /** With its p x p matrices distributed from another width on, so that tests can try that form on small data. */
+    /** With its p x p matrices distributed from another width on. */
     Glm withWidestReplicated(int columns) {
         return new Glm(formula, family, weights, firth, covariance, columns);
     }
@@ -126,13 +126,18 @@ public final class Glm {
 
     /** The same with more than a summary of each fit. They are computed at once, since a group's rows are not kept. */
     public GroupFits fit(Groups groups, InferenceOptions options) {
-        return GroupFits.of(this, groups, options);
+        return GroupFits.of(
+                this, groups, options, SizeLimit.widestAlone(groups.table().communicator()));
     }
 
     /** Fits the table's complete rows. Collective. See {@link Summary#status} before trusting the result. */
     public GlmFit fit(Table table) {
+        return fit(frame(table));
+    }
+
+    ModelFrame frame(Table table) {
         Terms terms = formula.expand(table.names());
-        return fit(table.communicator().measure("glm design", 0, () -> ModelFrame.of(table, terms, family, weights)));
+        return table.communicator().measure("glm design", 0, () -> ModelFrame.of(table, terms, family, weights));
     }
 
     /**

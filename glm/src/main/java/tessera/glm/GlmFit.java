@@ -7,6 +7,7 @@ import org.ejml.simple.SimpleMatrix;
 import tessera.comm.Communicator;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
@@ -62,7 +63,7 @@ public final class GlmFit {
     /** The summary with the intervals and tests that are asked for, ready to print or write. Collective. */
     public Inference inference(InferenceOptions options) {
         options.requireSuitable(glm);
-        return options.infer(this);
+        return options.infer(this, () -> Optional.of(covariance()));
     }
 
     /** The ranks that hold the fitted rows. */
@@ -105,11 +106,35 @@ public final class GlmFit {
     }
 
     /**
+     * This rank's part of what {@code model().withCovariance()} writes. Rank 0 has all of it, so no other rank need hold p²
+     * numbers. Collective.
+     */
+    public GroupFits.Part modelPartWithCovariance() {
+        Model whole = model().withCovarianceOn(0);
+        return communicator().rank() == 0 ? whole::write : _ -> {};
+    }
+
+    /**
      * The covariance matrix of the coefficients, with NaN for those that have no standard error. For a model of over 1,000
      * columns it is collective, and gathers p² numbers on every rank.
      */
     public SimpleMatrix covariance() {
-        Tile product = covarianceRoot.timesOwnTranspose();
+        return withUnknownErrors(covarianceRoot.timesOwnTranspose());
+    }
+
+    /** The same on one rank alone. Collective. */
+    Optional<SimpleMatrix> covarianceOn(int rank) {
+        if (covarianceRoot.holders().isEmpty()) {
+            return communicator().rank() == rank ? Optional.of(covariance()) : Optional.empty();
+        }
+        return ModelCovariance.gatherOn(rank, covarianceRoot).map(root -> {
+            Tile product = Tile.zeros(root.rows(), root.rows());
+            Kernels.multiplySymmetric(1, root, 0, product);
+            return withUnknownErrors(product.mirrorLower());
+        });
+    }
+
+    private SimpleMatrix withUnknownErrors(Tile product) {
         var covariance = new SimpleMatrix(product.rows(), product.rows());
         // 0 times the errors carries their NaN along.
         double[] zeros = summary.coefficients().stream()

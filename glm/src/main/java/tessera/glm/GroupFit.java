@@ -30,15 +30,13 @@ public final class GroupFit {
         this.storedModel = storedModel;
     }
 
-    static GroupFit of(Group group, GlmFit fit, InferenceOptions options) {
-        Optional<Model> model = options.keepsModels() && fit.whyNoModel().isEmpty()
-                ? Optional.of(options.savesCovariance() ? fit.model().withCovariance() : fit.model())
-                : Optional.empty();
-        return new GroupFit(
-                group.key(),
-                Optional.of(options.infer(fit)),
-                Optional.empty(),
-                model.map(ModelJson::of).map(ModelJson::toLine));
+    /** Holds the place of a group that is still to be fitted. */
+    static GroupFit postponed(Group group) {
+        return new GroupFit(group.key(), Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    boolean isPostponed() {
+        return inference.isEmpty() && failure.isEmpty();
     }
 
     static GroupFit failed(Group group, Failure failure) {

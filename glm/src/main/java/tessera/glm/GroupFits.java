@@ -18,7 +18,7 @@ import tessera.table.TextColumn;
 
 /**
  * A fit for each group of a table. Each rank holds the results of its own groups, and no result depends on the number
- * of ranks.
+ * of ranks, except by rounding for a group so wide that all ranks fit it together.
  *
  * {@snippet :
  * GroupFits shops = Glm.of("customers ~ date", Family.poisson()).fit(sales.partitionBy("shop"));
@@ -46,16 +46,10 @@ public final class GroupFits {
         this.failures = failures;
     }
 
-    static GroupFits of(Glm glm, Groups groups, InferenceOptions options) {
+    /** @param widestAlone as for {@link GroupFitter} */
+    static GroupFits of(Glm glm, Groups groups, InferenceOptions options, int widestAlone) {
         options.requireSuitable(glm);
-        String[] columns = glm.modelColumns(groups.table().names(), groups.keys()).stream()
-                .map(groups.table()::resolve)
-                .distinct()
-                .toArray(String[]::new);
-        List<GroupFit> local = groups.map(
-                group -> GroupFit.of(group, glm.fit(group.rows().select(columns)), options),
-                GroupFit::failed,
-                GroupFitCodec.CODEC);
+        List<GroupFit> local = new GroupFitter(glm, groups, options, widestAlone).fitAll();
         List<Failure> mine =
                 local.stream().flatMap(fit -> fit.failure().stream()).toList();
         return new GroupFits(groups.summarise(), options, local, groups.gatherFailures(mine));

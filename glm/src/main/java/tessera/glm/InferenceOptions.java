@@ -4,6 +4,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.ejml.simple.SimpleMatrix;
 import tessera.comm.TesseraException;
 
 /** What to compute from a fit beside its summary. Immutable; start from {@link #DEFAULTS}, which adds nothing. */
@@ -99,11 +101,11 @@ public final class InferenceOptions {
     }
 
     /** Collective. */
-    Inference infer(GlmFit fit) {
+    Inference infer(GlmFit fit, Supplier<Optional<SimpleMatrix>> covariance) {
         return new Inference(
                 fit.summary(),
                 choices.contains(Choice.INTERVALS) ? Optional.of(intervals(fit)) : Optional.empty(),
-                choices.contains(Choice.COVARIANCE) ? Optional.of(fit.covariance()) : Optional.empty(),
+                choices.contains(Choice.COVARIANCE) ? covariance.get() : Optional.empty(),
                 choices.contains(Choice.ANOVA) ? Optional.of(fit.anova()) : Optional.empty());
     }
 

@@ -81,6 +81,11 @@ public final class Model implements SavedModel {
         return new Model(formula, family, encoding, coefficients, covariance.gathered(), nullVectors, limit);
     }
 
+    /** The same on one of those ranks alone, to be written there. */
+    Model withCovarianceOn(int rank) {
+        return new Model(formula, family, encoding, coefficients, covariance.gatheredOn(rank), nullVectors, limit);
+    }
+
     @Override
     public void requireCovariance() {
         covariance.require("This model");

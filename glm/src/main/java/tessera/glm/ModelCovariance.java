@@ -20,8 +20,8 @@ import tessera.glm.information.CoefficientMatrix;
 record ModelCovariance(Optional<CoefficientMatrix> root, boolean exists, boolean isSaved) {
     static final ModelCovariance OMITTED = new ModelCovariance(Optional.empty(), true, false);
 
-    /** The root that is gathered, and the copy that is written or multiplied. */
-    private static final int COPIES = 2;
+    /** The root that is gathered, and the copies that are written or multiplied. */
+    private static final int COPIES = 3;
 
     static ModelCovariance undefined(int coefficients) {
         Tile unknown = Tile.zeros(coefficients, 1).fill(Double.NaN);
@@ -43,17 +43,37 @@ record ModelCovariance(Optional<CoefficientMatrix> root, boolean exists, boolean
     /** Whole on every rank, and saved. Collective over the ranks that hold it. */
     ModelCovariance gathered() {
         CoefficientMatrix parts = require("This model");
-        parts.holders().ifPresent(holders -> requireRoom(holders, parts.rows()));
+        parts.holders()
+                .ifPresent(holders ->
+                        requireRoom(holders, parts.rows(), holders.resources().heapBytes()));
         return new ModelCovariance(Optional.of(parts.gathered()), exists, true);
     }
 
-    private static void requireRoom(Communicator holders, int coefficients) {
+    /** Whole and saved on one of the ranks that hold it, and left out on the others. Collective over them. */
+    ModelCovariance gatheredOn(int rank) {
+        CoefficientMatrix parts = require("This model");
+        return parts.holders().isEmpty()
+                ? gathered()
+                : gatherOn(rank, parts)
+                        .map(whole -> of(CoefficientMatrix.replicated(whole), true))
+                        .orElse(OMITTED);
+    }
+
+    /** A distributed root on one rank, which may use more than its share of a heap, since the others take none. Collective. */
+    static Optional<Tile> gatherOn(int rank, CoefficientMatrix parts) {
+        Communicator holders = parts.holders().orElseThrow();
+        boolean isMine = holders.rank() == rank;
+        requireRoom(holders, parts.rows(), isMine ? Runtime.getRuntime().maxMemory() : Long.MAX_VALUE);
+        return parts.toTileIf(isMine);
+    }
+
+    private static void requireRoom(Communicator holders, int coefficients, long room) {
         double bytes = (double) COPIES * coefficients * coefficients * Double.BYTES;
-        if (holders.any(bytes > (double) holders.resources().heapBytes())) {
+        if (holders.any(bytes > (double) room)) {
             throw new TesseraException(String.format(
                     Locale.ROOT,
-                    "The covariance of %,d coefficients is too large to gather: each rank would need %,.0f MB for it."
-                            + " Give the ranks more memory, or save the model without it.",
+                    "The covariance of %,d coefficients is too large to gather: a rank would need %,.0f MB for it."
+                            + " Give the ranks more memory, or do without it.",
                     coefficients,
                     Math.ceil(bytes / 1e6)));
         }

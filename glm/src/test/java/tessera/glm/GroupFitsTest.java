@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -236,6 +238,61 @@ class GroupFitsTest {
                     Runs.predict(table, whole, Predictions.Scale.LINK).numbers("std_error"),
                     1e-8);
             return true;
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void groupsTooWideForOneRankAreFittedByAllWithTheSameResults(int ranks) throws IOException {
+        // With two levels of f these have three columns, and are the only ones that a rank fits alone.
+        rows.addAll(List.of("apart,1,u,0", "apart,2,v,0", "apart,3,u,1", "apart,4,v,1", "bad,1,u,7", "bad,2,v,0"));
+        rows.addAll(List.of("rare,1,u,0", "rare,2,u,1", "rare,3,u,0", "rare,4,v,1", "rare,1,w,0"));
+        Path file = write("wide.csv", rows.stream());
+        List<List<JsonNode>> both = Spmd.local(ranks, world -> {
+                    Groups groups = Tables.read(world, file).partitionBy("g").withoutFailureReport();
+                    return Stream.of(GLM.fit(groups, ALL), GroupFits.of(GLM, groups, ALL, 3))
+                            .map(fits -> {
+                                ModelSet set = fits.models();
+                                Table predicted = Runs.predict(groups.table(), set, Predictions.Scale.RESPONSE)
+                                        .collect();
+                                var json = new ObjectMapper();
+                                String text = joined(world, fits.jsonPart());
+                                return List.<JsonNode>of(
+                                        Expected.json(world.rank() == 0 ? text : "{}"),
+                                        json.valueToTree(predicted.numbers("prediction")),
+                                        json.valueToTree(predicted.numbers("std_error")));
+                            })
+                            .toList();
+                })
+                .getFirst();
+        Comparator<JsonNode> toRounding = (a, b) -> a.equals(b)
+                        || (a.isDouble()
+                                && b.isDouble()
+                                && Math.abs(a.asDouble() - b.asDouble()) <= 1e-8 * (1 + Math.abs(a.asDouble())))
+                ? 0
+                : 1;
+        for (int k = 0; k < 3; k++) {
+            assertTrue(both.getFirst().get(k).equals(toRounding, both.getLast().get(k)), "part " + k);
+        }
+        assertEquals(
+                both.getFirst().getFirst().at("/groups/2"),
+                both.getLast().getFirst().at("/groups/2"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void aGroupThatFailsOnAllRanksLosesNoOther(int ranks) {
+        var data = new Data(20)
+                .numbers("g", row -> row / 10)
+                .numbers("x", row -> row)
+                .numbers("y", row -> row % 3);
+        Glm glm = Glm.of("y ~ x", Family.gaussian()).withWeights("g");
+        data.with(ranks, table -> {
+            GroupFits fits =
+                    GroupFits.of(glm, table.partitionBy("g").withoutFailureReport(), InferenceOptions.DEFAULTS, 0);
+            assertEquals(1, fits.count(Status.CONVERGED));
+            Runs.assertSaysOnce(fits.failures().toString(), "g=0: ", "weight of 0");
+            return fits;
         });
     }
 

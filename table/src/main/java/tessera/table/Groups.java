@@ -101,6 +101,17 @@ public final class Groups {
         return table.slice(starts[from], starts[to]);
     }
 
+    /**
+     * One group's rows, dealt evenly and in order to all ranks, for work that is too large for one. Collective.
+     *
+     * @param group its index among the groups of the rank {@code owner}; the other ranks' value is ignored
+     */
+    public Table spread(int owner, int group) {
+        Communicator world = table.communicator();
+        Table rows = world.rank() == owner ? localRows(group, group + 1) : table.slice(0, 0);
+        return Verbs.moveRows(rows, world, column -> Verbs.scatter(world, column, owner));
+    }
+
     /** With another seed than 0 for {@link Group#random}. */
     public Groups withSeed(long seed) {
         return with(new Settings(seed, settings.progress, settings.reportsFailures));

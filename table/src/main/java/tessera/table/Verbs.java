@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -9,6 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.Slice;
 
 /** The operations that make one {@link Table} of another. */
 final class Verbs {
@@ -81,6 +83,28 @@ final class Verbs {
                 .mapToObj(rank ->
                         packing.unpack(world.broadcastBytes(packed, rank)).getFirst())
                 .toList());
+    }
+
+    /** This rank's even share of the root's column. The other ranks pass one of the same kind. */
+    static Column scatter(Communicator world, Column whole, int root) {
+        var packing = new Packing(List.of(whole));
+        var outgoing = new Slice[world.size()];
+        var lengths = new int[world.size()];
+        world.agree(() -> {
+            for (int rank = 0; rank < outgoing.length; rank++) {
+                Column share = whole.slice((int) ((long) whole.size() * rank / world.size()), (int)
+                        (whole.size() * (rank + 1L) / world.size()));
+                byte[] packed = world.rank() == root ? packing.pack(List.of(share)) : new byte[0];
+                outgoing[rank] = Slice.of(packed);
+                lengths[rank] = packed.length;
+            }
+        });
+        world.broadcast(Slice.of(lengths), root);
+        var mine = new byte[lengths[world.rank()]];
+        var incoming = new Slice[world.size()];
+        Arrays.setAll(incoming, rank -> Slice.of(rank == root ? mine : new byte[0]));
+        world.alltoall(outgoing, incoming);
+        return packing.unpack(mine).getFirst();
     }
 
     /** This rank's columns, and then its rows' origins as one more. */

@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import tessera.comm.Communicator;
+import tessera.comm.Op;
 import tessera.comm.Spmd;
 import tessera.comm.TesseraException;
 import tessera.comm.farm.Failure;
@@ -53,6 +54,24 @@ class GroupsTest {
                 world -> assertThrows(
                         TesseraException.class,
                         () -> sales(world).filter(row -> row.index() == 5 && row.number("shop") > 0)));
+    }
+
+    @Test
+    void aGroupIsSpreadEvenlyWithItsOrderAndOrigins() {
+        for (int ranks : RANKS) {
+            Spmd.local(ranks, world -> {
+                Groups shops = sales(world).partitionBy("shop");
+                int mine = IntStream.range(0, shops.localCount())
+                        .filter(group -> shops.local(group).key().contains("b"))
+                        .findAny()
+                        .orElse(-1);
+                Table rows = shops.spread(world.allreduce(mine < 0 ? 0 : world.rank(), Op.MAX), mine);
+                assertTrue(rows.localRowCount() <= Math.ceilDiv(3, ranks));
+                assertArrayEquals(new double[] {1, NONE, 9}, rows.collect().numbers("x"));
+                assertEquals("data row 6", rows.collect().place(2));
+                return rows;
+            });
+        }
     }
 
     @Test

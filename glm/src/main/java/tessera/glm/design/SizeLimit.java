@@ -32,6 +32,12 @@ public final class SizeLimit {
                 || world.all(bytes(columns) <= (double) world.resources().heapBytes() / 4);
     }
 
+    /** The most columns that every rank can fit by itself, all at once and beside the data. Collective. */
+    public static int widestAlone(Communicator world) {
+        double room = (double) world.allreduce(world.resources().heapBytes(), Op.MIN) / 4;
+        return world.size() == 1 ? Integer.MAX_VALUE : Math.max(ALWAYS_REPLICATED, (int) Math.sqrt(room / bytes(1)));
+    }
+
     private static double bytes(double columns) {
         return SQUARES * columns * columns * Double.BYTES;
     }
@@ -61,13 +67,14 @@ public final class SizeLimit {
                         bytes / 1e9,
                         (double) heap / 1e9)
                 : String.format(Locale.ROOT, "too large for its %,d rows", rows.completeCount());
-        throw new TesseraException(String.format(
+        String problem = String.format(
                 Locale.ROOT,
                 "A design of %,.0f columns is %s. Its widest term is %s, with %,.0f. If that is an identifier, leave it"
                         + " out of the formula.",
                 columns,
                 reason,
                 terms.label(terms.terms().get(widest)),
-                widths[widest]));
+                widths[widest]);
+        throw tooLarge ? new TooWideException(problem) : new TesseraException(problem);
     }
 }

@@ -183,6 +183,19 @@ public final class CoefficientMatrix {
         return columns(range(0, cols));
     }
 
+    /** A copy on the ranks that want one. The others hold only a narrow panel at a time. */
+    public Optional<Tile> toTileIf(boolean wanted) {
+        Optional<Tile> whole = wanted ? Optional.of(Tile.zeros(rows, cols)) : Optional.empty();
+        for (int from = 0; from < cols; from += NARROWEST_PANEL) {
+            int to = Math.min(cols, from + NARROWEST_PANEL);
+            Tile panel = columns(range(from, to));
+            if (whole.isPresent()) {
+                whole.get().cols(from, to).copyFrom(panel);
+            }
+        }
+        return whole;
+    }
+
     /** The same matrix, whole on every rank. */
     public CoefficientMatrix gathered() {
         return holders == null ? this : replicated(toTile());

@@ -21,7 +21,6 @@ import tessera.glm.GlmFit;
 import tessera.glm.GroupFits;
 import tessera.glm.Inference;
 import tessera.glm.InferenceOptions;
-import tessera.glm.Model;
 import tessera.glm.Status;
 import tessera.glm.Summary;
 import tessera.io.Output;
@@ -186,8 +185,8 @@ public final class GlmCommand extends RankCommand {
             terminal.note("No model was saved: " + fit.whyNoModel().get() + ".");
             return;
         }
-        Model fitted = saveCovariance ? fit.model().withCovariance() : fit.model();
-        OutputFile.writeOnRoot(fit.communicator(), file, fitted::write);
+        OutputFile.writeOnRoot(
+                fit.communicator(), file, saveCovariance ? fit.modelPartWithCovariance()::writeTo : fit.model()::write);
         if (fit.summary().status() == Status.SEPARATED) {
             terminal.note("The limiting model was saved.");
         }
