@@ -60,7 +60,7 @@ record JobExit(Kind kind, int status, String host, long start, long millis, Stri
         int status = in.getInt();
         long start = in.getLong();
         long millis = in.getLong();
-        String text = new String(in.array(), in.position(), in.remaining(), UTF_8);
+        String text = UTF_8.decode(in).toString();
         int space = text.indexOf(' ');
         return new JobExit(kind, status, text.substring(0, space), start, millis, text.substring(space + 1));
     }

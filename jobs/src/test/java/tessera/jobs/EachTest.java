@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -140,7 +141,7 @@ class EachTest {
         while (ProcessHandle.of(pid)
                 .flatMap(process -> process.info().command())
                 .isPresent()) {
-            Thread.yield();
+            LockSupport.parkNanos(1_000_000);
         }
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +37,7 @@ class JobSchedulerTest {
             try (var children = ChildProcesses.on(world);
                     var scheduler = new JobScheduler(settings, slots, children.scratch())) {
                 while (scheduler.nextJob(1).isEmpty()) {
-                    Thread.yield();
+                    LockSupport.parkNanos(1_000_000);
                 }
                 scheduler.accept(exit(1, "near"));
                 assertTrue(scheduler.nextJob(0).isEmpty());
