@@ -87,6 +87,34 @@ class LargeFitsTest {
     }
 
     @Test
+    void manyLevelsStartFromTheNullModelAndEndAtTheirRates() {
+        var random = new Random(8);
+        int levels = 110;
+        var data = new Data(levels * 820)
+                .numbers("f", row -> row % levels)
+                .numbers("o", _ -> 800 + random.nextDouble())
+                .numbers("y", row -> random.nextInt(2 + row % levels % 7));
+        var counts = new double[levels];
+        var exposures = new double[levels];
+        for (int row = 0; row < data.rows; row++) {
+            counts[row % levels] += data.get("y", row);
+            exposures[row % levels] += Math.exp(data.get("o", row) - 800);
+        }
+        for (int ranks : new int[] {1, 3}) {
+            Summary summary = data.fit(ranks, Glm.of("y ~ factor(f) + offset(o)", Family.poisson()));
+            for (int level = 1; level < levels; level++) {
+                Coefficient found = summary.coefficients().get(level);
+                assertEquals(
+                        Math.log(counts[level] / exposures[level] * exposures[0] / counts[0]), found.estimate(), 1e-10);
+                assertEquals(Math.sqrt(1 / counts[level] + 1 / counts[0]), found.stdError(), 1e-9);
+            }
+            double nullDeviance =
+                    data.fit(ranks, Glm.of("y ~ offset(o)", Family.poisson())).deviance();
+            assertEquals(nullDeviance, summary.nullDeviance(), 1e-10 * nullDeviance);
+        }
+    }
+
+    @Test
     void factorsKeptAsCodesAgreeWithTheirDummyColumns() {
         var random = new Random(6);
         var data = new Data(3000)

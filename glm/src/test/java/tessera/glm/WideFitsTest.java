@@ -51,7 +51,7 @@ class WideFitsTest {
                     Table table = data.on(world);
                     GlmFit fit = glm.fit(table);
                     var all = DoubleStream.builder()
-                            .add(fit.summary().status().ordinal())
+                            .add(fit.summary().status() == Status.CONVERGED ? 1 : 0)
                             .add(fit.summary().deviance());
                     fit.summary()
                             .coefficients()

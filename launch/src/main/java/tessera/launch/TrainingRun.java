@@ -44,6 +44,7 @@ final class TrainingRun {
         Stream<Stream<String>> onData = Stream.of(
                         "glm --formula yes~x1+kind --family binomial",
                         "glm --formula count~x1+kind --family poisson --by group",
+                        "glm --formula count~x1+x2+kind+factor(group%%40)+offset(log(group+1)) --family poisson",
                         "glm --formula yes~.-count-kind-group --family binomial --format json",
                         "describe")
                 .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")));

@@ -26,6 +26,18 @@ final class BfgsUpdates {
         }
     }
 
+    /** How many times the true curvature along the last move a diagonal information has; 1 if there was no move. */
+    double lastCurvatureRatio(double[] diagonal) {
+        if (updates.isEmpty()) {
+            return 1;
+        }
+        Secant last = updates.getLast();
+        return dot(
+                        last.move,
+                        Tile.column(last.move.clone()).scaleRows(diagonal, 0).array())
+                / last.curvature;
+    }
+
     boolean isEmpty() {
         return updates.isEmpty();
     }

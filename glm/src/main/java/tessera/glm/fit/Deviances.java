@@ -9,6 +9,7 @@ import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
 import tessera.glm.family.Family;
+import tessera.glm.family.Link;
 
 /** The deviances of smaller models, to compare a fit with. NaN if such a model has no maximum to find. Collective. */
 public final class Deviances {
@@ -17,7 +18,8 @@ public final class Deviances {
     /** With the offset, and the intercept if the design has one. */
     public static double ofNullModel(Design design, Response response, Family family) {
         ResponseStatistics statistics = response.statistics();
-        if (design.hasIntercept() && statistics.hasOffset()) {
+        boolean isRate = family.link() == Link.LOG && family.isCanonical();
+        if (design.hasIntercept() && statistics.hasOffset() && !(isRate && statistics.mean() > 0)) {
             return ofFirstColumns(1, design, response, family);
         }
         Distribution distribution = Distribution.of(family);
@@ -27,18 +29,40 @@ public final class Deviances {
             return statistics.weightAtZero() * distribution.deviance(0, mean)
                     + statistics.weightAtOne() * distribution.deviance(1, mean);
         }
+        boolean usesOffset = !design.hasIntercept() || statistics.hasOffset();
+        double intercept = design.hasIntercept() && usesOffset ? logRate(response) : 0;
         double[] deviance = {0};
         response.sweep(block -> {
             for (int i = 0; i < block.rows(); i++) {
                 if (block.weight[i] > 0) {
-                    if (!design.hasIntercept()) {
-                        link.invert(block.offset[i], mean);
+                    if (usesOffset) {
+                        link.invert(intercept + block.offset[i], mean);
                     }
                     deviance[0] += block.weight[i] * distribution.deviance(block.y[i], mean);
                 }
             }
         });
         return design.world().allreduce(deviance[0], Op.SUM);
+    }
+
+    /** The intercept of a Poisson model with offsets: the logarithm of all counts over all exposure. */
+    private static double logRate(Response response) {
+        // The offsets are taken from the largest so far, so that their exponentials cannot overflow.
+        double[] largestAndSum = {Double.NEGATIVE_INFINITY, 0};
+        response.sweep(block -> {
+            for (int i = 0; i < block.rows(); i++) {
+                if (block.weight[i] > 0 && block.offset[i] > largestAndSum[0]) {
+                    largestAndSum[1] *= Math.exp(largestAndSum[0] - block.offset[i]);
+                    largestAndSum[0] = block.offset[i];
+                }
+                largestAndSum[1] +=
+                        block.weight[i] > 0 ? block.weight[i] * Math.exp(block.offset[i] - largestAndSum[0]) : 0;
+            }
+        });
+        double largest = response.world().allreduce(largestAndSum[0], Op.MAX);
+        double exposure = response.world().allreduce(largestAndSum[1] * Math.exp(largestAndSum[0] - largest), Op.SUM);
+        ResponseStatistics statistics = response.statistics();
+        return Math.log(statistics.mean() * statistics.weight() / exposure) - largest;
     }
 
     public static double ofFirstColumns(int count, Design design, Response response, Family family) {

@@ -20,6 +20,9 @@ final class FittedBlock {
     /** The derivative of each row's log-likelihood by η. */
     final double[] scores;
 
+    /** The squares of the Pearson residuals. */
+    final double[] pearson;
+
     private final Distribution distribution;
     private final LinkFunction link;
 
@@ -32,6 +35,7 @@ final class FittedBlock {
         eta = new double[y.length];
         weights = new double[y.length];
         scores = new double[y.length];
+        pearson = new double[y.length];
         means = new Mean[y.length];
         Arrays.setAll(means, _ -> new Mean());
     }
@@ -63,9 +67,11 @@ final class FittedBlock {
     private void weigh() {
         for (int i = 0, rows = rows(); i < rows; i++) {
             Mean mean = means[i].withSlopeFor(y[i]);
-            double share = prior[i] / distribution.variance(mean) * mean.slope();
-            scores[i] = prior[i] > 0 ? share * distribution.residual(y[i], mean) : 0;
-            weights[i] = prior[i] > 0 ? share * mean.slope() : 0;
+            double precision = prior[i] / distribution.variance(mean);
+            double residual = distribution.residual(y[i], mean);
+            scores[i] = prior[i] > 0 ? precision * mean.slope() * residual : 0;
+            weights[i] = prior[i] > 0 ? precision * mean.slope() * mean.slope() : 0;
+            pearson[i] = precision * residual * residual;
         }
     }
 }

@@ -166,8 +166,7 @@ final class Likelihood implements Objective {
             if (prior > 0) {
                 double y = fitted.y[i];
                 Mean mean = fitted.means[i];
-                double residual = distribution.residual(y, mean);
-                double squared = prior / distribution.variance(mean) * residual * residual;
+                double squared = fitted.pearson[i];
                 deviance += distribution.allows(mean) ? prior * distribution.deviance(y, mean) : Double.NaN;
                 pearson += squared;
                 size += fitted.weights[i] * (fitted.eta[i] * fitted.eta[i] + leastSize);

@@ -9,7 +9,8 @@ import tessera.glm.information.Step;
 
 /**
  * A large fit takes its early steps, which need no precision, more cheaply: a long one on a sample of its rows, and a wide
- * one with no information matrix at all. A pilot that gives any trouble is ignored. Collective.
+ * one with no information matrix at all. A sample says little about the many levels of a factor, so a long fit that consists
+ * of those starts from the null model. A pilot that gives any trouble is ignored. Collective.
  */
 final class PilotFit {
     /** A sample has one row in this many. */
@@ -17,6 +18,7 @@ final class PilotFit {
 
     private static final int ROWS_PER_COLUMN = 50;
     private static final int FEWEST_ROWS = 4000;
+    private static final int MANY_LEVELS = 100;
 
     /** Quasi-Newton steps need some thirty passes, in place of about six information matrices. */
     private static final int FEWEST_PASSES_PER_INFORMATION = 6;
@@ -29,7 +31,11 @@ final class PilotFit {
             return Optional.empty();
         }
         if (full.rows / RATE >= Math.max(FEWEST_ROWS, ROWS_PER_COLUMN * full.design.cols())) {
-            return fromSample(full);
+            boolean isMostlyLevels =
+                    full.design.cols() - full.design.denseCols() > Math.max(MANY_LEVELS, full.design.denseCols());
+            return isMostlyLevels && full.design.hasIntercept() && full.family.isCanonical()
+                    ? StartingValues.constantPoint(full).flatMap(start -> startAt(full, start))
+                    : fromSample(full);
         }
         boolean isWide = StepRule.reusesInformation(full)
                 && StepRule.passesPerInformation(full) >= FEWEST_PASSES_PER_INFORMATION;
@@ -59,17 +65,27 @@ final class PilotFit {
     private static Optional<StartingValues> byQuasiNewton(Likelihood full) {
         return StartingValues.constantPoint(full)
                 .map(start -> descend(full, start, diagonalInformation(full, start.coefficients())))
-                .map(end -> full.at(
-                        end.coefficients(), crossproduct -> Information.ifWellConditioned(full.design, crossproduct)))
-                .flatMap(end -> end.information().map(information -> StartingValues.of(full, end, information)));
+                .flatMap(end -> startAt(full, end));
     }
 
+    private static Optional<StartingValues> startAt(Likelihood full, Evaluation point) {
+        Evaluation start =
+                full.at(point.coefficients(), crossproduct -> Information.ifWellConditioned(full.design, crossproduct));
+        return start.information().map(information -> StartingValues.of(full, start, information));
+    }
+
+    /**
+     * The diagonal is scaled to the curvature along the last step (Oren and Luenberger, 1974). The first is shortened p-fold,
+     * since p correlated columns can have p times the curvature of one.
+     */
     private static Evaluation descend(Likelihood full, Evaluation start, double[] diagonal) {
         var secants = new BfgsUpdates();
         Evaluation point = start;
+        double scale = 1.0 / diagonal.length;
         int mostSteps = Math.max(40, StepRule.passesPerInformation(full));
         for (int steps = 0; steps < mostSteps; steps++) {
-            Step step = secants.step(score -> divide(score, diagonal), point.score());
+            double factor = scale;
+            Step step = secants.step(score -> divide(factor, score, diagonal), point.score());
             double tolerance = Verdict.fullPrecision(full) * Math.sqrt(point.deviance());
             Optional<Evaluation> next = step.size() > tolerance / 4
                     ? LineSearch.along(full, point, step, 0, false).found()
@@ -78,6 +94,7 @@ final class PilotFit {
                 break;
             }
             secants.add(point, next.get());
+            scale = Math.max(1, secants.lastCurvatureRatio(diagonal));
             point = next.get();
         }
         return point;
@@ -90,9 +107,9 @@ final class PilotFit {
         return diagonal;
     }
 
-    private static double[] divide(double[] score, double[] diagonal) {
+    private static double[] divide(double factor, double[] score, double[] diagonal) {
         var change = new double[score.length];
-        Arrays.setAll(change, j -> diagonal[j] > 0 ? score[j] / diagonal[j] : 0);
+        Arrays.setAll(change, j -> diagonal[j] > 0 ? factor * score[j] / diagonal[j] : 0);
         return change;
     }
 }

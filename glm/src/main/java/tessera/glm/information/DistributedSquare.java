@@ -18,9 +18,6 @@ import tessera.grid.Layout;
 
 /** A large matrix, block-cyclic over a grid, under dmat's factorizations and solves. A rank holds O(p²/P) of it. */
 record DistributedSquare(Grid grid, View view) implements Square {
-    /** An inverse is found in this many panels of columns, each of which needs only the triangle above its end. */
-    private static final int INVERSE_PANELS = 8;
-
     /** By QR of R stacked on the next p or so rows, again and again: 10 n p² / 3 operations. */
     static Square triangle(Grid grid, Design design, BlockFunction weights) {
         int p = design.cols();
@@ -67,10 +64,10 @@ record DistributedSquare(Grid grid, View view) implements Square {
     public Square inverse() {
         long p = view.rows();
         View inverse = View.zeros(grid.layout(p, p)).fillDiagonal(1);
-        for (long from = 0, width = Math.ceilDiv(p, INVERSE_PANELS); from < p; from += width) {
-            long to = Math.min(p, from + width);
-            TriangularSolve.solve(Triangle.UPPER, view.part(0, to, 0, to), inverse.part(0, to, from, to));
-        }
+        Square.forEachInversePanel(
+                (int) p,
+                (from, to) ->
+                        TriangularSolve.solve(Triangle.UPPER, view.part(0, to, 0, to), inverse.part(0, to, from, to)));
         return new DistributedSquare(grid, inverse);
     }
 

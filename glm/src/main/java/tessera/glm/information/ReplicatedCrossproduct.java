@@ -9,7 +9,7 @@ import tessera.glm.design.Design;
 final class ReplicatedCrossproduct extends WeightedCrossproduct {
     private final Design design;
     private final Gram dense;
-    /** The products with coded columns, each on one side of the diagonal or the other. */
+    /** The products with coded columns, on and above the diagonal. */
     private final double[] coded;
 
     private final int order;
@@ -23,7 +23,7 @@ final class ReplicatedCrossproduct extends WeightedCrossproduct {
 
     @Override
     void addEntry(int i, int j, double value) {
-        coded[j * order + i] += value;
+        coded[Math.max(i, j) * order + Math.min(i, j)] += value;
     }
 
     @Override
@@ -38,11 +38,7 @@ final class ReplicatedCrossproduct extends WeightedCrossproduct {
             return new ReplicatedSquare(design.world(), denseSum);
         }
         design.world().allreduce(coded, Op.SUM);
-        Tile half = Tile.on(coded, order, order);
-        Tile total = half.t().copy().add(half);
-        for (int j = 0; j < order; j++) {
-            total.set(j, j, half.get(j, j));
-        }
+        Tile total = Tile.on(coded, order, order);
         int[] places = design.denseColumns();
         for (int j = 0; j < places.length; j++) {
             for (int i = 0; i < places.length; i++) {

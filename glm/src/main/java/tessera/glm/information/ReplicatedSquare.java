@@ -43,7 +43,10 @@ record ReplicatedSquare(Communicator world, Tile tile) implements Square {
     public Square inverse() {
         Tile inverse = Tile.identity(tile.rows());
         if (world.rank() == 0) {
-            Kernels.solveTriangular(Triangle.UPPER, tile, inverse);
+            Square.forEachInversePanel(
+                    tile.rows(),
+                    (from, to) -> Kernels.solveTriangular(
+                            Triangle.UPPER, tile.part(0, to, 0, to), inverse.part(0, to, from, to)));
         }
         return fromRoot(inverse);
     }

@@ -1,6 +1,7 @@
 package tessera.glm.information;
 
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.BlockFunction;
@@ -9,7 +10,7 @@ import tessera.glm.design.DesignBlock;
 
 /**
  * A matrix with a row and a column for each column of a design, in the form that the design's width calls for. It is a
- * crossproduct or an upper triangle R. All methods are collective, and give every rank the same bits.
+ * crossproduct, of which one triangle may be left out, or an upper triangle R. All methods are collective, and give every rank the same bits.
  */
 sealed interface Square permits ReplicatedSquare, DistributedSquare {
     /**
@@ -44,6 +45,14 @@ sealed interface Square permits ReplicatedSquare, DistributedSquare {
         return IntStream.range(0, count)
                 .filter(j -> Arrays.binarySearch(kept, j) < 0)
                 .toArray();
+    }
+
+    /** A panel of an inverse triangle's columns needs only the triangle above its end, which saves most of the arithmetic. */
+    static void forEachInversePanel(int order, BiConsumer<Integer, Integer> solve) {
+        int width = Math.max(32, Math.ceilDiv(order, 8));
+        for (int from = 0; from < order; from += width) {
+            solve.accept(from, Math.min(order, from + width));
+        }
     }
 
     double[] diagonal();
