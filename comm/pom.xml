@@ -10,9 +10,4 @@
 
   <artifactId>tessera-comm</artifactId>
   <description>Ranks, messages, collectives and transports</description>
-
-  <properties>
-    <!-- The Javadoc leaves out the packages that users do not need. -->
-    <excludePackageNames>*.collective:*.embedded:*.job:*.message:*.mpi:*.mpj:*.profile:*.supervision:*.transport:*.wire</excludePackageNames>
-  </properties>
 </project>

@@ -13,8 +13,6 @@
 
   <properties>
     <openblas.version>0.3.34-1.5.14</openblas.version>
-    <!-- The Javadoc leaves out the packages that users do not need. -->
-    <excludePackageNames>*.factor:*.index:*.product:*.reduce:*.spectral</excludePackageNames>
   </properties>
 
   <dependencies>

@@ -11,11 +11,6 @@
   <artifactId>tessera-glm</artifactId>
   <description>Generalized linear models</description>
 
-  <properties>
-    <!-- The Javadoc leaves out the packages that users do not need. -->
-    <excludePackageNames>*.design:*.distribution:*.fit:*.formula:*.text</excludePackageNames>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>tessera</groupId>

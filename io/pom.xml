@@ -11,11 +11,6 @@
   <artifactId>tessera-io</artifactId>
   <description>Files to and from tables and matrices</description>
 
-  <properties>
-    <!-- The Javadoc leaves out the packages that users do not need. -->
-    <excludePackageNames>*.binary:*.csv:*.matrix:*.parquet</excludePackageNames>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>tessera</groupId>

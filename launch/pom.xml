@@ -135,6 +135,9 @@
                   <compileSourceRoots>
                     <root>${project.basedir}/../examples</root>
                   </compileSourceRoots>
+                  <testExcludes>
+                    <exclude>**/module-info.java</exclude>
+                  </testExcludes>
                   <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>

@@ -4,7 +4,10 @@
 
     mvn package
     java -XX:+UseG1GC -jar target/app.jar
-    mpirun -np 4 java -XX:+UseG1GC -jar target/app.jar
+    mpirun -np 4 java -XX:+UseG1GC -jar target/app.jar penguins.csv 'body_mass_g ~ species + flipper_length_mm'
+
+  Tessera's docs/install.md has the command for the module path. For the class path alone, module-info.java and the
+  execution "modules" below can go.
 -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
@@ -32,10 +35,18 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Matrices, with the native BLAS. tessera-io adds files, and tessera-glm regression. -->
+    <!-- Matrices, with the native BLAS; files; and regression. -->
     <dependency>
       <groupId>tessera</groupId>
       <artifactId>tessera-dmat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tessera</groupId>
+      <artifactId>tessera-glm</artifactId>
     </dependency>
   </dependencies>
 
@@ -73,6 +84,18 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The same for the module path, without EJML's jars that share packages and so cannot be modules. -->
+          <execution>
+            <id>modules</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/modules</outputDirectory>
+              <excludeArtifactIds>ejml-cdense,ejml-ddense,ejml-fdense,ejml-zdense,ejml-dsparse,ejml-fsparse</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

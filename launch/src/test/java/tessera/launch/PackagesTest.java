@@ -52,7 +52,8 @@ class PackagesTest {
         var out = new PrintWriter(report);
         Stream<String> folders = Stream.of(
                         "comm", "blacs-grid", "dmat", "table", "io", "glm", "jobs", "report", "launch")
-                .map(module -> ROOT.resolve(module).resolve("target/classes").toString());
+                .map(module ->
+                        ROOT.resolve(module).resolve("target/classes/tessera").toString());
         String[] words = Stream.concat(Stream.of("-verbose:class", "-filter:none"), folders)
                 .toArray(String[]::new);
         assertEquals(0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, words), report::toString);
@@ -114,6 +115,19 @@ class PackagesTest {
                         || !name.startsWith("tessera.comm.")
                         || shared.contains(name.substring("tessera.comm.".length())),
                 user + " uses " + name)));
+    }
+
+    @Test
+    void internalsAreExportedOnlyToModulesThatUseThem() {
+        List<String> unused = ExportedApiTest.MODULES.stream()
+                .flatMap(module -> module.descriptor().exports().stream())
+                .flatMap(export -> export.targets().stream()
+                        .filter(target -> USES.entrySet().stream()
+                                .noneMatch(user -> module(user.getKey()).equals(module(target))
+                                        && user.getValue().contains(export.source())))
+                        .map(target -> export.source() + " to " + target))
+                .toList();
+        assertEquals(List.of(), unused);
     }
 
     private static void visit(String name, List<String> path, Set<String> cleared) {

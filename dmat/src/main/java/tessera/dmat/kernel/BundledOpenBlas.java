@@ -60,8 +60,9 @@ final class BundledOpenBlas implements AutoCloseable {
         }
     }
 
+    /** On the module path, {@link Class#getResource} would look in this module alone. */
     private static @Nullable URL resource(String name) {
-        return BundledOpenBlas.class.getResource("/" + platformFolder() + "/" + name);
+        return BundledOpenBlas.class.getClassLoader().getResource(platformFolder() + "/" + name);
     }
 
     /** This asks the class loader, since the ahead-of-time cache keeps a code source from before the jar was moved. */

@@ -1,0 +1,5 @@
+module example {
+    requires tessera.dmat;
+    requires tessera.glm;
+    requires tessera.io;
+}
