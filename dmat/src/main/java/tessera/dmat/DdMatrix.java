@@ -242,6 +242,7 @@ public final class DdMatrix {
     }
 
     /** The diagonal matrix with a vector on its diagonal. It takes only the vector's memory. */
+    @SuppressWarnings("AmbiguousMethodReference") // With a.diag(): both are the names that R and EJML use.
     public static DiagonalMatrix diag(DdMatrix vector) {
         return new DiagonalMatrix(vector);
     }
