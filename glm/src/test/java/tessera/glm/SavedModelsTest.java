@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.TesseraException;
 import tessera.table.Table;
 
-/** The files in {@code saved} were written by release 0.1.0, from the penguins. They must open for ever, so never edit them. */
+/** The files in {@code saved} must open for ever, so never edit them. Release 0.1.0 wrote those of version 1, from the penguins. */
 class SavedModelsTest {
     private static final Path SAVED = Runs.ROOT.resolve("glm/src/test/resources/tessera/glm/saved");
 
@@ -57,8 +57,19 @@ class SavedModelsTest {
         Runs.assertFails(1, _ -> Runs.load(edited), "damaged", '"' + field + '"');
     }
 
+    /** Each shop has 2 and 4 customers on Mondays. The first has none on Sundays, and the second 5 and 7. */
+    @Test
+    void aSetWithALimitingModelStillPredicts() throws IOException {
+        Path rows = Files.writeString(folder.resolve("days.csv"), "shop,day\n1,Mon\n1,Sun\n2,Sun\n");
+        SavedModel set = Runs.load(Files.readString(SAVED.resolve("tessera-glm-set-2.json")));
+        Table predicted = Runs.predict(2, rows, set, Predictions.Scale.RESPONSE);
+        assertArrayEquals(new double[] {3, 0, 6}, predicted.numbers("prediction"), 1e-8);
+        assertArrayEquals(
+                new double[] {Math.sqrt(1.5), Double.NaN, Math.sqrt(3)}, predicted.numbers("std_error"), 1e-7);
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"tessera-glm-1.json", "tessera-glm-set-1.json"})
+    @ValueSource(strings = {"tessera-glm-1.json", "tessera-glm-set-1.json", "tessera-glm-set-2.json"})
     void whatWasLoadedIsSavedAsTheSameBytes(String file) throws IOException {
         String saved = Files.readString(SAVED.resolve(file));
         assertEquals(saved, Runs.text(Runs.load(saved)::write));

@@ -4,6 +4,7 @@ import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import tessera.comm.Communicator;
 import tessera.glm.information.SparseVector;
@@ -19,9 +20,14 @@ final class Cone {
     /** Far stricter, so that what was left out as redundant is still found in the cone. */
     private static final double REDUNDANT = 1e-14;
 
+    private static final int MOST_BASES = 16;
+
     private final int dimension;
     private final List<SparseVector> rays = new ArrayList<>();
     private final Set<SparseVector> known = new HashSet<>();
+    /** Bases that reached earlier vectors, the last used first. Most later vectors lie within one of them. */
+    private final List<NonnegativeFit> bases = new ArrayList<>();
+
     private long entries;
     private long entriesWhenPruned;
 
@@ -47,7 +53,7 @@ final class Cone {
 
     void add(SparseVector vector) {
         SparseVector ray = normalized(vector);
-        if (hasOverflowed() || known.contains(ray) || (isSmall() && reaches(ray, REDUNDANT))) {
+        if (hasOverflowed() || (isSmall() ? isRedundant(ray) : known.contains(ray))) {
             return;
         }
         keep(ray);
@@ -80,7 +86,25 @@ final class Cone {
     }
 
     private boolean reaches(SparseVector ray, double tolerance) {
-        return NonnegativeFit.reaches(rays, ray.toDense(dimension), tolerance);
+        return NonnegativeFit.reaching(rays, ray.toDense(dimension), tolerance).isPresent();
+    }
+
+    private boolean isRedundant(SparseVector ray) {
+        for (int k = 0; k < bases.size(); k++) {
+            if (bases.get(k).covers(ray)) {
+                bases.addFirst(bases.remove(k));
+                return true;
+            }
+        }
+        if (known.contains(ray)) {
+            return true;
+        }
+        Optional<NonnegativeFit> found = NonnegativeFit.reaching(rays, ray.toDense(dimension), REDUNDANT);
+        found.filter(NonnegativeFit::isBasis).ifPresent(bases::addFirst);
+        if (bases.size() > MOST_BASES) {
+            bases.removeLast();
+        }
+        return found.isPresent();
     }
 
     private void keep(SparseVector ray) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import tessera.glm.information.SparseVector;
 
 /**
@@ -38,9 +39,28 @@ final class NonnegativeFit {
         this.target = target;
     }
 
-    /** True only if such a sum was found within the tolerance. */
-    static boolean reaches(List<SparseVector> rays, double[] target, double tolerance) {
-        return new NonnegativeFit(rays, target).reaches(tolerance);
+    /** Empty unless such a sum was found within the tolerance. */
+    static Optional<NonnegativeFit> reaching(List<SparseVector> rays, double[] target, double tolerance) {
+        return Optional.of(new NonnegativeFit(rays, target)).filter(fit -> fit.reaches(tolerance));
+    }
+
+    /** Whether the rays in use span the whole space. */
+    boolean isBasis() {
+        return members.size() == target.length;
+    }
+
+    /** Whether another vector is such a sum of these same rays, which must be a basis. It takes no search. */
+    boolean covers(SparseVector other) {
+        var along = new double[members.size()];
+        for (int k = 0; k < along.length; k++) {
+            along[k] = other.dot(members.get(k).q);
+        }
+        for (double weight : backSubstitute(along)) {
+            if (!(weight >= 0)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private boolean reaches(double tolerance) {
@@ -86,7 +106,7 @@ final class NonnegativeFit {
     /** Moves the weights towards those of least squares, and drops each ray whose weight reaches 0 on the way. */
     private void settleWeights() {
         while (true) {
-            double[] wanted = leastSquares();
+            double[] wanted = backSubstitute(orthogonalize(target.clone()));
             int leaving = -1;
             double step = 1;
             for (int k = 0; k < wanted.length; k++) {
@@ -109,8 +129,8 @@ final class NonnegativeFit {
         }
     }
 
-    private double[] leastSquares() {
-        double[] weights = orthogonalize(target.clone());
+    /** Overwrites a vector with R⁻¹ times it. */
+    private double[] backSubstitute(double[] weights) {
         for (int k = weights.length - 1; k >= 0; k--) {
             double[] r = members.get(k).r;
             weights[k] /= r[k];

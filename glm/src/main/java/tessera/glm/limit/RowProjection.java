@@ -17,17 +17,24 @@ public final class RowProjection {
     private final SparseVector[] byColumn;
 
     private final double[] rounding;
+    private final double cancelled;
     private final double[] sums;
     private final double[] magnitudes;
     private final BitSet met = new BitSet();
 
+    /** Gives the products as they are, rounding errors included. */
     public RowProjection(List<SparseVector> vectors, int cols) {
-        this(vectors, cols, new double[vectors.size()]);
+        this(vectors, cols, new double[vectors.size()], 0);
     }
 
     /** @param rounding for each vector, the largest product that counts as 0 */
     RowProjection(List<SparseVector> vectors, int cols, double[] rounding) {
+        this(vectors, cols, rounding, CANCELLED);
+    }
+
+    private RowProjection(List<SparseVector> vectors, int cols, double[] rounding, double cancelled) {
         this.rounding = rounding;
+        this.cancelled = cancelled;
         sums = new double[vectors.size()];
         magnitudes = new double[vectors.size()];
         var counts = new int[cols];
@@ -64,7 +71,7 @@ public final class RowProjection {
             }
         }
         for (int v = met.nextSetBit(0); v >= 0; v = met.nextSetBit(v + 1)) {
-            if (Math.abs(sums[v]) <= rounding[v] + CANCELLED * magnitudes[v]) {
+            if (Math.abs(sums[v]) <= rounding[v] + cancelled * magnitudes[v]) {
                 take(v);
             }
         }
