@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,6 +34,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.view.View;
+import tessera.io.TableFormat;
 
 /** Users must be able to name every type in the signatures that the modules export to them. */
 class ExportedApiTest {
@@ -55,6 +57,19 @@ class ExportedApiTest {
         assertEquals(8, MODULES.size());
         assertTrue(api.contains(DdMatrix.class));
         assertEquals(List.of(), api.stream().flatMap(ExportedApiTest::leaks).toList());
+    }
+
+    @Test
+    void theModulePathAndTheClassPathGetTheSameFormats() {
+        assertEquals(
+                ServiceLoader.load(TableFormat.class).stream()
+                        .map(format -> format.type().getName())
+                        .toList(),
+                MODULES.stream()
+                        .flatMap(module -> module.descriptor().provides().stream())
+                        .filter(service -> service.service().equals(TableFormat.class.getName()))
+                        .flatMap(service -> service.providers().stream())
+                        .toList());
     }
 
     @Test

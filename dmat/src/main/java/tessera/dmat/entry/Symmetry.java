@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 import tessera.dmat.kernel.TwoWayProduct;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.Replicated;
-import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 
 /** Compares a square matrix with its transpose. */
@@ -95,7 +95,7 @@ public final class Symmetry {
         double[] colScales = Replicated.localPart(a.colAxis(), scales);
         var move = new Mover();
         boolean symmetric = true;
-        for (Step step : Step.over(a.cols(), Step.width(a, a.cols(), WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(a.cols(), PanelRange.width(a, a.cols(), WIDEST_PANEL))) {
             move.recycle();
             View lower = step.colsOf(a).rowsFrom(step.from());
             Tile image = move.fetch(step.rowsOf(a).colsFrom(step.from()).t(), lower.rowAxis(), lower.colAxis())

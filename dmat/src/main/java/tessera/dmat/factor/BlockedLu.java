@@ -6,8 +6,8 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.RowSwaps;
-import tessera.dmat.view.Step;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
@@ -32,7 +32,7 @@ public final class BlockedLu extends PanelSweep {
 
         // Finished panels take all later swaps at the end, in one pass over each.
         var move = new Mover();
-        for (Step step : Step.over(partners.length, width)) {
+        for (PanelRange step : PanelRange.over(partners.length, width)) {
             move.recycle();
             swaps.from((int) step.to()).apply(step.colsOf(a).rowsFrom(step.to()), move);
         }

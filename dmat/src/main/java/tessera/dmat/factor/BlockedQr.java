@@ -7,7 +7,7 @@ import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
@@ -26,7 +26,7 @@ public final class BlockedQr extends PanelSweep {
 
     /** Overwrites A with R and, below the diagonal, the reflectors of Q, where A = Q R. Collective. */
     public static Reflectors factor(Grid grid, View a) {
-        int width = TallRows.holds(grid, a) ? Step.width(a, 2 * a.cols(), WIDEST_TALL_PANEL) : width(grid, a);
+        int width = TallRows.holds(grid, a) ? PanelRange.width(a, 2 * a.cols(), WIDEST_TALL_PANEL) : width(grid, a);
         List<Tile> factors = new BlockedQr().sweep("QR", 2, a, width);
         double[] tau = new double[(int) Math.min(a.rows(), a.cols())];
         Arrays.setAll(tau, j -> factors.get(j / width).get(j % width, j % width));

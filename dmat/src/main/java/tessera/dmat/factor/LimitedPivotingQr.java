@@ -7,7 +7,7 @@ import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.tall.RowBlocks;
 import tessera.dmat.tall.Tsqr;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -37,7 +37,7 @@ public final class LimitedPivotingQr {
      */
     public static int[] factor(Grid grid, View a, double[] norms) {
         var qr = new LimitedPivotingQr(grid, a, norms);
-        for (Step step : Step.over(norms.length, Step.width(a, norms.length, WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(norms.length, PanelRange.width(a, norms.length, WIDEST_PANEL))) {
             View panel = step.colsOf(a).copy(grid.byRows(a.rows(), step.width()));
             qr.append(step, panel, qr.independent(step, panel));
         }
@@ -45,7 +45,7 @@ public final class LimitedPivotingQr {
     }
 
     /** The columns of a panel that add to the span. */
-    private int[] independent(Step step, View panel) {
+    private int[] independent(PanelRange step, View panel) {
         View coefficients = panel.rows(0, rank).copy();
         TriangularSolve.solve(Triangle.UPPER, a.part(0, rank, 0, rank), coefficients);
         Tile terms = coefficients
@@ -58,7 +58,7 @@ public final class LimitedPivotingQr {
         return grid.world().decideOnRoot(() -> Arrays.copyOf(chosen, (int) Math.min(chosen.length, a.rows() - rank)));
     }
 
-    private void append(Step step, View panel, int[] chosen) {
+    private void append(PanelRange step, View panel, int[] chosen) {
         for (int k = 0; k < chosen.length; k++) {
             panel.local().col(k).copyFrom(panel.local().col(chosen[k]));
             kept[rank + k] = (int) step.from() + chosen[k];

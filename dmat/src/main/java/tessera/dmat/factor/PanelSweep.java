@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import tessera.comm.Request;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
@@ -33,7 +33,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
 
     /** The grid's block size, unless that would make panels too narrow for BLAS or too wide to share out the work. */
     static int width(Grid grid, View a) {
-        return Math.clamp(grid.blockSize(), Step.width(a, Math.min(a.rows(), a.cols()), NARROWEST), WIDEST);
+        return Math.clamp(grid.blockSize(), PanelRange.width(a, Math.min(a.rows(), a.cols()), NARROWEST), WIDEST);
     }
 
     /** The layout in which each panel belongs to one grid column. */
@@ -52,7 +52,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
     }
 
     private List<Tile> sweep(View a, int width) {
-        List<Step> steps = Step.over(Math.min(a.rows(), a.cols()), width);
+        List<PanelRange> steps = PanelRange.over(Math.min(a.rows(), a.cols()), width);
         List<Tile> auxiliary = new ArrayList<>();
         var panels = new Mover();
         var move = new Mover();
@@ -74,7 +74,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
         return auxiliary;
     }
 
-    private Supplier<View> start(View a, Step step, List<Tile> allAuxiliary, Mover move) {
+    private Supplier<View> start(View a, PanelRange step, List<Tile> allAuxiliary, Mover move) {
         move.recycleOlder();
         View panel = step.colsOf(a).rowsFrom(step.from());
         Tile auxiliary = Tile.zeros(step.width(), auxiliaryColumns(step.width()));

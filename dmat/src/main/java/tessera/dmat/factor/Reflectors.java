@@ -8,7 +8,7 @@ import tessera.dmat.kernel.Reflector;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 
 /**
@@ -35,7 +35,7 @@ public final class Reflectors {
     /** C ← Q C. Collective. */
     public void apply(View c) {
         var move = new Mover();
-        for (Step step : steps(c).reversed()) {
+        for (PanelRange step : steps(c).reversed()) {
             applyPanel(step, false, c, move);
         }
     }
@@ -43,7 +43,7 @@ public final class Reflectors {
     /** C ← Qᵀ C. Collective. */
     public void applyTransposed(View c) {
         var move = new Mover();
-        for (Step step : steps(c)) {
+        for (PanelRange step : steps(c)) {
             applyPanel(step, true, c, move);
         }
     }
@@ -52,17 +52,18 @@ public final class Reflectors {
     public void form(View q) {
         q.fillDiagonal(1);
         var move = new Mover();
-        for (Step step : steps(q).reversed()) {
+        for (PanelRange step : steps(q).reversed()) {
             applyPanel(step, false, q.colsFrom(Math.min(step.from(), q.cols())), move);
         }
     }
 
     /** Making a panel's T costs as much as applying it to an eighth as many columns, so a thin C takes thin panels. */
-    private List<Step> steps(View c) {
-        return Step.over(tau.length, Step.width(vectors, tau.length, Math.clamp(c.cols(), 16, WIDEST_PANEL)));
+    private List<PanelRange> steps(View c) {
+        return PanelRange.over(
+                tau.length, PanelRange.width(vectors, tau.length, Math.clamp(c.cols(), 16, WIDEST_PANEL)));
     }
 
-    private void applyPanel(Step step, boolean transposed, View c, Mover move) {
+    private void applyPanel(PanelRange step, boolean transposed, View c, Mover move) {
         move.recycle();
         View target = c.rowsFrom(step.from());
         View stored = step.colsOf(vectors).rowsFrom(step.from());

@@ -6,7 +6,7 @@ import tessera.dmat.local.Tile;
 import tessera.dmat.tall.Gram;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -43,7 +43,7 @@ public final class Crossproduct {
 
     /** Adds Aᵀ diag(weights) A to the lower triangle of C, and spoils entries just above it. Collective. */
     public static void addLower(View a, @Nullable View weights, View c, Mover move) {
-        for (Step step : Step.over(a.rows(), Step.width(c, c.cols(), WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(a.rows(), PanelRange.width(c, c.cols(), WIDEST_PANEL))) {
             move.recycle();
             View panel = step.rowsOf(a);
             View right = move.copy(panel, panel.rowAxis().whole(), c.colAxis());
@@ -59,7 +59,7 @@ public final class Crossproduct {
     public static void mirrorLower(View c) {
         var move = new Mover();
         c.keep(Triangle.LOWER);
-        for (Step step : Step.over(c.cols(), Step.width(c, c.cols(), WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(c.cols(), PanelRange.width(c, c.cols(), WIDEST_PANEL))) {
             move.recycle();
             View upper = step.rowsOf(c).colsFrom(step.from());
             View image = move.copy(step.colsOf(c).rowsFrom(step.from()).t(), upper.rowAxis(), upper.colAxis());

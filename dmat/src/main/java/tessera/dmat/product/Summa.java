@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -68,7 +68,7 @@ public final class Summa {
      */
     private static void keepC(double alpha, View a, View b, View c, Mover move) {
         Runnable product = () -> {};
-        for (Step step : Step.over(a.cols(), panelWidth(c, a.cols(), Math.max(c.rows(), c.cols())))) {
+        for (PanelRange step : PanelRange.over(a.cols(), panelWidth(c, a.cols(), Math.max(c.rows(), c.cols())))) {
             move.recycleOlder();
             Supplier<View> a1 = move.startFetch(step.colsOf(a), c.rowAxis());
             Supplier<View> b1 = move.startFetch(step.rowsOf(b).t(), c.colAxis());
@@ -84,7 +84,7 @@ public final class Summa {
      * tall matrix, this is a split along the inner dimension, and only the small result moves.
      */
     private static void keepA(double alpha, View a, View b, View c, Mover move) {
-        for (Step step : Step.over(c.cols(), panelWidth(a, c.cols(), Math.max(a.rows(), a.cols())))) {
+        for (PanelRange step : PanelRange.over(c.cols(), panelWidth(a, c.cols(), Math.max(a.rows(), a.cols())))) {
             move.recycle();
             View c1 = step.colsOf(c);
             View b1 = move.fetch(step.colsOf(b), a.colAxis(), c1.colAxis().whole());
@@ -96,7 +96,7 @@ public final class Summa {
 
     /** A lone rank moves nothing, and needs no panels. */
     private static int panelWidth(View kept, long length, long side) {
-        return kept.world().size() == 1 ? (int) length : Step.width(kept, Math.max(length, side), WIDEST_PANEL);
+        return kept.world().size() == 1 ? (int) length : PanelRange.width(kept, Math.max(length, side), WIDEST_PANEL);
     }
 
     private static double trafficKeepingA(View a, View b, View c) {

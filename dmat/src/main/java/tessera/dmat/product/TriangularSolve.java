@@ -3,7 +3,7 @@ package tessera.dmat.product;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 
 /**
@@ -26,7 +26,7 @@ public final class TriangularSolve {
     public static void solve(Triangle part, View t, View b) {
         if (!b.isEmpty()) {
             t.world().measure("triangular solve", (double) t.rows() * t.rows() * b.cols(), () -> {
-                new TriangularSolve(part, Step.width(t, t.rows(), WIDEST_LEAF)).solve(t, b);
+                new TriangularSolve(part, PanelRange.width(t, t.rows(), WIDEST_LEAF)).solve(t, b);
                 return b;
             });
         }
@@ -43,8 +43,8 @@ public final class TriangularSolve {
             return;
         }
         long half = Math.ceilDiv(n, 2L * leaf) * leaf;
-        Step first = part.isLower() ? new Step(0, half) : new Step(half, n);
-        Step second = part.isLower() ? new Step(half, n) : new Step(0, half);
+        PanelRange first = part.isLower() ? new PanelRange(0, half) : new PanelRange(half, n);
+        PanelRange second = part.isLower() ? new PanelRange(half, n) : new PanelRange(0, half);
         solve(first.rowsOf(first.colsOf(t)), first.rowsOf(b));
         Summa.add(-1, second.rowsOf(first.colsOf(t)), first.rowsOf(b), second.rowsOf(b), move);
         solve(second.rowsOf(second.colsOf(t)), second.rowsOf(b));

@@ -5,7 +5,7 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.SpectralKernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -106,7 +106,7 @@ final class Basis {
         int split = vectors.rowAxis().local(plan.split());
         Tile upper = old.part(0, split, 0, plan.upperEnd());
         Tile lower = old.part(split, old.rows(), plan.lowerStart(), kept);
-        for (Step step : Step.over(kept, panelWidth)) {
+        for (PanelRange step : PanelRange.over(kept, panelWidth)) {
             Tile panel = panel(step, plan.places(), coefficients);
             Tile target = fresh.cols((int) step.from(), (int) step.to());
             Kernels.multiply(1, upper, panel.rows(0, plan.upperEnd()), 0, target.rows(0, split));
@@ -115,7 +115,7 @@ final class Basis {
     }
 
     /** The normalized coefficients of some new columns, with coefficient i in row {@code places[i]}. */
-    private Tile panel(Step step, int[] places, Coefficients coefficients) {
+    private Tile panel(PanelRange step, int[] places, Coefficients coefficients) {
         move.recycle();
         Tile panel = move.scratch(places.length, step.width());
         Tile column = move.scratch(places.length, 1);

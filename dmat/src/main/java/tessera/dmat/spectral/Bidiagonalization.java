@@ -5,7 +5,7 @@ import tessera.dmat.factor.Reflectors;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 
 /**
@@ -31,7 +31,7 @@ final class Bidiagonalization {
         columnTau = new double[n];
         rowTau = new double[Math.max(0, n - 1)];
         DelayedUpdate whole = DelayedUpdate.of(a);
-        for (Step step : Step.over(n, DelayedUpdate.width(a))) {
+        for (PanelRange step : PanelRange.over(n, DelayedUpdate.width(a))) {
             for (int k = 0; k < step.width(); k++) {
                 int j = (int) step.from() + k;
                 columnTau[j] = reduceColumn(whole.from(j, j), 2 * k);

@@ -5,7 +5,7 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -20,7 +20,7 @@ record DelayedUpdate(View a, View left, View right) {
 
     /** The number of columns to reduce between updates. Each adds two terms. */
     static int width(View a) {
-        return Step.width(a, a.cols() / 2, WIDEST_PANEL);
+        return PanelRange.width(a, a.cols() / 2, WIDEST_PANEL);
     }
 
     /** A copy of A to reduce. Its blocks are small, since all ranks wait for the slowest at every column. */

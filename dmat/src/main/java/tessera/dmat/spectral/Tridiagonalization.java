@@ -10,7 +10,7 @@ import tessera.dmat.kernel.TwoWayProduct;
 import tessera.dmat.local.Tile;
 import tessera.dmat.product.LowerUpdate;
 import tessera.dmat.view.Mover;
-import tessera.dmat.view.Step;
+import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
 
 /**
@@ -37,7 +37,7 @@ final class Tridiagonalization {
         product = TwoWayProduct.fastest(a.world().resources().threads());
         tau = new double[(int) Math.max(0, a.cols() - 1)];
         DelayedUpdate whole = DelayedUpdate.of(a);
-        for (Step step : Step.over(tau.length, DelayedUpdate.width(a))) {
+        for (PanelRange step : PanelRange.over(tau.length, DelayedUpdate.width(a))) {
             for (int k = 0; k < step.width(); k++) {
                 int j = (int) step.from() + k;
                 tau[j] = reduceColumn(whole.from(j, j), 2 * k);

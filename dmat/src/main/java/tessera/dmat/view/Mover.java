@@ -96,7 +96,7 @@ public final class Mover {
         View target = scratch(panel.rowAxis(), cols.whole());
         List<Request> broadcasts = new ArrayList<>();
         for (long from = 0; from < cols.length(); from = cols.blockEnd(from)) {
-            var block = new Step(from, cols.blockEnd(from));
+            var block = new PanelRange(from, cols.blockEnd(from));
             Tile entries = filledOnOwner(block.colsOf(target), block.colsOf(panel));
             broadcasts.add(panel.across().startBroadcast(entries.slice(), cols.owner(from)));
         }

@@ -4,13 +4,13 @@ import java.util.AbstractList;
 import java.util.List;
 
 /** One panel of a sweep: the indices {@code from} (inclusive) to {@code to} (exclusive). */
-public record Step(long from, long to) {
+public record PanelRange(long from, long to) {
     /** The steps of at most {@code width} that cover 0 to {@code length}, in order. */
-    public static List<Step> over(long length, int width) {
+    public static List<PanelRange> over(long length, int width) {
         return new AbstractList<>() {
             @Override
-            public Step get(int k) {
-                return new Step((long) k * width, Math.min(length, (k + 1L) * width));
+            public PanelRange get(int k) {
+                return new PanelRange((long) k * width, Math.min(length, (k + 1L) * width));
             }
 
             @Override
