@@ -68,6 +68,7 @@ import tessera.grid.Layout;
  * return new matrices unless they say otherwise, and take operands in any layouts. Their names are those of EJML's
  * {@code SimpleMatrix} where it has one, and otherwise R's.
  */
+@SuppressWarnings("AmbiguousMethodReference") // diag(v) is R's name, and v.diag() is EJML's.
 public final class DdMatrix {
     /** In a range, the end of the rows or of the columns. */
     public static final long END = Long.MAX_VALUE;
@@ -242,7 +243,6 @@ public final class DdMatrix {
     }
 
     /** The diagonal matrix with a vector on its diagonal. It takes only the vector's memory. */
-    @SuppressWarnings("AmbiguousMethodReference") // With a.diag(): both are the names that R and EJML use.
     public static DiagonalMatrix diag(DdMatrix vector) {
         return new DiagonalMatrix(vector);
     }

@@ -62,8 +62,10 @@ final class Allocation {
                         Locale.ROOT,
                         "Use at least %.0f such ranks",
                         Math.max(ranks + 1, Math.ceil(bytes / bytesPerRank)));
-        return new TesseraException("A " + rows + " x " + cols + " matrix takes " + size(bytes) + ", of which "
-                + size(8 * layout.largestPart()) + " would be on one rank, but " + limit + ". " + wayOut + ".", remedies);
+        return new TesseraException(
+                "A " + rows + " x " + cols + " matrix takes " + size(bytes) + ", of which "
+                        + size(8 * layout.largestPart()) + " would be on one rank, but " + limit + ". " + wayOut + ".",
+                remedies);
     }
 
     private static String size(double bytes) {
