@@ -93,7 +93,9 @@ public final class GroupFits {
 
     /** All groups' models, on every rank. Collective. */
     public ModelSet models() {
-        Stream<JsonNode> entries = keys.communicator().allgatherStrings(storedEntries()).stream()
+        List<String> mine =
+                storedEntries().stream().map(pieces -> String.join("", pieces)).toList();
+        Stream<JsonNode> entries = keys.communicator().allgatherStrings(mine).stream()
                 .flatMap(List::stream)
                 .map(ModelJson::parse);
         return ModelSetJson.toSet(keys.names(), textKeys(), entries);
@@ -111,7 +113,7 @@ public final class GroupFits {
         return JsonArrayPart.of(
                 keys.communicator(),
                 "{\"groups\":[\n",
-                local.stream().map(this::toJson).toList());
+                local.stream().map(fit -> List.of(toJson(fit))).toList());
     }
 
     /** With every diagnosis and failure {@linkplain Summary#worded worded} for another front. */
@@ -133,7 +135,7 @@ public final class GroupFits {
         return local.stream().flatMap(fit -> fit.storedModel().stream());
     }
 
-    private List<String> storedEntries() {
+    private List<List<String>> storedEntries() {
         if (!options.keepsModels()) {
             throw new TesseraException("These fits kept no models. Fit them again without withoutModels().");
         }

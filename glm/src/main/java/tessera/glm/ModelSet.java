@@ -58,7 +58,7 @@ public final class ModelSet implements SavedModel {
 
     @Override
     public void write(OutputStream out) throws IOException {
-        List<String> lines = new ArrayList<>();
+        List<List<String>> lines = new ArrayList<>();
         int version = 1;
         for (Map.Entry<List<@Nullable String>, Entry> group : entries.entrySet()) {
             Optional<String> model = group.getValue().model().map(ModelJson::of).map(ModelJson::toLine);

@@ -37,16 +37,18 @@ final class ModelSetJson {
         return object.substring(0, object.length() - 1) + ",\"groups\":[\n";
     }
 
-    /** @param model as {@link ModelJson#toLine} gives it */
-    static String entry(List<@Nullable String> key, String status, Optional<String> model) {
-        return JsonOutput.line(json -> {
+    /**
+     * The pieces of a group's entry.
+     *
+     * @param model as {@link ModelJson#toLine} gives it
+     */
+    static List<String> entry(List<@Nullable String> key, String status, Optional<String> model) {
+        String object = JsonOutput.line(json -> {
             JsonOutput.writeStrings(json, "key", key);
             json.writeStringField("status", status);
-            if (model.isPresent()) {
-                json.writeFieldName("model");
-                json.writeRawValue(model.get());
-            }
         });
+        return model.map(line -> List.of(object.substring(0, object.length() - 1), ",\"model\":", line, "}"))
+                .orElse(List.of(object));
     }
 
     static boolean isSet(JsonNode json) {

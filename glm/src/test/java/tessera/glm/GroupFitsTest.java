@@ -283,7 +283,7 @@ class GroupFitsTest {
     @ValueSource(ints = {1, 2, 3, 7})
     void aGroupThatFailsOnAllRanksLosesNoOther(int ranks) {
         var data = new Data(20)
-                .numbers("g", row -> row / 10)
+                .numbers("g", row -> Math.floorDiv(row, 10))
                 .numbers("x", row -> row)
                 .numbers("y", row -> row % 3);
         Glm glm = Glm.of("y ~ x", Family.gaussian()).withWeights("g");

@@ -81,7 +81,7 @@ class LimitingModelTest {
     @ParameterizedTest
     @CsvSource({"1,0,1", "2,1.7e9,1", "3,0,1e-20", "7,-2000,1e12"})
     void theGapOfACompletelySeparatedPredictorIsLeftEmpty(int ranks, double origin, double unit) {
-        var data = new Data(200).numbers("x", row -> (origin + row) * unit).numbers("y", row -> row / 100);
+        var data = new Data(200).numbers("x", row -> (origin + row) * unit).numbers("y", row -> row < 100 ? 0 : 1);
         Model model = limit(ranks, data, Glm.of("y ~ x", Family.binomial()));
         assertEquals(2, model.limit.rays().size());
         double[] at = {-1e6, 98.5, 99, 99.25, 99.75, 100, 1e6};

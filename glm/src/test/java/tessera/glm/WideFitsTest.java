@@ -206,7 +206,7 @@ class WideFitsTest {
         // Of the 15 x 15 cells, only those within a step of the diagonal have rows.
         var data = new Data(450).numbers("a", row -> row % 15).numbers("y", row -> row % 7);
         data.numbers("b", row -> (row + row / 15 % 2) % 15);
-        var cells = new Data(225).numbers("a", row -> row % 15).numbers("b", row -> row / 15);
+        var cells = new Data(225).numbers("a", row -> row % 15).numbers("b", row -> Math.floorDiv(row, 15));
         Glm glm = Glm.of("y ~ factor(a) * factor(b)", Family.gaussian()).withWidestReplicated(100);
         var model = (Model)
                 Runs.load(data.with(ranks, table -> Runs.text(glm.fit(table).model()::write)));
