@@ -10,6 +10,11 @@ module tessera.comm {
             tessera.grid,
             tessera.dmat,
             tessera.table;
+    exports tessera.comm.memory to
+            tessera.dmat,
+            tessera.table,
+            tessera.io,
+            tessera.glm;
     exports tessera.comm.schedule to
             tessera.table,
             tessera.jobs;

@@ -7,6 +7,8 @@ module tessera.table {
     exports tessera.table.inspect to
             tessera.io,
             tessera.glm;
+    exports tessera.table.store to
+            tessera.io;
     exports tessera.table.text to
             tessera.io,
             tessera.glm,

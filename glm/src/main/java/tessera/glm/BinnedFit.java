@@ -2,12 +2,15 @@ package tessera.glm;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.glm.design.ModelFrame;
 import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.Mean;
+import tessera.table.Pieces;
 
 /**
  * A fit's rows in order of their fitted mean, summed in some thousands of narrow bins. That is all that plots of
@@ -58,39 +61,38 @@ public final class BinnedFit {
         this.bins = bins;
     }
 
-    static BinnedFit of(ModelFrame frame, FittedRows rows, Summary summary) {
-        Communicator world = frame.table().communicator();
-        double[] eta = rows.linearPredictor();
-        double[] fitted = rows.fitted();
-        double[] weight = frame.response().weight().toArray(0, eta.length);
-        double[] y = frame.response().y().toArray(0, eta.length);
-        double count = Math.max(
-                1, world.allreduce(Arrays.stream(eta).filter(Double::isFinite).count(), Op.SUM));
-        double centre =
-                world.allreduce(Arrays.stream(eta).filter(Double::isFinite).sum(), Op.SUM) / count;
-        double distances = Arrays.stream(eta)
-                .filter(Double::isFinite)
-                .map(e -> Math.abs(e - centre))
-                .sum();
+    static BinnedFit of(Communicator world, Pieces<FittedRows> rows, Summary summary) {
+        Supplier<DoubleStream> finite = () ->
+                rows.stream().flatMapToDouble(piece -> Arrays.stream(piece.eta)).filter(Double::isFinite);
+        DoubleSummaryStatistics mine = finite.get().summaryStatistics();
+        double count = Math.max(1, world.allreduce(mine.getCount(), Op.SUM));
+        double centre = world.allreduce(mine.getSum(), Op.SUM) / count;
+        double distances = finite.get().map(e -> Math.abs(e - centre)).sum();
         double spread = Math.max(world.allreduce(distances, Op.SUM) / count, Math.max(1e-9 * Math.abs(centre), 1e-300));
 
         var sums = new double[SUMS * BINS];
         Distribution distribution = Distribution.of(summary.family());
         var mean = new Mean();
-        for (int row = 0; row < eta.length; row++) {
-            if (weight[row] > 0 && Double.isFinite(fitted[row])) {
-                // The arc tangent keeps the order, and gives far rows a bin without crowding the others. The centre
-                // lies in the middle of a bin, so that rounding cannot split a constant predictor.
-                double position = 0.5 + Math.atan((eta[row] - centre) / spread) / Math.PI;
-                int at = SUMS * (int) Math.round(position * (BINS - 2));
-                double variance = distribution.variance(mean.set(fitted[row]));
-                sums[at]++;
-                sums[at + 1] += weight[row];
-                sums[at + 2] += weight[row] * y[row];
-                sums[at + 3] += weight[row] * fitted[row];
-                sums[at + 4] += weight[row] * variance * summary.dispersion();
+        rows.forEach((piece, _) -> {
+            double[] eta = piece.eta;
+            double[] fitted = piece.fitted();
+            double[] weight = piece.weights;
+            double[] y = piece.responses;
+            for (int row = 0; row < eta.length; row++) {
+                if (weight[row] > 0 && Double.isFinite(fitted[row])) {
+                    // The arc tangent keeps the order, and gives far rows a bin without crowding the others. The centre
+                    // lies in the middle of a bin, so that rounding cannot split a constant predictor.
+                    double position = 0.5 + Math.atan((eta[row] - centre) / spread) / Math.PI;
+                    int at = SUMS * (int) Math.round(position * (BINS - 2));
+                    double variance = distribution.variance(mean.set(fitted[row]));
+                    sums[at]++;
+                    sums[at + 1] += weight[row];
+                    sums[at + 2] += weight[row] * y[row];
+                    sums[at + 3] += weight[row] * fitted[row];
+                    sums[at + 4] += weight[row] * variance * summary.dispersion();
+                }
             }
-        }
+        });
         world.allreduce(sums, Op.SUM);
         var bins = new ArrayList<Bin>();
         for (int at = 0; at < sums.length; at += SUMS) {

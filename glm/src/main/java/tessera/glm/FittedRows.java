@@ -2,14 +2,19 @@ package tessera.glm;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import tessera.comm.Communicator;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
 import tessera.glm.fit.Estimate;
+import tessera.table.NumberColumn;
+import tessera.table.Pieces;
+import tessera.table.Spool;
 import tessera.table.Table;
 
-/** What a fit says about each of this rank's rows. */
+/** What a fit says about some consecutive rows of this rank. */
 final class FittedRows {
     private static final List<String> DIAGNOSTICS = List.of(
             "fitted",
@@ -21,32 +26,35 @@ final class FittedRows {
             "leverage",
             "cooks_distance");
 
-    private final ModelFrame frame;
-    private final Estimate estimate;
-    private final LinkFunction link;
-    private final double[] eta;
-    private final double[] responses;
-    private final double[] weights;
+    /** How many arrays of a double for each row these and their fitted values take. */
+    static final int ARRAYS = 5;
 
-    FittedRows(ModelFrame frame, Estimate estimate) {
-        this.frame = frame;
-        this.estimate = estimate;
+    /** Infinite in a separated row, and NaN where it is unknown. */
+    final double[] eta;
+
+    final double[] responses;
+    final double[] weights;
+    private final LinkFunction link;
+
+    private FittedRows(ModelFrame frame, Estimate estimate, double[] predictor, int first) {
         link = LinkFunction.of(estimate.family());
-        eta = estimate.linearPredictor();
-        responses = frame.response().y().toArray(0, eta.length);
-        weights = frame.response().weight().toArray(0, eta.length);
-        double[] remaining = estimate.remainingWeights().toArray(0, eta.length);
+        eta = predictor;
+        responses = frame.response().y().toArray(first, eta.length);
+        weights = frame.response().weight().toArray(first, eta.length);
+        double[] remaining = estimate.remainingWeights().toArray(first, eta.length);
         for (int row = 0; estimate.isSeparated() && row < eta.length; row++) {
             if (remaining[row] == 0) {
                 eta[row] = weights[row] > 0 ? link.apply(responses[row]) : Double.NaN;
             }
         }
-        frame.design().rows().incomplete().stream().forEach(row -> eta[row] = Double.NaN);
+        frame.design().rows().incomplete().get(first, first + eta.length).stream()
+                .forEach(row -> eta[row] = Double.NaN);
     }
 
-    /** Infinite in a separated row, and NaN where it is unknown. */
-    double[] linearPredictor() {
-        return eta;
+    /** All of this rank's rows. Collective unless the layout is whole. */
+    static Pieces<FittedRows> of(ModelFrame frame, Estimate estimate, Pieces<Pieces.Range> layout) {
+        return estimate.linearPredictor(layout)
+                .zip(layout, (eta, range) -> new FittedRows(frame, estimate, eta, range.from()));
     }
 
     double[] fitted() {
@@ -61,10 +69,29 @@ final class FittedRows {
     }
 
     /** Collective. */
-    Table diagnostics(Summary summary) {
+    static Table diagnostics(ModelFrame frame, Estimate estimate, Summary summary) {
+        Communicator world = frame.table().communicator();
+        Pieces<Pieces.Range> layout = frame.design().layoutFor(ARRAYS + 2 + DIAGNOSTICS.size());
         Distribution distribution = Distribution.of(estimate.family());
+        Pieces<double[][]> pieces = of(frame, estimate, layout)
+                .zip(estimate.leverage(layout), (rows, leverage) -> rows.diagnostics(leverage, distribution, summary));
+        List<Spool.Writer> columns = Stream.generate(new Spool(layout)::column)
+                .limit(DIAGNOSTICS.size())
+                .toList();
+        world.agree(() -> pieces.forEach((piece, _) -> {
+            for (int k = 0; k < piece.length; k++) {
+                columns.get(k).add(NumberColumn.of(piece[k]));
+            }
+        }));
+        Table.Builder table = Table.builder(world).origins(frame.table().origins());
+        for (int k = 0; k < columns.size(); k++) {
+            table.add(DIAGNOSTICS.get(k), columns.get(k).finish(layout));
+        }
+        return table.build();
+    }
+
+    private double[][] diagnostics(double[] leverage, Distribution distribution, Summary summary) {
         double[] fitted = fitted();
-        double[] leverage = estimate.leverage();
         var columns = new double[DIAGNOSTICS.size()][eta.length];
         var mean = new Mean();
         for (int row = 0; row < eta.length; row++) {
@@ -94,10 +121,6 @@ final class FittedRows {
                 columns[k][row] = Double.isNaN(eta[row]) ? Double.NaN : values[k];
             }
         }
-        Table.Builder table = Table.builder(frame.table().communicator());
-        for (int k = 0; k < columns.length; k++) {
-            table.numbers(DIAGNOSTICS.get(k), columns[k]);
-        }
-        return table.origins(frame.table().origins()).build();
+        return columns;
     }
 }

@@ -7,6 +7,7 @@ import org.ejml.simple.SimpleMatrix;
 import tessera.comm.Communicator;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
@@ -16,6 +17,7 @@ import tessera.glm.fit.Estimate;
 import tessera.glm.fit.Termination;
 import tessera.glm.information.CoefficientMatrix;
 import tessera.glm.limit.Limit;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** A fitted model. It keeps hold of the table; {@link #summary} and {@link #model} do not. */
@@ -160,9 +162,14 @@ public final class GlmFit {
         return DevianceStep.table(frame, design, estimate.kept(), summary);
     }
 
-    /** The fitted mean of each of this rank's rows, or NaN for an incomplete one. */
+    /** The fitted mean of each of this rank's rows, or NaN for an incomplete one. They must fit in memory, as {@link #diagnostics} need not. */
     public double[] fitted() {
-        return rows().fitted();
+        int rows = design.rows().count();
+        new Heap(communicator())
+                .require(
+                        "Holding all fitted values at once",
+                        FittedRows.ARRAYS * Heap.ofArray((double) Double.BYTES * rows));
+        return FittedRows.of(frame, estimate, Pieces.whole(rows)).get(0).fitted();
     }
 
     /**
@@ -171,16 +178,13 @@ public final class GlmFit {
      * {@code leverage} and {@code cooks_distance}. Collective.
      */
     public Table diagnostics() {
-        return rows().diagnostics(summary);
+        return FittedRows.diagnostics(frame, estimate, summary);
     }
 
     /** The rows summed in bins by their linear predictor, for plots whose size does not grow with n. Collective. */
     public BinnedFit binned() {
-        return BinnedFit.of(frame, rows(), summary);
-    }
-
-    private FittedRows rows() {
-        return new FittedRows(frame, estimate);
+        return BinnedFit.of(
+                communicator(), FittedRows.of(frame, estimate, design.layoutFor(FittedRows.ARRAYS)), summary);
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
@@ -43,9 +44,7 @@ record ModelCovariance(Optional<CoefficientMatrix> root, boolean exists, boolean
     /** Whole on every rank, and saved. Collective over the ranks that hold it. */
     ModelCovariance gathered() {
         CoefficientMatrix parts = require("This model");
-        parts.holders()
-                .ifPresent(holders ->
-                        requireRoom(holders, parts.rows(), holders.resources().heapBytes()));
+        parts.holders().ifPresent(holders -> requireRoom(holders, parts.rows(), 1));
         return new ModelCovariance(Optional.of(parts.gathered()), exists, true);
     }
 
@@ -63,20 +62,26 @@ record ModelCovariance(Optional<CoefficientMatrix> root, boolean exists, boolean
     static Optional<Tile> gatherOn(int rank, CoefficientMatrix parts) {
         Communicator holders = parts.holders().orElseThrow();
         boolean isMine = holders.rank() == rank;
-        requireRoom(holders, parts.rows(), isMine ? Runtime.getRuntime().maxMemory() : Long.MAX_VALUE);
+        requireRoom(
+                holders,
+                parts.rows(),
+                isMine
+                        ? (double) holders.resources().heapBytes()
+                                / (double) Runtime.getRuntime().maxMemory()
+                        : 0);
         return parts.toTileIf(isMine);
     }
 
-    private static void requireRoom(Communicator holders, int coefficients, long room) {
+    /** @param share how much of the matrix counts against each rank of this process */
+    private static void requireRoom(Communicator holders, int coefficients, double share) {
         double bytes = (double) COPIES * coefficients * coefficients * Double.BYTES;
-        if (holders.any(bytes > (double) room)) {
-            throw new TesseraException(String.format(
-                    Locale.ROOT,
-                    "The covariance of %,d coefficients is too large to gather: a rank would need %,.0f MB for it."
-                            + " Give the ranks more memory, or do without it.",
-                    coefficients,
-                    Math.ceil(bytes / 1e6)));
-        }
+        holders.agree(() -> new Heap(holders)
+                .require(
+                        String.format(
+                                Locale.ROOT,
+                                "The covariance of %,d coefficients is too large to gather. Do without it, or else gathering it",
+                                coefficients),
+                        share * bytes));
     }
 
     /** The variance of each row's linear predictor. Collective. */

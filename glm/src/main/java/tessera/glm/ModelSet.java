@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
@@ -24,6 +25,7 @@ import tessera.glm.Predictions.Unseen;
 import tessera.table.Column;
 import tessera.table.Group;
 import tessera.table.GroupResults;
+import tessera.table.Groups;
 import tessera.table.IntegerColumn;
 import tessera.table.Table;
 
@@ -34,6 +36,9 @@ public final class ModelSet implements SavedModel {
 
     /** Holds a group's {@link PredictionCounts} in the first row of its results, and so brings them back from any rank. */
     private static final String COUNTS = "\0counts";
+
+    /** How many arrays of a double for each row the results and their order take, beside two copies of the rows. */
+    private static final int GROUPING_ARRAYS = 24;
 
     /** A group's model, or the status that left it without one. */
     record Entry(String status, Optional<Model> model) {}
@@ -121,24 +126,43 @@ public final class ModelSet implements SavedModel {
         if (standardErrors) {
             requireCovariance();
         }
+        Table used =
+                table.select(columns().stream().map(table::resolve).distinct().toArray(String[]::new));
+        Table rows = used.leavingRoomFor(2 * used.names().size() + GROUPING_ARRAYS);
+        List<String> wanted = standardErrors ? List.of(PREDICTION, STD_ERROR) : List.of(PREDICTION);
+        Groups.Function model = group -> predict(group, scale, standardErrors);
+        GroupPredictions predictions = rows.ranges().isWhole()
+                ? predict(rows, model, wanted, UnaryOperator.identity())
+                : PiecewisePredictions.of(
+                        rows,
+                        keys,
+                        wanted,
+                        (piece, failed) -> predict(
+                                piece,
+                                group -> failed.contains(group.toString())
+                                        ? empty(group, Cause.FAILED_GROUP, "")
+                                        : model.apply(group),
+                                wanted,
+                                groups -> groups.withProgress((_, _) -> {})));
+        if (unseen == Unseen.ERROR) {
+            refuseUnseen(predictions.counts());
+        }
+        return predictions;
+    }
+
+    /** For a table in memory. Collective. */
+    private GroupPredictions predict(
+            Table table, Groups.Function model, List<String> wanted, UnaryOperator<Groups> settings) {
         long first = table.firstRow();
         Column positions = IntegerColumn.of(IntStream.range(0, table.localRowCount())
                 .mapToLong(row -> first + row)
                 .toArray());
-        GroupResults results = table.select(
-                        columns().stream().map(table::resolve).distinct().toArray(String[]::new))
-                .with(POSITION, positions)
-                .partitionBy(keys.toArray(String[]::new))
+        GroupResults results = settings.apply(table.with(POSITION, positions).partitionBy(keys.toArray(String[]::new)))
                 .withoutFailureReport()
-                .apply(
-                        group -> predict(group, scale, standardErrors),
-                        (group, _) -> empty(group, Cause.FAILED_GROUP, ""));
+                .apply(model, (group, _) -> empty(group, Cause.FAILED_GROUP, ""));
         PredictionCounts counts = table.rowCount() == 0 ? PredictionCounts.NONE : counts(results.table());
-        if (unseen == Unseen.ERROR) {
-            refuseUnseen(counts);
-        }
+
         Table.Builder ordered = Table.builder(table.communicator());
-        List<String> wanted = standardErrors ? List.of(PREDICTION, STD_ERROR) : List.of(PREDICTION);
         for (String name : wanted) {
             ordered.numbers(
                     name,

@@ -1,18 +1,24 @@
 package tessera.glm;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.DoublePredicate;
 import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
+import tessera.comm.memory.Heap;
 import tessera.glm.EmptyRows.Cause;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.design.ModelFrame.Predictors;
+import tessera.glm.design.RowValues;
 import tessera.glm.design.UnseenLevels;
 import tessera.glm.distribution.LinkFunction;
 import tessera.glm.distribution.Mean;
 import tessera.glm.limit.RowProjection;
+import tessera.table.Column;
+import tessera.table.NumberColumn;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /**
@@ -42,9 +48,9 @@ public final class Predictions {
 
     private final Model model;
     private final Design design;
-    private final double[] values;
+    private final Pieces<double[]> values;
     /** The derivative of each value by the linear predictor, or NaN where there is no standard error. */
-    private final double[] slopes;
+    private final Pieces<double[]> slopes;
 
     private final BitSet empty = new BitSet();
     private final PredictionCounts counts;
@@ -56,24 +62,15 @@ public final class Predictions {
             rows.unseen().forEach(levels -> levels.refuse(table));
         }
         design = rows.design();
-        values = design.collect(block -> block.multiply(model.coefficients));
-        slopes = new double[values.length];
-        double[] shifts = model.limit.directions().isEmpty()
-                ? new double[values.length]
-                : design.collect(model.limit.shifts(design));
+        Pieces<Pieces.Range> layout = rows.offset().ranges();
+        Pieces<double[]> eta = design.collect(block -> block.multiply(model.coefficients), layout);
+        Pieces<double[]> shifts = model.limit.directions().isEmpty()
+                ? layout.read(RowValues.constant(0))
+                : design.collect(model.limit.shifts(design), layout);
         LinkFunction link = LinkFunction.of(model.family);
-        LinkFunction inverse = scale == Scale.LINK ? LinkFunction.IDENTITY : link;
-        var mean = new Mean();
-        for (int row = 0; row < values.length; row++) {
-            if (shifts[row] == 0) {
-                values[row] =
-                        inverse.invert(values[row] + rows.offset()[row], mean).value();
-                slopes[row] = mean.slope();
-            } else {
-                values[row] = scale == Scale.LINK ? shifts[row] : meanAtInfinity(link, shifts[row]);
-                slopes[row] = Double.NaN;
-            }
-        }
+        Pieces<Means> means =
+                layout.byIndex(k -> Means.of(eta.get(k), rows.offset().get(k), shifts.get(k), link, scale));
+        slopes = means.map(Means::slopes);
 
         var causes = new ArrayList<EmptyRows>();
         leaveEmpty(causes, Cause.MISSING_PREDICTOR, "", design.rows().incomplete(), table::place);
@@ -82,11 +79,39 @@ public final class Predictions {
             leaveEmpty(causes, Cause.UNSEEN_LEVEL, levels.variable(), levels.rows(), example);
         }
         leaveEmpty(causes, Cause.ALIASED, "", aliasedRows(), table::place);
-        leaveEmpty(causes, Cause.NO_LIMIT, "", remaining(row -> Double.isNaN(shifts[row])), table::place);
-        leaveEmpty(causes, Cause.OUT_OF_RANGE, "", remaining(row -> Double.isNaN(values[row])), table::place);
-        int atLimit = remaining(row -> shifts[row] != 0).cardinality();
-        int withoutErrors = model.covariance.exists() ? 0 : values.length - empty.cardinality() - atLimit;
+        leaveEmpty(causes, Cause.NO_LIMIT, "", remaining(shifts, Double::isNaN), table::place);
+        leaveEmpty(causes, Cause.OUT_OF_RANGE, "", remaining(means.map(Means::values), Double::isNaN), table::place);
+        values = means.map(Means::values).zip(layout, this::emptied);
+        int atLimit = remaining(shifts, shift -> shift != 0).cardinality();
+        int withoutErrors = model.covariance.exists() ? 0 : layout.rows() - empty.cardinality() - atLimit;
         counts = new PredictionCounts(causes, atLimit, withoutErrors).summedOver(design.world());
+    }
+
+    /** The predictions of one piece, and their slopes. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Means(double[] values, double[] slopes) {
+        /** Overwrites the linear predictors. */
+        static Means of(double[] eta, double[] offset, double[] shifts, LinkFunction link, Scale scale) {
+            LinkFunction inverse = scale == Scale.LINK ? LinkFunction.IDENTITY : link;
+            var slopes = new double[eta.length];
+            var mean = new Mean();
+            for (int row = 0; row < eta.length; row++) {
+                if (shifts[row] == 0) {
+                    eta[row] = inverse.invert(eta[row] + offset[row], mean).value();
+                    slopes[row] = mean.slope();
+                } else {
+                    eta[row] = scale == Scale.LINK ? shifts[row] : meanAtInfinity(link, shifts[row]);
+                    slopes[row] = Double.NaN;
+                }
+            }
+            return new Means(eta, slopes);
+        }
+    }
+
+    /** Overwrites the empty rows of a piece. */
+    private double[] emptied(double[] piece, Pieces.Range range) {
+        empty.get(range.from(), range.to()).stream().forEach(row -> piece[row] = Double.NaN);
+        return piece;
     }
 
     /** 0 or 1, or NaN if the mean has no finite limit on that side. */
@@ -108,13 +133,15 @@ public final class Predictions {
     }
 
     /** The rows that are not empty yet, and pass a test. */
-    private BitSet remaining(IntPredicate test) {
+    private BitSet remaining(Pieces<double[]> column, DoublePredicate test) {
         var rows = new BitSet();
-        for (int row = 0; row < values.length; row++) {
-            if (test.test(row) && !empty.get(row)) {
-                rows.set(row);
+        column.forEach((piece, first) -> {
+            for (int row = 0; row < piece.length; row++) {
+                if (test.test(piece[row]) && !empty.get(first + row)) {
+                    rows.set(first + row);
+                }
             }
-        }
+        });
         return rows;
     }
 
@@ -124,14 +151,23 @@ public final class Predictions {
         var fresh = (BitSet) rows.clone();
         fresh.andNot(empty);
         empty.or(fresh);
-        fresh.stream().forEach(row -> values[row] = Double.NaN);
+
         if (!fresh.isEmpty()) {
             causes.add(new EmptyRows(cause, variable, fresh.cardinality(), example.apply(fresh.nextSetBit(0))));
         }
     }
 
+    /** They must fit in memory, as those of a {@link #table} need not. */
     public double[] values() {
-        return values.clone();
+        return whole(values);
+    }
+
+    private double[] whole(Pieces<double[]> column) {
+        new Heap(design.world())
+                .require("Holding all predictions at once", Heap.ofArray((double) Double.BYTES * column.rows()));
+        var all = new double[column.rows()];
+        column.forEach((piece, first) -> System.arraycopy(piece, 0, all, first, piece.length));
+        return all;
     }
 
     /**
@@ -139,17 +175,22 @@ public final class Predictions {
      * {@link tessera.comm.TesseraException} if the model lacks {@linkplain Model#withCovariance its covariance}. Collective.
      */
     public double[] standardErrors() {
-        double[] errors = design.collect(model.covariance.variances(design));
-        for (int row = 0; row < errors.length; row++) {
-            errors[row] = empty.get(row) ? Double.NaN : Math.sqrt(errors[row]) * Math.abs(slopes[row]);
-        }
-        return errors;
+        return whole(errors());
+    }
+
+    private Pieces<double[]> errors() {
+        return design.collect(model.covariance.variances(design), values)
+                .zip(slopes, (errors, slope) -> {
+                    Arrays.setAll(errors, row -> Math.sqrt(errors[row]) * Math.abs(slope[row]));
+                    return errors;
+                })
+                .zip(values.ranges(), this::emptied);
     }
 
     /** The values, and on request their standard errors, with a row for each row that was predicted. Collective. */
     public Table table(boolean withStandardErrors) {
-        Table.Builder table = Table.builder(design.world()).numbers(PREDICTION, values);
-        return (withStandardErrors ? table.numbers(STD_ERROR, standardErrors()) : table).build();
+        Table.Builder table = Table.builder(design.world()).add(PREDICTION, values.<Column>map(NumberColumn::of));
+        return (withStandardErrors ? table.add(STD_ERROR, errors().<Column>map(NumberColumn::of)) : table).build();
     }
 
     /** How many rows, on all ranks, are empty or at a limit. */

@@ -18,16 +18,28 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import tessera.comm.Communicator;
 import tessera.comm.Spmd;
+import tessera.dmat.DdMatrix;
+import tessera.glm.design.ModelFrame;
+import tessera.glm.design.Response;
+import tessera.glm.design.RowValues;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
+import tessera.grid.Grid;
+import tessera.io.ReadOptions;
+import tessera.io.Tables;
 import tessera.table.Table;
+import tessera.table.store.PieceSize;
 
-/** The reference cases in the folder that TESSERA_REFERENCE names, through each form of the information matrix, on 1, 2, 3 and 7 ranks. */
+/** The reference cases in the folder that TESSERA_REFERENCE names, through each form of the rows and of the information matrix, on 1, 2, 3 and 7 ranks. */
 class GlmReferenceTest {
     private static final String FOLDER = System.getenv("TESSERA_REFERENCE");
 
@@ -57,7 +69,7 @@ class GlmReferenceTest {
                 default ->
                     Runs.assertFails(
                             ranks,
-                            world -> Runs.fit(world, data(given), glm(given)),
+                            world -> inForm(given, () -> Runs.fit(world, data(given), glm(given))),
                             ERRORS.get(given.get("name").asText()));
             }
         });
@@ -94,15 +106,31 @@ class GlmReferenceTest {
         ObjectNode expected = given.get("expect").deepCopy();
         JsonNode firstFitted = expected.remove("first_fitted");
         expected.remove(List.of("outcome", "words"));
+        if (isMatrix(given)) {
+            assertMatches(expected.retain("coefficients", "deviance").put("status", "converged"), found, "");
+            return;
+        }
         assertMatches(expected.put("status", "converged"), found, "");
 
         // A row that lacks only its response has a prediction, but is not among the fitted ones.
         String response = given.get("formula").asText().replaceAll("^(\\w+\\()?([\\w.]+).*", "$2");
-        Model model = Runs.model(ranks, data(given), glm(given));
-        double[] predicted = Spmd.local(ranks, world -> {
-                    Table rows = Runs.newRows(world, data(given), model).filter(row -> !row.isMissing(response));
-                    return model.predict(rows).table(false).collect().numbers("prediction");
-                })
+        Model fittedModel = Spmd.local(
+                        ranks,
+                        world -> inForm(
+                                given,
+                                () -> Runs.fit(world, data(given), glm(given)).model()))
+                .getFirst();
+        var model = (Model) Runs.load(Runs.text(fittedModel::write));
+        double[] predicted = Spmd.local(
+                        ranks,
+                        world -> inForm(given, () -> {
+                            Table rows =
+                                    Runs.newRows(world, data(given), model).filter(row -> !row.isMissing(response));
+                            assertEquals(
+                                    given.get("rows").asText().equals("disk"),
+                                    !rows.ranges().isWhole());
+                            return model.predict(rows).table(false).collect().numbers("prediction");
+                        }))
                 .getFirst();
         double[] fitted =
                 Arrays.stream(predicted).filter(value -> !Double.isNaN(value)).toArray();
@@ -116,6 +144,9 @@ class GlmReferenceTest {
         Runs.assertSaysOnce(diagnosis, "The data are separated");
         assertEquals("separated", found.get("status").asText());
         assertMatches(expected.get("limit_deviance"), found.get("deviance"), "deviance");
+        if (isMatrix(given)) {
+            return; // the diagnosis names the columns x1, x2 and so on
+        }
         List<String> diverging =
                 found.get("diverging_terms").valueStream().map(JsonNode::asText).toList();
         if (expected.has("diverging_terms")) {
@@ -139,8 +170,58 @@ class GlmReferenceTest {
     }
 
     private static JsonNode fit(JsonNode given, int ranks) {
-        Inference found = Runs.fit(ranks, data(given), glm(given), fit -> fit.inference(InferenceOptions.DEFAULTS));
-        return Expected.json(found);
+        return Spmd.local(
+                        ranks,
+                        world -> isMatrix(given)
+                                ? fitMatrix(world, given)
+                                : inForm(given, () -> json(Runs.fit(world, data(given), glm(given)))))
+                .getFirst();
+    }
+
+    private static JsonNode json(GlmFit fit) {
+        return Expected.json(fit.inference(InferenceOptions.DEFAULTS));
+    }
+
+    private static boolean isMatrix(JsonNode given) {
+        return given.get("rows").asText().equals("matrix");
+    }
+
+    private static <T> T inForm(JsonNode given, Supplier<T> work) {
+        return given.get("rows").asText().equals("disk") ? PieceSize.forced(7, work) : work.get();
+    }
+
+    /** Each rank expands the formula for itself, and then they fit the complete rows of that design as a matrix. */
+    private static JsonNode fitMatrix(Communicator world, JsonNode given) {
+        Glm glm = glm(given);
+        Table table = Tables.read(world.alone(), data(given), ReadOptions.DEFAULTS.withColumns(glm::columns));
+        ModelFrame frame = ModelFrame.of(
+                table,
+                glm.formula().expand(table.names()),
+                glm.family(),
+                given.path("weights").textValue());
+        int[] rows = IntStream.range(0, table.localRowCount())
+                .filter(row -> !frame.design().rows().incomplete().get(row))
+                .toArray();
+        Function<List<RowValues>, DdMatrix> matrix = columns -> {
+            double[][] values = columns.stream()
+                    .map(column -> column.toArray(0, table.localRowCount()))
+                    .toArray(double[][]::new);
+            return DdMatrix.of(Grid.of(world), rows.length, values.length, (i, j) -> values[(int) j][rows[(int) i]]);
+        };
+        Response response = frame.response();
+        JsonNode found = json(Glm.fit(
+                matrix.apply(IntStream.range(0, frame.design().cols())
+                        .mapToObj(frame.design()::column)
+                        .toList()),
+                matrix.apply(List.of(response.y())),
+                glm.family(),
+                matrix.apply(List.of(response.weight())),
+                matrix.apply(List.of(response.offset()))));
+        List<String> names = frame.encoding().names();
+        for (int j = 0; j < names.size(); j++) {
+            ((ObjectNode) found.get("coefficients").get(j)).put("term", names.get(j));
+        }
+        return found;
     }
 
     private static Glm glm(JsonNode given) {
@@ -162,12 +243,31 @@ class GlmReferenceTest {
     private static Stream<DynamicTest> cases(String file, BiConsumer<JsonNode, Integer> check) throws IOException {
         return Expected.json(Files.readString(Path.of(FOLDER, file)))
                 .valueStream()
-                .flatMap(given -> Stream.of("replicated", "distributed")
-                        .map(form -> given.<ObjectNode>deepCopy().put("information", form)))
-                .flatMap(given -> Stream.of(1, 2, 3, 7).map(ranks -> {
+                .flatMap(given -> Stream.of(
+                                "memory replicated",
+                                "memory distributed",
+                                "disk replicated",
+                                "disk distributed",
+                                "matrix replicated")
+                        .map(form -> form.split(" "))
+                        .map(form -> given.<ObjectNode>deepCopy()
+                                .put("rows", form[0])
+                                .put("information", form[1])))
+                // The errors concern a formula's columns, which a matrix does not have.
+                .filter(given -> !(isMatrix(given)
+                        && ERRORS.containsKey(given.get("name").asText())))
+                .flatMap(given -> ranks(given).map(ranks -> {
                     String name = given.get("name").asText() + ", "
+                            + given.get("rows").asText() + ", "
                             + given.get("information").asText() + ", on " + ranks;
                     return dynamicTest(name, () -> assertAll(name, () -> check.accept(given, ranks)));
                 }));
+    }
+
+    /** The information does not depend on where the rows lie, so its slow form meets rows on disk on one count alone. */
+    private static Stream<Integer> ranks(JsonNode given) {
+        boolean both = given.get("rows").asText().equals("disk")
+                && given.get("information").asText().equals("distributed");
+        return both ? Stream.of(2) : Stream.of(1, 2, 3, 7);
     }
 }

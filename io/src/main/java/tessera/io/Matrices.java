@@ -82,28 +82,37 @@ public final class Matrices {
      * matrix takes the columns' names, unless they are just V1, V2 and so on.
      */
     public static DdMatrix fromTable(Grid grid, Table table) {
-        List<String> names = table.names();
-        int[] kept = IntStream.range(0, names.size())
-                .filter(j -> !names.get(j).equals(Tables.ROW_NAMES))
-                .toArray();
-        for (int j : kept) {
-            Column column = table.columns().get(j);
-            if (column.categories().map(Categories::valueType).orElse(column.type()) == ColumnType.TEXT) {
-                throw holdsText(table, names.get(j));
-            }
-        }
-        DdMatrix matrix = DdMatrix.zeros(grid, table.rowCount(), kept.length);
+        List<String> kept = columnsOf(table);
+        DdMatrix matrix = DdMatrix.zeros(grid, table.rowCount(), kept.size());
         Axis rows = Axis.contiguous(grid.everyone(), table.rowCounts());
-        for (int left = 0; left < kept.length; left += panelWidth(rows)) {
-            View panel = panel(rows, kept.length - left);
+        for (int left = 0; left < kept.size(); left += panelWidth(rows)) {
+            View panel = panel(rows, kept.size() - left);
             for (int j = 0; j < panel.cols(); j++) {
-                panel.local().col(j).copyFrom(Tile.column(table.numbers(names.get(kept[left + j]))));
+                Tile column = panel.local().col(j);
+                table.numberPieces(kept.get(left + j))
+                        .forEach((piece, first) ->
+                                column.rows(first, first + piece.length).copyFrom(Tile.column(piece)));
             }
             entries(matrix).cols(left, left + panel.cols()).copyFrom(panel);
         }
-        List<String> colnames = IntStream.of(kept).mapToObj(names::get).toList();
-        matrix.setColnames(colnames.equals(defaultNames(kept.length)) ? List.of() : colnames);
+        matrix.setColnames(kept.equals(defaultNames(kept.size())) ? List.of() : kept);
         return matrix;
+    }
+
+    /** The columns that a matrix takes from a table. Throws if one of them holds text. */
+    static List<String> columnsOf(Table table) {
+        List<Column> columns = table.emptyColumns();
+        for (int j = 0; j < columns.size(); j++) {
+            Column column = columns.get(j);
+            String name = table.names().get(j);
+            if (!name.equals(Tables.ROW_NAMES)
+                    && column.categories().map(Categories::valueType).orElse(column.type()) == ColumnType.TEXT) {
+                throw holdsText(table, name);
+            }
+        }
+        return table.names().stream()
+                .filter(name -> !name.equals(Tables.ROW_NAMES))
+                .toList();
     }
 
     /** A copy of a matrix with an equal run of rows on each rank. Columns without names are called V1, V2 and so on. */

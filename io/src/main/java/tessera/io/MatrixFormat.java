@@ -13,10 +13,13 @@ public interface MatrixFormat extends TableFormat {
     /** Writes a matrix in the form that goes with one of the format's extensions. Collective. */
     void writeMatrix(DdMatrix matrix, Output output, String extension);
 
+    /** Writes a table whose columns all hold numbers as a matrix, piece by piece. Collective. */
+    void writeNumbers(Table table, Output output, String extension);
+
     @Override
     default void write(Table table, Output output, WriteOptions options) {
-        writeMatrix(
-                Matrices.fromTable(Grid.of(table.communicator()), table),
+        writeNumbers(
+                table.select(Matrices.columnsOf(table).toArray(String[]::new)),
                 output,
                 options.format().orElseThrow());
     }

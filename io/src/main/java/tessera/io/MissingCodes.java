@@ -1,24 +1,36 @@
 package tessera.io;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.Pieces;
 import tessera.table.TextColumn;
 
 /** The user's own signs for a missing value, in any format. A number such as -999 counts however it is written. */
 record MissingCodes(List<String> spellings) {
     private static final String NUMBER = "[-+]?(\\d+([.,]\\d*)?|[.,]\\d+)([eE][-+]?\\d+)?";
 
-    /** Takes over the column's arrays. */
-    Column applyTo(Column column) {
+    /** Takes over the column's arrays. Numbers on disk stay as they are there, and lose the codes whenever they are read. */
+    Pieces<Column> applyTo(Pieces<Column> column) {
         if (spellings.isEmpty()) {
             return column;
         }
+        Optional<Pieces.Numbers> numbers = column.numbers().map(stored -> {
+            double[] codes = numericCodes(column.get(0).type());
+            return (first, count, into, at) -> {
+                stored.fill(first, count, into, at);
+                erase(codes, into, at, at + count);
+            };
+        });
+        return column.map(this::applyTo).withNumbers(numbers);
+    }
+
+    private Column applyTo(Column column) {
         return switch (column) {
             case NumberColumn numbers -> applyToNumbers(numbers);
             case IntegerColumn integers -> applyToIntegers(integers);
@@ -27,12 +39,23 @@ record MissingCodes(List<String> spellings) {
     }
 
     private Column applyToNumbers(NumberColumn column) {
-        double[] values = column.values();
-        spellings.stream()
-                .filter(spelling -> column.type() == ColumnType.NUMBER && spelling.matches(NUMBER))
-                .mapToDouble(spelling -> Double.parseDouble(spelling.replace(',', '.')))
-                .forEach(code -> Arrays.setAll(values, row -> values[row] == code ? Double.NaN : values[row]));
+        erase(numericCodes(column.type()), column.values(), 0, column.size());
         return column;
+    }
+
+    private double[] numericCodes(ColumnType type) {
+        return spellings.stream()
+                .filter(spelling -> type == ColumnType.NUMBER && spelling.matches(NUMBER))
+                .mapToDouble(spelling -> Double.parseDouble(spelling.replace(',', '.')))
+                .toArray();
+    }
+
+    private static void erase(double[] codes, double[] values, int from, int to) {
+        for (double code : codes) {
+            for (int row = from; row < to; row++) {
+                values[row] = values[row] == code ? Double.NaN : values[row];
+            }
+        }
     }
 
     private Column applyToIntegers(IntegerColumn column) {

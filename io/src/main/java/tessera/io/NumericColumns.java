@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,7 +50,13 @@ public final class NumericColumns {
                 throw notNumeric(name, stray);
             });
         }
-        double[][] columns = names.stream().map(table::numbers).toArray(double[][]::new);
+        Table numeric = table.select(names.toArray(String[]::new))
+                .inMemory(
+                        String.format(
+                                Locale.ROOT, "A matrix of %,d rows and %,d columns", table.rowCount(), names.size()),
+                        1,
+                        Double.BYTES);
+        double[][] columns = names.stream().map(numeric::numbers).toArray(double[][]::new);
         completeRows = table.communicator().agree(() -> completeRows(columns));
         matrix = DdMatrix.fromLocalRows(
                 Grid.of(table.communicator()),
@@ -79,7 +86,7 @@ public final class NumericColumns {
             if (apartFrom.contains(name) || name.equals(Tables.ROW_NAMES)) {
                 continue;
             }
-            if (isQuantity(table.column(name))) {
+            if (isQuantity(table.pieces(name).get(0))) {
                 numeric.add(name);
                 continue;
             }
@@ -137,8 +144,10 @@ public final class NumericColumns {
     /** Names the column that is missing most often. */
     private String describeDropped() {
         double[] missing = names.stream()
-                .mapToDouble(name -> (double)
-                        Arrays.stream(table.numbers(name)).filter(Double::isNaN).count())
+                .mapToDouble(name -> (double) table.numberPieces(name).stream()
+                        .flatMapToDouble(Arrays::stream)
+                        .filter(Double::isNaN)
+                        .count())
                 .toArray();
         table.communicator().allreduce(missing, Op.SUM);
         int worst = IntStream.range(0, missing.length)
@@ -163,7 +172,7 @@ public final class NumericColumns {
         List<String> headings =
                 results.colnames().isEmpty() ? Matrices.defaultNames((int) results.getNumCols()) : results.colnames();
         Table.Builder joined = Table.builder(table.communicator());
-        carried.stream().map(table::resolve).distinct().forEach(name -> joined.add(name, table.column(name)));
+        carried.stream().map(table::resolve).distinct().forEach(name -> joined.add(name, table.pieces(name)));
         var layout = new Layout(matrix.layout().rows(), results.layout().cols().whole());
         var local = (layout.matches(results.layout()) ? results : results.redistribute(layout)).local();
         for (int j = 0; j < local.cols(); j++) {

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.table.Column;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
@@ -41,17 +42,18 @@ final class Partitions {
     }
 
     /** A key's value for each local row of a table that was read from the files. */
-    Column column(String key, Table table, boolean asText) {
+    Pieces<Column> column(String key, Table table, boolean asText) {
         var values = new ArrayList<@Nullable String>();
         for (Map<String, String> file : byFile) {
             String value = file.getOrDefault(key, MISSING);
             values.add(value.isEmpty() || value.equals(MISSING) ? null : value);
         }
         var text = TextColumn.ofCodes(IntStream.range(0, values.size()).toArray(), values);
-        return (asText ? text : PartitionValues.typed(text))
-                .take(IntStream.range(0, table.localRowCount())
-                        .map(table.origins()::source)
-                        .toArray());
+        Column ofFiles = asText ? text : PartitionValues.typed(text);
+        return table.ranges()
+                .map(range -> ofFiles.take(IntStream.range(0, range.size())
+                        .map(table.origins().slice(range.from(), range.to())::source)
+                        .toArray()));
     }
 
     private static Map<String, String> keyValues(Path relative) {

@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.table.Column;
+import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /**
  * Reads and writes tables, in the format that a file's extension names. Every method but {@link #files} is collective,
@@ -41,7 +44,8 @@ public final class Tables {
 
     /**
      * Reads a file, a folder, a glob or standard input as one table. Each rank reads only its share. A file with no known
-     * extension is taken for CSV. The read fails if a file changes meanwhile.
+     * extension is taken for CSV. The read fails if a file changes meanwhile. Rows that do not fit in memory go to a
+     * private copy in the scratch folder, which is freed when the table becomes unreachable.
      */
     public static Table read(Communicator world, Path path, ReadOptions options) {
         return world.measure(
@@ -52,7 +56,7 @@ public final class Tables {
         TableFormat format = formatToRead(inputs.files(), options);
         var partitions = new Partitions(inputs);
         var wanted = new ArrayList<String>();
-        Table stored = format.read(world, inputs.files(), options.withColumns(names -> {
+        Table read = format.read(world, inputs.files(), options.withColumns(names -> {
             List<String> all = Stream.concat(names.stream(), partitions.keys().stream())
                     .distinct()
                     .toList();
@@ -65,12 +69,16 @@ public final class Tables {
 
         var missing = new MissingCodes(options.missing());
         Set<String> text = options.text(wanted);
+        int converted = (int) text.stream()
+                .filter(name -> read.has(name) && read.type(name) != ColumnType.TEXT)
+                .count();
+        Table stored = read.leavingRoomFor(wanted.size() - read.names().size() + 3 * converted);
         Table.Builder table = Table.builder(world).rows(stored.localRowCount()).origins(stored.origins());
         for (int j = 0; j < wanted.size(); j++) {
             String name = wanted.get(j);
-            Column column = j >= stored.names().size()
+            Pieces<Column> column = j >= stored.names().size()
                     ? partitions.column(name, stored, text.contains(name))
-                    : text.contains(name) ? stored.text(name) : stored.columns().get(j);
+                    : text.contains(name) ? stored.pieces(name).map(TextColumn::from) : stored.pieces(name);
             table.add(name, missing.applyTo(column));
         }
         return table.build();

@@ -109,7 +109,7 @@ class PackagesTest {
 
     @Test
     void otherModulesStayOutOfTheTransports() {
-        Set<String> shared = Set.of("farm", "job", "schedule", "text", "(values)");
+        Set<String> shared = Set.of("farm", "job", "memory", "schedule", "text", "(values)");
         USES.forEach((user, used) -> used.forEach(name -> assertTrue(
                 module(user).equals("comm")
                         || !name.startsWith("tessera.comm.")

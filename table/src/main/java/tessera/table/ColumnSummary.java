@@ -30,14 +30,23 @@ public record ColumnSummary(
     /** Summarises every column, with up to {@code shownLevels} levels of each. Collective. */
     public static List<ColumnSummary> of(Table table, int shownLevels) {
         Communicator world = table.communicator();
-        List<Column> columns = table.columns();
-        long[] missing = columns.stream()
-                .mapToLong(column -> IntStream.range(0, column.size())
-                        .filter(column::isMissing)
-                        .count())
-                .toArray();
+        List<Column> columns = table.emptyColumns();
+        var missing = new long[columns.size()];
+        var mine = new ArrayList<Column>();
+        for (String name : table.names()) {
+            int j = mine.size();
+            mine.add(table.pieces(name).stream()
+                    .map(piece -> {
+                        missing[j] += IntStream.range(0, piece.size())
+                                .filter(piece::isMissing)
+                                .count();
+                        return ends(piece);
+                    })
+                    .reduce(ColumnSummary::ends)
+                    .orElseThrow());
+        }
         world.allreduce(Slice.of(missing), Op.SUM);
-        List<Column> ends = ends(world, columns);
+        List<Column> ends = ends(world, mine);
 
         var summaries = new ArrayList<ColumnSummary>();
         for (int j = 0; j < columns.size(); j++) {
@@ -49,10 +58,11 @@ public record ColumnSummary(
             if (categories.isPresent()) {
                 levelCount = categories.get().levels().size();
                 levels = categories.get().levels().stream().limit(shownLevels).toList();
-            } else if (column instanceof TextColumn text) {
-                levels = DistinctStrings.first(world, text.dictionary(), shownLevels);
-                levelCount =
-                        levels.size() < shownLevels ? levels.size() : DistinctStrings.count(world, text.dictionary());
+            } else if (column instanceof TextColumn) {
+                Pieces<List<String>> values =
+                        table.pieces(table.names().get(j)).map(piece -> ((TextColumn) piece).dictionary());
+                levels = DistinctStrings.first(world, values.stream().flatMap(List::stream), shownLevels);
+                levelCount = levels.size() < shownLevels ? levels.size() : DistinctStrings.count(world, values::stream);
             } else if (missing[j] < table.rowCount()) {
                 range = List.of(
                         Objects.requireNonNull(ends.get(j).text(0)),
@@ -74,14 +84,18 @@ public record ColumnSummary(
     /** For each column, the two rows with its least and greatest value on any rank. Text has none. */
     private static List<Column> ends(Communicator world, List<Column> columns) {
         Packing packing = Packing.PLAIN;
-        byte[] mine = packing.pack(columns.stream().map(ColumnSummary::ends).toList());
+        byte[] mine = packing.pack(columns);
         return packing.unpack(world.combine(mine, (a, b) -> {
             List<Column> left = packing.unpack(a);
             List<Column> right = packing.unpack(b);
             return packing.pack(IntStream.range(0, left.size())
-                    .mapToObj(j -> ends(Column.concat(List.of(left.get(j), right.get(j)))))
+                    .mapToObj(j -> ends(left.get(j), right.get(j)))
                     .toList());
         }));
+    }
+
+    private static Column ends(Column a, Column b) {
+        return ends(Column.concat(List.of(a, b)));
     }
 
     private static Column ends(Column column) {

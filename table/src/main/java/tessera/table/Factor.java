@@ -37,7 +37,7 @@ public final class Factor {
         if (world.any(mine.size() > MAX_LEVELS)) {
             throw tooMany(name);
         }
-        List<String> values = DistinctStrings.first(world, mine, MAX_LEVELS + 1);
+        List<String> values = DistinctStrings.first(world, mine.stream(), MAX_LEVELS + 1);
         if (values.size() > MAX_LEVELS) {
             throw tooMany(name);
         }

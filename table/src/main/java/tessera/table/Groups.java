@@ -52,19 +52,23 @@ public final class Groups {
         this.settings = settings;
     }
 
-    static Groups of(Table table, List<String> names) {
+    static Groups of(Table given, List<String> names) {
         if (names.isEmpty()) {
             throw new TesseraException("Name at least one column to group by.");
         }
-        List<String> keys = names.stream().map(table::resolve).distinct().toList();
-        Communicator world = table.communicator();
+        List<String> keys = names.stream().map(given::resolve).distinct().toList();
+        Communicator world = given.communicator();
+        var memory = new GroupingMemory(given);
+        Table table = memory.load();
         return world.measure("partition", 0, () -> {
-            Table moved = Partition.of(table, keys);
+            Table moved = Partition.of(table, keys, memory);
             var index = new KeyIndex(keys.stream().map(moved::column).toList());
+            boolean sorted = world.all(index.wasSorted());
+            if (!sorted) {
+                memory.requireCopy(moved);
+            }
             return new Groups(
-                    world.all(index.wasSorted())
-                            ? moved
-                            : Verbs.moveRows(moved, world, column -> index.rows(column, 0, index.keys.size())),
+                    sorted ? moved : Verbs.moveRows(moved, world, column -> index.rows(column, 0, index.keys.size())),
                     keys,
                     index.starts,
                     world.allreduce((long) index.keys.size(), Op.SUM),

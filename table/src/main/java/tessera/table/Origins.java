@@ -2,6 +2,10 @@ package tessera.table;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a rank's rows came from, for error messages. A row's origin is one {@code long}, which means the same on every
@@ -15,7 +19,12 @@ public final class Origins {
     private final int[] runStarts;
     private final long[] runOrigins;
 
-    private Origins(List<String> sources, String unit, int[] runStarts, long[] runOrigins) {
+    /** If present, the origins of each piece take the place of the runs, of which there may be as many as rows. */
+    private final @Nullable Pieces<Origins> pieces;
+
+    private Origins(
+            List<String> sources, String unit, int[] runStarts, long[] runOrigins, @Nullable Pieces<Origins> pieces) {
+        this.pieces = pieces;
         this.sources = sources;
         this.unit = unit;
         this.runStarts = runStarts;
@@ -60,7 +69,7 @@ public final class Origins {
         }
 
         public Origins build() {
-            return new Origins(sources, unit, Arrays.copyOf(runStarts, runs), Arrays.copyOf(runOrigins, runs));
+            return new Origins(sources, unit, Arrays.copyOf(runStarts, runs), Arrays.copyOf(runOrigins, runs), null);
         }
     }
 
@@ -71,6 +80,9 @@ public final class Origins {
 
     /** The origin of a local row. */
     public long of(int row) {
+        if (pieces != null) {
+            return pieces.at(row, Origins::of);
+        }
         int run = runOf(row);
         return runOrigins[run] + (row - runStarts[run]);
     }
@@ -82,6 +94,9 @@ public final class Origins {
 
     /** The origins of the first rows, as a column that can travel with them. */
     IntegerColumn toColumn(int rows) {
+        if (pieces != null) {
+            return slice(0, rows).toColumn(rows);
+        }
         var origins = new long[rows];
         for (int run = 0; run < runStarts.length; run++) {
             int end = run + 1 < runStarts.length ? Math.min(rows, runStarts[run + 1]) : rows;
@@ -94,15 +109,48 @@ public final class Origins {
     }
 
     /** The origins of the rows from {@code from} up to {@code to}. */
-    Origins slice(int from, int to) {
+    public Origins slice(int from, int to) {
         var builder = new Builder(sources, unit);
-        if (from < to) {
-            builder.add(0, of(from));
-            for (int run = runOf(from) + 1; run < runStarts.length && runStarts[run] < to; run++) {
-                builder.add(runStarts[run] - from, runOrigins[run]);
+        if (pieces != null) {
+            int at = 0;
+            for (Map.Entry<Origins, Pieces.Range> part : pieces.parts(new Pieces.Range(from, to), Map::entry)) {
+                part.getKey().copy(part.getValue().from(), part.getValue().to(), builder, at);
+                at += part.getValue().size();
             }
+        } else {
+            copy(from, to, builder, 0);
         }
         return builder.build();
+    }
+
+    private void copy(int from, int to, Builder into, int at) {
+        if (from < to) {
+            into.add(at, of(from));
+            for (int run = runOf(from) + 1; run < runStarts.length && runStarts[run] < to; run++) {
+                into.add(at + runStarts[run] - from, runOrigins[run]);
+            }
+        }
+    }
+
+    /** The runs of one piece, in a form that a {@link Spool} can keep for {@link #withRuns}. */
+    public Column toRuns() {
+        return IntegerColumn.of(LongStream.concat(IntStream.of(runStarts).asLongStream(), LongStream.of(runOrigins))
+                .toArray());
+    }
+
+    /** The origins of other rows of the same files, from what {@link #toRuns} gave for each piece. */
+    public Origins withRuns(Pieces<Column> runs) {
+        return withPieces(runs.map(column -> {
+            long[] values = ((IntegerColumn) column).values();
+            int count = values.length / 2;
+            int[] starts =
+                    Arrays.stream(values, 0, count).mapToInt(Math::toIntExact).toArray();
+            return new Origins(sources, unit, starts, Arrays.copyOfRange(values, count, values.length), null);
+        }));
+    }
+
+    Origins withPieces(Pieces<Origins> parts) {
+        return parts.isWhole() ? parts.get(0) : new Origins(sources, unit, new int[0], new long[0], parts);
     }
 
     /** The index, among the table's files, of the one that a local row came from. */

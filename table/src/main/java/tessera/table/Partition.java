@@ -30,16 +30,17 @@ final class Partition {
     }
 
     /** The rows of each key arrive in their old order, but the keys of a rank are not yet sorted. Collective. */
-    static Table of(Table table, List<String> keys) {
-        return table.communicator().size() == 1 ? table : new Partition(table, keys).move();
+    static Table of(Table table, List<String> keys, GroupingMemory memory) {
+        return table.communicator().size() == 1 ? table : new Partition(table, keys).move(memory);
     }
 
-    private Table move() {
+    private Table move(GroupingMemory memory) {
         double[] owners = owners();
         int[] cuts = cuts(key -> (int) owners[key]);
         if (!world.any(cuts[world.rank() + 1] - cuts[world.rank()] < owners.length)) {
             return table;
         }
+        memory.requireCopy(table);
         return Verbs.moveRows(
                 table, world, column -> Column.concat(exchange(r -> index.rows(column, cuts[r], cuts[r + 1]))));
     }

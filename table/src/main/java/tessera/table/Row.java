@@ -12,9 +12,10 @@ public final class Row {
     private final long first;
     private int local;
 
-    Row(Table table) {
+    /** Over a piece whose first row has the given index in the whole table. */
+    Row(Table table, long first) {
         this.table = table;
-        first = table.firstRow();
+        this.first = first;
     }
 
     Row at(int row) {

@@ -1,22 +1,34 @@
 package tessera.table;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.table.text.ColumnNames;
+import tessera.table.text.Excerpt;
 
 /**
  * Rows of named, typed columns, dealt out over the ranks. Each rank holds one contiguous run of rows, of any length, and
  * the runs follow one another in rank order. Names, types and row counts are replicated. A table never changes, and its
  * methods communicate only where they say so.
+ *
+ * <p>A table that is larger than the heap lies in a scratch file, and is worked on in {@link #pieces}. A method that needs a whole
+ * column in memory, such as {@link #numbers}, then loads it, or throws an error that says how much memory would do.
  *
  * {@snippet :
  * var table = Table.builder(world).numbers("dose", 1, 2, 4).text("site", "east", "west", null).deal();
@@ -25,7 +37,11 @@ import tessera.table.text.ColumnNames;
 public final class Table {
     private final Communicator world;
     private final List<String> names;
+
+    /** They have no rows if the table is in pieces. */
     private final List<Column> columns;
+
+    private final @Nullable PiecedColumns pieced;
     private final Map<String, Integer> indexByName;
     private final long[] rowCounts;
     private final Origins origins;
@@ -35,8 +51,10 @@ public final class Table {
             List<String> names,
             Map<String, Integer> indexByName,
             List<Column> columns,
+            @Nullable PiecedColumns pieced,
             long[] rowCounts,
             Origins origins) {
+        this.pieced = pieced;
         this.world = world;
         this.names = names;
         this.indexByName = indexByName;
@@ -59,7 +77,93 @@ public final class Table {
 
     /** This rank's part of each column, in the order of {@link #names}. */
     public List<Column> columns() {
-        return columns;
+        if (pieced == null) {
+            return columns;
+        }
+        new Heap(world).require(String.format(Locale.ROOT, "Holding all %,d rows at once", rowCount()), bytes());
+        return names.stream().map(this::column).toList();
+    }
+
+    /** Each column with no rows, which gives its type and its levels without loading it. */
+    public List<Column> emptyColumns() {
+        return columns.stream().map(column -> column.slice(0, 0)).toList();
+    }
+
+    public ColumnType type(String name) {
+        return columns.get(indexOf(name)).type();
+    }
+
+    /** This rank's rows as tables that are each in memory and on this rank alone. A table in memory is one piece. */
+    public Pieces<Table> pieces() {
+        if (pieced == null) {
+            return Pieces.of(alone(columns, localRowCount(), origins), localRowCount());
+        }
+        PiecedColumns parts = pieced;
+        return parts.layout.byIndex(k -> {
+            Pieces.Range range = parts.layout.range(k);
+            return alone(
+                    parts.columns.stream().map(column -> column.get(k)).toList(),
+                    range.size(),
+                    origins.slice(range.from(), range.to()));
+        });
+    }
+
+    /** One column of the {@link #pieces}. */
+    public Pieces<Column> pieces(String name) {
+        return pieced == null ? Pieces.of(column(name), localRowCount()) : pieced.columns.get(indexOf(name));
+    }
+
+    /** The rows of each of the {@link #pieces}. */
+    public Pieces<Pieces.Range> ranges() {
+        return pieced == null ? Pieces.whole(localRowCount()) : pieced.layout;
+    }
+
+    /** The same table, in pieces unless all ranks have room beside it for some arrays of a double for each row. Collective. */
+    public Table leavingRoomFor(int arrays) {
+        Pieces<Pieces.Range> layout =
+                pieced == null ? Pieces.plan(world, localRowCount(), columns.size(), arrays) : pieced.layout;
+        if (pieced != null || layout.isWhole()) {
+            return this;
+        }
+        return new Table(
+                world,
+                names,
+                indexByName,
+                emptyColumns(),
+                new PiecedColumns(layout, names.stream().map(this::pieces).toList()),
+                rowCounts,
+                origins);
+    }
+
+    /**
+     * The same table, all in memory. Collective.
+     *
+     * @param work what needs it, as the subject of a sentence
+     * @param copies how much more memory the work takes in all, in multiples of the table's own, and {@code bytesPerRow} beside that
+     * @throws TesseraException with the memory that would do, if a table in pieces and the work do not fit together
+     */
+    public Table inMemory(String work, double copies, int bytesPerRow) {
+        if (pieced == null) {
+            return this;
+        }
+        world.agree(
+                () -> new Heap(world).require(work, (1 + copies) * bytes() + (double) bytesPerRow * localRowCount()));
+        return new Table(
+                world,
+                names,
+                indexByName,
+                world.agree(this::columns),
+                null,
+                rowCounts,
+                origins.slice(0, localRowCount()));
+    }
+
+    /** About how much memory this rank's rows take when they are all there. */
+    double bytes() {
+        return names.stream()
+                .map(this::pieces)
+                .mapToDouble(PiecedColumns::bytes)
+                .sum();
     }
 
     /** The number of rows on all ranks together. */
@@ -97,7 +201,8 @@ public final class Table {
      * @throws TesseraException suggesting the nearest name, if there is no such column
      */
     public Column column(String name) {
-        return columns.get(indexOf(name));
+        int index = indexOf(name);
+        return pieced == null ? columns.get(index) : pieced.load(new Heap(world), index, names.get(index), type(name));
     }
 
     /**
@@ -105,13 +210,25 @@ public final class Table {
      * {@link NumberColumn} is not copied.
      */
     public double[] numbers(String name) {
-        Column column = numeric(name);
+        return doubles(numeric(name));
+    }
+
+    /** The same values in {@link #pieces}, so that no more than one need be in memory. */
+    public Pieces<double[]> numberPieces(String name) {
+        Pieces<Column> column = pieces(name);
+        return column.map(piece -> doubles(numeric(name, piece))).withNumbers(column.numbers());
+    }
+
+    private static double[] doubles(Column column) {
         return (column instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) column).values();
     }
 
     /** The column that {@link #numbers} reads. */
     Column numeric(String name) {
-        Column column = column(name);
+        return numeric(name, column(name));
+    }
+
+    private Column numeric(String name, Column column) {
         return column instanceof TextColumn text
                 ? text.levelValues()
                         .orElseThrow(
@@ -126,7 +243,9 @@ public final class Table {
 
     /** A column's {@link #text}, coded by levels agreed over all rows. Collective. */
     public Factor factor(String name) {
-        return Factor.of(world, resolve(name), text(name));
+        Table whole =
+                pieced == null ? this : select(name).inMemory("Coding '" + Excerpt.of(name) + "' as a factor", 1, 24);
+        return Factor.of(world, resolve(name), whole.text(name));
     }
 
     /** The named columns, in the given order. Collective. */
@@ -151,6 +270,11 @@ public final class Table {
 
     /** With a column of which each rank gives its own rows. It replaces one of the same name. Collective. */
     public Table with(String name, Column column) {
+        return with(name, Pieces.of(column, column.size()));
+    }
+
+    /** The same for a column that may be larger than memory. */
+    public Table with(String name, Pieces<Column> column) {
         return Verbs.with(this, name, column);
     }
 
@@ -178,14 +302,17 @@ public final class Table {
         return "Table of " + rowCount() + " rows: " + String.join(", ", headings(names, columns));
     }
 
-    /** Some of this rank's rows, as a table on this rank alone. */
+    /** Some of this rank's rows, as a table on this rank alone. The table must be in memory. */
     Table slice(int from, int to) {
         var parts = new Column[columns.size()];
         for (int j = 0; j < parts.length; j++) {
             parts[j] = columns.get(j).slice(from, to);
         }
-        return new Table(
-                world.isolated(), names, indexByName, List.of(parts), new long[] {to - from}, origins.slice(from, to));
+        return alone(List.of(parts), to - from, origins.slice(from, to));
+    }
+
+    private Table alone(List<Column> parts, int rows, Origins ofRows) {
+        return new Table(world.isolated(), names, indexByName, parts, null, new long[] {rows}, ofRows);
     }
 
     private static long rowsBefore(long[] rowCounts, int rank) {
@@ -209,9 +336,16 @@ public final class Table {
 
     /** Collects columns. Every rank gives the same names and types in the same order. Arrays are not copied. */
     public static final class Builder {
+        /** Added to a rank's count of rows, it tells the others that the table is in pieces. */
+        private static final long IN_PIECES = 1L << 32;
+
         private final Communicator world;
         private final List<String> names = new ArrayList<>();
         private final List<Column> columns = new ArrayList<>();
+
+        /** The columns that are not whole, by their index. In {@link #columns} they have no rows. */
+        private final SortedMap<Integer, Pieces<Column>> pieced = new TreeMap<>();
+
         private @Nullable Origins origins;
         private int rows = -1;
 
@@ -223,6 +357,15 @@ public final class Table {
             names.add(name);
             columns.add(column);
             return this;
+        }
+
+        /** Adds a column that may be larger than memory, as from {@link Table#pieces(String)}. Its pieces have one type. */
+        public Builder add(String name, Pieces<Column> column) {
+            if (column.isWhole()) {
+                return add(name, column.get(0));
+            }
+            pieced.put(names.size(), column);
+            return add(name, column.get(0).slice(0, 0));
         }
 
         /** Adds numbers, with NaN where missing. */
@@ -255,11 +398,43 @@ public final class Table {
         public Table build() {
             // A table on one rank, such as each of thousands of groups makes, has nobody to agree with.
             long[] counts = world.size() == 1 ? new long[] {checkedRows()} : agreedRowCounts();
+            boolean inPieces = !pieced.isEmpty() || LongStream.of(counts).anyMatch(count -> count >= IN_PIECES);
+            Arrays.setAll(counts, rank -> counts[rank] % IN_PIECES);
             boolean hasText = columns.stream().anyMatch(TextColumn.class::isInstance);
             List<Column> agreed =
                     world.size() > 1 && hasText ? SharedLevels.agree(world, columns) : List.copyOf(columns);
             Origins known = origins != null ? origins : Origins.dataRows(rowsBefore(counts, world.rank()));
-            return new Table(world, List.copyOf(names), indexByName(), agreed, counts, known);
+            return inPieces
+                    ? new Table(
+                            world,
+                            List.copyOf(names),
+                            indexByName(),
+                            agreed.stream().map(column -> column.slice(0, 0)).toList(),
+                            divided(agreed, (int) counts[world.rank()]),
+                            counts,
+                            known)
+                    : new Table(world, List.copyOf(names), indexByName(), agreed, null, counts, known);
+        }
+
+        /** All columns in the smallest pieces that any of them has, with the levels that the ranks agreed on. */
+        private PiecedColumns divided(List<Column> agreed, int count) {
+            Pieces<?> layout = pieced.values().stream()
+                    .<Pieces<?>>map(column -> column)
+                    .max(Comparator.comparingInt(Pieces::count))
+                    .orElseGet(() -> Pieces.ofSizes(IntStream.of(count)));
+            return new PiecedColumns(
+                    layout,
+                    IntStream.range(0, names.size())
+                            .mapToObj(j -> {
+                                Pieces<Column> column = pieced.getOrDefault(j, Pieces.of(agreed.get(j), count));
+                                Optional<Categories> levels = agreed.get(j).categories();
+                                return levels.equals(columns.get(j).categories())
+                                        ? column
+                                        : column.map(TextColumn.class::cast)
+                                                .<Column>map(text -> levels.map(text::withCategories)
+                                                        .orElseGet(text::withoutCategories));
+                            })
+                            .toList());
         }
 
         /** Makes the table of which each rank has given all the rows, and keeps an even share on each. Collective. */
@@ -269,7 +444,11 @@ public final class Table {
             int to = (int) (all * (world.rank() + 1) / world.size());
             var part = new Builder(world).rows(to - from);
             for (int j = 0; j < names.size(); j++) {
-                part.add(names.get(j), columns.get(j).slice(from, to));
+                part.add(
+                        names.get(j),
+                        pieced.containsKey(j)
+                                ? PiecedColumns.slice(pieced.get(j), new Pieces.Range(from, to))
+                                : columns.get(j).slice(from, to));
             }
             return (origins == null ? part : part.origins(origins.slice(from, to))).build();
         }
@@ -284,7 +463,7 @@ public final class Table {
                 }
                 return checkedRows();
             });
-            return world.allgather((long) count);
+            return world.allgather(count + (pieced.isEmpty() ? 0 : IN_PIECES));
         }
 
         private Map<String, Integer> indexByName() {
@@ -297,14 +476,17 @@ public final class Table {
             return indices;
         }
 
+        private int size(int column) {
+            Pieces<Column> parts = pieced.isEmpty() ? null : pieced.get(column);
+            return parts == null ? columns.get(column).size() : parts.rows();
+        }
+
         private int checkedRows() {
-            int count = rows >= 0
-                    ? rows
-                    : columns.isEmpty() ? 0 : columns.getFirst().size();
+            int count = rows >= 0 ? rows : columns.isEmpty() ? 0 : size(0);
             for (int j = 0; j < names.size(); j++) {
-                if (columns.get(j).size() != count) {
+                if (size(j) != count) {
                     throw new TesseraException("Column '" + names.get(j) + "' has "
-                            + columns.get(j).size() + " rows on rank " + world.rank() + ", where the table has " + count
+                            + size(j) + " rows on rank " + world.rank() + ", where the table has " + count
                             + ".");
                 }
             }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.table.text.DistinctStrings;
@@ -92,6 +93,11 @@ public final class TextColumn implements Column {
     /** The distinct values on this rank, in order of first appearance. */
     public List<String> dictionary() {
         return dictionary;
+    }
+
+    /** The values of a column in pieces. Each piece gives its distinct ones, so that they may recur. */
+    public static Stream<String> values(Pieces<TextColumn> column) {
+        return column.stream().flatMap(piece -> piece.dictionary.stream());
     }
 
     /** Applies a function once to each distinct value. Values that become equal merge, and the result is no factor. */

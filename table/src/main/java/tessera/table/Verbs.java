@@ -2,7 +2,10 @@ package tessera.table;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -10,7 +13,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.Op;
 import tessera.comm.Slice;
+import tessera.comm.memory.Heap;
 
 /** The operations that make one {@link Table} of another. */
 final class Verbs {
@@ -18,53 +23,102 @@ final class Verbs {
 
     static Table select(Table table, List<String> names) {
         Table.Builder result = sameRows(table);
-        names.forEach(name -> result.add(table.resolve(name), table.column(name)));
+        names.forEach(name -> result.add(table.resolve(name), table.pieces(name)));
         return result.build();
     }
 
-    static Table filter(Table table, Predicate<Row> keep) {
-        var row = new Row(table);
-        int[] kept = table.communicator()
-                .agree(() -> IntStream.range(0, table.localRowCount())
-                        .filter(i -> keep.test(row.at(i)))
-                        .toArray());
-        return moveRows(table, table.communicator(), column -> column.take(kept));
+    /** A table in pieces is not copied: its pieces are filtered whenever they are read. */
+    static Table filter(Table given, Predicate<Row> keep) {
+        var kept = new BitSet();
+        given.communicator()
+                .agree(() -> given.pieces().forEach((piece, first) -> {
+                    var row = new Row(piece, given.firstRow() + first);
+                    for (int i = 0; i < piece.localRowCount(); i++) {
+                        if (keep.test(row.at(i))) {
+                            kept.set(first + i);
+                        }
+                    }
+                }));
+        double share = (double) kept.cardinality() / Math.max(1, given.localRowCount());
+        Table table = given.leavingRoomFor(1 + (int) (share * (given.names().size() + 3)));
+        Pieces<Pieces.Range> ranges = table.ranges();
+        Pieces<BitSet> sets = ranges.map(range -> kept.get(range.from(), range.to()));
+        Pieces<Pieces.Range> layout = ranges.isWhole()
+                ? Pieces.whole(kept.cardinality())
+                : Pieces.ofSizes(sets.stream().mapToInt(BitSet::cardinality));
+        Pieces<int[]> rows = layout.byIndex(k -> sets.get(k).stream().toArray());
+        Origins origins = table.origins();
+        Table.Builder result = Table.builder(table.communicator())
+                .rows(layout.rows())
+                .origins(origins.withPieces(layout.byIndex(k -> {
+                    Pieces.Range range = ranges.range(k);
+                    return origins.withRows(origins.slice(range.from(), range.to())
+                            .toColumn(range.size())
+                            .take(rows.get(k))
+                            .values());
+                })));
+        for (String name : table.names()) {
+            Pieces<Column> column = table.pieces(name);
+            result.add(name, layout.byIndex(k -> column.get(k).take(rows.get(k))));
+        }
+        return result.build();
     }
 
     static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
-        var row = new Row(table);
+        return withComputed(
+                table.leavingRoomFor(1),
+                name,
+                (row, rows) -> NumberColumn.of(IntStream.range(0, rows)
+                        .mapToDouble(i -> value.applyAsDouble(row.at(i)))
+                        .toArray()));
+    }
+
+    static Table deriveText(Table table, String name, Function<Row, @Nullable String> value) {
+        return withComputed(table.leavingRoomFor(2), name, (row, rows) -> {
+            @Nullable String[] values = new String[rows];
+            for (int i = 0; i < rows; i++) {
+                values[i] = value.apply(row.at(i));
+            }
+            return TextColumn.of(values);
+        });
+    }
+
+    /** The user's function sees each row once, so its results are kept. */
+    private static Table withComputed(Table table, String name, BiFunction<Row, Integer, Column> compute) {
         return with(
                 table,
                 name,
                 table.communicator()
-                        .agree(() -> NumberColumn.of(IntStream.range(0, table.localRowCount())
-                                .mapToDouble(i -> value.applyAsDouble(row.at(i)))
-                                .toArray())));
+                        .agree(() -> new Spool(table.ranges())
+                                .keep(table.pieces()
+                                        .zip(
+                                                table.ranges(),
+                                                (piece, range) -> compute.apply(
+                                                        new Row(piece, table.firstRow() + range.from()),
+                                                        range.size())))));
     }
 
-    static Table deriveText(Table table, String name, Function<Row, @Nullable String> value) {
-        var row = new Row(table);
-        @Nullable String[] values = new String[table.localRowCount()];
-        table.communicator().agree(() -> {
-            for (int i = 0; i < values.length; i++) {
-                values[i] = value.apply(row.at(i));
-            }
-        });
-        return with(table, name, TextColumn.of(values));
-    }
-
-    static Table with(Table table, String name, Column column) {
+    static Table with(Table table, String name, Pieces<Column> column) {
         Table.Builder result = sameRows(table);
         for (int j = 0; j < table.names().size(); j++) {
             String old = table.names().get(j);
-            result.add(old, old.equals(name) ? column : table.columns().get(j));
+            result.add(old, old.equals(name) ? column : table.pieces(old));
         }
         return (table.names().contains(name) ? result : result.add(name, column)).build();
     }
 
     static Table collect(Table table) {
         Communicator world = table.communicator();
-        return moveRows(table, world.isolated(), column -> gather(world, column));
+        // Beside the copy, one column at a time is held in packed and in unpacked parts.
+        double bytes = world.allreduce(table.bytes() + 8.0 * table.localRowCount(), Op.SUM);
+        world.agree(() -> new Heap(world)
+                .require(
+                        String.format(Locale.ROOT, "Collecting %,d rows on every rank", table.rowCount()),
+                        bytes + 24.0 * (double) table.rowCount()));
+        return moveRows(
+                table.inMemory("Collecting the rows", world.size(), 0),
+                world.isolated(),
+                column -> gather(world, column));
     }
 
     /** Selects or moves rows by doing the same to every column, and to the rows' origins. The result is on {@code world}. */

@@ -47,9 +47,7 @@ class TableTest {
             int[] all = {1, 4, -1, 3, 0, 1, 2};
             assertArrayEquals(Arrays.copyOfRange(all, first, first + table.localRowCount()), factor.codes());
             assertEquals(5, DistinctStrings.count(world, table.text("g").dictionary()));
-            assertEquals(
-                    List.of("B", "b"),
-                    DistinctStrings.first(world, table.text("g").dictionary(), 2));
+            assertEquals(List.of("B", "b"), DistinctStrings.first(world, table.text("g").dictionary().stream(), 2));
         });
     }
 

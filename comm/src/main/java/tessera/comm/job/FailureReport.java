@@ -46,7 +46,7 @@ public record FailureReport(int rank, String summary, String detail) {
         }
         if (settings.brief() && cause instanceof OutOfMemoryError) {
             return settings.explain(new TesseraException(
-                    "Out of memory (" + cause.getMessage() + "). Use more nodes, or more memory.",
+                    "Out of memory (" + cause.getMessage() + ").",
                     Remedy.of(JobOption.MEMORY).when("For a larger heap")));
         }
         var trace = new StringWriter();

@@ -2,9 +2,8 @@ package tessera.dmat.view;
 
 import java.util.Locale;
 import tessera.comm.Communicator;
-import tessera.comm.JobOption;
-import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.dmat.local.Tile;
 import tessera.grid.Layout;
 
@@ -26,46 +25,55 @@ final class Allocation {
         }
         Communicator world = layout.rows().team().world();
         if (Math.max(rows, cols) > LONGEST_ARRAY || Tile.capacity((long) rows, (long) cols) > LONGEST_ARRAY) {
-            throw refusal(layout, "one rank can hold at most 16 GiB of one matrix", 8.0 * LONGEST_ARRAY);
+            throw tooLong(layout);
         }
-        return world.agree(() -> allocateWithin(layout, world.resources().heapBytes()));
+        return world.agree(() -> allocateWithin(layout, world));
     }
 
-    private static Tile allocateWithin(Layout layout, long heap) {
-        Remedy remedy = Remedy.of(JobOption.MEMORY).when("For more memory");
-        if (8.0 * layout.rows().localLength() * layout.cols().localLength() > heap) {
-            throw refusal(layout, "a rank has " + size((double) heap), (double) heap, remedy);
-        }
+    private static Tile allocateWithin(Layout layout, Communicator world) {
+        double bytes = 8.0 * layout.rows().localLength() * layout.cols().localLength();
         try {
-            return allocate(layout);
+            if (bytes <= (double) world.resources().heapBytes()) {
+                return allocate(layout);
+            }
         } catch (OutOfMemoryError _) {
-            throw refusal(
-                    layout,
-                    "too little of a rank's " + size((double) heap) + " is free",
-                    4 * layout.largestPart(),
-                    remedy);
+            // Other objects have taken the room, and the advice counts them.
         }
+        throw new Heap(world)
+                .shortage(
+                        describe(layout) + ". "
+                                + (isGathered(layout) ? "Leave it distributed instead of gathering it. " : "")
+                                + "Making it",
+                        bytes);
     }
 
     private static Tile allocate(Layout layout) {
         return Tile.zeros(layout.rows().localLength(), layout.cols().localLength());
     }
 
-    private static TesseraException refusal(Layout layout, String limit, double bytesPerRank, Remedy... remedies) {
-        long rows = layout.rows().length();
-        long cols = layout.cols().length();
-        double bytes = 8.0 * rows * cols;
-        int ranks = layout.rows().team().world().size();
-        String wayOut = ranks > 1 && layout.copies().size() == ranks
+    private static TesseraException tooLong(Layout layout) {
+        double ranks = Math.ceil(
+                (double) layout.rows().length() * (double) layout.cols().length() / LONGEST_ARRAY);
+        String wayOut = isGathered(layout)
                 ? "Leave it distributed instead of gathering it"
                 : String.format(
                         Locale.ROOT,
                         "Use at least %.0f such ranks",
-                        Math.max(ranks + 1, Math.ceil(bytes / bytesPerRank)));
+                        Math.max(layout.rows().team().world().size() + 1, ranks));
         return new TesseraException(
-                "A " + rows + " x " + cols + " matrix takes " + size(bytes) + ", of which "
-                        + size(8 * layout.largestPart()) + " would be on one rank, but " + limit + ". " + wayOut + ".",
-                remedies);
+                describe(layout) + ", but one rank can hold at most 16 GiB of one matrix. " + wayOut + ".");
+    }
+
+    private static boolean isGathered(Layout layout) {
+        int ranks = layout.rows().team().world().size();
+        return ranks > 1 && layout.copies().size() == ranks;
+    }
+
+    private static String describe(Layout layout) {
+        long rows = layout.rows().length();
+        long cols = layout.cols().length();
+        return "A " + rows + " x " + cols + " matrix takes " + size(8.0 * rows * cols) + ", of which "
+                + size(8 * layout.largestPart()) + " would be on one rank";
     }
 
     private static String size(double bytes) {

@@ -12,7 +12,9 @@ import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
 import tessera.glm.formula.Expression;
 import tessera.glm.formula.Expression.Name;
+import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** Finds the rows that lack a value, which are dropped, and those whose value is not finite, which are errors. */
@@ -22,7 +24,7 @@ final class CompleteCases {
     private final BitSet incomplete = new BitSet();
     private final List<NonFinite> nonFinite = new ArrayList<>();
 
-    private record NonFinite(Expression source, Numbers numbers, BitSet rows) {}
+    private record NonFinite(Expression source, Pieces<double[]> values, BitSet rows) {}
 
     CompleteCases(Table table, Evaluator evaluator) {
         this.table = table;
@@ -35,48 +37,54 @@ final class CompleteCases {
         switch (value) {
             case Numbers numbers -> scan(source, numbers.values());
             case Basis basis -> basis.columns().forEach(column -> scan(source, column));
-            case Labels labels -> {
-                for (int row = 0; row < labels.text().size(); row++) {
-                    if (labels.isMissing(row)) {
-                        incomplete.set(row);
+            case Labels labels ->
+                labels.text().forEach((piece, first) -> {
+                    for (int row = 0; row < piece.size(); row++) {
+                        if (piece.isMissing(row)) {
+                            incomplete.set(first + row);
+                        }
                     }
-                }
-            }
+                });
         }
         return value;
     }
 
     /** {@link #read} for an expression that must give numbers. */
-    double[] readNumbers(Expression source) {
+    Pieces<double[]> readNumbers(Expression source) {
         return evaluator.numbers(read(source), source);
     }
 
     /** The sum of some calls of {@code offset()}. Collective. */
-    double[] readOffsets(List<Expression> offsets) {
-        var total = new double[table.localRowCount()];
+    Pieces<double[]> readOffsets(List<Expression> offsets) {
+        var terms = new ArrayList<Pieces<double[]>>();
         for (Expression offset : offsets) {
-            double[] values = evaluator.numbers(((Expression.Call) offset).first());
-            scan(offset, values);
-            for (int row = 0; row < total.length; row++) {
-                total[row] += values[row];
-            }
+            terms.add(evaluator.numbers(((Expression.Call) offset).first()));
+            scan(offset, terms.getLast());
         }
-        return total;
+        return terms.stream()
+                .reduce((a, b) -> Numbers.zip(a, b, Double::sum))
+                .orElseGet(() -> table.ranges().read(RowValues.constant(0)));
     }
 
-    private void scan(Expression source, double[] values) {
-        // One sum at memory speed clears the usual column, in which every value is finite.
-        if (Double.isFinite(Kernels.dot(Tile.column(values), Tile.column(values)))) {
-            return;
-        }
-        IntPredicate lacksInput = evaluator.lacksInput(source);
+    private void scan(Expression source, Pieces<double[]> column) {
         var invalid = new BitSet();
-        for (int row = 0; row < values.length; row++) {
-            if (!Double.isFinite(values[row])) {
-                (Double.isNaN(values[row]) && lacksInput.test(row) ? incomplete : invalid).set(row);
+        for (int k = 0; k < column.count(); k++) {
+            double[] values = column.get(k);
+            // One sum at memory speed clears the usual piece, in which every value is finite.
+            if (Double.isFinite(Kernels.dot(Tile.column(values), Tile.column(values)))) {
+                continue;
+            }
+            IntPredicate lacksInput = evaluator.lacksInput(source, k);
+            int first = column.range(k).from();
+            for (int row = 0; row < values.length; row++) {
+                if (!Double.isFinite(values[row])) {
+                    (Double.isNaN(values[row]) && lacksInput.test(row) ? incomplete : invalid).set(first + row);
+                }
             }
         }
-        nonFinite.add(new NonFinite(source, Numbers.of(values), invalid));
+        if (!invalid.isEmpty()) {
+            nonFinite.add(new NonFinite(source, column, invalid));
+        }
     }
 
     /**
@@ -93,14 +101,14 @@ final class CompleteCases {
     private String describe(int row) {
         NonFinite found =
                 nonFinite.stream().filter(f -> f.rows().get(row)).findFirst().orElseThrow();
-        double value = found.numbers().values()[row];
+        double value = found.values().at(row, (piece, i) -> piece[i]);
         String inputs = found.source() instanceof Name
                 ? ""
                 : found.source()
                         .columns()
                         .distinct()
                         .map(column -> ", where " + column + " is "
-                                + table.column(column).text(row))
+                                + table.pieces(column).at(row, Column::text))
                         .collect(Collectors.joining());
         return found.source() + " is " + (Double.isNaN(value) ? "undefined" : Factors.label(ColumnType.NUMBER, value))
                 + " in " + RowCheck.place(table, row) + inputs

@@ -1,5 +1,7 @@
 package tessera.glm.design;
 
+import static tessera.glm.design.Value.Numbers.zip;
+
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
@@ -11,9 +13,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.glm.design.Value.Basis;
@@ -30,17 +34,20 @@ import tessera.glm.formula.Expression.Quoted;
 import tessera.glm.formula.Expression.Unary;
 import tessera.glm.formula.FormulaOperator;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.inspect.StrayText;
 import tessera.table.text.Excerpt;
 
-/** Computes a formula's variables, a column at a time. Its methods are collective. */
+/** Computes a formula's variables, a column at a time. For a table in pieces they are only described here, and each
+ * piece is computed when it is read. Its methods are collective.
+ */
 final class Evaluator {
     private final Table table;
     private final FittedTransforms transforms;
     private final boolean learning;
-    private final int rows;
+
     /** The rows in which {@code as.numeric} met text. */
     private final BitSet unreadable = new BitSet();
 
@@ -49,18 +56,19 @@ final class Evaluator {
         this.learning = learning;
         this.table = table;
         this.transforms = new FittedTransforms(table.communicator(), constants, learning);
-        this.rows = table.localRowCount();
     }
 
     Value evaluate(Expression expression) {
         return switch (expression) {
             case Name(String name, int _) ->
-                table.column(name) instanceof TextColumn text
-                        ? Labels.of(text)
-                        : new Numbers(table.numbers(name), table.column(name).type());
+                table.type(name) == ColumnType.TEXT
+                        ? Labels.of(text(name))
+                        : new Numbers(table.numberPieces(name), table.type(name));
             case Constant constant ->
                 new Numbers(repeat(constant.value()), constant.logical() ? ColumnType.LOGICAL : ColumnType.NUMBER);
-            case Quoted quoted -> Labels.of(TextColumn.ofCodes(new int[rows], List.of(quoted.text())));
+            case Quoted quoted ->
+                Labels.of(
+                        table.ranges().map(range -> TextColumn.ofCodes(new int[range.size()], List.of(quoted.text()))));
             case Group group -> evaluate(group.inner());
             case Unary unary -> arithmetic(unary.operator(), repeat(0), numbers(unary.operand()));
             case Chain chain -> chain(chain);
@@ -68,19 +76,19 @@ final class Evaluator {
         };
     }
 
-    double[] numbers(Expression expression) {
+    Pieces<double[]> numbers(Expression expression) {
         return numbers(evaluate(expression), expression);
     }
 
     /** A value as numbers, or an error that says why it is not. */
-    double[] numbers(Value value, Expression source) {
+    Pieces<double[]> numbers(Value value, Expression source) {
         if (value instanceof Numbers numbers) {
             return numbers.values();
         }
         if (!(value instanceof Labels labels)) {
             throw severalColumns(source);
         }
-        Optional<double[]> levelValues = Factors.levelValues(labels);
+        Optional<Pieces<double[]>> levelValues = Factors.levelValues(labels);
         if (levelValues.isPresent()) {
             return levelValues.get();
         }
@@ -98,16 +106,25 @@ final class Evaluator {
         }
         RowCheck.refuse(
                 table,
-                row -> !labels.isMissing(row),
+                labels.missing().map(IntPredicate::negate),
                 row -> problem + "it has the text '" + labels.excerpt(row) + "' in " + RowCheck.place(table, row)
                         + ".");
         return repeat(Double.NaN);
     }
 
-    /** Tells, for a row in which an expression is NaN, a value that was never there from one that arithmetic lost. */
-    IntPredicate lacksInput(Expression expression) {
-        var inputs = expression.columns().distinct().map(table::column).toList();
-        return row -> unreadable.get(row) || inputs.stream().anyMatch(column -> column.isMissing(row));
+    /** Tells, for a row of a piece in which an expression is NaN, a value that was never there from one that arithmetic lost. */
+    IntPredicate lacksInput(Expression expression, int piece) {
+        int first = table.ranges().range(piece).from();
+        var inputs = expression
+                .columns()
+                .distinct()
+                .map(name -> table.pieces(name).get(piece))
+                .toList();
+        return row -> unreadable.get(first + row) || inputs.stream().anyMatch(column -> column.isMissing(row));
+    }
+
+    private Pieces<TextColumn> text(String column) {
+        return table.pieces(column).map(TextColumn::from);
     }
 
     private Value chain(Chain chain) {
@@ -126,7 +143,7 @@ final class Evaluator {
     }
 
     private Value binary(Value left, Expression source, FormulaOperator operator, Expression operand) {
-        if (left instanceof Numbers(double[] days, ColumnType type)
+        if (left instanceof Numbers(Pieces<double[]> days, ColumnType type)
                 && type == ColumnType.DATE
                 && operand instanceof Quoted date) {
             return arithmetic(operator, days, repeat(day(date)));
@@ -138,30 +155,32 @@ final class Evaluator {
         }
         boolean equality = operator == FormulaOperator.EQUAL || operator == FormulaOperator.UNEQUAL;
         if (equality && (left instanceof Labels || right instanceof Labels)) {
-            TextColumn a = labels(left, source).text();
-            TextColumn b = labels(right, operand).text();
-            var differs = new double[rows];
-            Arrays.setAll(
-                    differs,
-                    row -> a.isMissing(row) || b.isMissing(row)
-                            ? Double.NaN
-                            : Objects.equals(a.text(row), b.text(row)) ? 0 : 1);
+            Pieces<double[]> differs = labels(left, source)
+                    .text()
+                    .zip(
+                            labels(right, operand).text(),
+                            (a, b) -> each(
+                                    a.size(),
+                                    row -> a.isMissing(row) || b.isMissing(row)
+                                            ? Double.NaN
+                                            : Objects.equals(a.text(row), b.text(row)) ? 0 : 1));
             return arithmetic(operator, differs, repeat(0));
         }
         return arithmetic(operator, numbers(left, source), numbers(right, operand));
     }
 
-    private Numbers arithmetic(FormulaOperator operator, double[] left, double[] right) {
+    private static Numbers arithmetic(FormulaOperator operator, Pieces<double[]> left, Pieces<double[]> right) {
         return new Numbers(
                 zip(left, right, operator::apply), operator.givesLogical() ? ColumnType.LOGICAL : ColumnType.NUMBER);
     }
 
     private Numbers among(Value value, Expression choices, Expression source) {
         Set<String> wanted = new HashSet<>(Literals.labels(choices));
-        TextColumn text = labels(value, source).text();
-        var found = new double[rows];
-        Arrays.setAll(found, row -> wanted.contains(text.text(row)) ? 1 : 0);
-        return new Numbers(found, ColumnType.LOGICAL);
+        return new Numbers(
+                labels(value, source)
+                        .text()
+                        .map(text -> each(text.size(), row -> wanted.contains(text.text(row)) ? 1 : 0)),
+                ColumnType.LOGICAL);
     }
 
     private Value call(Call call) {
@@ -170,8 +189,8 @@ final class Evaluator {
             case I -> single(evaluate(x), x);
             case FACTOR, AS_FACTOR -> Factors.withLevels(factor(x), call.optional("levels"));
             case RELEVEL -> Factors.relevel(table, labels(evaluate(x), x), call, learning);
-            case TOLOWER -> Labels.of(labels(evaluate(x), x).text().map(text -> text.toLowerCase(Locale.ROOT)));
-            case TOUPPER -> Labels.of(labels(evaluate(x), x).text().map(text -> text.toUpperCase(Locale.ROOT)));
+            case TOLOWER -> respell(x, text -> text.toLowerCase(Locale.ROOT));
+            case TOUPPER -> respell(x, text -> text.toUpperCase(Locale.ROOT));
             case POLY -> new Basis(transforms.poly(numbers(x), call));
             case SCALE -> Numbers.of(transforms.scale(numbers(x), call));
             case LOG ->
@@ -212,8 +231,8 @@ final class Evaluator {
 
     private Labels factor(Expression x) {
         // Doubles cannot tell long identifiers apart.
-        return x instanceof Name name && table.column(name.name()).type() == ColumnType.INTEGER
-                ? new Labels(table.text(name.name()), Factors.NUMERIC_ORDER, true)
+        return x instanceof Name name && table.type(name.name()) == ColumnType.INTEGER
+                ? new Labels(text(name.name()), Factors.NUMERIC_ORDER, true)
                 : labels(evaluate(x), x);
     }
 
@@ -225,27 +244,41 @@ final class Evaluator {
         };
     }
 
-    private Value choose(double[] test, Expression ifTrue, Expression ifFalse) {
+    private Labels respell(Expression x, UnaryOperator<String> function) {
+        return Labels.of(labels(evaluate(x), x).text().map(piece -> piece.map(function)));
+    }
+
+    private Value choose(Pieces<double[]> tests, Expression ifTrue, Expression ifFalse) {
         Value yes = evaluate(ifTrue);
         Value no = evaluate(ifFalse);
         if (yes instanceof Numbers a && no instanceof Numbers b) {
-            var chosen = new double[rows];
-            Arrays.setAll(chosen, row -> Double.isNaN(test[row]) ? Double.NaN : (test[row] != 0 ? a : b).values()[row]);
-            return new Numbers(chosen, a.type() == b.type() ? a.type() : ColumnType.NUMBER);
+            return new Numbers(
+                    tests.zip(
+                            a.values().zip(b.values(), List::of),
+                            (test, both) -> each(
+                                    test.length,
+                                    row -> Double.isNaN(test[row])
+                                            ? Double.NaN
+                                            : both.get(test[row] != 0 ? 0 : 1)[row])),
+                    a.type() == b.type() ? a.type() : ColumnType.NUMBER);
         }
-        TextColumn a = labels(yes, ifTrue).text();
-        TextColumn b = labels(no, ifFalse).text();
-        @Nullable String[] chosen = new String[rows];
-        for (int row = 0; row < rows; row++) {
-            chosen[row] = Double.isNaN(test[row]) ? null : (test[row] != 0 ? a : b).text(row);
-        }
-        return Labels.of(TextColumn.of(chosen));
+        return Labels.of(tests.zip(
+                labels(yes, ifTrue).text().zip(labels(no, ifFalse).text(), List::of), (test, both) -> {
+                    @Nullable String[] chosen = new String[test.length];
+                    for (int row = 0; row < chosen.length; row++) {
+                        chosen[row] = Double.isNaN(test[row])
+                                ? null
+                                : both.get(test[row] != 0 ? 0 : 1).text(row);
+                    }
+                    return TextColumn.of(chosen);
+                }));
     }
 
     private Numbers isMissing(Value value) {
-        var missing = new double[rows];
-        Arrays.setAll(missing, row -> value.isMissing(row) ? 1 : 0);
-        return new Numbers(missing, ColumnType.LOGICAL);
+        return new Numbers(
+                value.missing()
+                        .zip(table.ranges(), (missing, range) -> each(range.size(), row -> missing.test(row) ? 1 : 0)),
+                ColumnType.LOGICAL);
     }
 
     private Numbers asNumeric(Expression x) {
@@ -253,49 +286,42 @@ final class Evaluator {
         if (!(value instanceof Labels labels)) {
             return Numbers.of(numbers(value, x));
         }
-        if (labels.asIs() && labels.text().categories().isEmpty()) {
+        if (labels.asIs() && labels.categories().isEmpty()) {
             throw new TesseraException(
                     "as.numeric(" + x + ") would give the codes of a factor. Use the column itself.");
         }
-        double[] numbers = Factors.levelValues(labels).orElseGet(() -> parse(labels));
-        for (int row = 0; row < rows; row++) {
-            if (Double.isNaN(numbers[row])) {
-                unreadable.set(row);
-            }
-        }
+        Pieces<double[]> numbers = Factors.levelValues(labels).orElseGet(() -> parse(labels));
+        numbers.forEach((piece, first) -> IntStream.range(0, piece.length)
+                .filter(row -> Double.isNaN(piece[row]))
+                .forEach(row -> unreadable.set(first + row)));
         return Numbers.of(numbers);
     }
 
     private static boolean spellsNumbers(Labels labels) {
-        return labels.text().dictionary().stream().noneMatch(text -> Double.isNaN(Factors.parse(text)));
+        return labels.values().noneMatch(text -> Double.isNaN(Factors.parse(text)));
     }
 
     /** NaN where the text is missing or spells no number. */
-    private static double[] parse(Labels labels) {
-        double[] parsed =
-                labels.text().dictionary().stream().mapToDouble(Factors::parse).toArray();
-        return Arrays.stream(labels.text().codes())
-                .mapToDouble(code -> code == TextColumn.MISSING ? Double.NaN : parsed[code])
-                .toArray();
+    private static Pieces<double[]> parse(Labels labels) {
+        return labels.text().map(text -> {
+            double[] parsed =
+                    text.dictionary().stream().mapToDouble(Factors::parse).toArray();
+            return each(text.size(), row -> text.isMissing(row) ? Double.NaN : parsed[text.codes()[row]]);
+        });
     }
 
     private Numbers map(Expression x, DoubleUnaryOperator function) {
-        double[] values = numbers(x);
-        return Numbers.of(zip(values, values, (value, _) -> function.applyAsDouble(value)));
+        return Numbers.of(Numbers.map(numbers(x), function));
     }
 
-    private double[] zip(double[] left, double[] right, DoubleBinaryOperator function) {
-        var result = new double[rows];
-        for (int row = 0; row < rows; row++) {
-            result[row] = function.applyAsDouble(left[row], right[row]);
-        }
-        return result;
-    }
-
-    private double[] repeat(double value) {
+    private static double[] each(int rows, IntToDoubleFunction value) {
         var values = new double[rows];
-        Arrays.fill(values, value);
+        Arrays.setAll(values, value);
         return values;
+    }
+
+    private Pieces<double[]> repeat(double value) {
+        return table.ranges().read(RowValues.constant(value));
     }
 
     /** Exact at whole powers of the base, so that {@code floor(log2(8))} is 3. */

@@ -6,9 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.formula.Expression;
+import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /** Turns text into codes of shared levels, over the complete rows of a table. Its methods are collective. */
 final class FactorReader {
@@ -30,13 +33,14 @@ final class FactorReader {
         if (!labels.asIs()) {
             TextChecks.checkNumbers(table, source, labels.text()).ifPresent(notes::add);
         }
-        List<String> used = labels.text().dictionary();
-        if (!incomplete.isEmpty()) {
-            int[] complete = IntStream.range(0, table.localRowCount())
-                    .filter(row -> !incomplete.get(row))
-                    .toArray();
-            used = labels.text().take(complete).dictionary();
-        }
+        Stream<String> used = incomplete.isEmpty()
+                ? labels.values()
+                : TextColumn.values(labels.text()
+                        .zip(
+                                table.ranges(),
+                                (piece, range) -> piece.take(IntStream.range(0, range.size())
+                                        .filter(row -> !incomplete.get(range.from() + row))
+                                        .toArray())));
         List<String> levels = Factors.levels(table.communicator(), used, labels.order(), source);
         if (!labels.asIs()) {
             TextChecks.checkSpellings(source, levels);
@@ -44,21 +48,28 @@ final class FactorReader {
         return levels;
     }
 
-    /** Each row's index among the levels. It is 0 in an incomplete row, and in one that {@link #unseen} then lists. */
-    int[] codes(Expression source, Labels labels, List<String> levels) {
-        int[] byEntry = levelOfEntries(labels, levels);
-        int[] entries = labels.text().codes();
-        var codes = new int[entries.length];
+    /**
+     * Each row's index among the levels. It is 0 in an incomplete row, and in one that {@link #unseen} lists once its piece has been
+     * read.
+     */
+    Pieces<int[]> codes(Expression source, Labels labels, List<String> levels) {
+        var indices = new HashMap<String, Integer>();
+        levels.forEach(level -> indices.put(level, indices.size()));
         var strangers = new BitSet();
-        for (int row = 0; row < codes.length; row++) {
-            codes[row] = incomplete.get(row) ? 0 : byEntry[entries[row]];
-            if (codes[row] == UNSEEN) {
-                strangers.set(row);
-                codes[row] = 0;
-            }
-        }
         unseen.add(new UnseenLevels(source.toString(), strangers, labels::excerpt, levels));
-        return codes;
+        return labels.text().zip(table.ranges(), (piece, range) -> {
+            int[] byEntry = levelOfEntries(piece.dictionary(), labels, levels, indices);
+            int[] entries = piece.codes();
+            var codes = new int[entries.length];
+            for (int row = 0; row < codes.length; row++) {
+                codes[row] = incomplete.get(range.from() + row) ? 0 : byEntry[entries[row]];
+                if (codes[row] == UNSEEN) {
+                    strangers.set(range.from() + row);
+                    codes[row] = 0;
+                }
+            }
+            return codes;
+        });
     }
 
     /** For each factor that has been coded, the rows whose value is none of its levels. */
@@ -66,10 +77,8 @@ final class FactorReader {
         return List.copyOf(unseen);
     }
 
-    private static int[] levelOfEntries(Labels labels, List<String> levels) {
-        var indices = new HashMap<String, Integer>();
-        levels.forEach(level -> indices.put(level, indices.size()));
-        List<String> dictionary = labels.text().dictionary();
+    private static int[] levelOfEntries(
+            List<String> dictionary, Labels labels, List<String> levels, Map<String, Integer> indices) {
         Map<Double, Integer> byNumber = labels.order().equals(Factors.NUMERIC_ORDER)
                         && !indices.keySet().containsAll(dictionary)
                 ? byNumber(levels)

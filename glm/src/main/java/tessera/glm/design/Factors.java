@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.glm.design.Value.Labels;
@@ -20,6 +20,7 @@ import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.text.DistinctStrings;
@@ -40,7 +41,15 @@ final class Factors {
 
     /** Each distinct number as a level. Collective. */
     static Labels ofNumbers(Communicator world, Numbers numbers, Expression source) {
-        double[] values = numbers.values();
+        Pieces<TextColumn> text = numbers.values().map(values -> label(numbers.type(), values));
+        if (world.any(text.stream().anyMatch(piece -> piece.dictionary().size() > MOST_LEVELS))) {
+            throw tooMany(source);
+        }
+        return new Labels(text, NUMERIC_ORDER, true);
+    }
+
+    /** It gives up after more than {@link #MOST_LEVELS}. */
+    private static TextColumn label(ColumnType type, double[] values) {
         var codes = new int[values.length];
         var known = new HashMap<Double, Integer>();
         var labels = new ArrayList<String>();
@@ -49,14 +58,11 @@ final class Factors {
             if (code == null) {
                 code = labels.size();
                 known.put(values[row], code);
-                labels.add(label(numbers.type(), values[row]));
+                labels.add(label(type, values[row]));
             }
             codes[row] = code;
         }
-        if (world.any(labels.size() > MOST_LEVELS)) {
-            throw tooMany(source);
-        }
-        return new Labels(TextColumn.ofCodes(codes, labels), NUMERIC_ORDER, true);
+        return TextColumn.ofCodes(codes, labels);
     }
 
     /** A number as a level. Whole numbers are written out, as R does for the integers that it reads from a file. */
@@ -76,13 +82,11 @@ final class Factors {
     /** {@code factor(x, levels)}: other values than the given levels become missing. */
     static Labels withLevels(Labels labels, Optional<Expression> levels) {
         if (levels.isEmpty()) {
-            return new Labels(labels.text().withoutCategories(), labels.order(), true);
+            return new Labels(labels.text().map(TextColumn::withoutCategories), labels.order(), true);
         }
         List<String> wanted = Literals.labels(levels.get());
-        List<@Nullable String> entries = new ArrayList<>();
-        labels.text().dictionary().forEach(value -> entries.add(wanted.contains(value) ? value : null));
         return new Labels(
-                TextColumn.ofCodes(labels.text().codes().clone(), entries),
+                labels.text().map(piece -> piece.withoutCategories().withMissing(value -> !wanted.contains(value))),
                 Comparator.comparingInt(wanted::indexOf),
                 true);
     }
@@ -120,11 +124,19 @@ final class Factors {
     }
 
     /** The numbers that the levels of a stored factor stand for, if they do. */
-    static Optional<double[]> levelValues(Labels labels) {
-        return labels.text()
-                .levelValues()
-                .map(values -> (values instanceof IntegerColumn integers ? integers.toNumbers() : (NumberColumn) values)
-                        .values());
+    static Optional<Pieces<double[]>> levelValues(Labels labels) {
+        return levelValues(labels.text())
+                .map(column -> column.map(values -> (values instanceof IntegerColumn integers
+                                ? integers.toNumbers()
+                                : (NumberColumn) values)
+                        .values()));
+    }
+
+    private static Optional<Pieces<Column>> levelValues(Pieces<TextColumn> text) {
+        return text.get(0)
+                .categories()
+                .filter(levels -> levels.valueType() != ColumnType.TEXT)
+                .map(_ -> text.map(piece -> piece.levelValues().orElseThrow()));
     }
 
     /**
@@ -134,8 +146,8 @@ final class Factors {
     static Table asFitted(Table table, Encoding encoding) {
         Table typed = table;
         for (String name : encoding.terms().predictorColumns()) {
-            if (!encoding.textColumns().contains(name) && table.column(name) instanceof TextColumn text) {
-                Optional<Column> values = text.levelValues();
+            if (!encoding.textColumns().contains(name) && table.type(name) == ColumnType.TEXT) {
+                Optional<Pieces<Column>> values = levelValues(table.pieces(name).map(TextColumn::from));
                 typed = values.isPresent() ? typed.with(table.resolve(name), values.get()) : typed;
             }
         }
@@ -144,11 +156,11 @@ final class Factors {
 
     /** The values that occur on any rank, in order. Collective. */
     static List<String> levels(Communicator world, Labels labels, Expression source) {
-        return levels(world, labels.text().dictionary(), labels.order(), source);
+        return levels(world, labels.values(), labels.order(), source);
     }
 
-    static List<String> levels(Communicator world, List<String> mine, Comparator<String> order, Expression source) {
-        List<String> enough = mine.subList(0, Math.min(mine.size(), MOST_LEVELS + 1));
+    static List<String> levels(Communicator world, Stream<String> mine, Comparator<String> order, Expression source) {
+        Stream<String> enough = mine.distinct().limit(MOST_LEVELS + 1L);
         var levels = new ArrayList<>(DistinctStrings.first(world, enough, MOST_LEVELS + 1));
         if (levels.size() > MOST_LEVELS) {
             throw tooMany(source);

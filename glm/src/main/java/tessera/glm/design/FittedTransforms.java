@@ -4,15 +4,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.glm.design.Value.Numbers;
 import tessera.glm.formula.Expression;
 import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Constant;
+import tessera.table.Pieces;
 
 /**
  * {@code scale} and {@code poly}, whose constants come from the fitted data and must be kept for prediction. As in R,
@@ -32,12 +36,12 @@ final class FittedTransforms {
     }
 
     /** Its constants are the centre and the scale. */
-    double[] scale(double[] x, Call call) {
+    Pieces<double[]> scale(Pieces<double[]> x, Call call) {
         List<Double> known = constants(call, 2, () -> {
             double count = sum(x, _ -> 1);
-            double centre = choose(call, "center", 0, () -> sum(x, row -> x[row]) / count);
+            double centre = choose(call, "center", 0, () -> sum(x, value -> value) / count);
             double scale = choose(
-                    call, "scale", 1, () -> Math.sqrt(sum(x, row -> Math.pow(x[row] - centre, 2)) / (count - 1)));
+                    call, "scale", 1, () -> Math.sqrt(sum(x, value -> Math.pow(value - centre, 2)) / (count - 1)));
             if (!(Math.abs(scale) > 1e-14 * Math.abs(centre))) {
                 throw new TesseraException(call + " needs values that vary, and " + call.first() + " has none.");
             }
@@ -45,7 +49,7 @@ final class FittedTransforms {
         });
         double centre = known.get(0);
         double scale = known.get(1);
-        return Arrays.stream(x).map(value -> (value - centre) / scale).toArray();
+        return Numbers.map(x, value -> (value - centre) / scale);
     }
 
     /** An argument that is TRUE (the default) to learn a constant, FALSE for none, or the constant itself. */
@@ -58,25 +62,21 @@ final class FittedTransforms {
     }
 
     /** Orthonormal polynomials by their three-term recurrence. The constants are its coefficients. */
-    List<double[]> poly(double[] x, Call call) {
+    List<Pieces<double[]>> poly(Pieces<double[]> x, Call call) {
         int degree = degree(call);
-        var columns = new ArrayList<double[]>();
+        var columns = new ArrayList<Pieces<double[]>>();
         if (call.optional("raw").map(Literals::number).orElse(0.0) != 0) {
             for (int k = 1; k <= degree; k++) {
                 int power = k;
-                columns.add(
-                        Arrays.stream(x).map(value -> Math.pow(value, power)).toArray());
+                columns.add(Numbers.map(x, value -> Math.pow(value, power)));
             }
             return columns;
         }
         List<Double> known = constants(call, 2 * degree + 1, () -> recurrence(x, degree, call));
-        var before = new double[x.length];
-        double[] current = constant(x.length, 1 / known.getFirst());
+        Pieces<Polynomials> q = x.map(piece -> Polynomials.first(piece, known.getFirst()));
         for (int k = 0; k < degree; k++) {
-            double[] next = raise(x, current, known.get(2 * k + 1), before, known.get(2 * k));
-            before = current;
-            current = divide(next, known.get(2 * k + 2));
-            columns.add(current);
+            q = raise(q, known.get(2 * k + 1), known.get(2 * k), known.get(2 * k + 2));
+            columns.add(q.map(Polynomials::current));
         }
         return columns;
     }
@@ -90,25 +90,25 @@ final class FittedTransforms {
     }
 
     /** Stieltjes' procedure: b₀, a₀, b₁, a₁, …, where bₖ₊₁ qₖ₊₁ = (x − aₖ) qₖ − bₖ qₖ₋₁ and q₀ = 1 / b₀. */
-    private List<Double> recurrence(double[] x, int degree, Call call) {
+    private List<Double> recurrence(Pieces<double[]> x, int degree, Call call) {
         double[] distinct = world.combine(
-                someDistinct(Arrays.stream(x), degree + 1),
+                someDistinct(x.stream().flatMapToDouble(Arrays::stream), degree + 1),
                 (a, b) -> someDistinct(DoubleStream.concat(Arrays.stream(a), Arrays.stream(b)), degree + 1));
         if (distinct.length <= degree) {
             throw new TesseraException(call + " needs more than " + degree + " distinct values, and " + call.first()
                     + " has " + distinct.length + ".");
         }
         var found = new ArrayList<>(List.of(Math.sqrt(sum(x, _ -> 1))));
-        var before = new double[x.length];
-        double[] current = constant(x.length, 1 / found.getFirst());
+        double norm = found.getFirst();
+        Pieces<Polynomials> q = x.map(piece -> Polynomials.first(piece, norm));
         for (int k = 0; k < degree; k++) {
-            double[] q = current;
-            double shift = distinct[0] + sum(x, row -> (x[row] - distinct[0]) * q[row] * q[row]);
-            double[] next = raise(x, q, shift, before, found.getLast());
+            double share = found.getLast();
+            double shift = distinct[0]
+                    + sum(q, Polynomials::x, p -> row -> (p.x[row] - distinct[0]) * p.current[row] * p.current[row]);
             found.add(shift);
-            found.add(Math.sqrt(sum(x, row -> next[row] * next[row])));
-            before = q;
-            current = divide(next, found.getLast());
+            found.add(Math.sqrt(
+                    sum(q, Polynomials::x, p -> row -> p.next(row, shift, share) * p.next(row, shift, share))));
+            q = raise(q, shift, share, found.getLast());
         }
         return List.copyOf(found);
     }
@@ -121,27 +121,43 @@ final class FittedTransforms {
                 .toArray();
     }
 
-    private static double[] raise(double[] x, double[] current, double shift, double[] before, double share) {
-        var next = new double[x.length];
-        Arrays.setAll(next, row -> (x[row] - shift) * current[row] - share * before[row]);
-        return next;
+    /** Two consecutive polynomials at some values of x. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+    private record Polynomials(double[] x, double[] before, double[] current) {
+        static Polynomials first(double[] x, double norm) {
+            var constant = new double[x.length];
+            Arrays.fill(constant, 1 / norm);
+            return new Polynomials(x, new double[x.length], constant);
+        }
+
+        /** The next one, before it is scaled. */
+        double next(int row, double shift, double share) {
+            return (x[row] - shift) * current[row] - share * before[row];
+        }
     }
 
-    private static double[] divide(double[] values, double divisor) {
-        return Arrays.stream(values).map(value -> value / divisor).toArray();
-    }
-
-    private static double[] constant(int rows, double value) {
-        var values = new double[rows];
-        Arrays.fill(values, value);
-        return values;
+    private static Pieces<Polynomials> raise(Pieces<Polynomials> q, double shift, double share, double norm) {
+        return q.map(p -> {
+            var next = new double[p.x.length];
+            Arrays.setAll(next, row -> p.next(row, shift, share) / norm);
+            return new Polynomials(p.x, p.current, next);
+        });
     }
 
     /** The sum over all ranks' rows in which x is finite. */
-    private double sum(double[] x, IntToDoubleFunction term) {
+    private double sum(Pieces<double[]> x, DoubleUnaryOperator term) {
+        return sum(x, piece -> piece, piece -> row -> term.applyAsDouble(piece[row]));
+    }
+
+    private <T> double sum(Pieces<T> pieces, Function<T, double[]> xOf, Function<T, IntToDoubleFunction> termOf) {
         double sum = 0;
-        for (int row = 0; row < x.length; row++) {
-            sum += Double.isFinite(x[row]) ? term.applyAsDouble(row) : 0;
+        for (int k = 0; k < pieces.count(); k++) {
+            T piece = pieces.get(k);
+            double[] x = xOf.apply(piece);
+            IntToDoubleFunction term = termOf.apply(piece);
+            for (int row = 0; row < x.length; row++) {
+                sum += Double.isFinite(x[row]) ? term.applyAsDouble(row) : 0;
+            }
         }
         return world.allreduce(sum, Op.SUM);
     }

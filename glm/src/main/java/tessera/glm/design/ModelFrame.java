@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.dmat.kernel.Kernels;
@@ -16,9 +15,11 @@ import tessera.glm.design.Value.Basis;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
 import tessera.glm.family.Family;
+import tessera.glm.formula.Builtin;
 import tessera.glm.formula.Expression;
 import tessera.glm.formula.Terms;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /**
@@ -38,12 +39,15 @@ public record ModelFrame(
         List<String> notes) {
     private static final List<String> LOGICAL_LEVELS = List.of("FALSE", "TRUE");
 
+    /** How many arrays of a double for each row the response, the weights and the offset may take, or a prediction. */
+    private static final int RESPONSE_ARRAYS = 5;
+
     /** New rows to predict: their design, uncentred, their offsets, and those that the design misrepresents. */
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Predictors(Design design, double[] offset, List<UnseenLevels> unseen) {}
+    public record Predictors(Design design, Pieces<double[]> offset, List<UnseenLevels> unseen) {}
 
     /** Evaluates the terms, drops incomplete rows and learns the encoding from the rest. Collective. */
-    public static ModelFrame of(Table table, Terms terms, Family family, @Nullable String weights) {
+    public static ModelFrame of(Table given, Terms terms, Family family, @Nullable String weights) {
+        Table table = given.leavingRoomFor(RESPONSE_ARRAYS + arrays(given, terms));
         var constants = new LinkedHashMap<String, List<Double>>();
         var evaluator = new Evaluator(table, constants, true);
         var completeCases = new CompleteCases(table, evaluator);
@@ -56,7 +60,8 @@ public record ModelFrame(
 
         var notes = new ArrayList<String>();
         var factors = new FactorReader(table, rows.incomplete(), notes);
-        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
+        var store = new RowStore(table);
+        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, store, rows.incomplete(), notes);
         var levels = new LinkedHashMap<String, List<String>>();
         for (int i = 0; i < values.size(); i++) {
             Expression source = terms.variables().get(i);
@@ -64,21 +69,22 @@ public record ModelFrame(
             levelsOf(source, values.get(i), factors, notes).ifPresent(found -> levels.put(name, found));
         }
         List<String> textColumns = terms.predictorColumns().stream()
-                .filter(column -> table.column(column).type() == ColumnType.TEXT)
+                .filter(column -> table.type(column) == ColumnType.TEXT)
                 .toList();
         var encoding = new Encoding(terms, levels, constants, textColumns, TimeUnits.of(table, terms));
         SizeLimit.check(encoding, rows);
-        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors));
+        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors, store));
         return new ModelFrame(table, encoding, design, outcome.response(), outcome.trials(), outcome.event(), notes);
     }
 
     /**
      * A frame whose predictors are the columns of a matrix, which is not copied. Collective.
      *
-     * @param table the response, with any weights and offsets
+     * @param given the response, with any weights and offsets
      * @param x this rank's rows, with a column for each of the terms' variables
      */
-    public static ModelFrame of(Table table, Tile x, Terms terms, Family family, @Nullable String weights) {
+    public static ModelFrame of(Table given, Tile x, Terms terms, Family family, @Nullable String weights) {
+        Table table = given.leavingRoomFor(RESPONSE_ARRAYS);
         var evaluator = new Evaluator(table, Map.of(), true);
         var completeCases = new CompleteCases(table, evaluator);
         var responseReader = new ResponseReader(table, completeCases, terms, family, weights);
@@ -97,7 +103,8 @@ public record ModelFrame(
         RowCheck.refuse(table, flawed, row -> "The matrix has NaN or an infinity in " + table.place(row) + ".");
         var notes = new ArrayList<String>();
         var factors = new FactorReader(table, rows.incomplete(), notes);
-        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, rows.incomplete(), notes);
+        var store = new RowStore(table);
+        ResponseReader.Result outcome = responseReader.finish(evaluator, factors, store, rows.incomplete(), notes);
         var encoding = new Encoding(terms, Map.of(), Map.of(), List.of(), Map.of());
         SizeLimit.check(encoding, rows);
         Design design = DesignBuilder.build(rows, encoding, variables);
@@ -106,17 +113,39 @@ public record ModelFrame(
 
     /** Reads new rows as the fitted ones were read. Collective. */
     public static Predictors predictors(Table given, Encoding encoding) {
-        Table table = Factors.asFitted(given, encoding);
+        Table table =
+                Factors.asFitted(given.leavingRoomFor(RESPONSE_ARRAYS + arrays(given, encoding.terms())), encoding);
+        var store = new RowStore(table);
         TimeUnits.requireAsFitted(table, encoding);
         var evaluator = new Evaluator(table, encoding.constants(), false);
         var completeCases = new CompleteCases(table, evaluator);
         List<Value> values =
                 encoding.terms().variables().stream().map(completeCases::read).toList();
-        double[] offset = completeCases.readOffsets(encoding.terms().offsets());
+        Pieces<double[]> offset = completeCases.readOffsets(encoding.terms().offsets());
         RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
         var factors = new FactorReader(table, rows.incomplete(), new ArrayList<>());
-        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors));
+        Design design = DesignBuilder.build(rows, encoding, variables(encoding, values, evaluator, factors, store));
         return new Predictors(design, offset, factors.unseen());
+    }
+
+    /** About how many arrays of a double for each row the variables take, beside the table's own. */
+    private static int arrays(Table table, Terms terms) {
+        int kept = 0;
+        int passing = 0;
+        for (Expression source : terms.variables()) {
+            if (source instanceof Expression.Name column) {
+                kept += switch (table.type(column.name())) {
+                    case TEXT, INTEGER, LOGICAL -> 1;
+                    default -> 0;
+                };
+            } else {
+                kept += source instanceof Expression.Call call && call.function() == Builtin.POLY
+                        ? FittedTransforms.degree(call)
+                        : 1;
+                passing = 4;
+            }
+        }
+        return kept + passing;
     }
 
     private static Optional<List<String>> levelsOf(
@@ -140,7 +169,7 @@ public record ModelFrame(
     }
 
     private static List<Variable> variables(
-            Encoding encoding, List<Value> values, Evaluator evaluator, FactorReader factors) {
+            Encoding encoding, List<Value> values, Evaluator evaluator, FactorReader factors, RowStore store) {
         var variables = new ArrayList<Variable>();
         for (int i = 0; i < values.size(); i++) {
             Expression source = encoding.terms().variables().get(i);
@@ -148,12 +177,12 @@ public record ModelFrame(
             List<String> levels = encoding.levels().get(encoding.terms().names().get(i));
             if (levels != null) {
                 variables.add(
-                        Variable.factor(RowCodes.of(factors.codes(source, evaluator.labels(value, source), levels))));
+                        Variable.factor(store.codes(factors.codes(source, evaluator.labels(value, source), levels))));
             } else {
-                List<double[]> columns =
+                List<Pieces<double[]>> columns =
                         value instanceof Basis basis ? basis.columns() : List.of(evaluator.numbers(value, source));
-                variables.add(
-                        Variable.numeric(columns.stream().map(RowValues::of).toList()));
+                variables.add(Variable.numeric(
+                        columns.stream().map(store::keep).map(RowValues::of).toList()));
             }
         }
         return variables;
@@ -166,7 +195,9 @@ public record ModelFrame(
         var empty = new ArrayList<String>();
         for (String name : terms.mentioned()) {
             if (table.communicator()
-                    .all(IntStream.range(0, table.localRowCount()).allMatch(table.column(name)::isMissing))) {
+                    .all(table.pieces(name)
+                            .firstRow(piece -> row -> !piece.isMissing(row))
+                            .isEmpty())) {
                 empty.add(name);
             }
         }

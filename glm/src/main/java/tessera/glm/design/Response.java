@@ -47,11 +47,7 @@ public record Response(
 
     /** With weight 0 in some rows. Nobody may change the set afterwards. */
     public Response without(BitSet some) {
-        RowValues remaining = (first, count, into, at) -> {
-            weight.fill(first, count, into, at);
-            some.get(first, first + count).stream().forEach(i -> into[at + i] = 0);
-        };
-        return of(world, rows, y, remaining, offset);
+        return of(world, rows, y, weight.zeroIn(some), offset);
     }
 
     public Response take(RowSample sample) {

@@ -1,13 +1,12 @@
 package tessera.glm.design;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoublePredicate;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
-import tessera.dmat.local.Tile;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
 import tessera.glm.distribution.Distribution;
@@ -18,6 +17,7 @@ import tessera.glm.formula.Expression.Call;
 import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Terms;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.text.DistinctStrings;
 import tessera.table.text.Excerpt;
@@ -28,9 +28,9 @@ final class ResponseReader {
     private final Family family;
     private final Expression source;
     private final Value outcome;
-    private final double @Nullable [] failures;
-    private final double @Nullable [] weights;
-    private final double[] offset;
+    private final @Nullable Pieces<double[]> failures;
+    private final @Nullable Pieces<double[]> weights;
+    private final Pieces<double[]> offset;
 
     /**
      * @param trials what R's binomial likelihood takes as each row's number of trials
@@ -53,9 +53,8 @@ final class ResponseReader {
         offset = rows.readOffsets(terms.offsets());
     }
 
-    Result finish(Evaluator evaluator, FactorReader factors, BitSet incomplete, List<String> notes) {
-        int rows = table.localRowCount();
-        var y = new double[rows];
+    Result finish(Evaluator evaluator, FactorReader factors, RowStore store, BitSet incomplete, List<String> notes) {
+        Pieces<double[]> y;
         Optional<String> event = Optional.empty();
         if (outcome instanceof Labels labels && family.isBinomial()) {
             List<String> levels = factors.learn(source, labels);
@@ -68,20 +67,26 @@ final class ResponseReader {
                                         + Factors.list(levels) + ". To model one of them, write I(" + source + " == \""
                                         + Excerpt.of(levels.getLast()) + "\").");
             }
-            int[] codes = factors.codes(source, labels, levels);
-            Arrays.setAll(y, row -> codes[row]);
+            y = store.keep(RowStore.asNumbers(factors.codes(source, labels, levels)));
             event = Optional.of(levels.getLast());
         } else {
             refuseTwoLabels();
-            System.arraycopy(evaluator.numbers(outcome, source), 0, y, 0, rows);
+            y = store.keep(evaluator.numbers(outcome, source), incomplete);
         }
-        double[] weight = priorWeights(incomplete);
-        double[] trials = failures == null ? weight : toShares(y, failures, weight, incomplete);
-        for (int row = incomplete.nextSetBit(0); row >= 0; row = incomplete.nextSetBit(row + 1)) {
-            offset[row] = y[row] = 0;
+        Pieces<double[]> weight = priorWeights(store, incomplete);
+        Pieces<double[]> trials = weight;
+        if (failures != null) {
+            Pieces<double[]> totals = store.keep(totals(y, store.keep(failures, incomplete)));
+            y = store.keep(Numbers.zip(y, totals, (successes, total) -> total == 0 ? 0 : successes / total));
+            weight = store.keep(Numbers.zip(weight, totals, (prior, total) -> prior * total));
+            trials = any(weight, totals, total -> total > 1) ? totals : weight;
         }
-        var response =
-                Response.of(table.communicator(), rows, RowValues.of(y), RowValues.of(weight), RowValues.of(offset));
+        var response = Response.of(
+                table.communicator(),
+                table.localRowCount(),
+                RowValues.of(y),
+                RowValues.of(weight),
+                RowValues.of(store.keep(offset, incomplete)));
         ResponseStatistics statistics = response.statistics();
         requireAllowed(statistics, y, weight);
         requireSquaresInRange(statistics);
@@ -92,11 +97,11 @@ final class ResponseReader {
         if (family.isBinomial()
                 && family.hasLikelihood()
                 && !(statistics.binary() && statistics.whole() && failures == null)
-                && any(weight, row -> !isWhole(trials[row] * y[row]))) {
+                && any(weight, Numbers.zip(trials, y, (total, share) -> total * share), count -> !isWhole(count))) {
             notes.add("Some rows have a fractional number of successes, so the binomial standard errors and AIC may"
                     + " mislead. Give the numbers of trials as weights, or use the quasibinomial family.");
         }
-        if (family.name().equals("poisson") && any(weight, row -> !isWhole(y[row]))) {
+        if (family.name().equals("poisson") && any(weight, y, count -> !isWhole(count))) {
             notes.add(
                     "Some counts are not whole numbers, so there is no AIC. The quasipoisson family may suit better.");
         }
@@ -105,8 +110,7 @@ final class ResponseReader {
 
     private void refuseTwoLabels() {
         if (outcome instanceof Labels labels) {
-            List<String> some =
-                    DistinctStrings.first(table.communicator(), labels.text().dictionary(), 3);
+            List<String> some = DistinctStrings.first(table.communicator(), labels.values(), 3);
             if (some.size() == 2 && some.stream().allMatch(level -> Double.isNaN(Factors.parse(level)))) {
                 throw new TesseraException("The response " + source + " has the two values " + Factors.list(some)
                         + ", and the " + family.name() + " family needs numbers. Use the binomial family.");
@@ -114,23 +118,21 @@ final class ResponseReader {
         }
     }
 
-    private double[] priorWeights(BitSet incomplete) {
-        double[] weight = weights == null ? Tile.zeros(offset.length, 1).fill(1).array() : weights.clone();
-        for (int row = incomplete.nextSetBit(0); row >= 0; row = incomplete.nextSetBit(row + 1)) {
-            weight[row] = 0;
+    private Pieces<double[]> priorWeights(RowStore store, BitSet incomplete) {
+        if (weights == null) {
+            return table.ranges().read(RowValues.constant(1).zeroIn(incomplete));
         }
-        if (weights != null) {
-            refuse(row -> weight[row] < 0, "A weight cannot be negative", "the weight", weight);
-        }
+        Pieces<double[]> weight = store.keep(weights, incomplete);
+        refuseNegative("A weight cannot be negative", "the weight", weight);
         return weight;
     }
 
     /** The allowed responses are an interval, so its ends settle the usual case. */
-    private void requireAllowed(ResponseStatistics statistics, double[] y, double[] weight) {
+    private void requireAllowed(ResponseStatistics statistics, Pieces<double[]> y, Pieces<double[]> weight) {
         Distribution distribution = Distribution.of(family);
         if (!distribution.allowsResponse(statistics.least()) || !distribution.allowsResponse(statistics.greatest())) {
             refuse(
-                    row -> weight[row] > 0 && !distribution.allowsResponse(y[row]),
+                    weighted(weight, y, value -> !distribution.allowsResponse(value)),
                     distribution.responseRule(),
                     source,
                     y);
@@ -147,35 +149,37 @@ final class ResponseReader {
         }
     }
 
-    /** Turns successes into shares, multiplies the weights by the trials, and returns the trials. */
-    private double[] toShares(double[] y, double[] failed, double[] weight, BitSet incomplete) {
+    /** The number of trials in each row. */
+    private Pieces<double[]> totals(Pieces<double[]> successes, Pieces<double[]> failed) {
         var pair = (Call) source;
         String rule = "A count of successes or failures cannot be negative";
-        refuse(row -> !incomplete.get(row) && y[row] < 0, rule, pair.first(), y);
-        refuse(row -> !incomplete.get(row) && failed[row] < 0, rule, pair.required("failures"), failed);
-        var trials = new double[y.length];
-        for (int row = 0; row < y.length; row++) {
-            trials[row] = incomplete.get(row) ? 0 : y[row] + failed[row];
-            y[row] = trials[row] == 0 ? 0 : y[row] / trials[row];
-            weight[row] *= trials[row];
-        }
-        return any(weight, row -> trials[row] > 1) ? trials : weight;
+        refuseNegative(rule, pair.first(), successes);
+        refuseNegative(rule, pair.required("failures"), failed);
+        return Numbers.zip(successes, failed, Double::sum);
     }
 
-    private void refuse(IntPredicate faulty, String rule, Object name, double[] values) {
+    private void refuseNegative(String rule, Object name, Pieces<double[]> values) {
+        refuse(values.map(piece -> row -> piece[row] < 0), rule, name, values);
+    }
+
+    private void refuse(Pieces<IntPredicate> faulty, String rule, Object name, Pieces<double[]> values) {
         RowCheck.refuse(
                 table,
                 faulty,
-                row -> rule + ", but " + name + " is " + Factors.label(ColumnType.NUMBER, values[row]) + " in "
+                row -> rule + ", but " + name + " is "
+                        + Factors.label(ColumnType.NUMBER, values.<Double>at(row, (piece, i) -> piece[i])) + " in "
                         + RowCheck.place(table, row) + ".");
     }
 
-    private boolean any(double[] weight, IntPredicate test) {
-        boolean found = false;
-        for (int row = 0; row < weight.length && !found; row++) {
-            found = weight[row] > 0 && test.test(row);
-        }
-        return table.communicator().any(found);
+    private boolean any(Pieces<double[]> weight, Pieces<double[]> values, DoublePredicate test) {
+        return table.communicator()
+                .any(weighted(weight, values, test).firstRow(passes -> passes).isPresent());
+    }
+
+    /** The rows that have weight, and whose value passes a test. */
+    private static Pieces<IntPredicate> weighted(
+            Pieces<double[]> weight, Pieces<double[]> values, DoublePredicate test) {
+        return weight.zip(values, (w, v) -> row -> w[row] > 0 && test.test(v[row]));
     }
 
     private static boolean isWhole(double count) {

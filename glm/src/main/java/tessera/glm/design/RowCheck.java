@@ -4,21 +4,23 @@ import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import tessera.comm.TesseraException;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** Errors about one row, thrown on every rank. */
 final class RowCheck {
     private RowCheck() {}
 
-    /** Throws the message of the table's first faulty row, if there is one. Collective. */
-    static void refuse(Table table, IntPredicate faulty, IntFunction<String> message) {
-        table.communicator().agree(() -> {
-            for (int row = 0, rows = table.localRowCount(); row < rows; row++) {
-                if (faulty.test(row)) {
+    /**
+     * Throws the message of the table's first faulty row, if there is one. Collective.
+     *
+     * @param faulty a test for the rows of each piece
+     */
+    static void refuse(Table table, Pieces<IntPredicate> faulty, IntFunction<String> message) {
+        table.communicator()
+                .agree(() -> faulty.firstRow(test -> test).ifPresent(row -> {
                     throw new TesseraException(message.apply(row));
-                }
-            }
-        });
+                }));
     }
 
     /** The same for rows that are known already. */

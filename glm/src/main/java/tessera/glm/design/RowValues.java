@@ -1,13 +1,14 @@
 package tessera.glm.design;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.DoubleUnaryOperator;
 import tessera.dmat.local.Tile;
+import tessera.table.Pieces;
 
 /** A number for each of a rank's rows, handed out a range at a time. They may lie in memory or on disk, or be computed. */
 @FunctionalInterface
-public interface RowValues {
-    /** Writes {@code count} rows from {@code first} on into an array, from the index {@code at}. */
-    void fill(int first, int count, double[] into, int at);
+public interface RowValues extends Pieces.Numbers {
 
     static RowValues of(double[] values) {
         return (first, count, into, at) -> System.arraycopy(values, first, into, at, count);
@@ -15,6 +16,23 @@ public interface RowValues {
 
     static RowValues of(Tile column) {
         return (first, count, into, at) -> System.arraycopy(column.array(), column.index(first, 0), into, at, count);
+    }
+
+    /** Values that are whole, or that have {@link Pieces#numbers}. */
+    static RowValues of(Pieces<double[]> values) {
+        return values.isWhole() ? of(values.get(0)) : values.numbers().orElseThrow()::fill;
+    }
+
+    static RowValues constant(double value) {
+        return (_, count, into, at) -> Arrays.fill(into, at, at + count, value);
+    }
+
+    /** With 0 in some rows. Nobody may change the set afterwards. */
+    default RowValues zeroIn(BitSet rows) {
+        return (first, count, into, at) -> {
+            fill(first, count, into, at);
+            rows.get(first, first + count).stream().forEach(i -> into[at + i] = 0);
+        };
     }
 
     default RowValues map(DoubleUnaryOperator function) {

@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.Locale;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.glm.formula.Terms;
 
 /** Refuses a design that is too wide, before anything of its size is made. */
@@ -29,7 +31,8 @@ public final class SizeLimit {
     public static boolean allowsReplication(Communicator world, int columns) {
         return columns <= ALWAYS_REPLICATED
                 || world.size() == 1
-                || world.all(bytes(columns) <= (double) world.resources().heapBytes() / 4);
+                || world.all(bytes(columns) <= (double) world.resources().heapBytes() / 4
+                        && new Heap(world).hasRoom(bytes(columns)));
     }
 
     /** The most columns that every rank can fit by itself, all at once and beside the data. Collective. */
@@ -47,27 +50,42 @@ public final class SizeLimit {
         double[] widths = encoding.widths();
         Terms terms = encoding.terms();
         double columns = Arrays.stream(widths).sum() + (terms.intercept() ? 1 : 0);
-        if (columns <= HARMLESS) {
+        if (columns <= ALWAYS_REPLICATED) {
             return;
         }
-        long heap = rows.world().allreduce(rows.world().resources().heapBytes(), Op.MIN);
+        var heap = new Heap(rows.world());
         double bytes = bytes(columns) / rows.world().size();
-        boolean tooLarge = bytes > (double) heap || columns > Factors.MOST_LEVELS;
-        if (!tooLarge && columns < (double) rows.completeCount()) {
-            return;
+
+        if (columns > Factors.MOST_LEVELS) {
+            throw new TooWideException(describe(
+                    terms,
+                    widths,
+                    columns,
+                    String.format(
+                            Locale.ROOT, "too large for memory of any size: the limit is %,d", Factors.MOST_LEVELS)));
         }
+        if (columns > HARMLESS && columns >= (double) rows.completeCount()) {
+            throw new TesseraException(describe(
+                    terms,
+                    widths,
+                    columns,
+                    String.format(Locale.ROOT, "too large for its %,d rows", rows.completeCount())));
+        }
+        try {
+            rows.world().agree(() -> heap.require("Otherwise the fit", bytes));
+        } catch (TesseraException e) {
+            throw new TooWideException(
+                    describe(terms, widths, columns, "too large for memory") + " " + e.problem(),
+                    e.remedies().toArray(Remedy[]::new));
+        }
+    }
+
+    private static String describe(Terms terms, double[] widths, double columns, String reason) {
         int widest = 0;
         for (int term = 1; term < widths.length; term++) {
             widest = widths[term] > widths[widest] ? term : widest;
         }
-        String reason = tooLarge
-                ? String.format(
-                        Locale.ROOT,
-                        "too large for memory: each rank would need %,.1f GB and has %,.1f GB",
-                        bytes / 1e9,
-                        (double) heap / 1e9)
-                : String.format(Locale.ROOT, "too large for its %,d rows", rows.completeCount());
-        String problem = String.format(
+        return String.format(
                 Locale.ROOT,
                 "A design of %,.0f columns is %s. Its widest term is %s, with %,.0f. If that is an identifier, leave it"
                         + " out of the formula.",
@@ -75,6 +93,5 @@ public final class SizeLimit {
                 reason,
                 terms.label(terms.terms().get(widest)),
                 widths[widest]);
-        throw tooLarge ? new TooWideException(problem) : new TesseraException(problem);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.glm.formula.Expression;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.inspect.StrayText;
@@ -21,16 +22,12 @@ final class TextChecks {
     private TextChecks() {}
 
     /** Refuses numbers with stray text among them, or returns a note if they are few. Collective. */
-    static Optional<String> checkNumbers(Table table, Expression source, TextColumn text) {
+    static Optional<String> checkNumbers(Table table, Expression source, Pieces<TextColumn> text) {
         // Most text has no digit at all, and this quick test spares thousands of small fits the search for stray text.
-        if (!table.communicator().any(text.dictionary().stream().anyMatch(TextChecks::hasDigit))) {
+        if (!table.communicator().any(TextColumn.values(text).anyMatch(TextChecks::hasDigit))) {
             return Optional.empty();
         }
-        Table alone = Table.builder(table.communicator())
-                .add("text", text)
-                .origins(table.origins())
-                .build();
-        return StrayText.find(alone, "text").map(stray -> {
+        return StrayText.find(table, text).map(stray -> {
             String found = "'" + Excerpt.of(stray.value()) + "' on " + stray.place();
             if (stray.distinctNumbers() > MOST_NUMBERS) {
                 Remedy[] dropUnit =

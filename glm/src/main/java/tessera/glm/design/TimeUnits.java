@@ -5,6 +5,7 @@ import java.util.Map;
 import tessera.glm.formula.Terms;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** Dates count days and times count seconds. This keeps one from being taken for the other, or for a plain number. */
@@ -17,7 +18,7 @@ final class TimeUnits {
     static Map<String, String> of(Table table, Terms terms) {
         var types = new LinkedHashMap<String, String>();
         for (String name : terms.predictorColumns()) {
-            ColumnType type = table.column(name).type();
+            ColumnType type = table.type(name);
             if (type.isTemporal()) {
                 types.put(name, type.toString());
             }
@@ -28,15 +29,16 @@ final class TimeUnits {
     /** Refuses new rows whose numbers have another unit than the fitted ones had. Collective. */
     static void requireAsFitted(Table table, Encoding encoding) {
         for (String name : encoding.terms().predictorColumns()) {
-            Column column = table.column(name);
+            ColumnType type = table.type(name);
+            Pieces<Column> column = table.pieces(name);
             String fitted = encoding.timeColumns().getOrDefault(name, PLAIN);
-            String given = column.type().isTemporal() ? column.type().toString() : PLAIN;
-            if (!given.equals(fitted) && column.type() != ColumnType.TEXT) {
+            String given = type.isTemporal() ? type.toString() : PLAIN;
+            if (!given.equals(fitted) && type != ColumnType.TEXT) {
                 RowCheck.refuse(
                         table,
-                        row -> !column.isMissing(row),
+                        column.map(piece -> row -> !piece.isMissing(row)),
                         row -> name + " was a " + fitted + " when the model was fitted, but it is the " + given + " "
-                                + column.text(row) + " in " + RowCheck.place(table, row)
+                                + column.at(row, Column::text) + " in " + RowCheck.place(table, row)
                                 + ". Write it as the fitted data did.");
             }
         }

@@ -18,6 +18,7 @@ import tessera.glm.information.Aliasing.Dependency;
 import tessera.glm.information.CoefficientMatrix;
 import tessera.glm.information.Information;
 import tessera.glm.information.SparseVector;
+import tessera.table.Pieces;
 
 /**
  * The maximum of a likelihood, in the design's own uncentred columns. For separated data it is the limit: the fit of
@@ -211,19 +212,19 @@ public final class Estimate {
         return root.uncentred(optimum.likelihood().design).spread(limitAliasing.kept(), coefficients.length);
     }
 
-    /** The linear predictor of this rank's rows. Not collective. */
-    public double[] linearPredictor() {
+    /** The linear predictor of this rank's rows. Collective unless the layout is whole. */
+    public Pieces<double[]> linearPredictor(Pieces<?> layout) {
         Likelihood likelihood = optimum.likelihood();
-        return likelihood.design.collect(x -> likelihood.fit(x, optimum.coefficients()).eta);
+        return likelihood.design.collect(x -> likelihood.fit(x, optimum.coefficients()).eta, layout);
     }
 
     /** The leverage of this rank's rows. Collective. */
-    public double[] leverage() {
+    public Pieces<double[]> leverage(Pieces<?> layout) {
         Likelihood likelihood = optimum.likelihood();
         BlockFunction forms = optimum.information().root().squaredLengths(likelihood.design);
         BlockFunction weights = likelihood.weightsAt(optimum.point().coefficients());
         return likelihood.design.collect(
-                x -> Tile.column(forms.of(x)).scaleRows(weights.of(x), 0).array());
+                x -> Tile.column(forms.of(x)).scaleRows(weights.of(x), 0).array(), layout);
     }
 
     /** The log-likelihood as R's AIC counts it. Separated rows, which are fitted perfectly, add nothing. Collective. */

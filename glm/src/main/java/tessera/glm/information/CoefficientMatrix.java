@@ -13,6 +13,8 @@ import tessera.dmat.view.View;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
 import tessera.glm.design.RowValues;
+import tessera.table.Pieces;
+import tessera.table.Spool;
 
 /**
  * A matrix with a row for each coefficient, such as the L of a covariance L Lᵀ. Either every rank holds all of it, or each
@@ -231,13 +233,22 @@ public final class CoefficientMatrix {
         if (holders == null) {
             return new QuadraticForms(design, toTile());
         }
-        Tile sums = Tile.zeros(design.rows().count(), 1);
+        Pieces<Pieces.Range> layout = design.layoutFor(1);
+        Spool.Doubles sums = new Spool(layout).doubles();
         int width = Math.max(NARROWEST_PANEL, Math.ceilDiv(cols, 2 * holders.size()));
         for (int from = 0; from < cols; from += width) {
             Tile panel = columns(range(from, Math.min(cols, from + width)));
-            sums.add(Tile.column(design.collect(new QuadraticForms(design, panel))));
+            var forms = new QuadraticForms(design, panel);
+            RowValues earlier = from == 0 ? RowValues.constant(0) : sums::fill;
+            design.world()
+                    .agree(() -> design.sweep(block -> sums.write(
+                            block.first(),
+                            block.rows(),
+                            Tile.column(forms.of(block))
+                                    .add(Tile.column(earlier.toArray(block.first(), block.rows())))
+                                    .array())));
         }
-        return BlockFunction.of(RowValues.of(sums));
+        return BlockFunction.of(cols == 0 ? RowValues.constant(0) : sums::fill);
     }
 
     private CoefficientMatrix with(Tile entries) {

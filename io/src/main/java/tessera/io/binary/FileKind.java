@@ -10,6 +10,7 @@ import tessera.comm.JobOption;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.io.file.FileFailure;
+import tessera.io.file.RankCapacity;
 import tessera.table.text.Excerpt;
 
 /** A format's name, and the wording of what goes wrong in reading it. */
@@ -34,7 +35,7 @@ public record FileKind(String name) {
     public <T extends @Nullable Object> T guard(String file, Reading<T> step) {
         try {
             return step.get();
-        } catch (TesseraException e) {
+        } catch (TesseraException | RankCapacity.Exceeded e) {
             throw e;
         } catch (FileSystemException e) {
             throw FileFailure.reading(file, e);
@@ -49,7 +50,7 @@ public record FileKind(String name) {
         } catch (OutOfMemoryError e) {
             throw failure(
                     file,
-                    "it needs more memory than a rank has. If it is not damaged, read fewer columns or use more ranks.",
+                    "a part that has to be unpacked at once does not fit in memory. If the file is not damaged, write it in smaller batches.",
                     e,
                     Remedy.of(JobOption.MEMORY).when("For more memory"));
         } catch (IOException | RuntimeException | StackOverflowError | InternalError e) {

@@ -9,6 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
@@ -20,7 +23,10 @@ import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
+import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.store.PieceSize;
 import tessera.table.text.Excerpt;
 
 /** Reads files that allow any run of rows to be read, so that each rank gets an equal run however they are divided. */
@@ -62,8 +68,9 @@ public final class ParallelReader {
         var catalog = new Catalog(world, sources, rank -> rank, rank -> inspect(sources.get(rank)));
         long rows = catalog.rows()[world.rank()];
         var share = new RowShare(List.of(new RowShare.Run(world.rank(), 0, rows, 0)), rows);
-        var plan = Plan.of(world, sources, catalog, ReadOptions.DEFAULTS);
-        return table(world, plan, share, world.agree(() -> filled(plan, share)));
+        var plan = Plan.of(sources, catalog, ReadOptions.DEFAULTS);
+        RankCapacity.rows(world, what, rows);
+        return read(world, plan, share, share, () -> RankCapacity.agree(world, () -> filled(world, plan, share)));
     }
 
     /** These formats are read out of order, so rank 0 first puts a stream into a temporary file. */
@@ -114,16 +121,57 @@ public final class ParallelReader {
                 file -> reader == EVERY_RANK ? (int) ((long) file * world.size() / files.size()) : reader,
                 file -> inspect(files.get(file)));
         var share = RowShare.of(catalog.rows(), world.rank(), world.size());
-        var plan = Plan.of(world, files, catalog, options);
-        List<Sink> sinks = world.agree(
-                () -> reader == EVERY_RANK || reader == world.rank() ? filled(plan, share) : allocate(plan, share));
-        for (int rank = 0; reader != EVERY_RANK && rank < world.size(); rank++) {
-            if (rank != reader) {
-                var theirs = RowShare.of(catalog.rows(), rank, world.size());
-                handOver(world, reader, rank, world.agree(() -> world.rank() == reader ? filled(plan, theirs) : sinks));
-            }
+        var plan = Plan.of(files, catalog, options);
+        RankCapacity.rows(world, files.getFirst().name(), share.rows());
+        if (reader == EVERY_RANK) {
+            return read(world, plan, share, share, () -> RankCapacity.agree(world, () -> filled(world, plan, share)));
         }
-        return table(world, plan, share, sinks);
+        // Rows on disk stay with the one rank that can read them.
+        var all = reader == world.rank() ? RowShare.of(catalog.rows(), 0, 1) : new RowShare(List.of(), 0);
+        return read(world, plan, share, all, () -> {
+            List<Sink> sinks = RankCapacity.agree(
+                    world, () -> reader == world.rank() ? filled(world, plan, share) : allocate(world, plan, share));
+            for (int rank = 0; rank < world.size(); rank++) {
+                if (rank != reader) {
+                    var theirs = RowShare.of(catalog.rows(), rank, world.size());
+                    handOver(
+                            world,
+                            reader,
+                            rank,
+                            RankCapacity.agree(
+                                    world, () -> world.rank() == reader ? filled(world, plan, theirs) : sinks));
+                }
+            }
+            return sinks;
+        });
+    }
+
+    /** Has {@code fill} put one share in memory if there is room, and otherwise copies the other to disk. Collective. */
+    private Table read(Communicator world, Plan plan, RowShare inMemory, RowShare onDisk, Supplier<List<Sink>> fill) {
+        long text = plan.kinds.stream()
+                .filter(kind -> kind.heldAs == ColumnType.TEXT)
+                .count();
+        long numbers = plan.kinds.size() - text;
+        try {
+            if (PieceSize.fitsWhole(world, RankCapacity.bytes((int) inMemory.rows(), numbers, text))) {
+                List<Sink> sinks = fill.get();
+                refuseRoundedIntegers(world, plan, j -> sinks.get(j).roundsIntegers());
+                return table(
+                        world,
+                        plan,
+                        inMemory,
+                        Sink.finish(world, sinks).stream()
+                                .map(column -> Pieces.of(column, column.size()))
+                                .toList());
+            }
+        } catch (RankCapacity.Exceeded _) {
+            // The text is too large for memory after all.
+        }
+        String name = plan.files.getFirst().name();
+        RankCapacity.requireScratch(world, name, RankCapacity.rows(world, name, onDisk.rows()), numbers, text);
+        var copy = new SpooledShare(world, onDisk, plan.kinds, (file, action) -> open(plan, file, action));
+        refuseRoundedIntegers(world, plan, copy.rounded()::get);
+        return table(world, plan, onDisk, copy.columns());
     }
 
     private static void handOver(Communicator world, int from, int to, List<Sink> sinks) {
@@ -146,25 +194,17 @@ public final class ParallelReader {
         });
     }
 
-    /** The columns to read, and the memory that there is for them. */
-    private record Plan(List<Input> files, Catalog catalog, List<String> names, List<Kind> kinds, long heap) {
-        static Plan of(Communicator world, List<Input> files, Catalog catalog, ReadOptions options) {
+    /** The columns to read. */
+    private record Plan(List<Input> files, Catalog catalog, List<String> names, List<Kind> kinds) {
+        static Plan of(List<Input> files, Catalog catalog, ReadOptions options) {
             List<String> names = options.select(catalog.names());
             return new Plan(
-                    files,
-                    catalog,
-                    names,
-                    names.stream().map(catalog::kind).toList(),
-                    world.resources().heapBytes());
+                    files, catalog, names, names.stream().map(catalog::kind).toList());
         }
     }
 
-    private Table table(Communicator world, Plan plan, RowShare share, List<Sink> sinks) {
-        Map<String, StoredLevels> factors = world.agree(() -> {
-            refuseRoundedIntegers(plan, sinks);
-            return readLevels(plan);
-        });
-        List<Column> columns = Sink.finish(world, sinks);
+    private Table table(Communicator world, Plan plan, RowShare share, List<Pieces<Column>> columns) {
+        Map<String, StoredLevels> factors = world.agree(() -> readLevels(plan));
         Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(plan.files));
         for (int j = 0; j < columns.size(); j++) {
             StoredLevels levels = factors.get(plan.names.get(j));
@@ -173,20 +213,20 @@ public final class ParallelReader {
         return table.build();
     }
 
-    private static void refuseRoundedIntegers(Plan plan, List<Sink> sinks) {
-        for (int j = 0; j < sinks.size(); j++) {
-            String name = plan.names.get(j);
-            Optional<String> integers = plan.catalog.fileWith(name, Kind.INTEGER);
-            if (plan.kinds.get(j) == Kind.NUMBER
-                    && integers.isPresent()
-                    && sinks.get(j).roundsIntegers()) {
-                throw new TesseraException(
-                        "Column '" + Excerpt.of(name) + "' is floating point in "
-                                + plan.catalog.fileWith(name, Kind.NUMBER).orElseThrow() + " but integer in "
-                                + integers.get()
-                                + ", and floating point would alter some of the integers. Store it as one type, or leave it out.");
+    private static void refuseRoundedIntegers(Communicator world, Plan plan, IntPredicate isRounded) {
+        world.agree(() -> {
+            for (int j = 0; j < plan.names.size(); j++) {
+                String name = plan.names.get(j);
+                Optional<String> integers = plan.catalog.fileWith(name, Kind.INTEGER);
+                if (plan.kinds.get(j) == Kind.NUMBER && integers.isPresent() && isRounded.test(j)) {
+                    throw new TesseraException(
+                            "Column '" + Excerpt.of(name) + "' is floating point in "
+                                    + plan.catalog.fileWith(name, Kind.NUMBER).orElseThrow() + " but integer in "
+                                    + integers.get()
+                                    + ", and floating point would alter some of the integers. Store it as one type, or leave it out.");
+                }
             }
-        }
+        });
     }
 
     /** The factors among the columns, with the dictionaries of the files that this rank inspected. */
@@ -213,32 +253,30 @@ public final class ParallelReader {
         return factors;
     }
 
-    private List<Sink> filled(Plan plan, RowShare share) {
-        List<Sink> sinks = allocate(plan, share);
-        share.runs().forEach(run -> fill(plan.files.get(run.file()), run, plan.names, sinks));
+    private List<Sink> filled(Communicator world, Plan plan, RowShare share) {
+        List<Sink> sinks = allocate(world, plan, share);
+        share.runs()
+                .forEach(run -> open(
+                        plan,
+                        run.file(),
+                        (file, positions) ->
+                                file.readInto(sinks, positions, run.first(), (int) run.count(), (int) run.at())));
         return sinks;
     }
 
-    private List<Sink> allocate(Plan plan, RowShare share) {
-        String name = plan.files.getFirst().name();
-        double bytes = (double) share.rows()
-                * plan.kinds.stream()
-                        .mapToInt(kind -> kind == Kind.TEXT ? Integer.BYTES : Double.BYTES)
-                        .sum();
-        RankCapacity.require(name, share.rows(), bytes, plan.heap);
-        return format.guard(
-                name,
-                () -> plan.kinds.stream()
-                        .map(kind -> new Sink(kind, (int) share.rows()))
-                        .toList());
+    private static List<Sink> allocate(Communicator world, Plan plan, RowShare share) {
+        IntConsumer memory = RankCapacity.textInMemory(world);
+        return plan.kinds.stream()
+                .map(kind -> new Sink(kind, (int) share.rows(), memory))
+                .toList();
     }
 
-    private void fill(Input input, RowShare.Run run, List<String> names, List<Sink> sinks) {
+    private void open(Plan plan, int index, SpooledShare.Action action) {
+        Input input = plan.files.get(index);
         format.guard(input.name(), () -> {
             try (TableFile file = opener.open(input)) {
-                file.readInto(
-                        sinks, Catalog.positions(file.fields(), names), run.first(), (int) run.count(), (int) run.at());
-                return sinks;
+                action.run(file, Catalog.positions(file.fields(), plan.names));
+                return input;
             }
         });
     }

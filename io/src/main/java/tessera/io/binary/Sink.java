@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
@@ -43,6 +44,7 @@ public final class Sink {
     private final int[] codes;
     private final List<String> entries;
     private final Map<String, Integer> known;
+    private final IntConsumer memory;
 
     /**
      * What {@link #numbers} lacks, or 0 where it lacks nothing. Made when first needed. For a time, it is the nanoseconds to
@@ -52,10 +54,16 @@ public final class Sink {
     private long @Nullable [] exact;
 
     public Sink(Kind kind, int rows) {
-        this(kind, rows, new ArrayList<>(), new HashMap<>());
+        this(kind, rows, _ -> {});
     }
 
-    private Sink(Kind kind, int rows, List<String> entries, Map<String, Integer> known) {
+    /** @param memory is told the length of each new string */
+    Sink(Kind kind, int rows, IntConsumer memory) {
+        this(kind, rows, new ArrayList<>(), new HashMap<>(), memory);
+    }
+
+    private Sink(Kind kind, int rows, List<String> entries, Map<String, Integer> known, IntConsumer memory) {
+        this.memory = memory;
         this.kind = kind;
         this.entries = entries;
         this.known = known;
@@ -65,7 +73,7 @@ public final class Sink {
 
     /** Room for a file's dictionary, from which this sink can {@link #copy} values. */
     public Sink dictionary(int size) {
-        return new Sink(kind, size, entries, known);
+        return new Sink(kind, size, entries, known, _ -> {});
     }
 
     public void copy(int row, Sink dictionary, int index) {
@@ -193,6 +201,7 @@ public final class Sink {
 
     public int code(String text) {
         return known.computeIfAbsent(text, _ -> {
+            memory.accept(text.length());
             entries.add(Normalizer.normalize(text, Normalizer.Form.NFC));
             return entries.size() - 1;
         });
@@ -218,7 +227,7 @@ public final class Sink {
      * The form that keeps the digits of this sink's whole numbers: {@link #AS_READ}, {@link #AS_LONGS} plus the width of any
      * zero-padding, or {@link #AS_TEXT}. The greatest of the ranks' forms suits all their rows.
      */
-    private int form() {
+    int form() {
         if (kind == Kind.CODES) {
             return entries.stream().mapToInt(Sink::formOfCode).max().orElse(AS_LONGS);
         }
@@ -238,7 +247,7 @@ public final class Sink {
         return text.length() > 1 && text.startsWith("0") ? AS_LONGS + text.length() : AS_LONGS;
     }
 
-    private Column finish(int form) {
+    Column finish(int form) {
         if (isText()) {
             return form == AS_READ || form == AS_TEXT
                     ? TextColumn.ofCodes(codes, entries)

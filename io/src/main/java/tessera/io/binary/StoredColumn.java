@@ -52,11 +52,17 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
     public static List<StoredColumn> of(Table table) {
         int[] flags = table.communicator()
                 .combine(
-                        ruledOut(table.columns()),
+                        table.names().stream()
+                                .mapToInt(name -> table.type(name).isTemporal()
+                                        ? table.pieces(name).stream()
+                                                .mapToInt(piece -> ruledOut((NumberColumn) piece))
+                                                .reduce(0, (a, b) -> a | b)
+                                        : 0)
+                                .toArray(),
                         (a, b) -> IntStream.range(0, a.length)
                                 .map(j -> a[j] | b[j])
                                 .toArray());
-        return choose(table.names(), table.columns(), flags);
+        return choose(table.names(), table.emptyColumns(), flags);
     }
 
     /** The types that fit these rows alone. */

@@ -6,12 +6,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.table.Categories;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.TextColumn;
 
 /**
@@ -42,7 +44,7 @@ public final class StoredLevels {
     }
 
     /** The factor of all ranks' rows and dictionaries. Lower ranks must have added the earlier files. Collective. */
-    TextColumn factor(Communicator world, Column rows) {
+    Pieces<Column> factor(Communicator world, Pieces<Column> rows) {
         var words = new ArrayList<String>();
         for (Categories dictionary : dictionaries) {
             words.add(Integer.toString(dictionary.levels().size()));
@@ -55,30 +57,29 @@ public final class StoredLevels {
                 all.add(categories(theirs.subList(at + 1, end)));
             }
         }
-        TextColumn text = TextColumn.from(rows);
+        Pieces<TextColumn> text = rows.map(TextColumn::from);
         Categories listed = union(all);
-        return text.withCategories(extended(
+        Categories levels = extended(
                 listed,
-                world.allgatherStrings(unlisted(text, listed)).stream()
+                world.allgatherStrings(unlisted(TextColumn.values(text), listed)).stream()
                         .flatMap(List::stream)
-                        .toList()));
+                        .toList());
+        return text.map(piece -> piece.withCategories(levels));
     }
 
     /** The factor of these rows and dictionaries alone. */
     public TextColumn factor(Column rows) {
         TextColumn text = TextColumn.from(rows);
         Categories listed = union(dictionaries);
-        return text.withCategories(extended(listed, unlisted(text, listed)));
+        return text.withCategories(extended(listed, unlisted(text.dictionary().stream(), listed)));
     }
 
     private Categories union(Set<Categories> parts) {
         return parts.isEmpty() ? categories(List.of()) : Categories.union(List.copyOf(parts));
     }
 
-    private static List<String> unlisted(TextColumn rows, Categories listed) {
-        return rows.dictionary().stream()
-                .filter(value -> listed.indexOf(value) < 0)
-                .toList();
+    private static List<String> unlisted(Stream<String> values, Categories listed) {
+        return values.filter(value -> listed.indexOf(value) < 0).distinct().toList();
     }
 
     private Categories extended(Categories listed, List<String> values) {

@@ -18,6 +18,11 @@ public interface TableFile extends Closeable {
 
     long rows();
 
+    /** Whether each column is stored apart, so that long runs of one column are cheaper to read than short runs of all. */
+    default boolean isColumnar() {
+        return true;
+    }
+
     /** Reads {@code count} rows, from row {@code first} of the file on, into the sinks from their row {@code at} on. */
     void read(long first, int count, List<Target> targets, int at) throws IOException;
 

@@ -6,11 +6,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
@@ -24,12 +24,13 @@ import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Origins;
+import tessera.table.Pieces;
 import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
 
 /**
- * Gives a column the first type that all its values on all ranks have. It looks at each distinct spelling, not at each
- * row. Its instance methods are collective, and take the same branch on every rank.
+ * Gives a column the first type that all its values on all ranks have. It looks at each distinct spelling of a piece, not
+ * at each row. Its instance methods are collective, and take the same branch on every rank.
  */
 final class ColumnTyper {
     /** More digits than any finite double has before the point. */
@@ -37,24 +38,21 @@ final class ColumnTyper {
 
     private final Communicator world;
     private final String name;
-    private final int[] codes;
-    private final Spellings spellings;
+    private final Pieces<Fields> fields;
     private final Origins origins;
     private final ReadOptions options;
 
-    ColumnTyper(
-            Communicator world, String name, int[] codes, Spellings spellings, Origins origins, ReadOptions options) {
+    ColumnTyper(Communicator world, String name, Pieces<Fields> fields, Origins origins, ReadOptions options) {
         this.world = world;
         this.name = name;
-        this.codes = codes;
-        this.spellings = spellings;
+        this.fields = fields;
         this.origins = origins;
         this.options = options;
     }
 
     /** Whether this rank's first value rules out every type but text. Not collective. */
-    static boolean startsWithText(Spellings spellings, ReadOptions options) {
-        String first = spellings.size() == 0 ? "" : spellings.text(0);
+    static boolean startsWithText(Pieces<Fields> fields, ReadOptions options) {
+        String first = fields.get(0).spellings().stream().findFirst().orElse("");
         return !CellText.isMissingNumber(first, options.missing())
                 && !NumberText.isNumber(first)
                 && !NumberText.isWhole(first)
@@ -63,7 +61,7 @@ final class ColumnTyper {
                 && DateText.parse(first) == null;
     }
 
-    Column typed(DecimalMark marks) {
+    Pieces<Column> typed(DecimalMark marks) {
         return onlyNa().or(this::identifiers)
                 .or(() -> numbers(marks))
                 .or(this::logical)
@@ -72,23 +70,21 @@ final class ColumnTyper {
                 .orElseGet(this::text);
     }
 
-    TextColumn text() {
-        var entries = new ArrayList<@Nullable String>(spellings.size());
-        for (int code = 0; code < spellings.size(); code++) {
-            String text = spellings.text(code);
-            entries.add(text.isEmpty() || options.missing().contains(text) ? null : CellText.unguard(text));
-        }
-        return TextColumn.ofCodes(codes, entries);
+    Pieces<Column> text() {
+        return fields.map(piece -> {
+            var entries = new ArrayList<@Nullable String>(piece.spellings().size());
+            for (String text : piece.spellings()) {
+                entries.add(text.isEmpty() || options.missing().contains(text) ? null : CellText.unguard(text));
+            }
+            return TextColumn.ofCodes(piece.codes(), entries);
+        });
     }
 
     /** Adds the rows that are no numbers with a point, and those that are none with a comma. Not collective. */
-    static void countMisfits(ColumnBuffer.Words words, ReadOptions options, long[] misfits, int at) {
-        var rows = new long[words.spellings().size()];
-        Arrays.stream(words.codes())
-                .filter(code -> code >= 0 && code < rows.length)
-                .forEach(code -> rows[code]++);
+    static void countMisfits(Fields piece, ReadOptions options, long[] misfits, int at) {
+        long[] rows = piece.counts();
         for (int code = 0; code < rows.length && (misfits[at] == 0 || misfits[at + 1] == 0); code++) {
-            String text = words.spellings().text(code);
+            String text = piece.spellings().get(code);
             if (!CellText.isMissingNumber(text, options.missing())) {
                 misfits[at] += Double.isNaN(NumberText.parse(text, '.')) ? rows[code] : 0;
                 misfits[at + 1] += Double.isNaN(NumberText.parse(text, ',')) ? rows[code] : 0;
@@ -97,7 +93,7 @@ final class ColumnTyper {
     }
 
     /** Numbers without the unit, currency or percent sign that all of them carry, or else an error. */
-    Column withoutUnit(DecimalMark marks) {
+    Pieces<Column> withoutUnit(DecimalMark marks) {
         if (!all(text -> NumberText.quantity(text).isPresent())) {
             throw refusal(text -> NumberText.quantity(text).isEmpty(), ColumnTyper::noNumber);
         }
@@ -115,13 +111,14 @@ final class ColumnTyper {
                     _ -> new TesseraException("has another unit than the first number, which has "
                             + (unit.isEmpty() ? "none." : "'" + Excerpt.of(unit) + "'.")));
         }
-        Spellings bare = Spellings.of(IntStream.range(0, spellings.size())
-                .mapToObj(spellings::text)
-                .map(text -> isMissing(text)
-                        ? ""
-                        : NumberText.quantity(text).orElseThrow().number())
-                .toList());
-        var numbers = new ColumnTyper(world, name, codes, bare, origins, options);
+        Pieces<Fields> bare = fields.map(piece -> new Fields(
+                piece.codes(),
+                Spellings.of(piece.spellings().stream()
+                        .map(text -> isMissing(text)
+                                ? ""
+                                : NumberText.quantity(text).orElseThrow().number())
+                        .toList())));
+        var numbers = new ColumnTyper(world, name, bare, origins, options);
         return numbers.numbers(marks)
                 .orElseThrow(() -> numbers.refusal(
                         text -> Double.isNaN(NumberText.parse(text, marks.presumed())), ColumnTyper::noNumber));
@@ -133,16 +130,13 @@ final class ColumnTyper {
     }
 
     /** A column with no other value than a quoted NA, such as a code for North America, is text. */
-    private Optional<Column> onlyNa() {
-        boolean hasNa = all(_ -> false)
-                && world.any(IntStream.range(0, spellings.size())
-                        .mapToObj(spellings::text)
-                        .anyMatch(CellText.NA::equals));
+    private Optional<Pieces<Column>> onlyNa() {
+        boolean hasNa = all(_ -> false) && world.any(spellings().anyMatch(CellText.NA::equals));
         return hasNa ? Optional.of(text()) : Optional.empty();
     }
 
     /** Whole numbers that doubles would alter: as integers if that keeps every digit, and else as text. */
-    private Optional<Column> identifiers() {
+    private Optional<Pieces<Column>> identifiers() {
         if (!all(NumberText::isWhole) || !any(text -> NumberText.isPadded(text) || !fitsDouble(text))) {
             return Optional.empty();
         }
@@ -156,7 +150,7 @@ final class ColumnTyper {
                 && (text.startsWith("-")
                         ? !text.startsWith("-0")
                         : text.length() == width || (text.length() > width && !NumberText.isPadded(text))))) {
-            return Optional.of(integers(width));
+            return Optional.of(fields.map(piece -> integers(piece, width)));
         }
         // An 08 among 7 and 9 is a number that was typed carelessly; a 007 among 12 is a code.
         boolean areNumbers = width <= 2 && all(text -> fitsDouble(text) || isRoundedDouble(text));
@@ -184,11 +178,12 @@ final class ColumnTyper {
         return exact.compareTo(new BigDecimal(value)) == 0 || exact.compareTo(BigDecimal.valueOf(value)) == 0;
     }
 
-    private IntegerColumn integers(int width) {
-        var byCode = new long[spellings.size()];
+    private IntegerColumn integers(Fields piece, int width) {
+        int[] codes = piece.codes();
+        var byCode = new long[piece.spellings().size()];
         var absent = new BitSet();
         for (int code = 0; code < byCode.length; code++) {
-            String text = spellings.text(code);
+            String text = piece.spellings().get(code);
             absent.set(code, isMissing(text));
             byCode[code] = absent.get(code) ? 0 : Long.parseLong(text);
         }
@@ -204,10 +199,13 @@ final class ColumnTyper {
         return IntegerColumn.of(values, missing, width);
     }
 
-    private Optional<Column> numbers(DecimalMark marks) {
-        Optional<double[]> point = parseAll(text -> NumberText.parse(text, '.'));
-        Optional<double[]> comma = parseAll(text -> NumberText.parse(text, ','));
-        if (point.isEmpty() || comma.isEmpty() || world.all(Arrays.equals(point.get(), comma.get()))) {
+    private Optional<Pieces<Column>> numbers(DecimalMark marks) {
+        Optional<Pieces<double[]>> point = parseAll(text -> NumberText.parse(text, '.'));
+        Optional<Pieces<double[]>> comma = parseAll(text -> NumberText.parse(text, ','));
+        if (point.isEmpty()
+                || comma.isEmpty()
+                || world.all(
+                        point.get().zip(comma.get(), Arrays::equals).stream().allMatch(same -> same))) {
             return point.filter(_ -> marks.allows('.'))
                     .or(() -> comma.filter(_ -> marks.allows(',')))
                     .map(values -> column(ColumnType.NUMBER, values));
@@ -233,11 +231,10 @@ final class ColumnTyper {
         return NumberColumn.format(ColumnType.NUMBER, NumberText.parse(text, mark));
     }
 
-    private Optional<Column> logical() {
+    private Optional<Pieces<Column>> logical() {
         // N/A and its like are missing only among numbers.
-        boolean onlyPlainMissing = IntStream.range(0, spellings.size())
-                .mapToObj(spellings::text)
-                .allMatch(text -> CellText.isMissing(text, options.missing()) || !Double.isNaN(truth(text)));
+        boolean onlyPlainMissing =
+                spellings().allMatch(text -> CellText.isMissing(text, options.missing()) || !Double.isNaN(truth(text)));
         return world.all(onlyPlainMissing)
                 ? parseAll(ColumnTyper::truth).map(values -> column(ColumnType.LOGICAL, values))
                 : Optional.empty();
@@ -247,33 +244,34 @@ final class ColumnTyper {
         return text.equalsIgnoreCase("true") ? 1 : text.equalsIgnoreCase("false") ? 0 : Double.NaN;
     }
 
-    private Optional<Column> times() {
-        return parseAll(text -> DateText.withoutNanos(DateText.parseTime(text))).map(seconds -> {
-            var nanos = new int[seconds.length];
-            Arrays.setAll(nanos, code -> DateText.nanos(DateText.parseTime(spellings.text(code))));
-            return times(ColumnType.TIME, seconds, nanos);
-        });
+    private Optional<Pieces<Column>> times() {
+        return parseAll(text -> DateText.withoutNanos(DateText.parseTime(text)))
+                .map(parsed -> fields.zip(
+                        parsed,
+                        (piece, seconds) -> piece.times(
+                                ColumnType.TIME,
+                                seconds,
+                                piece.spellings().stream()
+                                        .mapToInt(text -> DateText.nanos(DateText.parseTime(text)))
+                                        .toArray())));
     }
 
-    private Optional<Column> dates() {
-        Optional<DateColumn> found = DateColumn.of(world, spellings, this::isMissing, options.dateOrder());
-        if (found.isEmpty()) {
-            return Optional.empty();
-        }
-        DateColumn dates = found.get();
-        return dates.values(codes, this::refusalAt)
-                .map(values -> dates.hasTimes()
-                        ? times(ColumnType.DATE_TIME, values, dates.nanos())
-                        : column(ColumnType.DATE, values));
+    private Optional<Pieces<Column>> dates() {
+        return new DateColumn(fields, this::isMissing, options.dateOrder()).typed(world, this::refusalAt);
     }
 
     private boolean isMissing(String text) {
         return CellText.isMissingNumber(text, options.missing());
     }
 
-    /** This rank's distinct spellings that are not missing. */
+    /** This rank's spellings. One may recur, in another piece. */
+    private Stream<String> spellings() {
+        return fields.stream().flatMap(piece -> piece.spellings().stream());
+    }
+
+    /** Those that are not missing. */
     private Stream<String> values() {
-        return IntStream.range(0, spellings.size()).mapToObj(spellings::text).filter(text -> !isMissing(text));
+        return spellings().filter(text -> !isMissing(text));
     }
 
     private boolean all(Predicate<String> test) {
@@ -285,41 +283,51 @@ final class ColumnTyper {
     }
 
     /** The value of each spelling, unless the parser gives NaN on any rank for one that is not missing. */
-    private Optional<double[]> parseAll(ToDoubleFunction<String> parser) {
+    private Optional<Pieces<double[]>> parseAll(ToDoubleFunction<String> parser) {
+        Pieces<Optional<double[]>> parsed = fields.map(piece -> parse(piece.spellings(), parser));
+        return world.all(parsed.stream().allMatch(Optional::isPresent))
+                ? Optional.of(parsed.map(Optional::orElseThrow))
+                : Optional.empty();
+    }
+
+    private Optional<double[]> parse(List<String> spellings, ToDoubleFunction<String> parser) {
         var byCode = new double[spellings.size()];
-        boolean parsed = true;
-        for (int code = 0; parsed && code < byCode.length; code++) {
-            String text = spellings.text(code);
+        for (int code = 0; code < byCode.length; code++) {
+            String text = spellings.get(code);
             boolean missing = isMissing(text);
             byCode[code] = missing ? Double.NaN : parser.applyAsDouble(text);
-            parsed = missing || !Double.isNaN(byCode[code]);
+            if (!missing && Double.isNaN(byCode[code])) {
+                return Optional.empty();
+            }
         }
-        return world.all(parsed) ? Optional.of(byCode) : Optional.empty();
+        return Optional.of(byCode);
     }
 
-    private Column times(ColumnType type, double[] secondsByCode, int[] nanosByCode) {
-        var nanos = new int[codes.length];
-        Arrays.setAll(nanos, row -> codes[row] == TextColumn.MISSING ? 0 : nanosByCode[codes[row]]);
-        return NumberColumn.ofTimes(type, column(type, secondsByCode).values(), nanos);
-    }
-
-    private NumberColumn column(ColumnType type, double[] byCode) {
-        var values = new double[codes.length];
-        Arrays.setAll(values, row -> codes[row] == TextColumn.MISSING ? Double.NaN : byCode[codes[row]]);
-        return NumberColumn.of(type, values);
+    private Pieces<Column> column(ColumnType type, Pieces<double[]> byCode) {
+        return fields.zip(byCode, (piece, values) -> NumberColumn.of(type, piece.values(values)));
     }
 
     private TesseraException refusal(Predicate<String> isCulprit, Function<String, TesseraException> complaint) {
-        return refusalAt(code -> !isMissing(spellings.text(code)) && isCulprit.test(spellings.text(code)), complaint);
+        return refusalAt(
+                fields.map(piece -> code -> !isMissing(piece.spellings().get(code))
+                        && isCulprit.test(piece.spellings().get(code))),
+                complaint);
     }
 
     /** An error, the same on all ranks, about the first row whose code passes a test. Some rank must have one. */
-    private TesseraException refusalAt(IntPredicate isCulprit, Function<String, TesseraException> complaint) {
-        List<String> culprit = first(IntStream.range(0, codes.length)
-                .filter(row -> codes[row] != TextColumn.MISSING && isCulprit.test(codes[row]))
-                .mapToObj(row -> List.of(spellings.text(codes[row]), origins.describe(origins.of(row))))
-                .findFirst()
-                .orElse(List.of()));
+    private TesseraException refusalAt(Pieces<IntPredicate> isCulprit, Function<String, TesseraException> complaint) {
+        OptionalInt row = fields.<IntPredicate, IntPredicate>zip(
+                        isCulprit,
+                        (piece, test) -> i -> piece.codes()[i] != TextColumn.MISSING && test.test(piece.codes()[i]))
+                .firstRow(test -> test);
+        List<String> culprit = first(
+                row.isEmpty()
+                        ? List.of()
+                        : List.of(
+                                fields.at(
+                                        row.getAsInt(),
+                                        (piece, i) -> piece.spellings().get(piece.codes()[i])),
+                                origins.describe(origins.of(row.getAsInt()))));
         TesseraException found = complaint.apply(culprit.getFirst());
         return new TesseraException(
                 "In column '" + Excerpt.of(name) + "', '" + Excerpt.of(culprit.getFirst()) + "' on " + culprit.getLast()

@@ -11,6 +11,7 @@ import tessera.io.ReadOptions;
 import tessera.io.TableFormat;
 import tessera.io.WriteOptions;
 import tessera.table.Column;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
@@ -37,10 +38,10 @@ public final class CsvFormat implements TableFormat {
     /** Types a column of text as one of a CSV file with decimal points, or throws if it is ambiguous. Collective. */
     public static Column typed(Table table, String name) {
         TextColumn text = table.text(name);
-        var spellings = Spellings.of(text.dictionary());
-        return new ColumnTyper(
-                        table.communicator(), name, text.codes(), spellings, table.origins(), ReadOptions.DEFAULTS)
-                .typed(new DecimalMark('.', true, ','));
+        var fields = Pieces.of(new Fields(text.codes(), Spellings.of(text.dictionary())), text.size());
+        return new ColumnTyper(table.communicator(), name, fields, table.origins(), ReadOptions.DEFAULTS)
+                .typed(new DecimalMark('.', true, ','))
+                .get(0);
     }
 
     @Override

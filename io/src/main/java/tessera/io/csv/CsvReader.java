@@ -1,14 +1,12 @@
 package tessera.io.csv;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
@@ -18,14 +16,17 @@ import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
-import tessera.table.NumberColumn;
-import tessera.table.Origins;
+import tessera.table.Column;
+import tessera.table.Pieces;
+import tessera.table.Spool;
 import tessera.table.Table;
+import tessera.table.store.PieceSize;
 import tessera.table.text.Excerpt;
 
 /**
  * Reads CSV files as one table. A rank passes over its bytes twice: to count the rows, and to parse them. A column that
- * starts with numbers and turns out to be something else costs a third pass, shared by all such columns.
+ * starts with numbers and turns out to be something else costs a third pass, shared by all such columns. Rows
+ * that turn out not to fit in memory are read again, in pieces.
  */
 final class CsvReader {
 
@@ -69,6 +70,31 @@ final class CsvReader {
     private Table read(boolean typed) {
         List<String> names = options.select(layout.columns());
         world.agree(() -> splits.forEach(split -> checkColumns(split, names)));
+        int rows = RankCapacity.rows(
+                world,
+                firstFile,
+                splits.stream().mapToLong(split -> split.range().rows()).sum());
+        try {
+            return read(names, typed, rows, true);
+        } catch (RankCapacity.Exceeded _) {
+            return read(names, typed, rows, false);
+        }
+    }
+
+    private Table read(List<String> names, boolean typed, int rows, boolean whole) {
+        var kept = new Spool(rows, whole);
+        try (var temporary = new Spool(rows, whole)) {
+            return read(
+                    new ParsedRows.Source(world, files, splits, options, layout, rows, whole, kept, temporary),
+                    names,
+                    typed);
+        } catch (TesseraException e) {
+            kept.close();
+            throw e;
+        }
+    }
+
+    private Table read(ParsedRows.Source source, List<String> names, boolean typed) {
         Set<String> text = options.text(layout.columns());
         Set<String> wordy = new HashSet<>(text);
         wordy.addAll(options.numbers(layout.columns()));
@@ -77,26 +103,25 @@ final class CsvReader {
                 .forEach(j -> wordy.add(layout.names().get(j)));
 
         DecimalMark mark = decimalMark(layout.decimalMark());
-        Parsed parsed = parseAll(names, wordy, mark);
+        ParsedRows parsed = parseAll(source, names, wordy, mark);
         // Values below the sample may call for the other mark. All columns then have a say, whichever are read.
         boolean wasSampled = mark.isKnown();
         List<String> unjudged = names.stream()
                 .filter(name -> !text.contains(name) && !(wasSampled && wordy.contains(name)))
                 .toList();
         if (!mark.isStated() && !mark.isPresumed(neededMark(unjudged, parsed))) {
-            parsed.cells.clear();
+            parsed.clear();
             List<String> all = layout.columns().stream()
                     .filter(name -> !text.contains(name))
                     .toList();
-            mark = decimalMark(neededMark(all, parse(all, _ -> true, mark)));
-            parsed = parseAll(names, wordy, mark);
+            mark = decimalMark(neededMark(all, ParsedRows.of(source, all, _ -> true, mark)));
+            parsed = parseAll(source, names, wordy, mark);
         }
         mark.checkFiles(world, splits);
         if (!options.keepOddRows()) {
             LastRows.check(world, parsed.lastRows, mark.presumed(), options);
         }
-        options.reportLayout(layout.summary(mark));
-        return assemble(names, typed ? text : Set.copyOf(names), parsed, mark);
+        return assemble(source, names, typed ? text : Set.copyOf(names), parsed, mark);
     }
 
     private DecimalMark decimalMark(char mark) {
@@ -105,11 +130,14 @@ final class CsvReader {
     }
 
     /** The decimal mark that these columns need, of those that were parsed as words. Collective. */
-    private char neededMark(List<String> names, Parsed parsed) {
+    private char neededMark(List<String> names, ParsedRows parsed) {
         var misfits = new long[2 * names.size()];
         for (int j = 0; j < names.size(); j++) {
-            if (parsed.cells.get(names.get(j)) instanceof ColumnBuffer.Words words) {
-                ColumnTyper.countMisfits(words, options, misfits, 2 * j);
+            Pieces<Fields> words = parsed.words.get(names.get(j));
+            for (int k = 0;
+                    words != null && k < words.count() && (misfits[2 * j] == 0 || misfits[2 * j + 1] == 0);
+                    k++) {
+                ColumnTyper.countMisfits(words.get(k), options, misfits, 2 * j);
             }
         }
         world.allreduce(Slice.of(misfits), Op.SUM);
@@ -117,34 +145,48 @@ final class CsvReader {
     }
 
     /** Types the columns of words, and lets go of the buffer of each as soon as it is typed. Collective. */
-    private Table assemble(List<String> names, Set<String> text, Parsed parsed, DecimalMark mark) {
-        Table.Builder table = Table.builder(world).rows(parsed.rows).origins(parsed.origins);
+    private Table assemble(
+            ParsedRows.Source source, List<String> names, Set<String> text, ParsedRows parsed, DecimalMark mark) {
         Set<String> quantities = options.numbers(layout.columns());
         // One message settles most text columns, which matters when there are thousands.
-        int[] isText = names.stream()
-                .mapToInt(name -> text.contains(name)
-                                || (parsed.cells.get(name) instanceof ColumnBuffer.Words words
-                                        && ColumnTyper.startsWithText(words.spellings(), options))
-                        ? 1
-                        : 0)
-                .toArray();
-        world.allreduce(Slice.of(isText), Op.OR);
-        for (int j = 0; j < names.size(); j++) {
-            String name = names.get(j);
+        Set<String> isText = onAnyRank(
+                names,
+                name -> parsed.words.containsKey(name)
+                        && (text.contains(name) || ColumnTyper.startsWithText(parsed.words.get(name), options)));
+        // A column that is no text doubles in size, and one at a time is also held as it was.
+        int growing = parsed.words.size() - isText.size();
+        if (source.whole()
+                && growing > 0
+                && !PieceSize.fitsWhole(world, RankCapacity.bytes(source.rows(), 0, growing + 2L))) {
+            throw new RankCapacity.Exceeded();
+        }
+        options.reportLayout(layout.summary(mark));
+        Table.Builder table = Table.builder(world).rows(source.rows()).origins(parsed.origins);
+        for (String name : names) {
+            Pieces<Fields> words = parsed.words.remove(name);
+            if (words == null) {
+                table.add(name, Objects.requireNonNull(parsed.numbers.get(name)));
+                continue;
+            }
+            var typer = new ColumnTyper(world, name, words, parsed.origins, options);
+            Pieces<Column> column = quantities.contains(name)
+                    ? typer.withoutUnit(mark)
+                    : isText.contains(name) ? typer.text() : typer.typed(mark);
             table.add(
                     name,
-                    switch (Objects.requireNonNull(parsed.cells.remove(name))) {
-                        case ColumnBuffer.Numbers numbers -> NumberColumn.of(numbers.values());
-                        case ColumnBuffer.Words words -> {
-                            var typer = new ColumnTyper(
-                                    world, name, words.codes(), words.spellings(), parsed.origins, options);
-                            yield quantities.contains(name)
-                                    ? typer.withoutUnit(mark)
-                                    : isText[j] == 1 ? typer.text() : typer.typed(mark);
-                        }
-                    });
+                    source.whole() ? column : world.agree(() -> source.kept().keep(column)));
         }
         return table.build();
+    }
+
+    /** The names that pass a test on some rank. Collective. */
+    private Set<String> onAnyRank(List<String> names, Predicate<String> test) {
+        int[] passes = names.stream().mapToInt(name -> test.test(name) ? 1 : 0).toArray();
+        world.allreduce(Slice.of(passes), Op.OR);
+        return IntStream.range(0, passes.length)
+                .filter(j -> passes[j] == 1)
+                .mapToObj(names::get)
+                .collect(Collectors.toSet());
     }
 
     /** Files may order their columns differently, and differ in those that are not read. */
@@ -169,88 +211,16 @@ final class CsvReader {
                 + otherFile + " has. The files of one table need the same columns.");
     }
 
-    private record Parsed(
-            Map<String, ColumnBuffer> cells, int rows, Origins origins, List<LastRows.OfSplit> lastRows) {}
-
     /** Parses as words both the wordy columns and any that began with numbers and hold something else. Collective. */
-    private Parsed parseAll(List<String> names, Set<String> wordy, DecimalMark mark) {
-        Parsed parsed = parse(names, wordy::contains, mark);
-        int[] isOdd = names.stream()
-                .mapToInt(name ->
-                        parsed.cells.get(name) instanceof ColumnBuffer.Numbers numbers && !resolve(numbers, mark)
-                                ? 1
-                                : 0)
-                .toArray();
-        world.allreduce(Slice.of(isOdd), Op.OR);
-        List<String> misjudged = IntStream.range(0, isOdd.length)
-                .filter(j -> isOdd[j] == 1)
-                .mapToObj(names::get)
-                .toList();
+    private ParsedRows parseAll(ParsedRows.Source source, List<String> names, Set<String> wordy, DecimalMark mark) {
+        ParsedRows parsed = ParsedRows.of(source, names, wordy::contains, mark);
+        Set<String> misjudged = onAnyRank(names, parsed.misjudged::contains);
         if (!misjudged.isEmpty()) {
-            misjudged.forEach(parsed.cells::remove);
-            parsed.cells.putAll(parse(misjudged, _ -> true, mark).cells);
+            parsed.numbers.keySet().removeAll(misjudged);
+            parsed.words.putAll(ParsedRows.of(
+                            source, names.stream().filter(misjudged::contains).toList(), _ -> true, mark)
+                    .words);
         }
         return parsed;
-    }
-
-    /** Collective. */
-    private Parsed parse(List<String> names, Predicate<String> isWordy, DecimalMark mark) {
-        return world.agree(() -> {
-            Map<String, ColumnBuffer> cells = reserve(names, isWordy);
-            var origins = new Origins.Builder(files.stream().map(Input::name).toList(), "line");
-            var lastRows = new ArrayList<LastRows.OfSplit>();
-            int rows = 0;
-            for (InputSplit split : splits) {
-                int firstRow = rows;
-                rows += split.read(text -> {
-                    var parser = new RowParser(split, text, cells, firstRow, mark.forPlainNumbers());
-                    int count = parser.parse(options.skipLines(), origins);
-                    if (count > 0) {
-                        lastRows.add(new LastRows.OfSplit(split, parser.lastRow(text, options.missing())));
-                    }
-                    return count;
-                });
-            }
-            return new Parsed(cells, rows, origins.build(), lastRows);
-        });
-    }
-
-    private Map<String, ColumnBuffer> reserve(List<String> names, Predicate<String> isWordy) {
-        long rows = splits.stream().mapToLong(split -> split.range().rows()).sum();
-        long bytes = rows
-                * names.stream()
-                        .mapToLong(name -> isWordy.test(name) ? Integer.BYTES : Double.BYTES)
-                        .sum();
-        RankCapacity.require(firstFile, rows, (double) bytes, world.resources().heapBytes());
-        Set<String> verbatim = options.verbatim(layout.columns());
-        var cells = new LinkedHashMap<String, ColumnBuffer>();
-        for (String name : names) {
-            cells.put(
-                    name,
-                    isWordy.test(name)
-                            ? new ColumnBuffer.Words(new int[(int) rows], new Spellings(), verbatim.contains(name))
-                            : new ColumnBuffer.Numbers(new double[(int) rows], new Spellings()));
-        }
-        return cells;
-    }
-
-    /** Fills in the odd fields, if each is missing or has just one reading, under the mark that the plain ones had. */
-    private boolean resolve(ColumnBuffer.Numbers numbers, DecimalMark decimal) {
-        char mark = decimal.presumed();
-        var byCode = new double[numbers.spellings().size()];
-        for (int code = 0; code < byCode.length; code++) {
-            String text = numbers.spellings().text(code);
-            byCode[code] = Double.NaN;
-            if (!CellText.isMissingNumber(text, options.missing())) {
-                byCode[code] = NumberText.parse(text, mark);
-                double other = NumberText.parse(text, NumberText.otherMark(mark));
-                boolean isClear = decimal.isStated() || Double.isNaN(other) || other == byCode[code];
-                if (Double.isNaN(byCode[code]) || !isClear || NumberText.isFragile(text)) {
-                    return false;
-                }
-            }
-        }
-        numbers.resolve(byCode);
-        return true;
     }
 }

@@ -13,6 +13,7 @@ import tessera.io.Tables;
 import tessera.io.WriteOptions;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
@@ -52,7 +53,11 @@ final class CsvWriter {
                 if (header) {
                     writer.appendHeader();
                 }
-                writer.writeRows(out, startsFile);
+                Pieces<Table> pieces = table.pieces();
+                for (int k = 0; k < pieces.count(); k++) {
+                    writer.writeRows(
+                            pieces.get(k), out, startsFile && pieces.range(k).from() == 0);
+                }
             }
         });
         long guarded = table.communicator().allreduce(writer.guardedCount, Op.SUM);
@@ -75,10 +80,10 @@ final class CsvWriter {
         pending.append('\n');
     }
 
-    private void writeRows(OutputStream out, boolean startsFile) throws IOException {
-        List<Column> columns = table.columns();
-        boolean marksDecimals = startsFile && table.localRowCount() > 0 && firstRowCouldBeNames();
-        for (int row = 0; row < table.localRowCount(); row++) {
+    private void writeRows(Table piece, OutputStream out, boolean startsFile) throws IOException {
+        List<Column> columns = piece.columns();
+        boolean marksDecimals = startsFile && piece.localRowCount() > 0 && firstRowCouldBeNames(columns);
+        for (int row = 0; row < piece.localRowCount(); row++) {
             int start = pending.length();
             for (Column column : columns) {
                 String text = column.text(row);
@@ -105,8 +110,7 @@ final class CsvWriter {
     }
 
     /** Whether a matrix starts with 0, 1, 2 or with years, which only decimal points set apart from a header. */
-    private boolean firstRowCouldBeNames() {
-        List<Column> columns = table.columns();
+    private static boolean firstRowCouldBeNames(List<Column> columns) {
         List<String> numbers = columns.stream()
                 .filter(column -> !column.isMissing(0))
                 .map(column -> Objects.requireNonNull(column.text(0)))
@@ -138,7 +142,7 @@ final class CsvWriter {
             }
         }
         // A lone column has no separators to show that its spaces are not.
-        return text.startsWith(" ") || text.endsWith(" ") || (table.columns().size() == 1 && text.contains(" "));
+        return text.startsWith(" ") || text.endsWith(" ") || (table.names().size() == 1 && text.contains(" "));
     }
 
     private void flush(OutputStream out) throws IOException {

@@ -2,6 +2,7 @@ package tessera.io.csv;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Remedy;
@@ -44,6 +45,7 @@ final class RowParser {
     private int row;
     private long lastPosition;
     private long lastLine;
+    private @Nullable InputSplit rest;
 
     /**
      * @param text from the split's start
@@ -73,8 +75,12 @@ final class RowParser {
         this.tile = new double[size];
     }
 
-    /** Parses every row but the skipped ones, notes their origins, and returns their number. */
-    int parse(LineSet skipped, Origins.Builder origins) {
+    /**
+     * Parses the rows that are not skipped, notes their origins, and returns their number. It leaves a {@link #rest} once the cells
+     * hold {@code capacity} rows, or after about {@code mostBytes} of text.
+     */
+    int parse(LineSet skipped, Origins.Builder origins, int capacity, long mostBytes) {
+        long start = records.nextPosition();
         FileLayout layout = split.layout();
         while (records.nextPosition() < end && records.next()) {
             if (!layout.isRow(records) || skipped.contains(records.line())) {
@@ -89,6 +95,14 @@ final class RowParser {
             if (row - firstRow == split.range().rows()) {
                 throw TextSpan.changed(split.file().name());
             }
+            if (row == capacity || (row > 0 && records.position() - start > mostBytes)) {
+                ByteRange all = split.range();
+                rest = split.with(
+                        new ByteRange(
+                                all.start() + records.position() - start, all.end(), all.rows() - (row - firstRow), 0),
+                        records.line());
+                break;
+            }
             if (row == firstRow || records.line() != lastLine + 1) {
                 origins.add(row, split.source(), records.line());
             }
@@ -100,10 +114,15 @@ final class RowParser {
             }
         }
         flush();
-        if (row - firstRow != split.range().rows()) {
+        if (rest == null && row - firstRow != split.range().rows()) {
             throw TextSpan.changed(split.file().name());
         }
         return row - firstRow;
+    }
+
+    /** The rows that {@link #parse} left for the next piece. */
+    Optional<InputSplit> rest() {
+        return Optional.ofNullable(rest);
     }
 
     /** The last row that was parsed, read again from the same text. */

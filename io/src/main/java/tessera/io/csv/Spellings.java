@@ -2,9 +2,11 @@ package tessera.io.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
-import tessera.comm.TesseraException;
+import java.util.function.IntConsumer;
+import tessera.io.file.RankCapacity;
 
 /** The distinct fields of one column on one rank, numbered in order of first appearance. A lookup allocates nothing. */
 final class Spellings {
@@ -22,14 +24,36 @@ final class Spellings {
 
     private int count;
 
-    /** The spellings of distinct texts, which can be read but not looked up. */
-    static Spellings of(List<String> texts) {
-        var spellings = new Spellings();
+    private final IntConsumer memory;
+
+    /** @param memory is told the length of each new spelling */
+    Spellings(IntConsumer memory) {
+        this.memory = memory;
+    }
+
+    /** How these texts would be spelled in a file, and read from it. */
+    static List<String> of(List<String> texts) {
+        var spellings = new Spellings(_ -> {});
         for (String text : texts) {
             byte[] spelled = CellText.guardForProgram(text).getBytes(UTF_8);
             spellings.append(spelled, 0, spelled.length);
         }
-        return spellings;
+        return spellings.texts();
+    }
+
+    /** All spellings, each decoded when it is asked for. */
+    List<String> texts() {
+        return new AbstractList<>() {
+            @Override
+            public String get(int code) {
+                return text(code);
+            }
+
+            @Override
+            public int size() {
+                return count;
+            }
+        };
     }
 
     int size() {
@@ -63,9 +87,9 @@ final class Spellings {
     private void append(byte[] text, int start, int length) {
         long needed = (long) starts[count] + length;
         if (needed > MAX_BYTES || count == MAX_COUNT) {
-            throw new TesseraException(
-                    "One rank's part of a column holds over 2 GiB of distinct text. Use more ranks.");
+            throw new RankCapacity.Exceeded();
         }
+        memory.accept(length);
         if (needed > bytes.length) {
             bytes = Arrays.copyOf(bytes, (int) Math.min(needed + needed / 2, MAX_BYTES));
         }

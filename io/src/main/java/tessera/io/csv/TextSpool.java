@@ -1,9 +1,6 @@
 package tessera.io.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,20 +12,20 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
 import tessera.io.file.FileBytes;
 import tessera.io.file.FileFailure;
+import tessera.table.store.ScratchFile;
 
 /**
  * A rank's temporary file, for text that cannot be read in place from any position: standard input, gzip and other
  * encodings. It has no name once it is open, so even a killed rank leaves nothing behind.
  */
 final class TextSpool implements AutoCloseable {
-    private final Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+    private final Path folder = ScratchFile.folder();
     private @Nullable FileChannel channel;
     private long length;
     private long limit;
@@ -121,8 +118,7 @@ final class TextSpool implements AutoCloseable {
     private FileChannel channel() throws IOException {
         if (channel == null) {
             try {
-                channel = FileChannel.open(
-                        Files.createTempFile(folder, "tessera-", ".csv"), READ, WRITE, DELETE_ON_CLOSE);
+                channel = ScratchFile.open();
             } catch (IOException e) {
                 throw new IOException("no temporary file can be made in " + folder, e);
             }

@@ -20,7 +20,9 @@ import tessera.io.WriteOptions;
 import tessera.io.binary.ParallelReader;
 import tessera.io.binary.StoredColumn;
 import tessera.io.ipc.MetadataEncoder.Extent;
+import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.store.PieceSize;
 
 /**
  * Arrow's IPC format, which is also Feather's version 2. Either form is read under any extension. {@code .arrows} is written
@@ -64,9 +66,14 @@ public final class ArrowFormat implements TableFormat {
         var mine = new ArrayList<Extent>();
         long start = output.append(out -> {
             var writer = new IpcWriter(out, schema, codec);
-            for (int from = 0, to; from < table.localRowCount(); from = to) {
-                to = StoredColumn.endOfBatch(table.columns(), from, table.localRowCount(), BATCH_BYTES);
-                mine.add(writer.write(table.columns(), from, to));
+            long batchBytes = Math.min(BATCH_BYTES, PieceSize.bytes(world));
+            Pieces<Table> pieces = table.pieces();
+            for (int k = 0; k < pieces.count(); k++) {
+                Table piece = pieces.get(k);
+                for (int from = 0, to; from < piece.localRowCount(); from = to) {
+                    to = StoredColumn.endOfBatch(piece.columns(), from, piece.localRowCount(), batchBytes);
+                    mine.add(writer.write(piece.columns(), from, to));
+                }
             }
         });
         List<Extent> batches = gather(world, mine, start);

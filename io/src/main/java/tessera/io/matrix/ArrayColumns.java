@@ -1,6 +1,7 @@
 package tessera.io.matrix;
 
 import java.io.IOException;
+import java.lang.annotation.Target;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -41,6 +42,11 @@ final class ArrayColumns implements TableFile {
     @Override
     public long rows() {
         return array.rows();
+    }
+
+    @Override
+    public boolean isColumnar() {
+        return !array.byRows();
     }
 
     @Override

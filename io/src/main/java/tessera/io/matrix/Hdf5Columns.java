@@ -7,6 +7,7 @@ import io.jhdf.object.datatype.EnumDataType;
 import io.jhdf.object.datatype.StringData;
 import io.jhdf.object.datatype.VariableLength;
 import java.io.IOException;
+import java.lang.annotation.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.MalformedInputException;
@@ -92,6 +93,11 @@ final class Hdf5Columns implements TableFile {
     @Override
     public long rows() {
         return members.getFirst().slabs.rows;
+    }
+
+    @Override
+    public boolean isColumnar() {
+        return members.stream().map(Member::slabs).distinct().count() == members.size();
     }
 
     @Override

@@ -54,4 +54,9 @@ public final class Hdf5Format implements MatrixFormat {
     public void writeMatrix(DdMatrix matrix, Output output, String extension) {
         throw new UnsupportedOperationException("HDF5 is not writable");
     }
+
+    @Override
+    public void writeNumbers(Table table, Output output, String extension) {
+        throw new UnsupportedOperationException("HDF5 is not writable");
+    }
 }

@@ -2,6 +2,7 @@ package tessera.io.matrix;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import tessera.io.binary.RowShare;
 import tessera.io.file.FileFailure;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** Matrix Market text, plain or gzipped. It is written as an array, with the fewest digits that give each value back. */
@@ -89,18 +91,46 @@ public final class MarketFormat implements MatrixFormat {
 
     @Override
     public void writeMatrix(DdMatrix matrix, Output output, String extension) {
-        boolean gzip = extension.toLowerCase(Locale.ROOT).endsWith(".gz");
-        String header =
-                "%%MatrixMarket matrix array real general\n" + matrix.getNumRows() + " " + matrix.getNumCols() + "\n";
-        append(output, matrix.grid().world().rank() == 0 ? header : "", gzip);
+        boolean gzip = start(matrix.grid().world(), matrix.getNumRows(), matrix.getNumCols(), output, extension);
         FileOrderPanels.drain(matrix, /* byRows= */ false, piece -> append(output, lines(piece.entries()), gzip));
+    }
+
+    @Override
+    public void writeNumbers(Table table, Output output, String extension) {
+        boolean gzip =
+                start(table.communicator(), table.rowCount(), table.names().size(), output, extension);
+        for (String name : table.names()) {
+            Pieces<double[]> column = table.numberPieces(name);
+            output.append(part -> {
+                try (var out = new BufferedOutputStream(gzip ? new GZIPOutputStream(part) : part)) {
+                    for (int k = 0; k < column.count(); k++) {
+                        for (double value : column.get(k)) {
+                            out.write(line(value).getBytes(US_ASCII));
+                        }
+                    }
+                }
+            });
+        }
+    }
+
+    /** Writes the header, and returns whether the file is gzipped. */
+    private static boolean start(Communicator world, long rows, long cols, Output output, String extension) {
+        boolean gzip = extension.toLowerCase(Locale.ROOT).endsWith(".gz");
+        append(
+                output,
+                world.rank() == 0 ? "%%MatrixMarket matrix array real general\n" + rows + " " + cols + "\n" : "",
+                gzip);
+        return gzip;
+    }
+
+    private static String line(double value) {
+        return NumberColumn.format(ColumnType.NUMBER, value) + "\n";
     }
 
     private static String lines(Tile entries) {
         var text = new StringBuilder();
         for (int k = 0; k < entries.rows() * entries.cols(); k++) {
-            text.append(NumberColumn.format(ColumnType.NUMBER, entries.array()[k]))
-                    .append('\n');
+            text.append(line(entries.array()[k]));
         }
         return text.toString();
     }

@@ -17,11 +17,15 @@ import tessera.io.OutputFile;
 import tessera.io.ReadOptions;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.ParallelReader;
+import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** NumPy's {@code .npy}. It is written as doubles by rows, so the file is the same on any layout. */
 public final class NpyFormat implements MatrixFormat {
     private static final FileKind NPY = new FileKind("a .npy file");
+
+    /** About how many entries of a table are put into row order at a time. */
+    private static final int BAND_ENTRIES = 1 << 16;
 
     @Override
     public List<String> extensions() {
@@ -53,6 +57,33 @@ public final class NpyFormat implements MatrixFormat {
                     file.writeAtPositions(
                             channel -> write(piece.entries(), channel, header.length + first * Double.BYTES));
                 });
+    }
+
+    @Override
+    public void writeNumbers(Table table, Output output, String extension) {
+        OutputFile file = output.file();
+        int cols = table.names().size();
+        byte[] header = NpyHeader.ofDoubles(table.rowCount(), cols);
+        file.append(table.communicator().rank() == 0 ? out -> out.write(header) : _ -> {});
+        int band = Math.max(1, BAND_ENTRIES / Math.max(1, cols));
+        file.writeAtPositions(channel -> {
+            Pieces<Table> pieces = table.pieces();
+            for (int k = 0; k < pieces.count() && cols > 0; k++) {
+                List<double[]> columns =
+                        table.names().stream().map(pieces.get(k)::numbers).toList();
+                Pieces.Range range = pieces.range(k);
+                for (int top = 0; top < range.size(); top += band) {
+                    Tile rows = Tile.zeros(cols, Math.min(band, range.size() - top));
+                    for (int j = 0; j < cols; j++) {
+                        rows.row(j)
+                                .copyFrom(Tile.column(columns.get(j))
+                                        .rows(top, top + rows.cols())
+                                        .t());
+                    }
+                    write(rows, channel, header.length + (table.firstRow() + range.from() + top) * cols * Double.BYTES);
+                }
+            }
+        });
     }
 
     private static void write(Tile entries, FileChannel channel, long position) throws IOException {

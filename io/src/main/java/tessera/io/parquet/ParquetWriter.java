@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
@@ -22,7 +24,10 @@ import tessera.io.binary.FileKind;
 import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.TextColumn;
+import tessera.table.text.DistinctStrings;
 
 /** Writes one Parquet file from all ranks. Each encodes and writes its own row groups, and rank 0 the footer for all. */
 final class ParquetWriter {
@@ -70,29 +75,88 @@ final class ParquetWriter {
     private void writeRowGroups(OutputStream out) throws IOException {
         try {
             metadata = encoder.emptyFooter(stored);
-            for (int from = 0, to; from < table.localRowCount(); from = to) {
-                to = endOfRowGroup(from);
-                writeRowGroup(from, to, out);
+            if (table.ranges().isWhole()) {
+                writeWhole(out);
+            } else {
+                writePieces(out);
             }
             // Levels live in row groups, so a table with factors needs one even if it has no rows.
             boolean hasFactors =
                     stored.stream().anyMatch(column -> column.levels().isPresent());
             if (hasFactors && table.rowCount() == 0 && table.communicator().rank() == 0) {
-                writeRowGroup(0, 0, out);
+                writeRowGroup(table.emptyColumns()::get, 0, 0, out);
             }
         } catch (LinkageError e) {
             throw FileKind.noCodec(e);
         }
     }
 
-    private void writeRowGroup(int from, int to, OutputStream out) throws IOException {
+    private void writeWhole(OutputStream out) throws IOException {
+        for (int from = 0, to; from < table.localRowCount(); from = to) {
+            to = endOfRowGroup(from);
+            writeRowGroup(table.columns()::get, from, to, out);
+        }
+    }
+
+    /** A row group takes as many pieces as one column's chunk can hold, and its columns are put together one by one. */
+    private void writePieces(OutputStream out) throws IOException {
+        Pieces<Pieces.Range> ranges = table.ranges();
+        List<Pieces<Column>> columns = table.names().stream().map(table::pieces).toList();
+        List<Pieces<Column>> text = table.names().stream()
+                .filter(name -> table.type(name) == ColumnType.TEXT)
+                .map(table::pieces)
+                .toList();
+        for (int first = 0, end = 0; first < ranges.count(); first = end) {
+            int rows = 0;
+            for (double bytes = 0;
+                    end < ranges.count()
+                            && bytes < (double) chunkBytes()
+                            && rows < ROW_GROUP_ROWS
+                            && (long) Double.BYTES * rows * columns.size() < ROW_GROUP_BYTES;
+                    end++) {
+                int piece = end;
+                rows += ranges.range(piece).size();
+                bytes += text.stream()
+                        .mapToDouble(column -> textBytes((TextColumn) column.get(piece)))
+                        .reduce((double) Double.BYTES * ranges.range(piece).size(), Math::max);
+            }
+            int[] pieces = IntStream.range(first, end).toArray();
+            if (rows > 0) {
+                writeRowGroup(
+                        j -> Column.concat(IntStream.of(pieces)
+                                .mapToObj(columns.get(j)::get)
+                                .toList()),
+                        0,
+                        rows,
+                        out);
+            }
+        }
+    }
+
+    /** The text's size in memory, or in a chunk without a dictionary if that is more. */
+    private static double textBytes(TextColumn piece) {
+        double plain = IntStream.range(0, piece.size())
+                .mapToDouble(
+                        row -> Objects.requireNonNullElse(piece.text(row), "").length())
+                .sum();
+        return Math.max(plain, DistinctStrings.bytes(piece.dictionary()));
+    }
+
+    private long chunkBytes() {
+        return Math.min(CHUNK_BYTES, table.communicator().resources().heapBytes() / SHARE_OF_HEAP);
+    }
+
+    private void writeRowGroup(IntFunction<Column> columns, int from, int to, OutputStream out) throws IOException {
         var chunks = new ArrayList<ColumnChunk>();
         long uncompressed = 0;
-        int step = ChunkEncoder.columnsAtOnce(to - from);
+        int step = table.ranges().isWhole() ? ChunkEncoder.columnsAtOnce(to - from) : 1;
         for (int left = 0; left < stored.size(); left += step) {
             int right = Math.min(stored.size(), left + step);
-            for (EncodedChunk chunk :
-                    encoder.encode(stored.subList(left, right), table.columns().subList(left, right), from, to)) {
+            for (EncodedChunk chunk : encoder.encode(
+                    stored.subList(left, right),
+                    IntStream.range(left, right).mapToObj(columns).toList(),
+                    from,
+                    to)) {
                 chunks.add(new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
                 uncompressed += chunk.metadata().totalUncompressedSize();
                 written += Channels.newChannel(out).write(chunk.pages());
@@ -102,7 +166,7 @@ final class ParquetWriter {
     }
 
     private int endOfRowGroup(int from) {
-        long chunkBytes = Math.min(CHUNK_BYTES, table.communicator().resources().heapBytes() / SHARE_OF_HEAP);
+        long chunkBytes = chunkBytes();
         int to =
                 from + Math.min(table.localRowCount() - from, Math.clamp(chunkBytes / Double.BYTES, 1, ROW_GROUP_ROWS));
         to = StoredColumn.endOfBatch(table.columns(), from, to, ROW_GROUP_BYTES);

@@ -112,7 +112,7 @@ class ParquetTest {
     @Test
     void refusesAFooterThatClaimsTooMuch() throws IOException {
         Path vast = withRows(1L << 39);
-        assertRefused(world -> Tables.read(world, vast), "each rank would get 183,251,937,963 rows");
+        assertRefused(world -> Tables.read(world, vast), "a rank would get 183,251,937,963 rows");
         Path impossible = withRows(Long.MAX_VALUE);
         assertRefused(world -> Tables.read(world, impossible), "the limit is");
         Path wrong = withRows(4);

@@ -135,8 +135,8 @@ public final class PredictCommand extends RankCommand {
 
     private void write(Table input, Table results, Terminal terminal) {
         Table.Builder joined = Table.builder(input.communicator());
-        keep.stream().map(input::resolve).distinct().forEach(name -> joined.add(name, input.column(name)));
-        results.names().forEach(name -> joined.add(name, results.column(name)));
+        keep.stream().map(input::resolve).distinct().forEach(name -> joined.add(name, input.pieces(name)));
+        results.names().forEach(name -> joined.add(name, results.pieces(name)));
         destination.write(joined.build(), out, terminal);
     }
 

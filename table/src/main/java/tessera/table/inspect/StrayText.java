@@ -4,12 +4,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Remedy;
+import tessera.comm.Slice;
+import tessera.table.ColumnType;
+import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.text.DistinctStrings;
@@ -58,41 +63,45 @@ public record StrayText(String value, String place, int distinctNumbers) {
 
     /** Empty unless the named column is text, and no factor, with both numbers and other values. Collective; replicated. */
     public static Optional<StrayText> find(Table table, String name) {
-        if (!(table.column(name) instanceof TextColumn column)
-                || column.categories().isPresent()) {
-            return Optional.empty();
-        }
+        return table.type(name) == ColumnType.TEXT
+                ? find(table, table.pieces(name).map(TextColumn.class::cast))
+                : Optional.empty();
+    }
+
+    /** The same for any text that has the table's rows. */
+    public static Optional<StrayText> find(Table table, Pieces<TextColumn> column) {
         Communicator world = table.communicator();
-        List<String> dictionary = column.dictionary();
-        if (!world.any(dictionary.stream().anyMatch(StrayText::startsLikeNumber))) {
+        if (column.get(0).categories().isPresent()
+                || !world.any(TextColumn.values(column).anyMatch(StrayText::startsLikeNumber))) {
             return Optional.empty();
         }
         Predicate<String> isNumber = commonestSpelling(world, column);
-        List<String> numbers = dictionary.stream()
+        Stream<String> numbers = TextColumn.values(column)
                 .filter(isNumber.or(WITH_UNIT))
-                .limit(MOST_COUNTED)
-                .toList();
+                .distinct()
+                .limit(MOST_COUNTED);
         int distinctNumbers =
                 DistinctStrings.first(world, numbers, MOST_COUNTED).size();
-
-        // The dictionary is in order of first appearance, so its first stray entry is the first stray row's.
-        int code = IntStream.range(0, dictionary.size())
-                .filter(i -> !isNumber.test(dictionary.get(i)) && !meansMissingNumber(dictionary.get(i)))
-                .findFirst()
-                .orElse(TextColumn.MISSING);
-        int finder = world.allreduce(code == TextColumn.MISSING ? world.size() : world.rank(), Op.MIN);
+        OptionalInt row = column.firstRow(piece -> {
+            // The dictionary is in order of first appearance, so its first stray entry is the first stray row's.
+            List<String> dictionary = piece.dictionary();
+            int code = IntStream.range(0, dictionary.size())
+                    .filter(i -> !isNumber.test(dictionary.get(i)) && !meansMissingNumber(dictionary.get(i)))
+                    .findFirst()
+                    .orElse(dictionary.size());
+            return i -> piece.codes()[i] == code;
+        });
+        int finder = world.allreduce(row.isEmpty() ? world.size() : world.rank(), Op.MIN);
         if (distinctNumbers == 0 || finder == world.size()) {
             return Optional.empty();
         }
-        List<String> found = List.of();
-        if (world.rank() == finder) {
-            int row = IntStream.range(0, column.size())
-                    .filter(i -> column.codes()[i] == code)
-                    .findFirst()
-                    .orElseThrow();
-            found = List.of(Objects.requireNonNull(column.text(row)), table.place(row));
-        }
-        found = world.broadcastStrings(found, finder);
+        List<String> found = world.broadcastStrings(
+                world.rank() == finder
+                        ? List.of(
+                                column.at(row.getAsInt(), (piece, i) -> Objects.requireNonNull(piece.text(i))),
+                                table.place(row.getAsInt()))
+                        : List.of(),
+                finder);
         return Optional.of(new StrayText(found.get(0), found.get(1), distinctNumbers));
     }
 
@@ -101,23 +110,27 @@ public record StrayText(String value, String place, int distinctNumbers) {
         return !text.isEmpty() && !Character.isLetter(text.charAt(0));
     }
 
-    private static Predicate<String> commonestSpelling(Communicator world, TextColumn column) {
-        var rowsWith = new long[column.dictionary().size()];
-        Arrays.stream(column.codes()).filter(code -> code != TextColumn.MISSING).forEach(code -> rowsWith[code]++);
-        Predicate<String> commonest = SPELLINGS.getFirst();
-        long most = 0;
-        for (Predicate<String> spelling : SPELLINGS) {
-            long mine = IntStream.range(0, rowsWith.length)
-                    .filter(code -> spelling.test(column.dictionary().get(code)))
-                    .mapToLong(code -> rowsWith[code])
-                    .sum();
-            long rows = world.allreduce(mine, Op.SUM);
-            if (rows > most) {
-                most = rows;
-                commonest = spelling;
-            }
-        }
-        return commonest;
+    private static Predicate<String> commonestSpelling(Communicator world, Pieces<TextColumn> column) {
+        var rows = new long[SPELLINGS.size()];
+        column.forEach((piece, _) -> {
+            var rowsWith = new long[piece.dictionary().size()];
+            Arrays.stream(piece.codes())
+                    .filter(code -> code != TextColumn.MISSING)
+                    .forEach(code -> rowsWith[code]++);
+            Arrays.setAll(
+                    rows,
+                    k -> rows[k]
+                            + IntStream.range(0, rowsWith.length)
+                                    .filter(code -> SPELLINGS
+                                            .get(k)
+                                            .test(piece.dictionary().get(code)))
+                                    .mapToLong(code -> rowsWith[code])
+                                    .sum());
+        });
+        world.allreduce(Slice.of(rows), Op.SUM);
+        return SPELLINGS.get(IntStream.range(0, rows.length)
+                .reduce((a, b) -> rows[b] > rows[a] ? b : a)
+                .orElseThrow());
     }
 
     private static Predicate<String> number(String mark, String grouping) {

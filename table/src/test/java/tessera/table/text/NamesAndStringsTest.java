@@ -36,7 +36,7 @@ class NamesAndStringsTest {
         onOneToSevenRanks(world -> {
             List<String> mine = world.rank() == 1 ? List.of() : List.of("shared", "", "own" + world.rank());
             assertEquals(2 + world.size() - (world.size() > 1 ? 1 : 0), DistinctStrings.count(world, mine));
-            assertEquals(List.of("", "own0"), DistinctStrings.first(world, mine, 2));
+            assertEquals(List.of("", "own0"), DistinctStrings.first(world, mine.stream(), 2));
         });
     }
 }
