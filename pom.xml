@@ -295,6 +295,10 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <!-- Given the module alone, Javadoc leaves out the packages that are exported only to Tessera's own. -->
+              <sourceFileIncludes>
+                <include>module-info.java</include>
+              </sourceFileIncludes>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>
                 <option>-J-XX:+UseSerialGC</option>
