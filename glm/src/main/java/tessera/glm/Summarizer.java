@@ -16,8 +16,10 @@ import tessera.glm.design.ModelFrame;
 import tessera.glm.family.Family;
 import tessera.glm.fit.Deviances;
 import tessera.glm.fit.Estimate;
+import tessera.glm.fit.LowerPeak;
 import tessera.glm.fit.Termination;
 import tessera.glm.information.CoefficientMatrix;
+import tessera.glm.text.Digits;
 
 /** Turns an estimate into a summary: standard errors, tests, and words for whatever is unusual. Collective. */
 final class Summarizer {
@@ -175,6 +177,7 @@ final class Summarizer {
             notes.add(
                     "The counts vary no more than Poisson counts do, so theta is infinite and this is the Poisson fit.");
         }
+        estimate.lowerPeaks().stream().findFirst().map(this::morePeaks).ifPresent(notes::add);
         if (family.estimatesDispersion() && dfResidual > 0 && estimate.isExact()) {
             notes.add(
                     "The fit is exact but for rounding, so the standard errors and tests say nothing about the data.");
@@ -186,6 +189,15 @@ final class Summarizer {
             notes.add("The standard errors are robust (" + glm.covariance() + ").");
         }
         return List.copyOf(notes);
+    }
+
+    private String morePeaks(LowerPeak next) {
+        String likelihood = glm.firth() ? "penalized likelihood" : "likelihood";
+        String gap = glm.firth() || glm.family().estimatesTheta()
+                ? "the logarithm of the next is lower by " + Digits.significant(next.rise() / 2, 4)
+                : "the deviance at the next is greater by " + Digits.significant(next.rise(), 4);
+        return "The " + likelihood + " has more than one peak. This is the highest that was found, and " + gap
+                + ". Standard errors describe this peak alone; look for outlying rows.";
     }
 
     private String named(IntStream columns) {

@@ -38,6 +38,11 @@ record Binomial() implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link != LinkFunction.CAUCHIT && link != LinkFunction.INVERSE && link != LinkFunction.INVERSE_SQUARE;
+    }
+
+    @Override
     public double deviance(double y, Mean mean) {
         if (y * (1 - y) == 0) {
             return 2 * (mean.clampingGain(y, 1 - y) - Math.log(y * mean.value + (1 - y) * mean.complement));

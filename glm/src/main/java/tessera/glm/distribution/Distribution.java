@@ -48,6 +48,9 @@ public sealed interface Distribution permits Gaussian, Binomial, Poisson, Negati
         return 1 - residual(y, mean) * (link.curvature(eta, mean) / mean.slope - varianceSlope(mean) / variance(mean));
     }
 
+    /** Whether the log-likelihood of every response is concave in η, so that a fit has only one peak. */
+    boolean isConcaveUnder(LinkFunction link);
+
     /** The row's deviance at weight 1. */
     double deviance(double y, Mean mean);
 

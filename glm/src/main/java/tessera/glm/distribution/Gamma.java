@@ -28,6 +28,11 @@ record Gamma() implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link == LinkFunction.INVERSE || link == LinkFunction.LOG;
+    }
+
+    @Override
     public double deviance(double y, Mean mean) {
         return 2 * (y - mean.value - SaddlePoint.yLogRatio(y, mean.value) * mean.value / y) / mean.value;
     }

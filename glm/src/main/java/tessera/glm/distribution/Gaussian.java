@@ -28,6 +28,11 @@ record Gaussian() implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link == LinkFunction.IDENTITY;
+    }
+
+    @Override
     public double deviance(double y, Mean mean) {
         return (y - mean.value) * (y - mean.value);
     }

@@ -28,6 +28,11 @@ record InverseGaussian() implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link == LinkFunction.INVERSE_SQUARE || link == LinkFunction.INVERSE;
+    }
+
+    @Override
     public double deviance(double y, Mean mean) {
         double excess = (y - mean.value) / mean.value;
         return excess * excess / y;

@@ -1,7 +1,5 @@
 package tessera.glm.distribution;
 
-import org.apache.commons.numbers.gamma.LogGamma;
-
 /** Counts with variance μ + μ² / θ. Until θ has been estimated it is NaN. */
 record NegativeBinomial(double theta) implements Distribution {
     @Override
@@ -35,21 +33,37 @@ record NegativeBinomial(double theta) implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link == LinkFunction.LOG;
+    }
+
+    /** That of y successes and θ failures, as two terms that are never negative, so that neither cancels the other. */
+    @Override
     public double deviance(double y, Mean mean) {
+        double mu = mean.value;
+        if (y == 0) {
+            return 2 * theta * Math.log1p(mu / theta);
+        }
+        double excess = (y - mu) / (mu + theta);
+        double ratio = (y + theta) / (mu + theta);
         return 2
-                * (SaddlePoint.yLogRatio(y, mean.value)
-                        - SaddlePoint.yLogRatio(y + theta, mean.value + theta)
+                * (y * SaddlePoint.logShortfall(-theta * excess / y, mu * ratio / y)
+                        + theta * SaddlePoint.logShortfall(excess, ratio)
                         + mean.clampingGain(y, 0));
     }
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
-        double mu = mean.value;
-        double ways = LogGamma.value(y + theta) - LogGamma.value(theta) - LogGamma.value(y + 1);
         return weight
-                * (ways
-                        - theta * Math.log1p(mu / theta)
-                        + SaddlePoint.yLog(y, mu / (mu + theta))
-                        - mean.clampingGain(y, 0));
+                * (SaddlePoint.logProbabilityAtMean(y)
+                        + saturatedBelowPoisson(y, theta)
+                        - deviance(y, mean) / 2);
+    }
+
+    /** The log-likelihood of a count that equals its mean, less that of such a Poisson count. It rises to 0 with θ. */
+    static double saturatedBelowPoisson(double y, double theta) {
+        return SaddlePoint.logProbabilityAtMean(theta)
+                - SaddlePoint.logProbabilityAtMean(y + theta)
+                - Math.log1p(y / theta);
     }
 }

@@ -33,6 +33,11 @@ record Poisson() implements Distribution {
     }
 
     @Override
+    public boolean isConcaveUnder(LinkFunction link) {
+        return link == LinkFunction.LOG || link == LinkFunction.IDENTITY || link == LinkFunction.SQRT;
+    }
+
+    @Override
     public double deviance(double y, Mean mean) {
         return 2 * (SaddlePoint.halfDeviance(y, mean.value) + mean.clampingGain(y, 0));
     }

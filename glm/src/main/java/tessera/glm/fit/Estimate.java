@@ -60,10 +60,8 @@ public final class Estimate {
         boolean seeksTheta = family.estimatesTheta() && Double.isNaN(family.theta());
         StartingValues start = StartingValues.of(
                 new Likelihood(design, response, seeksTheta ? Family.poisson().withLink(family.link()) : family));
-        Optimum optimum = InteriorPoint.finish(Irls.maximize(start.likelihood(), start.iterate()));
-        if (seeksTheta) {
-            optimum = ThetaEstimator.maximize(optimum, family);
-        }
+        Optimum first = InteriorPoint.finish(Irls.maximize(start.likelihood(), start.iterate()));
+        Optimum optimum = seeksTheta ? ThetaProfile.highest(first, family) : PeakSearch.highest(start.likelihood(), first);
         if (optimum.separation().isEmpty()) {
             return at(optimum, start.aliasing());
         }
@@ -78,7 +76,8 @@ public final class Estimate {
         StartingValues start = StartingValues.fromResponse(new Likelihood(design, response, family));
         var firth = new Firth(start.likelihood());
         Evaluation point = firth.at(start.iterate().point().coefficients(), true);
-        return at(Irls.maximize(firth, Iterate.at(point, start.iterate().information(), family)), start.aliasing());
+        Optimum first = Irls.maximize(firth, Iterate.at(point, start.iterate().information(), family));
+        return at(PeakSearch.highest(firth, first), start.aliasing());
     }
 
     private static Estimate at(Optimum optimum, Aliasing aliasing) {
@@ -110,6 +109,11 @@ public final class Estimate {
 
     public int iterations() {
         return optimum.iterations();
+    }
+
+    /** The other peaks of the likelihood that were found, from the highest down. */
+    public List<LowerPeak> lowerPeaks() {
+        return optimum.lowerPeaks();
     }
 
     /** With θ filled in. It is Poisson if a negative binomial's θ is infinite. */

@@ -36,4 +36,27 @@ record Firth(Likelihood likelihood) implements Objective {
     public boolean isPenalized() {
         return true;
     }
+
+    @Override
+    public Objective on(Likelihood other) {
+        return new Firth(other);
+    }
+
+    /**
+     * As log det is concave, the penalized log-likelihood lies below Σ (ℓ + v w / 2) plus a constant, and touches it at the
+     * peak. Here ℓ and w are a row's log-likelihood and weight, and v is the variance of its η at the peak. A term's second
+     * derivative by η is at most −w (1 − v / 2), so if no v is above 2, that bound is concave and has its maximum there too.
+     */
+    @Override
+    public boolean isHighest(Optimum peak) {
+        BlockFunction variances = peak.information().root().squaredLengths(likelihood.design);
+        boolean[] isConcave = {peak.termination() == Termination.CONVERGED};
+        likelihood.sweep(peak.coefficients(), (x, fitted) -> {
+            double[] variance = variances.of(x);
+            for (int i = 0; i < x.rows(); i++) {
+                isConcave[0] &= fitted.prior[i] == 0 || variance[i] <= 2;
+            }
+        });
+        return likelihood.world().all(isConcave[0]);
+    }
 }

@@ -13,6 +13,7 @@ import tessera.glm.design.RowValues;
  */
 final class InteriorPoint {
     private static final int STAGES = 8;
+    private static final int WEAK_STAGE = 3;
 
     /** A mean this near to its boundary, relative to the average's distance, may lie on it. */
     private static final double NEAR = 1e-6;
@@ -21,18 +22,30 @@ final class InteriorPoint {
 
     /** The result of plain IRLS if that is an interior maximum, and otherwise the end of the barrier path. */
     static Optimum finish(Optimum direct) {
-        Likelihood likelihood = direct.likelihood();
-        if (!likelihood.hasBoundaryRows || direct.termination() == Termination.SEPARATED || isInside(direct)) {
+        if (isFinished(direct)) {
             return direct;
         }
-        Likelihood first = withBarrier(likelihood, 0.1);
-        Optional<Evaluation> flat = StartingValues.constantPoint(first);
-        double[] from = flat.orElse(direct.point()).coefficients();
-        Optimum stage = direct.searchFrom(from, first);
-        double share = 0.1;
+        Optional<Evaluation> flat = StartingValues.constantPoint(direct.likelihood());
+        return follow(direct, flat.orElse(direct.point()).coefficients(), 1);
+    }
+
+    /** The same by a path that starts where IRLS stopped, with a barrier too weak to push it over to another peak. */
+    static Optimum finishNearby(Optimum direct) {
+        return isFinished(direct) ? direct : follow(direct, direct.point().coefficients(), WEAK_STAGE);
+    }
+
+    private static boolean isFinished(Optimum direct) {
+        return !direct.likelihood().hasBoundaryRows || direct.termination() == Termination.SEPARATED || isInside(direct);
+    }
+
+    /** At stage k, τ is 10⁻ᵏ. */
+    private static Optimum follow(Optimum direct, double[] from, int firstStage) {
+        Likelihood likelihood = direct.likelihood();
+        double share = StrictMath.pow(10, -firstStage);
+        Optimum stage = direct.searchFrom(from, withBarrier(likelihood, share));
         double gap = gap(likelihood, stage);
         boolean closing = true;
-        for (int k = 1; k < STAGES && stage.termination() == Termination.CONVERGED; k++) {
+        for (int k = firstStage; k < STAGES && stage.termination() == Termination.CONVERGED; k++) {
             share /= 10;
             stage = stage.continueWith(withBarrier(likelihood, share));
             double before = gap;

@@ -79,6 +79,18 @@ final class Likelihood implements Objective {
         return false;
     }
 
+    @Override
+    public Objective on(Likelihood other) {
+        return other;
+    }
+
+    /** A constant mean has one peak under any link, since a link is monotone. */
+    @Override
+    public boolean isHighest(Optimum peak) {
+        return distribution.isConcaveUnder(link)
+                || (design.cols() == 1 && design.hasIntercept() && !response.statistics().hasOffset());
+    }
+
     /** Whether y is a limit of the allowed means that η reaches at a finite value, as 0 is for an identity Poisson. */
     boolean isBoundary(double y) {
         return (y == 0 || y == 1)

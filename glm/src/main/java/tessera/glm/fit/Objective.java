@@ -10,4 +10,10 @@ sealed interface Objective permits Likelihood, Firth {
 
     /** A penalty keeps the estimates finite, and adds curvature that the information lacks. */
     boolean isPenalized();
+
+    /** The same objective for other rows or weights. */
+    Objective on(Likelihood other);
+
+    /** Whether it is proved to have no peak higher than this one. */
+    boolean isHighest(Optimum peak);
 }

@@ -1,5 +1,6 @@
 package tessera.glm.fit;
 
+import java.util.List;
 import java.util.Optional;
 import tessera.glm.information.Information;
 
@@ -7,6 +8,7 @@ import tessera.glm.information.Information;
  * Where a search ended, in the centred columns of the likelihood's design.
  *
  * @param point the last one evaluated, which is a negligible step short of the coefficients
+ * @param lowerPeaks the other peaks that were found, from the highest down
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
 record Optimum(
@@ -16,15 +18,20 @@ record Optimum(
         double[] coefficients,
         Evaluation point,
         Information information,
-        Optional<Separation> separation) {
+        Optional<Separation> separation,
+        List<LowerPeak> lowerPeaks) {
+
+    Optimum above(List<LowerPeak> others) {
+        return new Optimum(termination, iterations, likelihood, coefficients, point, information, separation, others);
+    }
 
     Optimum withTermination(Termination other) {
-        return new Optimum(other, iterations, likelihood, coefficients, point, information, separation);
+        return new Optimum(other, iterations, likelihood, coefficients, point, information, separation, lowerPeaks);
     }
 
     /** The same, counting the iterations that led up to this search. */
     Optimum after(int earlier) {
-        return new Optimum(termination, iterations + earlier, likelihood, coefficients, point, information, separation);
+        return new Optimum(termination, iterations + earlier, likelihood, coefficients, point, information, separation, lowerPeaks);
     }
 
     /** A search of a slightly different likelihood on the same design, starting here. Collective. */
@@ -44,6 +51,6 @@ record Optimum(
         Optional<Information> fresh = there.information();
         Termination result =
                 fresh.isEmpty() && termination == Termination.CONVERGED ? Termination.NOT_CONVERGED : termination;
-        return new Optimum(result, iterations, other, coefficients, there, fresh.orElse(information), separation);
+        return new Optimum(result, iterations, other, coefficients, there, fresh.orElse(information), separation, List.of());
     }
 }

@@ -1,5 +1,6 @@
 package tessera.glm.fit;
 
+import java.util.List;
 import java.util.Optional;
 
 /** Decides when one search has ended, and how: converged, separated or not converged. Collective. */
@@ -85,6 +86,6 @@ final class Verdict {
 
     private Optimum end(
             Termination how, Iterate here, int iterations, double[] coefficients, Optional<Separation> proof) {
-        return new Optimum(how, iterations, likelihood, coefficients, here.point(), here.information(), proof);
+        return new Optimum(how, iterations, likelihood, coefficients, here.point(), here.information(), proof, List.of());
     }
 }
