@@ -153,7 +153,7 @@ public final class GlmFit {
     /** Intervals from the profile likelihood, as R's {@code confint} gives. Each takes about ten fits. Collective. */
     public List<Interval> profileIntervals(double level) {
         glm.requireMaximumLikelihood();
-        return new ProfileLikelihood(design, frame.response(), estimate.kept(), summary, level).intervals();
+        return new ProfileLikelihood(design, frame.response(), estimate, summary, level).intervals();
     }
 
     /** The analysis of deviance, with terms added in turn as by R's {@code anova}. A fit for each term. Collective. */

@@ -1,14 +1,17 @@
 package tessera.glm;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 import tessera.glm.fit.Deviances;
+import tessera.glm.fit.Estimate;
+import tessera.glm.fit.LowerPeak;
 
 /**
  * Profile-likelihood intervals: the values at which fixing a coefficient raises the deviance by the critical amount.
- * Collective.
+ * An interval spans every peak that is lower by less than that. Collective.
  */
 final class ProfileLikelihood {
     private static final int MOST_FITS = 40;
@@ -16,13 +19,15 @@ final class ProfileLikelihood {
     private final Design design;
     private final Response response;
     private final int[] kept;
+    private final List<LowerPeak> lowerPeaks;
     private final Summary summary;
     private final double critical;
 
-    ProfileLikelihood(Design design, Response response, int[] kept, Summary summary, double level) {
+    ProfileLikelihood(Design design, Response response, Estimate estimate, Summary summary, double level) {
         this.design = design;
         this.response = response;
-        this.kept = kept;
+        kept = estimate.kept();
+        lowerPeaks = estimate.isSeparated() ? List.of() : estimate.lowerPeaks();
         this.summary = summary;
         this.critical = summary.criticalValue(level);
     }
@@ -41,14 +46,21 @@ final class ProfileLikelihood {
         Coefficient coefficient = summary.coefficients().get(column);
         double near = 0;
         double far = Double.POSITIVE_INFINITY;
-        double last = 0;
         double lastRoot = 0;
-        double distance = critical * coefficient.stdError();
+        for (LowerPeak peak : Double.isNaN(coefficient.estimate()) ? List.<LowerPeak>of() : lowerPeaks) {
+            double value = peak.coefficients()[Arrays.binarySearch(kept, column)];
+            double beyond = side * (value - coefficient.estimate());
+            double root = beyond > near ? rootOfRise(column, value) : Double.NaN;
+            if (root < critical) {
+                near = beyond;
+                lastRoot = root;
+            }
+        }
+        double last = near;
+        double distance = near + critical * coefficient.stdError();
         for (int fit = 0; fit < MOST_FITS && distance > 0; fit++) {
             double value = coefficient.estimate() + side * distance;
-            double rise =
-                    Deviances.holding(column, value, kept, design, response, summary.family()) - summary.deviance();
-            double root = Math.sqrt(Math.max(0, rise) / summary.dispersion());
+            double root = rootOfRise(column, value);
             double next = distance + (critical - root) * (distance - last) / (root - lastRoot);
             if (Math.abs(root - critical) < 1e-7) {
                 return value;
@@ -62,5 +74,10 @@ final class ProfileLikelihood {
                     next > near && next < Math.min(far, 4 * distance) ? next : Math.min((near + far) / 2, 4 * distance);
         }
         return Double.NaN;
+    }
+
+    private double rootOfRise(int column, double value) {
+        double rise = Deviances.holding(column, value, kept, design, response, summary.family()) - summary.deviance();
+        return Math.sqrt(Math.max(0, rise) / summary.dispersion());
     }
 }

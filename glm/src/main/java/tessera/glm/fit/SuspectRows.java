@@ -51,7 +51,7 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
                     double move = likelihood.link.apply(target) - fitted.eta[i];
                     influential.offer(row, pull * pull * variance[i] / dispersion);
                     neglected.offer(row, gain > dispersion && move != 0 ? gain * variance[i] / (move * move) : 0);
-                    farOut.offer(row, leverage);
+                    farOut.offer(row, leverage < 1 - 1e-9 ? leverage : 0);
                 }
             }
         });

@@ -29,8 +29,9 @@ final class Verdict {
         return Math.min(1e-9, 1e-6 / Math.sqrt((double) likelihood.rows));
     }
 
+    /** A penalty brings vanished weights back. */
     boolean trusts(Iterate here) {
-        return !(here.information().condition() > worstCondition);
+        return objective.isPenalized() || !(here.information().condition() > worstCondition);
     }
 
     /** The end of the search, if this step shows it. Only a point's own information can. */
