@@ -90,9 +90,8 @@ final class HostileSample {
     }
 
     Glm glm() {
-        String formula = IntStream.range(1, x[0].length)
-                .mapToObj(j -> "x" + j)
-                .collect(Collectors.joining(" + ", "y ~ ", ""));
+        String formula =
+                IntStream.range(1, x[0].length).mapToObj(j -> "x" + j).collect(Collectors.joining(" + ", "y ~ ", ""));
         return switch (family) {
             case "firth" -> Glm.of(formula, Family.binomial()).withFirth();
             case "theta2" -> Glm.of(formula, Family.negativeBinomial(2).withLink(Link.named(link)));

@@ -45,7 +45,11 @@ record Binomial() implements Distribution {
     @Override
     public double deviance(double y, Mean mean) {
         if (y * (1 - y) == 0) {
-            return 2 * (mean.clampingGain(y, 1 - y) - Math.log(y * mean.value + (1 - y) * mean.complement));
+            // A probability near 1 has lost the digits of its logarithm, which a large weight would bring to light.
+            double miss = y * mean.complement + (1 - y) * mean.value;
+            double logProbability =
+                    miss < 1e-4 ? Math.log1p(-miss) : Math.log(y * mean.value + (1 - y) * mean.complement);
+            return 2 * (mean.clampingGain(y, 1 - y) - logProbability);
         }
         return 2
                 * (SaddlePoint.yLogRatio(y, mean.value)

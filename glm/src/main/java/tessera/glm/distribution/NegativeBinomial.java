@@ -54,10 +54,7 @@ record NegativeBinomial(double theta) implements Distribution {
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
-        return weight
-                * (SaddlePoint.logProbabilityAtMean(y)
-                        + saturatedBelowPoisson(y, theta)
-                        - deviance(y, mean) / 2);
+        return weight * (SaddlePoint.logProbabilityAtMean(y) + saturatedBelowPoisson(y, theta) - deviance(y, mean) / 2);
     }
 
     /** The log-likelihood of a count that equals its mean, less that of such a Poisson count. It rises to 0 with θ. */

@@ -61,7 +61,8 @@ public final class Estimate {
         StartingValues start = StartingValues.of(
                 new Likelihood(design, response, seeksTheta ? Family.poisson().withLink(family.link()) : family));
         Optimum first = InteriorPoint.finish(Irls.maximize(start.likelihood(), start.iterate()));
-        Optimum optimum = seeksTheta ? ThetaProfile.highest(first, family) : PeakSearch.highest(start.likelihood(), first);
+        Optimum optimum =
+                seeksTheta ? ThetaProfile.highest(first, family) : PeakSearch.highest(start.likelihood(), first);
         if (optimum.separation().isEmpty()) {
             return at(optimum, start.aliasing());
         }

@@ -35,7 +35,9 @@ final class InteriorPoint {
     }
 
     private static boolean isFinished(Optimum direct) {
-        return !direct.likelihood().hasBoundaryRows || direct.termination() == Termination.SEPARATED || isInside(direct);
+        return !direct.likelihood().hasBoundaryRows
+                || direct.termination() == Termination.SEPARATED
+                || isInside(direct);
     }
 
     /** At stage k, τ is 10⁻ᵏ. */

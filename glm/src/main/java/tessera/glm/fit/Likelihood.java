@@ -88,7 +88,9 @@ final class Likelihood implements Objective {
     @Override
     public boolean isHighest(Optimum peak) {
         return distribution.isConcaveUnder(link)
-                || (design.cols() == 1 && design.hasIntercept() && !response.statistics().hasOffset());
+                || (design.cols() == 1
+                        && design.hasIntercept()
+                        && !response.statistics().hasOffset());
     }
 
     /** Whether y is a limit of the allowed means that η reaches at a finite value, as 0 is for an identity Poisson. */

@@ -31,7 +31,15 @@ record Optimum(
 
     /** The same, counting the iterations that led up to this search. */
     Optimum after(int earlier) {
-        return new Optimum(termination, iterations + earlier, likelihood, coefficients, point, information, separation, lowerPeaks);
+        return new Optimum(
+                termination,
+                iterations + earlier,
+                likelihood,
+                coefficients,
+                point,
+                information,
+                separation,
+                lowerPeaks);
     }
 
     /** A search of a slightly different likelihood on the same design, starting here. Collective. */
@@ -51,6 +59,7 @@ record Optimum(
         Optional<Information> fresh = there.information();
         Termination result =
                 fresh.isEmpty() && termination == Termination.CONVERGED ? Termination.NOT_CONVERGED : termination;
-        return new Optimum(result, iterations, other, coefficients, there, fresh.orElse(information), separation, List.of());
+        return new Optimum(
+                result, iterations, other, coefficients, there, fresh.orElse(information), separation, List.of());
     }
 }

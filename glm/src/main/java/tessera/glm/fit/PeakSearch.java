@@ -42,12 +42,16 @@ final class PeakSearch {
 
     /** The best place found, which is {@code first} itself, at no cost, if the objective is concave. */
     static Optimum highest(Objective objective, Optimum first) {
-        return isSettled(objective, first) ? first : new PeakSearch(objective, first).search().highest();
+        return isSettled(objective, first)
+                ? first
+                : new PeakSearch(objective, first).search().highest();
     }
 
     /** Every place found, from the best down. */
     static List<Optimum> all(Objective objective, Optimum first) {
-        return isSettled(objective, first) ? List.of(first) : new PeakSearch(objective, first).search().all();
+        return isSettled(objective, first)
+                ? List.of(first)
+                : new PeakSearch(objective, first).search().all();
     }
 
     private static boolean isSettled(Objective objective, Optimum first) {
@@ -64,7 +68,8 @@ final class PeakSearch {
                 : searchSample() ? new Effort(2, 2, 2, TYPICAL_ROWS) : new Effort(2, 1, 1, alike);
         var visited = new ArrayList<Optimum>();
         while (visited.size() < effort.peaks && !isSeparated()) {
-            Optional<Optimum> next = peaks.all().stream().filter(peak -> !visited.contains(peak)).findFirst();
+            Optional<Optimum> next =
+                    peaks.all().stream().filter(peak -> !visited.contains(peak)).findFirst();
             if (next.isEmpty()) {
                 break;
             }
@@ -111,7 +116,10 @@ final class PeakSearch {
             return false;
         }
         var restarts = new Restarts(objective, whole);
-        List<Optimum> others = all(sample, match).stream().filter(peak -> !peak.equals(match)).limit(2).toList();
+        List<Optimum> others = all(sample, match).stream()
+                .filter(peak -> !peak.equals(match))
+                .limit(2)
+                .toList();
         others.forEach(peak -> climb(restarts.towards(peak.coefficients())));
         return true;
     }

@@ -38,7 +38,10 @@ final class Peaks {
     }
 
     List<Optimum> all() {
-        return ends.stream().sorted(Comparator.comparingDouble(End::value)).map(End::optimum).toList();
+        return ends.stream()
+                .sorted(Comparator.comparingDouble(End::value))
+                .map(End::optimum)
+                .toList();
     }
 
     /** Whether a search that has come this far is about to end at a known peak. */

@@ -72,8 +72,10 @@ final class Restarts {
         Objective changed = objective.on(new Likelihood(likelihood.design, response, likelihood.family));
         Evaluation start = changed.at(coefficients, true);
         return start.information()
-                .filter(information -> information.condition() < LARGEST_CONDITION_GROWTH * peak.information().condition())
-                .flatMap(information -> towards(RoughClimb.from(start, changed, information).coefficients()));
+                .filter(information -> information.condition()
+                        < LARGEST_CONDITION_GROWTH * peak.information().condition())
+                .flatMap(information ->
+                        towards(RoughClimb.from(start, changed, information).coefficients()));
     }
 
     /** The target, or the first point on the way back to the peak from which a search can start. */

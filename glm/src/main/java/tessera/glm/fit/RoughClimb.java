@@ -41,6 +41,13 @@ final class RoughClimb {
     private static Optimum end(Termination how, int iterations, Likelihood likelihood, Iterate here) {
         Evaluation point = here.point();
         return new Optimum(
-                how, iterations, likelihood, point.coefficients(), point, here.information(), Optional.empty(), List.of());
+                how,
+                iterations,
+                likelihood,
+                point.coefficients(),
+                point,
+                here.information(),
+                Optional.empty(),
+                List.of());
     }
 }

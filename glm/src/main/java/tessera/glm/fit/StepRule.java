@@ -22,6 +22,9 @@ final class StepRule {
     /** A crossproduct costs as much as one pass for the score for about every so many dense columns. */
     private static final int COLUMNS_PER_PASS = 60;
 
+    /** Firth's penalty changes by this when the determinant of the information changes by a factor of e. */
+    private static final double LARGE_CHANGE_OF_PENALTY = 1;
+
     private final Objective objective;
     private final Likelihood likelihood;
     private final BfgsUpdates secants = new BfgsUpdates();
@@ -91,7 +94,10 @@ final class StepRule {
     private Iterate moveTo(Iterate from, Evaluation point) {
         Iterate next = Iterate.at(point, from.information(), likelihood.family);
         stepsOnOldInformation = next.isCurrent() ? 0 : stepsOnOldInformation;
-        if (next.isCurrent() && !objective.isPenalized()) {
+        // Secants hold a penalty's curvature too, and so outlast the information, unless that has changed much.
+        boolean areOutdated = !objective.isPenalized()
+                || Math.abs(point.penalty() - from.point().penalty()) > LARGE_CHANGE_OF_PENALTY;
+        if (next.isCurrent() && areOutdated) {
             secants.clear();
         } else {
             secants.add(from.point(), point);

@@ -54,7 +54,8 @@ final class ThetaEstimator {
     }
 
     static double byMoments(Optimum poisson) {
-        double[] sum = sumOverRows(poisson, 1, (y, mu, weight, sums) -> sums[0] += weight * (y / mu - 1) * (y / mu - 1));
+        double[] sum =
+                sumOverRows(poisson, 1, (y, mu, weight, sums) -> sums[0] += weight * (y / mu - 1) * (y / mu - 1));
         return Math.max(1e-3, poisson.likelihood().totalWeight / sum[0]);
     }
 

@@ -104,7 +104,8 @@ final class ThetaProfile {
 
     private Optimum refit(Optimum from, double theta) {
         Likelihood likelihood = ThetaEstimator.at(theta, family, poisson);
-        return InteriorPoint.finishNearby(RoughClimb.from(likelihood.at(from.point().coefficients(), true), likelihood, from.information()));
+        return InteriorPoint.finishNearby(
+                RoughClimb.from(likelihood.at(from.point().coefficients(), true), likelihood, from.information()));
     }
 
     private Optimum climb(Optimum from, double theta) {

@@ -87,6 +87,7 @@ final class Verdict {
 
     private Optimum end(
             Termination how, Iterate here, int iterations, double[] coefficients, Optional<Separation> proof) {
-        return new Optimum(how, iterations, likelihood, coefficients, here.point(), here.information(), proof, List.of());
+        return new Optimum(
+                how, iterations, likelihood, coefficients, here.point(), here.information(), proof, List.of());
     }
 }
