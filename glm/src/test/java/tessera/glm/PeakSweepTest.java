@@ -1,5 +1,6 @@
 package tessera.glm;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
@@ -63,9 +64,28 @@ class PeakSweepTest {
                     return count;
                 })
                 .getFirst();
-        assertTrue(compared == CASES, "Only " + compared + " fits claimed a maximum.");
+        assertEquals(CASES, compared, "Too few fits claimed a maximum.");
         // Under this link every way of putting the pole between the rows has a peak of its own.
         boolean hasPole = family.equals("gaussian") && link.equals("inverse");
         assertTrue(misses.size() <= CASES / (hasPole ? 8 : 50), misses::toString);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "firth, logit",
+        "negative.binomial, log",
+        "Gamma, identity",
+        "inverse.gaussian, log",
+        "binomial, cauchit"
+    })
+    void thePeaksAreTheSameOnAnyRanks(String family, String link) {
+        for (int k = 0; k < CASES; k++) {
+            var sample = new HostileSample(family, link, SEED + k);
+            Summary one = sample.data().fit(1, sample.glm());
+            Summary several = sample.data().fit(new int[] {2, 3, 7}[k % 3], sample.glm());
+            assertEquals(one.status(), several.status(), "case " + k);
+            assertEquals(one.deviance(), several.deviance(), 1e-6 * one.deviance(), "case " + k);
+            assertEquals(one.notes(), several.notes(), "case " + k);
+        }
     }
 }

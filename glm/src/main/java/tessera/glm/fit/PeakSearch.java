@@ -12,6 +12,7 @@ import tessera.glm.design.RowSample;
  * the peaks that many rows make together to the search of a sample. Collective.
  */
 final class PeakSearch {
+    private static final int SMALL = 100;
     private static final int LARGE = 2000;
     private static final int SAMPLE_ROWS = 500;
     private static final int SAMPLE_ROWS_PER_COLUMN = 25;
@@ -64,7 +65,7 @@ final class PeakSearch {
     private Peaks search() {
         double alike = Math.max(1, (double) likelihood.rows / TYPICAL_ROWS);
         Effort effort = likelihood.rows <= LARGE
-                ? new Effort(6, 3, 6, alike)
+                ? new Effort(6, likelihood.rows <= SMALL ? 3 : 2, 6, alike)
                 : searchSample() ? new Effort(2, 2, 2, TYPICAL_ROWS) : new Effort(2, 1, 1, alike);
         var visited = new ArrayList<Optimum>();
         while (visited.size() < effort.peaks && !isSeparated()) {

@@ -15,6 +15,9 @@ final class Peaks {
     /** Values that agree to this share are a tie, which the earlier end wins whatever the rounding errors were. */
     private static final double TIE = 1e-8;
 
+    /** Where the condition number is this many times that of the best end, the sign of the curvature is rounding error. */
+    private static final double PLATEAU = 1e4;
+
     private record End(Optimum optimum, double value) {}
 
     private final ToDoubleFunction<Optimum> valuation;
@@ -56,7 +59,7 @@ final class Peaks {
         boolean isBest = optimum.termination() == Termination.SEPARATED
                 || end.value < best.value - tie
                 || (isPeak(optimum) && !isPeak(best.optimum) && end.value <= best.value + tie);
-        if (isBest || (isPeak(optimum) && !contains(optimum))) {
+        if (isBest || (isStrictPeak(optimum) && !contains(optimum))) {
             ends.removeIf(known -> isAt(known, optimum, end.value));
             ends.add(end);
             best = isBest ? end : best;
@@ -82,9 +85,11 @@ final class Peaks {
     }
 
     /** Steps also vanish on a plateau, where some means have run off and no longer change the likelihood. */
-    private static boolean isStrictPeak(Optimum optimum) {
+    private boolean isStrictPeak(Optimum optimum) {
         return optimum.termination() == Termination.ON_BOUNDARY
                 || (isPeak(optimum)
+                        && optimum.information().condition()
+                                < PLATEAU * best.optimum.information().condition()
                         && optimum.likelihood()
                                 .observedInformation(optimum.point().coefficients())
                                 .isPresent());

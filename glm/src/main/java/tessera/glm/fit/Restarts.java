@@ -2,6 +2,7 @@ package tessera.glm.fit;
 
 import java.util.Arrays;
 import java.util.Optional;
+import tessera.comm.Op;
 import tessera.glm.design.Response;
 import tessera.glm.design.RowValues;
 import tessera.glm.information.Step;
@@ -39,25 +40,40 @@ final class Restarts {
 
     /** A rough fit of the other rows. */
     Optional<Evaluation> without(long... rows) {
-        return reweighted(0, rows);
+        return reweighted(coefficients, 0, rows);
     }
 
-    /** A rough fit in which one row outweighs the others. */
+    /** A rough fit in which one row outweighs the others. It starts with that row fitted, as its score may have vanished. */
     Optional<Evaluation> insistingOn(long row) {
-        return reweighted(INSISTENCE * (double) likelihood.rows, row);
+        double[] move = {0};
+        likelihood.sweep(coefficients, (x, fitted) -> {
+            long index = row - base - x.first();
+            move[0] += index >= 0 && index < x.rows() ? SuspectRows.moveToFit(likelihood, fitted, (int) index) : 0;
+        });
+        Step line = lineOf(row);
+        double distance = likelihood.world().allreduce(move[0], Op.SUM) / (line.size() * line.size());
+        double[] start = towards(line.from(coefficients, distance))
+                .map(Evaluation::coefficients)
+                .orElse(coefficients);
+        return reweighted(start, INSISTENCE * (double) likelihood.rows, row);
     }
 
-    /** Along the line that moves a row's η at the least cost, to where a parabola would add a multiple of the deviance. */
+    /** Along a row's line, to where a parabola would add a multiple of the deviance. */
     Optional<Evaluation> pushing(long row, double rootOfMultiple) {
-        Step line = peak.information().step(likelihood.transposedProduct(x -> {
+        Step line = lineOf(row);
+        return towards(line.from(coefficients, rootOfMultiple * Math.sqrt(scale()) / line.size()));
+    }
+
+    /** The change of the coefficients that moves a row's η at the least cost. It moves it by the square of its size. */
+    private Step lineOf(long row) {
+        return peak.information().step(likelihood.transposedProduct(x -> {
             var indicator = new double[x.rows()];
             Arrays.setAll(indicator, i -> base + x.first() + i == row ? 1 : 0);
             return indicator;
         }));
-        return towards(line.from(coefficients, rootOfMultiple * Math.sqrt(scale()) / line.size()));
     }
 
-    private Optional<Evaluation> reweighted(double factor, long... rows) {
+    private Optional<Evaluation> reweighted(double[] from, double factor, long... rows) {
         Response all = likelihood.response;
         RowValues weights = (first, count, into, at) -> {
             all.weight().fill(first, count, into, at);
@@ -70,7 +86,7 @@ final class Restarts {
         };
         Response response = Response.of(all.world(), all.rows(), all.y(), weights, all.offset());
         Objective changed = objective.on(new Likelihood(likelihood.design, response, likelihood.family));
-        Evaluation start = changed.at(coefficients, true);
+        Evaluation start = changed.at(from, true);
         return start.information()
                 .filter(information -> information.condition()
                         < LARGEST_CONDITION_GROWTH * peak.information().condition())

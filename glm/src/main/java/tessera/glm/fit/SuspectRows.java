@@ -30,9 +30,9 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
         Likelihood likelihood = objective.likelihood();
         BlockFunction variances = peak.information().root().squaredLengths(likelihood.design);
         double dispersion = peak.point().deviance() / (double) likelihood.rows;
-        var influential = new Ranking(most, LEAST_INFLUENCE);
-        var neglected = new Ranking(most, LEAST_GAIN / alike);
-        var farOut = new Ranking(most, LEAST_LEVERAGE / alike);
+        var influential = new Ranking(most, LEAST_INFLUENCE, alike);
+        var neglected = new Ranking(most, LEAST_GAIN / alike, alike);
+        var farOut = new Ranking(most, LEAST_LEVERAGE / alike, alike);
         likelihood.sweep(peak.point().coefficients(), (x, fitted) -> {
             double[] variance = variances.of(x);
             for (int i = 0; i < x.rows(); i++) {
@@ -47,8 +47,7 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
                     }
                     // A row that alone determines a coefficient has leverage 1, and a score of 0.
                     double pull = score / Math.max(1 - leverage, 1e-6);
-                    double target = likelihood.distribution.startingMean(fitted.y[i], fitted.prior[i]);
-                    double move = likelihood.link.apply(target) - fitted.eta[i];
+                    double move = moveToFit(likelihood, fitted, i);
                     influential.offer(row, pull * pull * variance[i] / dispersion);
                     neglected.offer(row, gain > dispersion && move != 0 ? gain * variance[i] / (move * move) : 0);
                     farOut.offer(row, leverage < 1 - 1e-9 ? leverage : 0);
@@ -58,19 +57,30 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
         return new SuspectRows(influential.rows(likelihood), neglected.rows(likelihood), farOut.rows(likelihood));
     }
 
+    /** The change of η that would fit a row's response, or 0 if the link cannot. */
+    static double moveToFit(Likelihood likelihood, FittedBlock fitted, int i) {
+        double target = likelihood.link.apply(likelihood.distribution.startingMean(fitted.y[i], fitted.prior[i]));
+        return Double.isFinite(target) ? target - fitted.eta[i] : 0;
+    }
+
     /**
      * The rows with the greatest scores. A key holds a score's leading bits and then the row's index, so that rounding errors
-     * do not rank rows that are alike. Only the first of those is kept.
+     * do not rank rows that are alike. Rows with similar scores tend to lead to the same peak, so only one of them is kept.
      */
     private static final class Ranking {
         private static final int INDEX_BITS = 40;
         private static final long LAST_INDEX = (1L << INDEX_BITS) - 1;
+        private static final long QUARTER_OCTAVE = (1L << 50) - 1;
 
         private final double threshold;
+        /** Scores are similar if their keys differ by no higher bit than these. */
+        private final long similar;
+
         /** Ascending, with 0 for none. */
         private final long[] keys;
 
-        Ranking(int most, double threshold) {
+        Ranking(int most, double threshold, double alike) {
+            similar = alike > 2 ? QUARTER_OCTAVE : LAST_INDEX;
             this.threshold = threshold;
             keys = new long[most];
         }
@@ -83,11 +93,11 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
             }
         }
 
-        private static long[] keep(long[] greatest, long... offered) {
+        private long[] keep(long[] greatest, long... offered) {
             for (long key : offered) {
                 int place = 0;
                 for (int k = 0; k < greatest.length; k++) {
-                    place = (greatest[k] ^ key) <= LAST_INDEX ? k : place;
+                    place = (greatest[k] ^ key) <= similar ? k : place;
                 }
                 if (key > greatest[place]) {
                     greatest[place] = key;
@@ -99,7 +109,7 @@ record SuspectRows(long[] influential, long[] neglected, long[] farOut) {
 
         /** Collective. */
         long[] rows(Likelihood likelihood) {
-            return Arrays.stream(likelihood.world().combine(keys, Ranking::keep))
+            return Arrays.stream(likelihood.world().combine(keys, this::keep))
                     .filter(key -> key != 0)
                     .map(key -> LAST_INDEX - (key & LAST_INDEX))
                     .toArray();
