@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tessera.comm.TesseraException;
 import tessera.jobs.shell.ByteStrings;
 import tessera.jobs.shell.CommandTemplate;
@@ -15,8 +16,8 @@ import tessera.table.text.Excerpt;
 
 /**
  * Decides from a job log which jobs a resumed run skips. As in GNU Parallel, jobs are matched by number, so the command may
- * be mended between runs. But if a logged command turns up under another number, items have been added or removed, and
- * skipping by number would leave some undone and run others twice.
+ * be mended between runs. But if a logged command turns up under another number, or a number was logged with another item,
+ * skipping by number would leave some items undone and run others twice.
  */
 final class EarlierRun {
     /** GNU Parallel quotes some values differently. */
@@ -51,9 +52,10 @@ final class EarlierRun {
             String command = unquoted(shown);
             boolean changed = entry != null && !unquoted(entry.command()).equals(command);
             if (entry == null ? displaced.contains(command) : changed && commands.contains(command)) {
-                throw new TesseraException("The items have changed since the job log was written: " + excerpt(shown)
-                        + " is now job " + item.number() + ", and is logged under another number. Give the same items"
-                        + " in the same order, with any new ones at the end.");
+                throw itemsChanged(item, shown, "is logged under another number");
+            }
+            if (entry != null && changed && done && hadOtherItem(unquoted(entry.command()), item, template)) {
+                throw itemsChanged(item, shown, "the log has " + excerpt(entry.command()) + " for it");
             }
             if (entry != null && changed) {
                 displaced.add(unquoted(entry.command()));
@@ -70,13 +72,35 @@ final class EarlierRun {
         return done;
     }
 
+    /** Whether a logged command has the form of the template, but lacks a word of this item. */
+    private static boolean hadOtherItem(String logged, Item item, CommandTemplate template) {
+        String form = template.fixedParts().stream()
+                .map(part -> Pattern.quote(withoutQuotes(part)))
+                .collect(Collectors.joining(".*", "(?s)", ""));
+        return Pattern.matches(form, logged)
+                && !template.words(item)
+                        .allMatch(word -> Pattern.compile("(?<!\\w)" + Pattern.quote(unquoted(word)) + "(?!\\w)")
+                                .matcher(logged)
+                                .find());
+    }
+
+    private static TesseraException itemsChanged(Item item, String command, String evidence) {
+        return new TesseraException("The items have changed since the job log was written: " + excerpt(command)
+                + " is now job " + item.number() + ", and " + evidence
+                + ". Give the same items in the same order, with any new ones at the end.");
+    }
+
     /** How many of the skipped jobs had failed. */
     long skippedFailures() {
         return skippedFailures;
     }
 
     private static String unquoted(String command) {
-        return QUOTES.matcher(command).replaceAll("").strip();
+        return withoutQuotes(command).strip();
+    }
+
+    private static String withoutQuotes(String text) {
+        return QUOTES.matcher(text).replaceAll("");
     }
 
     private static String excerpt(String command) {

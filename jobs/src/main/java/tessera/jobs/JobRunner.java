@@ -129,8 +129,7 @@ final class JobRunner implements Dispatcher.Work, AutoCloseable {
                 FileChannel errFile = FileChannel.open(err, READ_AND_WRITE)) {
             long outSize = outFile.size();
             long errSize = errFile.size();
-            // A probe would slow the quickest jobs, so they get one only if their output ends where a full disk cuts
-            // it.
+            // A probe would slow the quickest jobs. They get one only if their output ends on a sector's boundary.
             if (exit.millis() >= QUICK_MILLIS || Math.max(outSize, errSize) % SECTOR_BYTES == 0 || outSize == 0) {
                 ScratchFolder.probe(outSize >= errSize ? outFile : errFile, Math.max(outSize, errSize));
             }

@@ -40,6 +40,28 @@ class JobLogTest {
                 .ended(255, "", "The items have changed");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"echo", "echo '{}' \"{/.}\".out"})
+    void aReplacedItemIsNotSkipped(String command) {
+        EachRun.of(logged(command, "2023/a", "2023/b")).succeeded();
+        EachRun.of(logged(command, "2023/a", "2024/b").withResume(Each.Resume.UNFINISHED))
+                .ended(255, "", "is now job 2, and the log has");
+    }
+
+    @Test
+    void aNewItemThatJoinsAFinishedJobIsNotSkipped() {
+        EachRun.of(logged("echo", "a", "b", "c").withItemsPerJob(2)).succeeded();
+        EachRun.of(logged("echo", "a", "b", "c", "d").withItemsPerJob(2).withResume(Each.Resume.UNFINISHED))
+                .ended(255, "", "the log has `echo c`");
+    }
+
+    @Test
+    void aCommandThatHasLostAnOptionStillResumes() {
+        EachRun.of(logged("echo -n", "a b")).succeeded();
+        EachRun.of(logged("echo", "a b", "c").withResume(Each.Resume.UNFINISHED))
+                .ended(0, "c\n", "Job 1 is skipped");
+    }
+
     @Test
     void equalItemsHaveNotShifted() {
         EachRun.of(logged("echo", "a", "a")).succeeded();

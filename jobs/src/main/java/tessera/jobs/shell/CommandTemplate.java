@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tessera.comm.TesseraException;
 import tessera.jobs.shell.QuoteTracker.Context;
 
@@ -89,9 +90,24 @@ public final class CommandTemplate {
 
     /** Whether the command depends on the slot in which it runs. */
     public boolean usesSlot() {
-        return tokens.stream()
-                .flatMap(token -> token.placeholder().stream())
-                .anyMatch(placeholder -> placeholder.change().equals("%"));
+        return placeholders().anyMatch(placeholder -> placeholder.change().equals("%"));
+    }
+
+    /** The command's own text before, between and after its placeholders. */
+    public List<String> fixedParts() {
+        return List.of(tokens.stream()
+                .map(token -> token.text() + (token.placeholder().isEmpty() ? "" : "\0"))
+                .collect(Collectors.joining())
+                .split("\0", -1));
+    }
+
+    /** The words that an item puts into the command. */
+    public Stream<String> words(Item item) {
+        return placeholders().flatMap(placeholder -> placeholder.words(item).stream());
+    }
+
+    private Stream<Placeholder> placeholders() {
+        return tokens.stream().flatMap(token -> token.placeholder().stream());
     }
 
     /** The command with the item written into it, as a dry run and the job log show it. */
