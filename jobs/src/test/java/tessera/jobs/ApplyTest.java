@@ -276,11 +276,17 @@ class ApplyTest {
     }
 
     @Test
-    void aProcessInTheBackgroundMayFinishTheOutputButCannotHoldUpTheRun() throws IOException {
+    void theOutputEndsWhenTheLastProcessClosesIt() {
         assertEquals(
-                "n\n1\n2\n", apply(1, "echo n; echo 1; (sleep 0.3; echo 2) &").succeeded());
+                "n\n1\n2\n", apply(1, "echo n; echo 1; (sleep 2.5; echo 2) &").succeeded());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBackgroundProcessIsNotAwaitedIfItCannotAddRows(boolean fails) throws IOException {
         Path pid = folder.resolve("pid");
-        assertEquals(SORTED, apply(1, "cat; sleep 600 & echo $! >" + pid).succeeded());
+        String script = "cat; sleep 600 " + (fails ? "" : ">/dev/null") + " & echo $! >" + pid + "; " + !fails;
+        assertEquals(fails ? "" : SORTED, apply(1, script).out());
         assertTrue(ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()))
                 .orElseThrow()
                 .destroy());
@@ -303,6 +309,17 @@ class ApplyTest {
         assertOnAnyRanks(table, sums("\"x\"", "k"));
         assertOnAnyRanks(table, sums("q \"x\" q", "q k q") + " | tr , '\\t'");
         assertOnAnyRanks(table, "awk 'NR > 1 {print \",x\"; print}'");
+    }
+
+    @Test
+    void anIndexThatLooksLikeTheKeysGivesTheSameTableOnAnyRanks() throws IOException {
+        Files.writeString(data, rows(1, 9));
+        assertOnAnyRanks(rows(1, 9), sums("\",x\"", "n"));
+        assertOnAnyRanks("x\n" + "1\n".repeat(9), sums("\",x\"", "n - 1"));
+        String someGroups = "awk -F, 'NR == 1 {print \",x\"} NR > 1 && $1 % 3 == 0 {print ++n \",\" $1}'";
+        assertOnAnyRanks("\"\",x\n1,3\n2,6\n3,9\n", someGroups);
+        Files.writeString(data, rows(0, 8));
+        assertOnAnyRanks(rows(0, 8), sums("\",x\"", "n - 1"));
     }
 
     @Test

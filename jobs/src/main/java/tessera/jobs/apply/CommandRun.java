@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.TesseraException;
 import tessera.jobs.process.ChildProcesses;
@@ -27,10 +26,8 @@ import tessera.jobs.process.ScratchFolder;
 final class CommandRun {
     private static final int LONGEST_CAUSE = 200;
 
-    /** How long a process that the command has left behind may hold a pipe open in silence. */
+    /** How long a pipe may stay open after the command has ended, before a background process is taken to hold it. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);
-
-    private static final int SILENT_PERIODS = 2;
 
     private final ChildProcesses children;
     private final Path output;
@@ -40,9 +37,6 @@ final class CommandRun {
     private final Thread listener;
     private volatile String lastLine = "";
     private volatile @Nullable IOException scratchFailure;
-
-    /** Goes up before and after each write to the file, so it is odd during one. */
-    private final AtomicLong copierSteps = new AtomicLong();
 
     /** @param showsErrors whether to pass on the command's standard error */
     CommandRun(List<String> command, ChildProcesses children, boolean showsErrors) {
@@ -67,14 +61,8 @@ final class CommandRun {
     }
 
     private void copy() {
-        var buffer = new byte[1 << 16];
-        InputStream in = relay.getInputStream();
         try (OutputStream file = Files.newOutputStream(output)) {
-            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-                copierSteps.incrementAndGet();
-                file.write(buffer, 0, length);
-                copierSteps.incrementAndGet();
-            }
+            relay.getInputStream().transferTo(file);
         } catch (IOException e) {
             scratchFailure = e;
             children.terminate(process, "");
@@ -99,7 +87,7 @@ final class CommandRun {
     /** Waits for the end, and returns why the command failed if it did. Throws if its output could not be saved. */
     Optional<String> failure() throws IOException, InterruptedException {
         int status = children.await(process);
-        boolean complete = awaitEndOfOutput();
+        boolean complete = awaitEndOfOutput(status == 0);
         IOException cause = scratchFailure;
         if (cause != null) {
             throw ScratchFolder.failure(cause);
@@ -117,21 +105,18 @@ final class CommandRun {
                                 + (words.isEmpty() ? "" : " after saying: " + words));
     }
 
-    /** Returns false if the output was cut short by anything but our own patience. */
-    private boolean awaitEndOfOutput() throws InterruptedException {
-        int silent = 0;
-        for (long seen = copierSteps.get(); silent < SILENT_PERIODS && !copier.join(PATIENCE); ) {
-            long steps = copierSteps.get();
-            silent = steps == seen && steps % 2 == 0 ? silent + 1 : 0;
-            seen = steps;
-        }
-        if (silent == SILENT_PERIODS) {
-            System.err.println("note: The command has ended, but left a process that holds its standard output."
-                    + " Nothing more is read from it.");
-            relay.toHandle().destroy();
+    /** Returns whether the output is whole. As in a shell's pipeline, it ends when the last process has closed it. */
+    private boolean awaitEndOfOutput(boolean isWanted) throws InterruptedException {
+        if (!copier.join(PATIENCE)) {
+            if (!isWanted) {
+                relay.toHandle().destroy();
+            } else if (!copier.join(PATIENCE)) {
+                System.err.println("note: The command has ended. Waiting for a process in its background, which may"
+                        + " still print rows. If it prints none, end it, and start it with >/dev/null next time.");
+            }
             copier.join();
         }
-        return children.await(relay) == 0 || silent == SILENT_PERIODS;
+        return children.await(relay) == 0;
     }
 
     /** Some programs, such as Rscript without its script, give their reason on standard output. */

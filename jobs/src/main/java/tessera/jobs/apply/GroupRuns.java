@@ -119,8 +119,7 @@ public final class GroupRuns {
                 from = to;
                 suspectsEnd = to;
                 size = 1;
-                // If the very first group fails, the next run waits for its input, to show whether it fails without
-                // any.
+                // If the first group fails, the next run's input is held back, to see if it fails without any.
                 hold = to == 1 ? holdAfter(Duration.ofNanos(System.nanoTime() - start)) : Duration.ZERO;
             }
             sent = from;

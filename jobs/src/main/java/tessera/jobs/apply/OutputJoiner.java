@@ -11,7 +11,6 @@ import tessera.comm.TesseraException;
 import tessera.table.Column;
 import tessera.table.Groups;
 import tessera.table.Table;
-import tessera.table.TextColumn;
 
 /** Joins the outputs of all runs into one table. CSV is typed as a whole, so no type depends on which run printed what. */
 final class OutputJoiner {
@@ -60,12 +59,9 @@ final class OutputJoiner {
         UnaryOperator<Column> withoutHeaders = column -> headers.isEmpty() ? column : column.take(rows);
 
         Table.Builder table = Table.builder(world);
-        RowNames.columnName(joined, keys, runs, headers).ifPresent(name -> {
-            var rowNames = new String[joined.localRowCount()];
-            runs.forEach(run -> run.rows()
-                    .filter(row -> !run.rowName(row).isEmpty())
-                    .forEach(row -> rowNames[row] = run.rowName(row)));
-            Column column = withoutHeaders.apply(TextColumn.of(rowNames));
+        var rowNames = new RowNames(joined, keys, runs, headers);
+        rowNames.columnName().ifPresent(name -> {
+            Column column = withoutHeaders.apply(rowNames.column());
             table.add(name, keys.contains(name) ? CsvTypes.of(world, column) : column);
         });
         for (String name : joined.names()) {
