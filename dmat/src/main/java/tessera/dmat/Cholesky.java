@@ -132,7 +132,7 @@ public final class Cholesky {
 
     private NotPositiveDefiniteException notPositive(int column) {
         return new NotPositiveDefiniteException(
-                "The " + l.shape() + " matrix is not positive definite: its leading minor" + " of order " + (column + 1)
+                "The " + l.shape() + " matrix is not positive definite: its leading minor of order " + (column + 1)
                         + " is negative, or zero to working precision.");
     }
 

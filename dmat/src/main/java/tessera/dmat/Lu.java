@@ -135,7 +135,7 @@ public final class Lu {
     Solver solver() {
         if (solver == null) {
             throw new ShapeException(
-                    "A solution, determinant or condition number from lu needs a square matrix, but this" + " one is "
+                    "A solution, determinant or condition number from lu needs a square matrix, but this one is "
                             + wrap(factors.entries()).shape() + ".");
         }
         return solver;

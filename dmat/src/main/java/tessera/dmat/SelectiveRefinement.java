@@ -47,6 +47,9 @@ final class SelectiveRefinement {
     private static final int NARROWEST_BLOCK = 4;
     private static final int WIDEST_BLOCK = 4096;
 
+    /** With at most this many right-hand sides, all of an ill-conditioned system are refined. */
+    private static final int FEW_COLUMNS = 32;
+
     /** The entries of a rectangle from which the time of refinement is noticed. */
     private static final long LARGE = 1 << 24;
 
@@ -107,7 +110,7 @@ final class SelectiveRefinement {
         if (graded || illConditioned) {
             original.get().ifPresent(matrix -> {
                 boolean weighted = illConditioned && m > n && RowScales.differWidely(matrix);
-                long atLeast = weighted ? k : illConditioned ? Math.min(k, blockWidth) : 0;
+                long atLeast = !illConditioned ? 0 : weighted || k <= FEW_COLUMNS ? k : Math.min(k, blockWidth);
                 Runnable refinement =
                         () -> refine(matrix, Replicated.gather(x.view().colAxis(), spreads), atLeast);
                 // For a large rectangle, refinement costs as much as QR, which is stable unless the rows are weighted.
@@ -143,9 +146,11 @@ final class SelectiveRefinement {
     /**
      * Refines the columns that have a wide spread and, most suspect first, at least so many. A column of B that has a
      * wide spread itself, as one of I has, can explain small entries of X that are accurate, as in the inverse of a band
-     * matrix. Such columns come last, and a whole block of them that needed no refinement speaks for the rest.
+     * matrix. Such columns come last, and a whole block of them that needed no refinement speaks for the rest. If
+     * the system is ill conditioned and a block had entries with hardly a right digit, all columns are refined.
      */
-    private void refine(View matrix, double[] spreads, long atLeast) {
+    private void refine(View matrix, double[] spreads, long suspects) {
+        long atLeast = suspects;
         a = matrix;
         double[] ones = new double[b.view().local().rows()];
         Arrays.fill(ones, 1);
@@ -174,6 +179,10 @@ final class SelectiveRefinement {
             x.setCols(block, x.wrap(solution.copy(x.grid.layout(solution.rows(), block.length))));
             errors = errors.max(found);
             done += block.length;
+            if (suspects > 0 && found.before() > LARGEST_ERROR && Double.isFinite(found.after())) {
+                wanted = spreads.length;
+                atLeast = wanted;
+            }
             explained = ofSides[(int) block[0]] > wideSpread && found.before() <= tolerated;
         }
         unrefinedSpread =

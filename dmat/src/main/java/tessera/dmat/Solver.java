@@ -36,6 +36,9 @@ public final class Solver {
     /** A relative correction this small leaves an error far smaller. */
     private static final double SETTLED = 1e-10;
 
+    /** Refining takes some 20 times as long as inverting, which up to this order is a few milliseconds. */
+    private static final int LARGEST_REFINED_INVERSE = 100;
+
     final ScaledLu lu;
 
     /** The 1-norm of the unscaled matrix. */
@@ -104,9 +107,12 @@ public final class Solver {
         return refined(b).withBounds();
     }
 
-    /** A⁻¹, under the same condition as {@link #solve}. It is not refined in doubled precision. */
+    /** A⁻¹, under the same condition as {@link #solve}. Up to order 100 it is refined as a solution is. */
     public DdMatrix invert() {
-        return solveScaled(lu.scales.apply(View.zeros(factors.layout()).fillDiagonal(1)));
+        View identity = View.zeros(factors.layout()).fillDiagonal(1);
+        return identity.rows() <= LARGEST_REFINED_INVERSE
+                ? solve(factors.wrap(identity))
+                : solveScaled(lu.scales.apply(identity));
     }
 
     /**

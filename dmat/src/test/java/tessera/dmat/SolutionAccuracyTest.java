@@ -17,6 +17,7 @@ import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.dmat.Solution.Method;
 
 /** Each entry of a solution against the exact one, and what is said about its accuracy. */
@@ -150,6 +151,24 @@ class SolutionAccuracyTest {
         SimpleMatrix a = matrix(20_000, 20, (i, j) -> Math.rint(9 * at(noise, i, j)) * (i % 5000 == 77 ? 0x1p30 : 1));
         SimpleMatrix x = matrix(20, 9, (i, j) -> 1 + (i + j) % 3);
         Sweep.on(3, 1, 64, grid -> assertSameEntries(x, DdMatrix.of(grid, a).solve(a.mult(x))));
+    }
+
+    /** The last row is a small whole step from 2³⁶ times the first, and A X is exact. */
+    @ParameterizedTest
+    @ValueSource(ints = {9, 40})
+    void allRightHandSidesOfAnIllConditionedSystemAreRefined(int sides) {
+        SimpleMatrix noise = random(LARGE, LARGE, 4);
+        SimpleMatrix a = matrix(LARGE, LARGE, (i, j) -> Math.rint(9 * at(noise, i, j)));
+        a.setRow(LARGE - 1, a.getRow(LARGE - 1).plus(a.getRow(0).scale(0x1p36)));
+        SimpleMatrix x = matrix(LARGE, sides, (i, j) -> (1 + (i * j + i) % 7) * (i % 2 == 0 ? 1 : -1));
+        Sweep.on(2, 1, 64, grid -> assertAccurate(x, DdMatrix.of(grid, a).solve(a.mult(x))));
+    }
+
+    @Test
+    void everyEntryOfASmallInverseIsAccurate() {
+        SimpleMatrix hilbert = matrix(10, 10, (i, j) -> 1.0 / (i + j + 1));
+        SimpleMatrix exact = ExactSolution.of(hilbert, SimpleMatrix.identity(10));
+        Sweep.someGrids(grid -> assertAccurate(exact, DdMatrix.of(grid, hilbert).invert()));
     }
 
     @ParameterizedTest
