@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tessera.comm.TesseraException;
 import tessera.jobs.shell.ByteStrings;
 import tessera.jobs.shell.CommandTemplate;
@@ -54,7 +55,7 @@ final class EarlierRun {
             if (entry == null ? displaced.contains(command) : changed && commands.contains(command)) {
                 throw itemsChanged(item, shown, "is logged under another number");
             }
-            if (entry != null && changed && done && hadOtherItem(unquoted(entry.command()), item, template)) {
+            if (entry != null && changed && done && hadOtherItem(unquoted(entry.command()), command, template)) {
                 throw itemsChanged(item, shown, "the log has " + excerpt(entry.command()) + " for it");
             }
             if (entry != null && changed) {
@@ -72,14 +73,14 @@ final class EarlierRun {
         return done;
     }
 
-    /** Whether a logged command has the form of the template, but lacks a word of this item. */
-    private static boolean hadOtherItem(String logged, Item item, CommandTemplate template) {
+    /** Whether a logged command has the form of the template, but lacks a word of the present command. */
+    private static boolean hadOtherItem(String logged, String command, CommandTemplate template) {
         String form = template.fixedParts().stream()
                 .map(part -> Pattern.quote(withoutQuotes(part)))
                 .collect(Collectors.joining(".*", "(?s)", ""));
         return Pattern.matches(form, logged)
-                && !template.words(item)
-                        .allMatch(word -> Pattern.compile("(?<!\\w)" + Pattern.quote(unquoted(word)) + "(?!\\w)")
+                && !Stream.of(command.split("\\s+"))
+                        .allMatch(word -> Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
                                 .matcher(logged)
                                 .find());
     }

@@ -58,7 +58,7 @@ public final class Halt {
             }
         }
         throw new TesseraException(
-                "A condition to halt is never, or like now,fail=1 or soon,success=20% or soon,done=5;" + " not '" + text
+                "A condition to halt is never, or like now,fail=1 or soon,success=20% or soon,done=5; not '" + text
                         + "'.");
     }
 

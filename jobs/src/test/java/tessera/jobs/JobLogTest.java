@@ -57,9 +57,9 @@ class JobLogTest {
 
     @Test
     void aCommandThatHasLostAnOptionStillResumes() {
-        EachRun.of(logged("echo -n", "a b")).succeeded();
-        EachRun.of(logged("echo", "a b", "c").withResume(Each.Resume.UNFINISHED))
-                .ended(0, "c\n", "Job 1 is skipped");
+        EachRun.of(logged("echo -n {} run_{} --debug", "a b")).succeeded();
+        EachRun.of(logged("echo {} run_{}", "a b", "c").withResume(Each.Resume.UNFINISHED))
+                .ended(0, "c run_c\n", "Job 1 is skipped");
     }
 
     @Test

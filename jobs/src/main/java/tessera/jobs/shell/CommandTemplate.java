@@ -8,7 +8,6 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tessera.comm.TesseraException;
 import tessera.jobs.shell.QuoteTracker.Context;
 
@@ -37,9 +36,7 @@ public final class CommandTemplate {
      */
     public CommandTemplate(String command, List<String> header, boolean repeatsWords) {
         tokens = CommandToken.split(command, header);
-        Matcher simple = SIMPLE_COMMAND.matcher(tokens.stream()
-                .map(token -> token.text() + (token.placeholder().isEmpty() ? "" : "{}"))
-                .collect(Collectors.joining()));
+        Matcher simple = SIMPLE_COMMAND.matcher(String.join("{}", fixedParts()));
         program = simple.matches() && tokens.getLast().context() == Context.PLAIN ? simple.group(1) : "";
         for (int at = 0; repeatsWords && at < tokens.size(); at++) {
             if (tokens.get(at).placeholder().filter(Placeholder::takesAllValues).isPresent()) {
@@ -90,7 +87,9 @@ public final class CommandTemplate {
 
     /** Whether the command depends on the slot in which it runs. */
     public boolean usesSlot() {
-        return placeholders().anyMatch(placeholder -> placeholder.change().equals("%"));
+        return tokens.stream()
+                .flatMap(token -> token.placeholder().stream())
+                .anyMatch(placeholder -> placeholder.change().equals("%"));
     }
 
     /** The command's own text before, between and after its placeholders. */
@@ -99,15 +98,6 @@ public final class CommandTemplate {
                 .map(token -> token.text() + (token.placeholder().isEmpty() ? "" : "\0"))
                 .collect(Collectors.joining())
                 .split("\0", -1));
-    }
-
-    /** The words that an item puts into the command. */
-    public Stream<String> words(Item item) {
-        return placeholders().flatMap(placeholder -> placeholder.words(item).stream());
-    }
-
-    private Stream<Placeholder> placeholders() {
-        return tokens.stream().flatMap(token -> token.placeholder().stream());
     }
 
     /** The command with the item written into it, as a dry run and the job log show it. */
