@@ -79,7 +79,7 @@ final class EarlierRun {
                 .map(part -> Pattern.quote(withoutQuotes(part)))
                 .collect(Collectors.joining(".*", "(?s)", ""));
         return Pattern.matches(form, logged)
-                && !Stream.of(command.split("\\s+"))
+                && !Stream.of(command.split("\\s+", -1))
                         .allMatch(word -> Pattern.compile("(?<!\\w)" + Pattern.quote(word) + "(?!\\w)")
                                 .matcher(logged)
                                 .find());
