@@ -1,5 +1,7 @@
 package tessera.bench;
 
+import tessera.bench.regression.WideRace;
+import tessera.bench.regression.PoliciesRace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,9 @@ public final class Bench {
         all.put("logistic", new LogisticRace());
         all.put("footprint", new Footprint());
         all.put("factors", new FactorRace());
+        all.put("policies", new PoliciesRace());
+        all.put("wide", new WideRace(40_000, 4000, true));
+        all.put("widest", new WideRace(60_000, 12_000, false));
         all.put("csv", CsvRace.FOUR_DECIMALS);
         all.put("csv-all-digits", CsvRace.ALL_DIGITS);
         all.put("parquet", new BinaryRace("parquet", List.of("snappy")));

@@ -26,6 +26,11 @@ public record Program(List<String> command, Map<String, String> environment) {
         return new Program(List.of(), Map.of()).with(words);
     }
 
+    /** The Python that {@code BENCH_PYTHON} names, or else Debian's, which is the one that its packages serve. */
+    public static Program python(Object... arguments) {
+        return of(System.getenv().getOrDefault("BENCH_PYTHON", "/usr/bin/python3")).with(arguments);
+    }
+
     /** {@code ./tessera} with these arguments. */
     public static Program tessera(Object... arguments) {
         return of(ROOT.resolve("tessera")).with(arguments);

@@ -92,13 +92,17 @@ public final class FactorRace implements Benchmark {
         }
         var y = new double[ROWS_PER_RANK];
         for (int row = 0; row < y.length; row++) {
-            // The number of arrivals of a Poisson process within the mean.
-            for (double left = Math.exp(eta[row]) - random.nextExponential();
-                    left > 0;
-                    left -= random.nextExponential()) {
-                y[row]++;
-            }
+            y[row] = poisson(Math.exp(eta[row]), random);
         }
         return table.numbers("y", y).build();
+    }
+
+    /** The number of arrivals of a Poisson process within the mean. */
+    static int poisson(double mean, SplittableRandom random) {
+        int count = 0;
+        for (double left = mean - random.nextExponential(); left > 0; left -= random.nextExponential()) {
+            count++;
+        }
+        return count;
     }
 }

@@ -25,9 +25,6 @@ public final class LogisticRace implements Benchmark {
     private static final double AGREEMENT = 1e-6;
     private static final double ROUGH_AGREEMENT = 1e-4;
 
-    /** Debian's, which is the one that python3-sklearn serves. */
-    private static final String PYTHON = "/usr/bin/python3";
-
     private final Race fits = new Race("Logistic fit, 1,000,000 x 100");
     private final Race processes = new Race("The same from CSV, whole process");
     private double[] agreed = {};
@@ -40,13 +37,14 @@ public final class LogisticRace implements Benchmark {
         if (Program.findsOpenMpi()) {
             fromCsv("Tessera, Open MPI", Race.ROUNDS, () -> tessera(glm.underOpenMpi(2)));
         }
+        fromCsv("Tessera, embedded, in a heap of 300 MB", Race.ROUNDS, () -> tessera(glm.with("-n", 2, "--memory", "300m")));
         fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1)), AGREEMENT));
-        if (Program.of(PYTHON, "-c", "import sklearn").finds("scikit-learn (python3-sklearn)")) {
-            Program sklearn = Program.of(PYTHON, Program.peer("logistic.py"), LogisticData.file(data, ROWS, "npy"));
+        if (Program.python("-c", "import sklearn").finds("scikit-learn (python3-sklearn)")) {
+            Program sklearn = Program.python(Program.peer("logistic.py"), LogisticData.file(data, ROWS, "npy"));
             // At any tolerance, lbfgs stops by a rule of its own before it has the accuracy of the others.
             fits.add(
-                    "scikit-learn lbfgs, four digits, no standard errors",
-                    () -> checked(sklearn.with("lbfgs", "1e-4").numbers(), ROUGH_AGREEMENT));
+                    "scikit-learn lbfgs, no standard errors",
+                    () -> checked(sklearn.with("lbfgs", "1e-8").numbers(), ROUGH_AGREEMENT));
             fits.add(
                     "scikit-learn newton-cholesky, no standard errors",
                     () -> checked(sklearn.with("newton-cholesky", "1e-8").numbers(), AGREEMENT));
@@ -100,7 +98,8 @@ public final class LogisticRace implements Benchmark {
         return result[0];
     }
 
-    private static double[] tessera(Program program) {
+    /** The fit's seconds and then the coefficients, from the JSON that a command prints. */
+    static double[] tessera(Program program) {
         try {
             JsonNode fit = new ObjectMapper().readTree(program.output());
             return DoubleStream.concat(
