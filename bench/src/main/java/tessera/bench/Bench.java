@@ -1,7 +1,5 @@
 package tessera.bench;
 
-import tessera.bench.regression.WideRace;
-import tessera.bench.regression.PoliciesRace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +23,8 @@ import tessera.bench.messages.MessageRace;
 import tessera.bench.regression.FactorRace;
 import tessera.bench.regression.Footprint;
 import tessera.bench.regression.LogisticRace;
+import tessera.bench.regression.PoliciesRace;
+import tessera.bench.regression.WideRace;
 import tessera.dmat.Blas;
 
 /** Runs the benchmarks that its arguments name, or all of them. */

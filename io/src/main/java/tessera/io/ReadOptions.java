@@ -47,7 +47,6 @@ public final class ReadOptions {
     private Optional<Boolean> quoting = Optional.empty();
     private boolean backslashEscapes;
     private boolean mixedFormats;
-    private boolean fromProgram;
     private Consumer<CsvLayout> layoutListener = _ -> {};
 
     private ReadOptions() {}
@@ -159,14 +158,6 @@ public final class ReadOptions {
         return with(copy -> copy.mixedFormats = true);
     }
 
-    /**
-     * Says that a program printed this CSV as one part of a table. A first column without a name is then left out whatever
-     * it holds, since that differs from part to part.
-     */
-    public ReadOptions fromProgram() {
-        return with(copy -> copy.fromProgram = true);
-    }
-
     /** The subject of an option that was given and that only CSV can heed. */
     Optional<String> unheededOutsideCsv() {
         var given = new TreeMap<>(Map.of(
@@ -275,10 +266,6 @@ public final class ReadOptions {
         return keepOddRows;
     }
 
-    public boolean isFromProgram() {
-        return fromProgram;
-    }
-
     public Optional<Boolean> quoting() {
         return quoting;
     }
@@ -311,7 +298,6 @@ public final class ReadOptions {
         copy.keepOddRows = keepOddRows;
         copy.backslashEscapes = backslashEscapes;
         copy.mixedFormats = mixedFormats;
-        copy.fromProgram = fromProgram;
         change.accept(copy);
         return copy;
     }

@@ -28,7 +28,8 @@ public record Program(List<String> command, Map<String, String> environment) {
 
     /** The Python that {@code BENCH_PYTHON} names, or else Debian's, which is the one that its packages serve. */
     public static Program python(Object... arguments) {
-        return of(System.getenv().getOrDefault("BENCH_PYTHON", "/usr/bin/python3")).with(arguments);
+        return of(System.getenv().getOrDefault("BENCH_PYTHON", "/usr/bin/python3"))
+                .with(arguments);
     }
 
     /** {@code ./tessera} with these arguments. */

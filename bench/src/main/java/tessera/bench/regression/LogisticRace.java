@@ -37,7 +37,10 @@ public final class LogisticRace implements Benchmark {
         if (Program.findsOpenMpi()) {
             fromCsv("Tessera, Open MPI", Race.ROUNDS, () -> tessera(glm.underOpenMpi(2)));
         }
-        fromCsv("Tessera, embedded, in a heap of 300 MB", Race.ROUNDS, () -> tessera(glm.with("-n", 2, "--memory", "300m")));
+        fromCsv(
+                "Tessera, embedded, in a heap of 300 MB",
+                Race.ROUNDS,
+                () -> tessera(glm.with("-n", 2, "--memory", "300m")));
         fits.add("Tessera, one rank, one thread", () -> checked(tessera(glm.with("-n", 1, "--threads", 1)), AGREEMENT));
         if (Program.python("-c", "import sklearn").finds("scikit-learn (python3-sklearn)")) {
             Program sklearn = Program.python(Program.peer("logistic.py"), LogisticData.file(data, ROWS, "npy"));

@@ -1,20 +1,20 @@
 package tessera.bench.regression;
 
-import tessera.comm.Communicator;
-import tessera.glm.family.Family;
-import tessera.glm.Glm;
-import java.util.Objects;
-import tessera.comm.Spmd;
-import java.util.stream.Stream;
-import tessera.glm.Summary;
-import tessera.table.Table;
-import tessera.io.Tables;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.glm.Glm;
+import tessera.glm.Summary;
+import tessera.glm.family.Family;
+import tessera.io.Tables;
+import tessera.table.Table;
 
 /** A Poisson fit of 600,000 insurance policies, with five numbers, an offset and factors of 10, 50 and 500 levels, beside glum. */
 public final class PoliciesRace implements Benchmark {
@@ -36,9 +36,15 @@ public final class PoliciesRace implements Benchmark {
         Program glm = Program.tessera("glm", csv, "--formula", FORMULA, "--family", "poisson", "--format", "json");
         var race = new Race("Poisson fit, 600,000 policies")
                 .add("Tessera, first call", () -> checked(LogisticRace.tessera(glm.with("-n", 2)), 2))
-                .add("Tessera, warm", () -> checked(Program.run(PoliciesRace.class, csv, "-n", 2).numbers(), 1));
+                .add(
+                        "Tessera, warm",
+                        () -> checked(
+                                Program.run(PoliciesRace.class, csv, "-n", 2).numbers(), 1));
         if (Program.python("-c", "import glum").finds("glum")) {
-            race.add("glum, no standard errors", () -> checked(Program.python(Program.peer("policies.py"), csv).numbers(), 1));
+            race.add(
+                    "glum, no standard errors",
+                    () -> checked(
+                            Program.python(Program.peer("policies.py"), csv).numbers(), 1));
         }
         race.run();
     }
@@ -59,14 +65,17 @@ public final class PoliciesRace implements Benchmark {
             for (int call = 1; call <= WARM_CALL; call++) {
                 long start = System.nanoTime();
                 Summary summary = Glm.of(FORMULA, Family.poisson()).fit(table).summary();
-                world.println((System.nanoTime() - start) / 1e9 + " " + summary.coefficients().get(1).estimate());
+                world.println((System.nanoTime() - start) / 1e9 + " "
+                        + summary.coefficients().get(1).estimate());
             }
         });
     }
 
     private static Table table(Communicator world) {
         var random = new SplittableRandom(1);
-        Table table = Table.builder(world).numbers("exposure", random.doubles(ROWS, 0.1, 1).toArray()).build();
+        Table table = Table.builder(world)
+                .numbers("exposure", random.doubles(ROWS, 0.1, 1).toArray())
+                .build();
         for (int j = 1; j <= 5; j++) {
             table = table.derive("x" + j, _ -> Math.rint(1e4 * random.nextGaussian()) / 1e4);
         }

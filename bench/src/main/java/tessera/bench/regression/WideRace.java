@@ -1,21 +1,21 @@
 package tessera.bench.regression;
 
-import tessera.comm.Communicator;
-import tessera.dmat.DdMatrix;
-import java.util.stream.DoubleStream;
-import tessera.glm.family.Family;
-import tessera.glm.Glm;
-import tessera.grid.Grid;
-import tessera.io.Matrices;
-import tessera.comm.Spmd;
-import tessera.glm.Status;
-import tessera.glm.Summary;
-import tessera.table.Table;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 import tessera.bench.harness.Benchmark;
 import tessera.bench.harness.Program;
 import tessera.bench.harness.Race;
+import tessera.comm.Communicator;
+import tessera.comm.Spmd;
+import tessera.dmat.DdMatrix;
+import tessera.glm.Glm;
+import tessera.glm.Status;
+import tessera.glm.Summary;
+import tessera.glm.family.Family;
+import tessera.grid.Grid;
+import tessera.io.Matrices;
+import tessera.table.Table;
 
 /**
  * A logistic fit with standard errors of thousands of correlated columns, beside one crossproduct of the same matrix, which
@@ -61,7 +61,8 @@ public record WideRace(int rows, int columns, boolean crowded) implements Benchm
     private static Table table(Communicator world, int rows, int columns) {
         var random = new SplittableRandom(world.rank());
         var slopes = new SplittableRandom(-1);
-        double[] common = random.doubles(rows).map(_ -> random.nextGaussian() / 2).toArray();
+        double[] common =
+                random.doubles(rows).map(_ -> random.nextGaussian() / 2).toArray();
         var eta = new double[rows];
         Table.Builder table = Table.builder(world);
         for (int j = 0; j < columns; j++) {
@@ -73,6 +74,11 @@ public record WideRace(int rows, int columns, boolean crowded) implements Benchm
             }
             table.numbers("x" + j, x);
         }
-        return table.numbers("y", DoubleStream.of(eta).map(e -> random.nextDouble() * (1 + Math.exp(-e)) < 1 ? 1 : 0).toArray()).build();
+        return table.numbers(
+                        "y",
+                        DoubleStream.of(eta)
+                                .map(e -> random.nextDouble() * (1 + Math.exp(-e)) < 1 ? 1 : 0)
+                                .toArray())
+                .build();
     }
 }

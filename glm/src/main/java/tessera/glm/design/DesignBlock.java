@@ -1,5 +1,6 @@
 package tessera.glm.design;
 
+import java.util.function.DoubleUnaryOperator;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 
@@ -41,13 +42,13 @@ public record DesignBlock(int first, Tile dense, int[] places, int[][] columns, 
         }
     }
 
-    /** Adds these rows' share of the diagonal of Xᵀ W X to {@code sum}, and overwrites the block. */
-    public void addWeightedSquares(double[] weights, double[] sum) {
-        dense.update(entry -> entry * entry);
+    /** The same with each entry x of X replaced by f(x), where f(0) = 0. Overwrites the block. */
+    public void addTransposedProduct(DoubleUnaryOperator f, double[] u, double[] sum) {
+        dense.update(f);
         for (double[] coded : entries) {
-            part(coded).update(entry -> entry * entry);
+            part(coded).update(f);
         }
-        addTransposedProduct(weights, sum);
+        addTransposedProduct(u, sum);
     }
 
     private void addCodedProduct(int[] at, double[] entry, double[] v, double[] product) {

@@ -102,7 +102,8 @@ final class PilotFit {
 
     private static double[] diagonalInformation(Likelihood full, double[] coefficients) {
         var diagonal = new double[coefficients.length];
-        full.sweep(coefficients, (x, fitted) -> x.addWeightedSquares(fitted.weights, diagonal));
+        full.sweep(
+                coefficients, (x, fitted) -> x.addTransposedProduct(entry -> entry * entry, fitted.weights, diagonal));
         full.world().allreduce(diagonal, Op.SUM);
         return diagonal;
     }

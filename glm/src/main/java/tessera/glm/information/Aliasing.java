@@ -3,7 +3,9 @@ package tessera.glm.information;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import tessera.comm.Op;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
@@ -34,8 +36,40 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
         return new Aliasing(IntStream.range(0, cols).toArray(), List.of());
     }
 
-    /** Judges the rows that have weight, by QR of the uncentred columns, in which a zero is exact. Collective. */
+    /** Judges the rows that have weight. Collective. */
     public static Aliasing of(Design design, RowValues weights, double totalWeight) {
+        return ofEmptyColumns(design, BlockFunction.of(weights)).orElseGet(() -> byQr(design, weights, totalWeight));
+    }
+
+    /**
+     * Usually the only aliased columns are those of levels or cells with no rows. If the others are well conditioned, that spares
+     * the QR, which would spell out every factor's dummy columns.
+     */
+    private static Optional<Aliasing> ofEmptyColumns(Design design, BlockFunction weights) {
+        int p = design.cols();
+        var filled = new double[p];
+        design.uncentred().sweep(x -> x.addTransposedProduct(entry -> entry == 0 ? 0 : 1, weights.of(x), filled));
+        design.world().allreduce(filled, Op.SUM);
+        int[] kept = IntStream.range(0, p).filter(j -> filled[j] > 0).toArray();
+        Design rest = design.select(kept);
+        if (kept.length == p
+                || Information.ifWellConditioned(rest, WeightedCrossproduct.of(rest, weights))
+                        .isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Aliasing(
+                kept,
+                IntStream.of(Square.others(kept, p))
+                        .mapToObj(column -> {
+                            var unit = new double[p];
+                            unit[column] = 1;
+                            return new Dependency(column, SparseVector.of(unit), new int[] {column}, 0);
+                        })
+                        .toList()));
+    }
+
+    /** From the uncentred columns, in which a zero is exact. */
+    private static Aliasing byQr(Design design, RowValues weights, double totalWeight) {
         int p = design.cols();
         Square triangle = Square.triangle(design.uncentred(), BlockFunction.of(weights));
         double[] lengths = triangle.entries().columnLengths();

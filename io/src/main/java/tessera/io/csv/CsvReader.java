@@ -109,7 +109,7 @@ final class CsvReader {
         List<String> unjudged = names.stream()
                 .filter(name -> !text.contains(name) && !(wasSampled && wordy.contains(name)))
                 .toList();
-        if (!mark.isStated() && !mark.isPresumed(neededMark(unjudged, parsed))) {
+        if (!mark.isStated() && (mark.mayBeOfLists() || !mark.isPresumed(neededMark(unjudged, parsed)))) {
             parsed.clear();
             List<String> all = layout.columns().stream()
                     .filter(name -> !text.contains(name))

@@ -67,6 +67,11 @@ record DecimalMark(char mark, boolean isStated, char separator) {
         }
     }
 
+    /** Decimal commas between commas are in doubt until no row of any column shows a point. */
+    boolean mayBeOfLists() {
+        return mark == ',' && separator == ',';
+    }
+
     boolean allows(char other) {
         return !isKnown() || mark == other;
     }

@@ -54,10 +54,8 @@ final class LayoutGuess {
         boolean isUnlikeData = hasHeader && refusesOddRows && first.filled().size() > 1 && !first.hasNumber();
 
         CsvSample data = hasHeader ? below : table;
-        List<String> names = hasHeader
-                ? FieldNames.of(
-                        first, data, options.isFromProgram() ? FieldNames.ROW_NUMBERS : FieldNames.corner(table))
-                : FieldNames.withoutHeader(data);
+        List<String> names =
+                hasHeader ? FieldNames.of(first, data, FieldNames.corner(table)) : FieldNames.withoutHeader(data);
         char mark = options.decimal().orElseGet(() -> decimalMark(data, names, options.text(names)));
         String kinds = IntStream.range(0, names.size())
                 .mapToObj(j -> Character.toString(kind(data.inner(), j, mark)))

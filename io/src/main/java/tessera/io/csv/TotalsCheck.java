@@ -131,8 +131,8 @@ final class TotalsCheck {
         long irregular = IntStream.of(sums).filter(this::isIrregular).count();
         // Few terms add up by chance, as in 3 + 4 = 7, so it takes more such sums, and a label or digits to back them.
         var hints = last.stream().filter(HINTS_AT_SUMS).toList();
-        boolean isTelling =
-                last.getFirst().isEmpty() || !split.layout().usualLabels().containsAll(hints);
+        boolean isTelling = (last.getFirst().isEmpty() && split.layout().isWordy(0))
+                || !split.layout().usualLabels().containsAll(hints);
         return isQuorum(ofMany) || (2 * sums.length >= numbers && (isTelling || irregular > (hasLabel ? 0 : 1)));
     }
 

@@ -148,6 +148,14 @@ class CsvTypesTest extends CsvFixture {
     }
 
     @Test
+    void aLatePointInAColumnThatIsNotReadShowsTheMarkToo() {
+        assertReads(
+                "picks:text\n" + "1,2\n".repeat(PAST_THE_SAMPLE) + "3",
+                "picks,score\n" + "\"1,2\",5\n".repeat(PAST_THE_SAMPLE) + "3,6.5\n",
+                DEFAULTS.withColumns(List.of("picks")));
+    }
+
+    @Test
     void aQuotedNaIsTextUnlessItStandsAmongNumbers() {
         for (int empty : new int[] {0, PAST_THE_SAMPLE}) {
             String gap = "?\n".repeat(empty);
