@@ -89,6 +89,18 @@ class HighestPeakTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5})
+    void aFewCodesForMissingDoNotHoldALargeFirthFit(int codes) {
+        var random = new Random(5);
+        var data = new Data(4000).numbers("x", row -> row < codes ? 999_999 : random.nextGaussian());
+        data.numbers("y", row -> random.nextDouble() * (1 + Math.exp(-data.get("x", row))) < 1 ? 1 : 0)
+                .numbers("w", row -> row < codes ? 0 : 1);
+        Glm firth = Glm.of("y ~ x", Family.binomial()).withFirth();
+        // At the higher peak those rows are fitted perfectly, and add nothing to the likelihood or the penalty.
+        Data.assertSameFit(data.fit(1, firth.withWeights("w")), data.fit(3, firth), 1e-5);
+    }
+
     /** At a given slope, the inverse Gaussian's deviance is a parabola in exp(−intercept). */
     private static double profileDeviance(Data data, double slope) {
         double constant = 0;

@@ -66,7 +66,7 @@ final class PeakSearch {
         double alike = Math.max(1, (double) likelihood.rows / TYPICAL_ROWS);
         Effort effort = likelihood.rows <= LARGE
                 ? new Effort(6, likelihood.rows <= SMALL ? 3 : 2, 6, alike)
-                : searchSample() ? new Effort(2, 2, 2, TYPICAL_ROWS) : new Effort(2, 1, 1, alike);
+                : searchSample() ? new Effort(2, 1, 2, TYPICAL_ROWS) : new Effort(2, 1, 1, alike);
         var visited = new ArrayList<Optimum>();
         while (visited.size() < effort.peaks && !isSeparated()) {
             Optional<Optimum> next =
@@ -90,8 +90,12 @@ final class PeakSearch {
             climb(restarts.insistingOn(row));
         }
         for (long row : suspects.farOut()) {
-            climb(restarts.pushing(row, PUSH));
-            climb(restarts.pushing(row, -PUSH));
+            // A logistic likelihood never gives up a row that it fits badly, so the other way is seldom worth its cost.
+            boolean isOneWay = objective.isPenalized() && likelihood.rows > LARGE;
+            double[] signs = isOneWay ? new double[] {restarts.improvingSign(row)} : new double[] {1, -1};
+            for (double sign : signs) {
+                climb(restarts.pushing(row, sign * PUSH));
+            }
         }
         if (suspects.farOut().length > 1) {
             climb(restarts.without(suspects.farOut()));

@@ -2,6 +2,7 @@ package tessera.glm.fit;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.ToDoubleBiFunction;
 import tessera.comm.Op;
 import tessera.glm.design.Response;
 import tessera.glm.design.RowValues;
@@ -45,13 +46,9 @@ final class Restarts {
 
     /** A rough fit in which one row outweighs the others. It starts with that row fitted, as its score may have vanished. */
     Optional<Evaluation> insistingOn(long row) {
-        double[] move = {0};
-        likelihood.sweep(coefficients, (x, fitted) -> {
-            long index = row - base - x.first();
-            move[0] += index >= 0 && index < x.rows() ? SuspectRows.moveToFit(likelihood, fitted, (int) index) : 0;
-        });
         Step line = lineOf(row);
-        double distance = likelihood.world().allreduce(move[0], Op.SUM) / (line.size() * line.size());
+        double distance =
+                valueOf(row, (fitted, i) -> SuspectRows.moveToFit(likelihood, fitted, i)) / (line.size() * line.size());
         double[] start = towards(line.from(coefficients, distance))
                 .map(Evaluation::coefficients)
                 .orElse(coefficients);
@@ -62,6 +59,20 @@ final class Restarts {
     Optional<Evaluation> pushing(long row, double rootOfMultiple) {
         Step line = lineOf(row);
         return towards(line.from(coefficients, rootOfMultiple * Math.sqrt(scale()) / line.size()));
+    }
+
+    /** −1 or 1: the way in which η must move to fit a row better. */
+    double improvingSign(long row) {
+        return Math.copySign(1, valueOf(row, (fitted, i) -> fitted.scores[i]));
+    }
+
+    private double valueOf(long row, ToDoubleBiFunction<FittedBlock, Integer> function) {
+        double[] value = {0};
+        likelihood.sweep(coefficients, (x, fitted) -> {
+            long index = row - base - x.first();
+            value[0] += index >= 0 && index < x.rows() ? function.applyAsDouble(fitted, (int) index) : 0;
+        });
+        return likelihood.world().allreduce(value[0], Op.SUM);
     }
 
     /** The change of the coefficients that moves a row's η at the least cost. It moves it by the square of its size. */
