@@ -9,6 +9,7 @@ import org.ejml.simple.SimpleMatrix;
 
 /** The least loss of a sample that Nelder and Mead's method finds from many random starts. It shares nothing with the fit. */
 final class ManyStarts {
+    @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     private record Vertex(double[] at, double loss) {}
 
     private final HostileSample sample;
