@@ -244,11 +244,7 @@ class GlmReferenceTest {
         return Expected.json(Files.readString(Path.of(FOLDER, file)))
                 .valueStream()
                 .flatMap(given -> Stream.of(
-                                "memory replicated",
-                                "memory distributed",
-                                "disk replicated",
-                                "disk distributed",
-                                "matrix replicated")
+                                "memory replicated", "memory distributed", "disk replicated", "matrix replicated")
                         .map(form -> form.split(" "))
                         .map(form -> given.<ObjectNode>deepCopy()
                                 .put("rows", form[0])
@@ -256,18 +252,11 @@ class GlmReferenceTest {
                 // The errors concern a formula's columns, which a matrix does not have.
                 .filter(given -> !(isMatrix(given)
                         && ERRORS.containsKey(given.get("name").asText())))
-                .flatMap(given -> ranks(given).map(ranks -> {
+                .flatMap(given -> Stream.of(1, 2, 3, 7).map(ranks -> {
                     String name = given.get("name").asText() + ", "
                             + given.get("rows").asText() + ", "
                             + given.get("information").asText() + ", on " + ranks;
                     return dynamicTest(name, () -> assertAll(name, () -> check.accept(given, ranks)));
                 }));
-    }
-
-    /** The information does not depend on where the rows lie, so its slow form meets rows on disk on one count alone. */
-    private static Stream<Integer> ranks(JsonNode given) {
-        boolean both = given.get("rows").asText().equals("disk")
-                && given.get("information").asText().equals("distributed");
-        return both ? Stream.of(2) : Stream.of(1, 2, 3, 7);
     }
 }

@@ -35,6 +35,9 @@ public final class NumericColumns {
 
     private static final int MOST_NAMED = 10;
 
+    /** What an analysis holds beside the columns: the matrix, a centred copy, and a result as large. */
+    private static final int COPIES = 3;
+
     private final Table table;
     private final List<String> names;
     private final List<String> leftOut;
@@ -54,7 +57,7 @@ public final class NumericColumns {
                 .inMemory(
                         String.format(
                                 Locale.ROOT, "A matrix of %,d rows and %,d columns", table.rowCount(), names.size()),
-                        1,
+                        COPIES,
                         Double.BYTES);
         double[][] columns = names.stream().map(numeric::numbers).toArray(double[][]::new);
         completeRows = table.communicator().agree(() -> completeRows(columns));

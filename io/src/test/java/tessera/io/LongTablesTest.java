@@ -74,7 +74,7 @@ class LongTablesTest {
                 "a|\"open|false"
             })
     void aLateRowDecidesTheTypeOfAllPieces(String given) throws IOException {
-        String[] parts = given.split("\\|");
+        String[] parts = given.split("\\|", -1);
         Path file = Files.writeString(
                 folder.resolve("t.csv"),
                 IntStream.range(0, 1200)

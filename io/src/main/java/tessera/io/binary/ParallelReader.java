@@ -1,9 +1,6 @@
 package tessera.io.binary;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,14 +10,12 @@ import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import tessera.comm.Cleanup;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.DeclaredColumn.Levels;
-import tessera.io.file.FileFailure;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.ColumnType;
@@ -73,44 +68,11 @@ public final class ParallelReader {
         return read(world, plan, share, share, () -> RankCapacity.agree(world, () -> filled(world, plan, share)));
     }
 
-    /** These formats are read out of order, so rank 0 first puts a stream into a temporary file. */
+    /** These formats are read out of order, so rank 0 first copies a stream. */
     private Table readStream(Communicator world, Input stream, ReadOptions options) {
-        Path copy = world.agree(() -> world.rank() == 0 ? temporaryFile(stream) : stream.path());
-        Cleanup cleanup = world.rank() == 0 ? world.deleteOnFailure(copy) : () -> {};
-        try {
-            world.onRoot(() -> spool(stream, copy));
-            return new ParallelReader(format, _ -> opener.open(new Input(copy, Files.size(copy))))
-                    .readOn(world, 0, stream, options);
-        } finally {
-            if (world.rank() == 0) {
-                delete(copy);
-            }
-            cleanup.close();
-        }
-    }
-
-    private static Path temporaryFile(Input stream) {
-        try {
-            return Files.createTempFile("tessera-", ".input");
-        } catch (IOException e) {
-            throw FileFailure.writing("a temporary copy of " + stream.name(), e);
-        }
-    }
-
-    private static void spool(Input stream, Path copy) {
-        try (InputStream in = stream.open();
-                OutputStream out = Files.newOutputStream(copy)) {
-            in.transferTo(out);
-        } catch (IOException e) {
-            throw FileFailure.writing("a temporary copy of " + stream.name(), e);
-        }
-    }
-
-    private static void delete(Path copy) {
-        try {
-            Files.deleteIfExists(copy);
-        } catch (IOException _) {
-            // The table, or the failure that led here, matters more than a leftover in the temporary folder.
+        try (var copy = new StreamCopy(world)) {
+            world.onRoot(() -> copy.fill(stream));
+            return new ParallelReader(format, _ -> opener.open(copy.input())).readOn(world, 0, stream, options);
         }
     }
 

@@ -57,7 +57,7 @@ public final class Sink {
         this(kind, rows, _ -> {});
     }
 
-    /** @param memory is told the length of each new string */
+    /** @param memory is told the length of each new string, and the bytes of any further array */
     Sink(Kind kind, int rows, IntConsumer memory) {
         this(kind, rows, new ArrayList<>(), new HashMap<>(), memory);
     }
@@ -323,6 +323,7 @@ public final class Sink {
 
     private void keep(int row, long bits) {
         if (exact == null) {
+            memory.accept((int) Math.min(Integer.MAX_VALUE, (long) Long.BYTES * numbers.length));
             exact = new long[numbers.length];
         }
         exact[row] = bits;

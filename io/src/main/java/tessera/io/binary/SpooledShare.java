@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntConsumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
@@ -17,7 +16,9 @@ import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.Pieces;
 import tessera.table.Spool;
+import tessera.table.TextColumn;
 import tessera.table.store.PieceSize;
+import tessera.table.text.DistinctStrings;
 
 /**
  * Copies a rank's rows of binary files to a {@link Spool}, piece by piece. The copy starts again if a piece holds more text than
@@ -37,6 +38,7 @@ final class SpooledShare {
     private final List<Kind> kinds;
     private final Source files;
     private final long pieceBytes;
+    private final int textColumns;
     private int pieceRows;
 
     /** The form of each column: the greatest that has been seen, and the least that the copy has. */
@@ -53,6 +55,8 @@ final class SpooledShare {
         this.kinds = kinds;
         this.files = files;
         pieceBytes = PieceSize.bytes(world);
+        textColumns = (int)
+                kinds.stream().filter(kind -> kind.heldAs == ColumnType.TEXT).count();
         pieceRows = PieceSize.rows(
                 world, kinds.stream().mapToDouble(SpooledShare::bytesPerRow).sum());
         forms = new int[kinds.size()];
@@ -112,34 +116,44 @@ final class SpooledShare {
             throws IOException {
         int width = file.isColumnar() ? 1 : kinds.size();
         for (int left = 0; left < kinds.size(); left += width) {
-            List<Kind> some = kinds.subList(left, left + width);
-            // A lone column of numbers is read for many pieces at once, so that few of its pages are unpacked twice.
-            boolean isLone = width == 1 && some.getFirst().heldAs != ColumnType.TEXT;
-            long step = pieceRows * (isLone ? Math.max(1, pieceBytes / 2 / Double.BYTES / pieceRows) : 1);
-            for (long done = 0; done < run.count(); done += step) {
-                int rows = (int) Math.min(step, run.count() - done);
-                IntConsumer memory = pieceRows == 1 ? _ -> {} : RankCapacity.textWithin(textBytes(some));
-                List<Sink> sinks =
-                        some.stream().map(kind -> new Sink(kind, rows, memory)).toList();
-                file.readInto(sinks, Arrays.copyOfRange(positions, left, left + width), run.first() + done, rows, 0);
-                for (int j = left; j < left + width; j++) {
-                    Column column = finish(sinks.get(j - left), j);
-                    for (int from = 0; from < rows; from += pieceRows) {
-                        writers.get(j)
-                                .add(rows <= pieceRows ? column : column.slice(from, Math.min(rows, from + pieceRows)));
+            // A lone column is read for many pieces at once, so that few of its pages are unpacked twice.
+            long piecesAtOnce = width == 1 ? Math.max(1, pieceBytes / 2 / Double.BYTES / pieceRows) : 1;
+            for (long done = 0; done < run.count(); ) {
+                int rows = (int) Math.min(piecesAtOnce * pieceRows, run.count() - done);
+                IntConsumer memory = rows == 1 ? _ -> {} : RankCapacity.textWithin(2 * pieceBytes);
+                List<Sink> sinks = kinds.subList(left, left + width).stream()
+                        .map(kind -> new Sink(kind, rows, memory))
+                        .toList();
+                try {
+                    file.readInto(
+                            sinks, Arrays.copyOfRange(positions, left, left + width), run.first() + done, rows, 0);
+                } catch (RankCapacity.Exceeded e) {
+                    if (piecesAtOnce == 1) {
+                        throw e;
                     }
+                    piecesAtOnce = Math.ceilDiv(piecesAtOnce, 4);
+                    continue;
                 }
+                for (int j = left; j < left + width; j++) {
+                    add(finish(sinks.get(j - left), j), writers.get(j));
+                }
+                done += rows;
             }
         }
     }
 
-    /** What the text of some columns may take in a piece: their part of twice the piece's size. */
-    private long textBytes(List<Kind> some) {
-        Predicate<Kind> isText = kind -> kind.heldAs == ColumnType.TEXT;
-        return 2
-                * pieceBytes
-                * Math.max(1, some.stream().filter(isText).count())
-                / Math.max(1, kinds.stream().filter(isText).count());
+    /** Cuts some rows into pieces. The text columns of one piece share twice its size equally. */
+    private void add(Column column, Spool.Writer writer) {
+        for (int from = 0; from < column.size(); from += pieceRows) {
+            Column piece =
+                    column.size() <= pieceRows ? column : column.slice(from, Math.min(column.size(), from + pieceRows));
+            if (piece instanceof TextColumn text
+                    && piece.size() > 1
+                    && textColumns * DistinctStrings.bytes(text.dictionary()) > 2.0 * (double) pieceBytes) {
+                throw new RankCapacity.Exceeded();
+            }
+            writer.add(piece);
+        }
     }
 
     private Column finish(Sink sink, int column) {

@@ -72,13 +72,22 @@ final class ParsedRows {
         long plain = names.size() - wordy;
         if (!source.whole) {
             RankCapacity.requireScratch(source.world, source.files.getFirst().name(), source.rows, plain, wordy);
-        } else if (!PieceSize.fitsWhole(source.world, RankCapacity.bytes(source.rows, plain, wordy))) {
+        } else if (!PieceSize.fitsWhole(
+                source.world, RankCapacity.bytes(source.rows, plain, wordy) + originBytes(source.splits))) {
             throw new RankCapacity.Exceeded();
         }
         int pieceRows = source.whole
                 ? source.rows
                 : PieceSize.rows(source.world, (double) (Double.BYTES * plain + PieceSize.BYTES_PER_STRING * wordy));
         return RankCapacity.agree(source.world, () -> new ParsedRows(source, names, isWordy, mark, pieceRows));
+    }
+
+    /** A row that does not stand on the line after the last one has an origin of its own, in arrays that grow. */
+    private static double originBytes(List<InputSplit> splits) {
+        return splits.stream()
+                .map(InputSplit::range)
+                .mapToDouble(range -> 36.0 * (double) Math.min(range.rows(), range.lines() - range.rows()))
+                .sum();
     }
 
     private ParsedRows(Source source, List<String> names, Predicate<String> isWordy, DecimalMark mark, int pieceRows) {

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.launch.Cli;
 import tessera.launch.Command;
 import tessera.launch.Outcome;
@@ -151,6 +153,19 @@ class LongTablesIT {
                 .run()
                 .failed(1, "scratch folder " + scratch + " cannot be written: File too large", "TMPDIR");
         assertFalse(Files.exists(out));
+        assertNoCopyIsLeft();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void aKilledCommandLeavesNoCopy(String format) throws Exception {
+        try (var running = tessera(SMALL, "describe", "-", "--input-format", format)
+                .typed()
+                .start()) {
+            // A pipe holds far less, so the command is copying by the time that this returns.
+            Files.copy(data, running.process().getOutputStream());
+            running.process().destroyForcibly().waitFor();
+        }
         assertNoCopyIsLeft();
     }
 }

@@ -89,7 +89,7 @@ public final class DistinctStrings {
         List<List<String>> shares =
                 Stream.<List<String>>generate(ArrayList::new).limit(count).toList();
         strings.forEach(value -> shares.get(
-                        (int) (Integer.toUnsignedLong(value.hashCode() * mixer) * count >>> Integer.SIZE))
+                        (int) ((Integer.toUnsignedLong(value.hashCode() * mixer) * count) >>> Integer.SIZE))
                 .add(value));
         return shares.stream().map(ByteMessages::encode).toList();
     }
