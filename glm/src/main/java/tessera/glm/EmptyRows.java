@@ -17,7 +17,7 @@ public record EmptyRows(Cause cause, String variable, long count, String example
         UNSEEN_LEVEL("an unseen level"),
         /** The row breaks a dependency among the fitted columns, as an unseen combination of levels does. */
         ALIASED("needing an aliased coefficient"),
-        /** The fit was separated, and the row's limit depends on the direction in which the coefficients diverge. */
+        /** The fit was separated, and the row lies in a gap that the fitted rows leave. */
         NO_LIMIT("a limit that the separated data leave open"),
         /** The link has no mean for the row's linear predictor. */
         OUT_OF_RANGE("a linear predictor outside the link's range");

@@ -1,7 +1,6 @@
 package tessera.glm;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.ejml.simple.SimpleMatrix;
 import tessera.comm.Communicator;
@@ -12,7 +11,6 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
-import tessera.glm.distribution.LinkFunction;
 import tessera.glm.fit.Estimate;
 import tessera.glm.fit.Termination;
 import tessera.glm.information.CoefficientMatrix;
@@ -44,18 +42,11 @@ public final class GlmFit {
         summary = summarizer.summary(design, covarianceRoot);
         hasErrors = summary.dfResidual() > 0
                 || (!summary.family().estimatesDispersion() && glm.covariance() == Covariance.MODEL);
-        limit = estimate.termination() == Termination.CONVERGED ? findLimit() : Optional.empty();
+        limit = estimate.termination() == Termination.CONVERGED ? Optional.of(findLimit()) : Optional.empty();
     }
 
-    private Optional<Limit> findLimit() {
-        return estimate.isSeparated()
-                ? Limit.of(
-                        design.uncentred(),
-                        frame.response(),
-                        estimate.remainingWeights(),
-                        LinkFunction.of(estimate.family()),
-                        estimate.freeDirections())
-                : Optional.of(Limit.NONE);
+    private Limit findLimit() {
+        return estimate.isSeparated() ? Limit.of(design.uncentred(), frame.response(), estimate) : Limit.NONE;
     }
 
     public Summary summary() {
@@ -75,18 +66,12 @@ public final class GlmFit {
 
     /** Why there is no {@link #model}, as a clause. Empty if there is one. */
     public Optional<String> whyNoModel() {
-        if (limit.isPresent()) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                estimate.termination() == Termination.CONVERGED
-                        ? String.format(Locale.ROOT, "its limit would take over %,d numbers", Limit.MOST_ENTRIES)
-                        : "the search did not converge");
+        return limit.isPresent() ? Optional.empty() : Optional.of("the search did not converge");
     }
 
     /**
      * What predicts, and can be saved. For separated data it is the limiting model. Throws a {@link TesseraException} if the
-     * fit did not converge, or its limit is too large to keep.
+     * fit did not converge.
      */
     public Model model() {
         if (limit.isEmpty()) {

@@ -82,7 +82,8 @@ record ModelJson(
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
 
-    private static final JsonNode NO_LIMIT = parse("{\"directions\": [], \"rounding\": [], \"rays\": []}");
+    private static final JsonNode NO_LIMIT =
+            parse("{\"directions\": [], \"rounding\": [], \"rays\": [], \"stages\": []}");
 
     record Entry(String term, double estimate) {}
 
@@ -93,17 +94,21 @@ record ModelJson(
 
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     record Sparse(int[] indices, double[] values) {
+        static Sparse of(SparseVector vector) {
+            return new Sparse(vector.indices(), vector.values());
+        }
+
         static List<Sparse> of(List<SparseVector> vectors) {
-            return vectors.stream()
-                    .map(vector -> new Sparse(vector.indices(), vector.values()))
-                    .toList();
+            return vectors.stream().map(Sparse::of).toList();
         }
 
         static List<SparseVector> toVectors(List<Sparse> stored, int length, String key) {
-            require(stored.stream().allMatch(vector -> vector.fits(length)), key);
-            return stored.stream()
-                    .map(vector -> new SparseVector(vector.indices, vector.values))
-                    .toList();
+            return stored.stream().map(vector -> vector.toVector(length, key)).toList();
+        }
+
+        SparseVector toVector(int length, String key) {
+            require(fits(length), key);
+            return new SparseVector(indices, values);
         }
 
         private boolean fits(int length) {
@@ -114,11 +119,26 @@ record ModelJson(
         }
     }
 
+    record StoredStage(Sparse direction, double rounding, double margin) {
+        static StoredStage of(Limit.Stage stage) {
+            return new StoredStage(Sparse.of(stage.direction()), stage.rounding(), stage.margin());
+        }
+
+        Limit.Stage toStage(int columns) {
+            require(rounding >= 0 && margin >= 0 && Double.isFinite(rounding + margin), "limit");
+            return new Limit.Stage(direction.toVector(columns, "limit"), rounding, margin);
+        }
+    }
+
     /** The parts of a {@link Limit}. */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-    record StoredLimit(List<Sparse> directions, double[] rounding, List<Sparse> rays) {
+    record StoredLimit(List<Sparse> directions, double[] rounding, List<Sparse> rays, List<StoredStage> stages) {
         static StoredLimit of(Limit limit) {
-            return new StoredLimit(Sparse.of(limit.directions()), limit.rounding(), Sparse.of(limit.rays()));
+            return new StoredLimit(
+                    Sparse.of(limit.directions()),
+                    limit.rounding(),
+                    Sparse.of(limit.rays()),
+                    limit.stages().stream().map(StoredStage::of).toList());
         }
 
         Limit toLimit(int columns) {
@@ -126,7 +146,8 @@ record ModelJson(
             return new Limit(
                     Sparse.toVectors(directions, columns, "limit"),
                     rounding,
-                    Sparse.toVectors(rays, directions.size(), "limit"));
+                    Sparse.toVectors(rays, directions.size(), "limit"),
+                    stages.stream().map(stage -> stage.toStage(columns)).toList());
         }
     }
 

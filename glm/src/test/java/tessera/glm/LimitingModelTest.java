@@ -2,7 +2,6 @@ package tessera.glm;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -15,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.Spmd;
-import tessera.comm.TesseraException;
 import tessera.glm.Predictions.Scale;
 import tessera.glm.family.Family;
 import tessera.glm.family.Link;
@@ -120,7 +118,7 @@ class LimitingModelTest {
     /** Small whole numbers give ties, nested separation and rows on the faces of the cone. */
     @ParameterizedTest
     @CsvSource({"binomial,logit,1", "binomial,probit,2", "binomial,cloglog,3", "poisson,log,1", "binomial,logit,7"})
-    void everyRowGetsWhatAllSeparatingDirectionsAgreeOn(String family, String link, int ranks) {
+    void predictionsFollowWhatAllSeparatingDirectionsAgreeOn(String family, String link, int ranks) {
         Glm glm = Glm.of("y ~ a + b", Family.named(family).withLink(Link.named(link)));
         var grid = new Data(49).numbers("a", row -> row % 7 - 1).numbers("b", row -> row / 7 - 1);
         var kinds = Spmd.local(ranks, world -> {
@@ -133,17 +131,25 @@ class LimitingModelTest {
                 data.numbers("y", row -> data.get("a", row) - data.get("b", row) + random.nextInt(2) > 1 ? 1 : 0);
                 GlmFit fit = glm.fit(data.on(world));
                 if (fit.summary().rank() == 3) {
-                    double[] eta = saved(fit)
-                            .predict(grid.on(world), Scale.LINK)
+                    Model model = saved(fit);
+                    assertArrayEquals(
+                            fit.fitted(), model.predict(data.on(world)).values(), 1e-6, "seed " + seed);
+                    double[] eta = model.predict(grid.on(world), Scale.LINK)
                             .table(false)
                             .collect()
                             .numbers("prediction");
                     List<double[]> edges = SeparationTest.separatingEdges(data, family.equals("binomial"));
                     for (int row = 0; row < grid.rows; row++) {
                         double expected = limitAlong(edges, grid.get("a", row), grid.get("b", row));
-                        assertEquals(
-                                expected, Double.isFinite(eta[row]) ? 0 : eta[row], "seed " + seed + ", row " + row);
-                        seen.add(expected);
+                        double found = Double.isFinite(eta[row]) ? 0 : eta[row];
+                        String place = "seed " + seed + ", row " + row;
+                        if (model.limit.stages().isEmpty() || expected == 0) {
+                            assertEquals(expected, found, place);
+                            seen.add(expected);
+                        } else {
+                            // Stages follow one direction, so they never contradict what all agree on.
+                            assertTrue(found != 0 && found != -expected, place);
+                        }
                     }
                 }
             }
@@ -166,19 +172,41 @@ class LimitingModelTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,5000,2", "2,600,30", "3,2000,5", "7,3000,1"})
-    void completeSeparationInManyColumnsKeepsItsFittedValues(int ranks, int rows, int predictors) {
+    @CsvSource({"1,5000,2", "2,600,30", "3,2000,5", "7,3000,1", "2,26000,40"})
+    void completeSeparationInManyColumnsKeepsItsFittedValuesAndNoRows(int ranks, int rows, int predictors) {
         Model model = limit(ranks, leaking(rows, predictors), Glm.of("y ~ .", Family.binomial()));
-        assertTrue(predictors > 2 || model.limit.rays().size() < 100);
+        assertEquals(List.of(), model.limit.rays());
+        assertTrue(Runs.text(model::write).length() < 1000 * (predictors + 2));
     }
 
-    @Test
-    void aLimitThatWouldHoldTheWholeTableIsRefused() {
-        String message = leaking(26_000, 40).with(2, table -> {
-            GlmFit fit = Glm.of("y ~ .", Family.binomial()).fit(table);
-            return assertThrows(TesseraException.class, fit::model).getMessage();
-        });
-        Runs.assertSaysOnce(message, "over 1,000,000 numbers", "withFirth");
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void theGapOfSeveralMeasurementsIsLeftEmpty(int ranks) {
+        // The classes mirror each other in the line a + b = 0.
+        var data = new Data(40)
+                .numbers("a", row -> (row % 2 * 2 - 1) * (1.5 + row / 2 % 5))
+                .numbers("b", row -> (row % 2 * 2 - 1) * (2.5 + row / 10))
+                .numbers("y", row -> row % 2);
+        Model model = limit(ranks, data, Glm.of("y ~ a + b", Family.binomial()));
+        var rows = new Data(4).numbers("a", -15, -0.15, 1.4, 15).numbers("b", -25, -0.25, 2.3, 25);
+        assertArrayEquals(
+                new double[] {0, NA, NA, 1},
+                predict(ranks, model, rows, Scale.RESPONSE).numbers("prediction"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 7})
+    void aMeasurementIsKeptOnlyAsItsBoundsWithinALevel(int ranks) {
+        var random = new Random(3);
+        var data = new Data(300)
+                .text("g", row -> "g" + row % 5)
+                .text("h", row -> "h" + row % 7)
+                .numbers("x", row -> row % 2 + random.nextDouble() / 2)
+                .numbers("y", row -> row % 2);
+        Model bounded = limit(ranks, data, Glm.of("y ~ g + x", Family.binomial()));
+        assertEquals(10, bounded.limit.rays().size());
+        Model crossed = limit(ranks, data, Glm.of("y ~ g + h + x", Family.binomial()));
+        assertEquals(List.of(), crossed.limit.rays());
     }
 
     @Test

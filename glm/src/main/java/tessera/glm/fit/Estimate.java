@@ -37,7 +37,7 @@ public final class Estimate {
     private final double[] coefficients;
     private final double deviance;
     private final double[] direction;
-    private final boolean separated;
+    private final List<Separation> separations;
 
     private Estimate(
             Optimum optimum,
@@ -45,14 +45,15 @@ public final class Estimate {
             Aliasing limitAliasing,
             double[] coefficients,
             double deviance,
-            double[] direction) {
+            double[] direction,
+            List<Separation> separations) {
         this.optimum = optimum;
         this.aliasing = aliasing;
         this.limitAliasing = limitAliasing;
         this.coefficients = coefficients;
         this.deviance = deviance;
         this.direction = direction;
-        this.separated = Arrays.stream(direction).anyMatch(sign -> sign != 0);
+        this.separations = separations;
     }
 
     /** By maximum likelihood. Collective. */
@@ -69,7 +70,9 @@ public final class Estimate {
         Separation separation = optimum.separation().get();
         Estimate limit = of(design, response.without(separation.rows()), family);
         return limit.reachedAlong(
-                start.aliasing().spread(separation.direction()), start.aliasing(), optimum.iterations());
+                new Separation(start.aliasing().spread(separation.direction()), separation.rows()),
+                start.aliasing(),
+                optimum.iterations());
     }
 
     /** By Firth's penalized likelihood. Collective. */
@@ -89,18 +92,37 @@ public final class Estimate {
                         optimum.point().deviance());
         double[] coefficients = aliasing.spread(found.coefficients());
         return new Estimate(
-                optimum, aliasing, aliasing, coefficients, found.deviance(), new double[coefficients.length]);
+                optimum,
+                aliasing,
+                aliasing,
+                coefficients,
+                found.deviance(),
+                new double[coefficients.length],
+                List.of());
     }
 
-    private Estimate reachedAlong(double[] outer, Aliasing whole, int earlierIterations) {
+    private Estimate reachedAlong(Separation first, Aliasing whole, int earlierIterations) {
+        double[] outer = first.direction();
         double largest = Arrays.stream(outer).map(Math::abs).max().orElse(0);
         var signs = new double[outer.length];
         Arrays.setAll(signs, j -> Math.abs(outer[j]) > 1e-12 * largest ? Math.signum(outer[j]) : direction[j]);
-        return new Estimate(optimum.after(earlierIterations), whole, limitAliasing, coefficients, deviance, signs);
+        return new Estimate(
+                optimum.after(earlierIterations),
+                whole,
+                limitAliasing,
+                coefficients,
+                deviance,
+                signs,
+                Stream.concat(Stream.of(first), separations.stream()).toList());
     }
 
     public boolean isSeparated() {
-        return separated;
+        return !separations.isEmpty();
+    }
+
+    /** In all the design's columns. Each was found among the rows that the earlier ones left. */
+    public List<Separation> separations() {
+        return separations;
     }
 
     /** How the search ended; for separated data, the search for the limit. */

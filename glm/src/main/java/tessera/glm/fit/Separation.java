@@ -20,7 +20,7 @@ import tessera.glm.information.Step;
  * @param rows this rank's rows that it moves
  */
 @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-record Separation(double[] direction, BitSet rows) {
+public record Separation(double[] direction, BitSet rows) {
     /** A step counts as not moving a row if it closes less than this share of the row's working residual. */
     private static final double NEGLIGIBLE_SHARE = 0.1;
 

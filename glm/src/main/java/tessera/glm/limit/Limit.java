@@ -7,9 +7,11 @@ import java.util.stream.IntStream;
 import tessera.comm.Op;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
+import tessera.glm.design.DesignBlock;
 import tessera.glm.design.Response;
-import tessera.glm.design.RowValues;
 import tessera.glm.distribution.LinkFunction;
+import tessera.glm.fit.Estimate;
+import tessera.glm.fit.Separation;
 import tessera.glm.information.SparseVector;
 
 /**
@@ -18,44 +20,56 @@ import tessera.glm.information.SparseVector;
  * <p>The rows that are not separated leave the coefficients free along some directions V, so a row x is ordinary if
  * z = Vᵀ x is 0. The coefficients may run off along any V d that sends each separated row i to its infinity sᵢ ∞, that is,
  * with sᵢ zᵢᵀ d > 0. By Farkas's lemma, all such d send x to +∞ exactly if z lies in the cone of the sᵢ zᵢ, and to −∞ if −z
- * does. Any other row has no limit. So the answer depends neither on the direction that the fit happened to find, nor on
- * the stages in which it found the separated rows.
+ * does. Any other row has no limit.
+ *
+ * <p>That cone is kept if {@link SeparatedCells} can describe it. Otherwise its rays would be the data's own rows, and the
+ * {@linkplain Stage stages} in which the fit found the separated rows stand in for it.
  */
 public final class Limit {
     /** That of data which are not separated. */
-    public static final Limit NONE = new Limit(List.of(), new double[0], List.of());
-
-    /** The most numbers that the rays may hold: as many as the covariance of the widest model that saves one unasked. */
-    public static final int MOST_ENTRIES = 1_000_000;
+    public static final Limit NONE = new Limit(List.of(), new double[0], List.of(), List.of());
 
     /** What a direction moves the ordinary rows is rounding error. A new row's may be this many times as large. */
     private static final double ROUNDING_MARGIN = 100;
 
+    /** A row that falls short of a margin by this share of it does so by rounding. */
+    private static final double MARGIN_TOLERANCE = 1e-9;
+
     private final List<SparseVector> directions;
     private final double[] rounding;
     private final Cone cone;
+    private final List<Stage> stages;
 
-    /** From what {@link #directions}, {@link #rounding} and {@link #rays} gave. */
-    public Limit(List<SparseVector> directions, double[] rounding, List<SparseVector> rays) {
+    /**
+     * A separating direction. The first stage that moves a row decides its limit: it has one if the move reaches the margin.
+     *
+     * @param rounding the largest move that counts as none
+     * @param margin the least move of the rows that this stage separated
+     */
+    public record Stage(SparseVector direction, double rounding, double margin) {}
+
+    /** From what {@link #directions}, {@link #rounding}, {@link #rays} and {@link #stages} gave. */
+    public Limit(List<SparseVector> directions, double[] rounding, List<SparseVector> rays, List<Stage> stages) {
         this.directions = directions;
         this.rounding = rounding;
-        cone = Cone.of(directions.size(), rays);
+        this.stages = stages;
+        cone = new Cone(directions.size(), rays);
     }
 
     /**
-     * Finds it in two passes over the rows. Empty if it needs more than {@link #MOST_ENTRIES}. Collective.
+     * Finds it in two or three passes over the rows. Collective.
      *
      * @param design with all its columns, uncentred
-     * @param remaining the response's weights, with 0 for the separated rows
-     * @param free a basis of the directions that move only separated rows
      */
-    public static Optional<Limit> of(
-            Design design, Response response, RowValues remaining, LinkFunction link, List<SparseVector> free) {
-        var rows = new WeightedRows(design, response, remaining, link.apply(0), link.apply(1));
+    public static Limit of(Design design, Response response, Estimate estimate) {
+        var rows = new WeightedRows(design, response, estimate);
+        List<SparseVector> free = estimate.freeDirections();
         int count = free.size();
         var ordinary = new double[count];
         var separated = new double[count];
-        rows.project(new RowProjection(free, design.cols()), (z, sign) -> {
+        var unscaled = new RowProjection(free, design.cols());
+        rows.forEach((block, row, sign) -> {
+            SparseVector z = unscaled.of(block, row);
             double[] largest = sign == 0 ? ordinary : separated;
             for (int k = 0; k < z.count(); k++) {
                 largest[z.indices()[k]] = Math.max(largest[z.indices()[k]], Math.abs(z.values()[k]));
@@ -73,14 +87,58 @@ public final class Limit {
         var rounding = new double[count];
         Arrays.setAll(rounding, v -> ROUNDING_MARGIN * ordinary[v] / scales[v]);
 
-        var mine = new Cone(count);
-        rows.project(new RowProjection(directions, design.cols(), rounding), (z, sign) -> {
-            if (sign != 0 && z.count() > 0) {
-                mine.add(z.dividedBy(sign));
+        Optional<List<SparseVector>> rays =
+                findCells(rows, directions, rounding).rays(design.world());
+        return new Limit(directions, rounding, rays.orElse(List.of()), rays.isPresent() ? List.of() : findStages(rows));
+    }
+
+    private static SeparatedCells findCells(WeightedRows rows, List<SparseVector> directions, double[] rounding) {
+        List<SparseVector> columns = directions.stream()
+                .flatMapToInt(direction -> IntStream.of(direction.indices()))
+                .distinct()
+                .sorted()
+                .mapToObj(column -> new SparseVector(new int[] {column}, new double[] {1}))
+                .toList();
+        var entries = new RowProjection(columns, rows.design.cols());
+        var projection = new RowProjection(directions, rows.design.cols(), rounding);
+        var cells = new SeparatedCells(directions.size());
+        rows.forEach((block, row, sign) -> {
+            if (sign != 0 && !cells.hasGivenUp()) {
+                SparseVector z = projection.of(block, row);
+                if (z.count() > 0) {
+                    cells.add(entries.of(block, row), z.dividedBy(sign), sign);
+                }
             }
         });
-        Cone all = mine.joined(design.world());
-        return all.hasOverflowed() ? Optional.empty() : Optional.of(new Limit(directions, rounding, all.rays()));
+        return cells;
+    }
+
+    private static List<Stage> findStages(WeightedRows rows) {
+        List<Separation> found = rows.estimate.separations();
+        List<SparseVector> directions =
+                found.stream().map(stage -> SparseVector.of(stage.direction())).toList();
+        var projection = new RowProjection(directions, rows.design.cols());
+        var noise = new double[found.size()];
+        var margins = new double[found.size()];
+        Arrays.fill(margins, Double.POSITIVE_INFINITY);
+        rows.forEach((block, row, _) -> {
+            double[] moves = projection.of(block, row).toDense(found.size());
+            for (int k = 0; k < moves.length; k++) {
+                if (found.get(k).rows().get(block.first() + row)) {
+                    margins[k] = Math.min(margins[k], Math.abs(moves[k]));
+                    break;
+                }
+                noise[k] = Math.max(noise[k], Math.abs(moves[k]));
+            }
+        });
+        rows.design.world().allreduce(noise, Op.MAX);
+        rows.design.world().allreduce(margins, Op.MIN);
+        return IntStream.range(0, found.size())
+                .mapToObj(k -> new Stage(
+                        directions.get(k),
+                        Math.min(ROUNDING_MARGIN * noise[k], (noise[k] + margins[k]) / 2),
+                        margins[k]))
+                .toList();
     }
 
     /** The columns of V. */
@@ -93,40 +151,64 @@ public final class Limit {
         return rounding.clone();
     }
 
-    /** Those of the sᵢ zᵢ that span the cone. */
+    /** Those of the sᵢ zᵢ that span the cone. None if there are stages. */
     public List<SparseVector> rays() {
         return cone.rays();
     }
 
-    /** What the limit adds to each row's linear predictor: 0, an infinity, or NaN if that depends on the direction. */
+    /** Outermost first. None if there are rays. */
+    public List<Stage> stages() {
+        return stages;
+    }
+
+    /** What the limit adds to each row's linear predictor: 0, an infinity, or NaN if the data leave that open. */
     public BlockFunction shifts(Design design) {
         var projection = new RowProjection(directions, design.cols(), rounding);
+        var moves = new RowProjection(stages.stream().map(Stage::direction).toList(), design.cols());
         return block -> {
             var shifts = new double[block.rows()];
             for (int row = 0; !directions.isEmpty() && row < shifts.length; row++) {
                 SparseVector z = projection.of(block, row);
-                shifts[row] = z.count() == 0 ? 0 : cone.side(z) * Double.POSITIVE_INFINITY;
+                if (z.count() > 0) {
+                    double side = stages.isEmpty() ? cone.side(z) : sideByStages(moves.of(block, row));
+                    shifts[row] = side * Double.POSITIVE_INFINITY;
+                }
             }
             return shifts;
         };
     }
 
-    /** This rank's rows that have weight, and the linear predictors at which the mean is 0 and 1. */
-    private record WeightedRows(Design design, Response response, RowValues remaining, double atZero, double atOne) {
+    /** The sign of a row's infinity, or 0 if it lies in a gap. */
+    private double sideByStages(SparseVector moves) {
+        for (int k = 0; k < moves.count(); k++) {
+            Stage stage = stages.get(moves.indices()[k]);
+            double move = moves.values()[k];
+            if (Math.abs(move) > stage.rounding) {
+                return Math.abs(move) >= (1 - MARGIN_TOLERANCE) * stage.margin ? Math.signum(move) : 0;
+            }
+        }
+        return 0;
+    }
+
+    /** This rank's rows that have weight. */
+    private record WeightedRows(Design design, Response response, Estimate estimate) {
         interface Visitor {
             /** @param sign that of a separated row's infinity, or 0 for an ordinary row */
-            void visit(SparseVector z, double sign);
+            void visit(DesignBlock block, int row, double sign);
         }
 
-        void project(RowProjection projection, Visitor visitor) {
+        void forEach(Visitor visitor) {
+            LinkFunction link = LinkFunction.of(estimate.family());
+            double atZero = link.apply(0);
+            double atOne = link.apply(1);
             design.sweep(block -> {
                 double[] y = response.y().toArray(block.first(), block.rows());
                 double[] weights = response.weight().toArray(block.first(), block.rows());
-                double[] left = remaining.toArray(block.first(), block.rows());
+                double[] left = estimate.remainingWeights().toArray(block.first(), block.rows());
                 for (int row = 0; row < y.length; row++) {
                     if (weights[row] > 0) {
                         double sign = left[row] > 0 ? 0 : Math.signum(y[row] == 0 ? atZero : atOne);
-                        visitor.visit(projection.of(block, row), sign);
+                        visitor.visit(block, row, sign);
                     }
                 }
             });

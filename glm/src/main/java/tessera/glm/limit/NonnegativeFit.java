@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import tessera.glm.information.SparseVector;
 
 /**
@@ -39,28 +38,9 @@ final class NonnegativeFit {
         this.target = target;
     }
 
-    /** Empty unless such a sum was found within the tolerance. */
-    static Optional<NonnegativeFit> reaching(List<SparseVector> rays, double[] target, double tolerance) {
-        return Optional.of(new NonnegativeFit(rays, target)).filter(fit -> fit.reaches(tolerance));
-    }
-
-    /** Whether the rays in use span the whole space. */
-    boolean isBasis() {
-        return members.size() == target.length;
-    }
-
-    /** Whether another vector is such a sum of these same rays, which must be a basis. It takes no search. */
-    boolean covers(SparseVector other) {
-        var along = new double[members.size()];
-        for (int k = 0; k < along.length; k++) {
-            along[k] = other.dot(members.get(k).q);
-        }
-        for (double weight : backSubstitute(along)) {
-            if (!(weight >= 0)) {
-                return false;
-            }
-        }
-        return true;
+    /** Whether such a sum lies within the tolerance of the target. */
+    static boolean reaches(List<SparseVector> rays, double[] target, double tolerance) {
+        return new NonnegativeFit(rays, target).reaches(tolerance);
     }
 
     private boolean reaches(double tolerance) {
