@@ -28,6 +28,9 @@ public final class Frame {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .registerConverter(Path.class, Frame::path)
+                .registerConverter(int.class, Frame::wholeNumber)
+                .registerConverter(Integer.class, Frame::wholeNumber)
+                .registerConverter(Double.class, Frame::number)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8));
         for (CommandLine command : parser.getSubcommands().values()) {
@@ -83,6 +86,22 @@ public final class Frame {
             throw new TypeConversionException("an empty word names no file");
         }
         return Path.of(word);
+    }
+
+    private static int wholeNumber(String word) {
+        try {
+            return Integer.parseInt(word);
+        } catch (NumberFormatException _) {
+            throw new TypeConversionException("'" + word + "' is not a whole number");
+        }
+    }
+
+    private static double number(String word) {
+        try {
+            return Double.parseDouble(word);
+        } catch (NumberFormatException _) {
+            throw new TypeConversionException("'" + word + "' is not a number");
+        }
     }
 
     private static List<Path> filesBesideTheTrace(CommandLine chosen) {

@@ -14,6 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.OverwrittenOptionException;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** How a command's usage is put to people: in its help, and in the answer to a command line that is wrong. */
@@ -74,13 +75,14 @@ public final class Usage {
         if (e instanceof OverwrittenOptionException twice && twice.getOverwritten() instanceof OptionSpec option) {
             return "Give " + option.longestName() + " only once.";
         }
-        return String.valueOf(e.getMessage())
-                .replaceFirst(
-                        "^Invalid value for (option '(.*?)'|positional parameter .*? \\((.*?)\\)):",
-                        "Invalid value for $2$3:")
-                .replaceFirst("is not an int$", "is not a whole number")
-                .replaceFirst("is not a double$", "is not a number")
-                .replaceFirst("\\.?$", ".");
+        if (e.getArgSpec() != null && e.getCause() instanceof TypeConversionException refusal) {
+            String name = e.getArgSpec() instanceof OptionSpec option
+                    ? option.longestName()
+                    : e.getArgSpec().paramLabel();
+            return "Invalid value for " + name + ": " + refusal.getMessage() + ".";
+        }
+        String message = String.valueOf(e.getMessage());
+        return message.endsWith(".") ? message : message + ".";
     }
 
     private static String synopsis(ArgSpec argument) {
