@@ -197,9 +197,4 @@ public final class Predictions {
     public PredictionCounts counts() {
         return counts;
     }
-
-    /** How many complete rows, on all ranks, have no prediction. */
-    public long undetermined() {
-        return counts.empty().stream().mapToLong(EmptyRows::count).sum() - counts.count(Cause.MISSING_PREDICTOR);
-    }
 }

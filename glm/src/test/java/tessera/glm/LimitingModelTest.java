@@ -209,6 +209,36 @@ class LimitingModelTest {
         assertEquals(List.of(), crossed.limit.rays());
     }
 
+    /** Ties, rare levels and far origins give several stages, and rows on the faces of the cone. */
+    @ParameterizedTest
+    @CsvSource({"g + a,1", "g * a,2", "g + h + a + b,3", "g * h,2", "'g + poly(a, 2)',1", "g * (a + b),1"})
+    void theFittedRowsGetTheirFittedValues(String terms, int ranks) {
+        Glm glm = Glm.of("y ~ " + terms, Family.binomial());
+        var separated = Spmd.local(ranks, world -> {
+            int count = 0;
+            for (int seed = 0; seed < 120 / ranks; seed++) {
+                var random = new Random(977L * seed * seed + seed);
+                double origin = new double[] {0, 2000.1, 1.7e9}[seed % 3];
+                var data = new Data(12 + random.nextInt(60))
+                        .text("g", row -> "g" + (row < 3 ? row : random.nextInt(1 + random.nextInt(3))))
+                        .text("h", row -> "h" + row % 2)
+                        .numbers("k", row -> row % 9 - 4)
+                        .numbers("b", _ -> random.nextGaussian());
+                data.numbers("a", row -> origin + 3.7 * data.get("k", row))
+                        .numbers("y", row -> data.get("k", row) + random.nextInt(2) > 0 ? 1 : 0);
+                GlmFit fit = glm.fit(data.on(world));
+                if (fit.summary().status() == Status.SEPARATED
+                        && fit.whyNoModel().isEmpty()) {
+                    count++;
+                    assertArrayEquals(
+                            fit.fitted(), saved(fit).predict(data.on(world)).values(), 1e-5, "seed " + seed);
+                }
+            }
+            return count;
+        });
+        assertTrue(separated.getFirst() > 10);
+    }
+
     @Test
     void aDamagedLimitIsNamed() {
         var data = new Data(4).numbers("x", 1, 2, 3, 4).numbers("y", 0, 0, 1, 1);

@@ -156,6 +156,8 @@ class PredictionTest {
                 List.of(1L, 1L),
                 Spmd.local(
                         2,
-                        world -> model.predict(Runs.newRows(world, rows, model)).undetermined()));
+                        world -> model.predict(Runs.newRows(world, rows, model))
+                                .counts()
+                                .count(EmptyRows.Cause.ALIASED)));
     }
 }
