@@ -59,9 +59,14 @@ public final class Printout {
         return Math.abs(x) >= 1 && Math.abs(x) < 1e6 ? rounded.toPlainString() : rounded.toString();
     }
 
-    /** Cells set flush right in columns, with no line feed at the end. */
+    /** Cells set flush right in columns, with a space for each control character, and no line feed at the end. */
     public static String table(List<List<String>> lines) {
-        return TextTable.align(lines, _ -> Alignment.RIGHT).stripTrailing();
+        List<List<String>> flat = lines.stream()
+                .map(line -> line.stream()
+                        .map(cell -> cell.replaceAll("\\p{Cc}", " "))
+                        .toList())
+                .toList();
+        return TextTable.align(flat, _ -> Alignment.RIGHT).stripTrailing();
     }
 
     private static List<String> line(String label, long[] cols, IntFunction<String> cell) {

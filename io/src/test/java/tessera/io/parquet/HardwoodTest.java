@@ -17,7 +17,7 @@ class HardwoodTest {
     void onlyTheAdapterUsesHardwoodsInternalClasses() {
         var report = new StringWriter();
         var out = new PrintWriter(report);
-        Path classes = Path.of(System.getProperty("tessera.root"), "io/target/classes");
+        Path classes = Path.of(System.getProperty("tessera.root"), "io/target/classes/tessera");
         assertEquals(
                 0, ToolProvider.findFirst("jdeps").orElseThrow().run(out, out, "-verbose:class", classes.toString()));
         Set<String> users = Pattern.compile("(tessera\\.[\\w.]+)\\S* +-> +dev\\.hardwood\\.internal\\.")
