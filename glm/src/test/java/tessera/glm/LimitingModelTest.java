@@ -184,8 +184,8 @@ class LimitingModelTest {
     void theGapOfSeveralMeasurementsIsLeftEmpty(int ranks) {
         // The classes mirror each other in the line a + b = 0.
         var data = new Data(40)
-                .numbers("a", row -> (row % 2 * 2 - 1) * (1.5 + row / 2 % 5))
-                .numbers("b", row -> (row % 2 * 2 - 1) * (2.5 + row / 10))
+                .numbers("a", row -> (row % 2 * 2 - 1) * (1.5 + Math.floorDiv(row, 2) % 5))
+                .numbers("b", row -> (row % 2 * 2 - 1) * (2.5 + Math.floorDiv(row, 10)))
                 .numbers("y", row -> row % 2);
         Model model = limit(ranks, data, Glm.of("y ~ a + b", Family.binomial()));
         var rows = new Data(4).numbers("a", -15, -0.15, 1.4, 15).numbers("b", -25, -0.25, 2.3, 25);

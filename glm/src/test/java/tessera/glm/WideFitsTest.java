@@ -84,16 +84,41 @@ class WideFitsTest {
                 Glm.of("event ~ x0 + factor(f)", Family.binomial()),
                 Glm.of("event ~ x0 + factor(f)", Family.binomial()).withFirth(),
                 Glm.of("I(y + 1) ~ x1 + factor(g)", Family.named("Gamma").withLink(Link.IDENTITY)))) {
-            double[] expected = everything(1, data, glm);
-            double[] found = everything(ranks, data, glm.withWidestReplicated(0));
-            assertEquals(expected.length, found.length);
-            for (int k = 0; k < expected.length; k++) {
-                assertEquals(
-                        expected[k],
-                        found[k],
-                        Double.isNaN(expected[k]) ? 0 : 1e-7 * Math.abs(expected[k]) + 1e-9,
-                        glm.formula() + " at " + k);
-            }
+            assertSameAsReplicated(ranks, data, glm);
+        }
+    }
+
+    /** Steps under these links leave the valid means, and the last model has more columns than rows. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 7})
+    void ranksWithoutRowsKeepInStepThroughInvalidTrialPoints(int ranks) {
+        var data = new Data(6)
+                .numbers("x", 0, 1, 2, 3, 4, 9)
+                .numbers("f", 0, 1, 2, 0, 1, 2)
+                .numbers("y", 1, 1, 2, 1, 9, 40)
+                .numbers("event", 0, 1, 0, 1, 1, 0);
+        for (Glm glm : List.of(
+                Glm.of("y ~ x", POISSON.withLink(Link.IDENTITY)),
+                Glm.of("y ~ x", Family.named("Gamma")),
+                Glm.of("event ~ x", Family.binomial().withLink(Link.LOG)),
+                Glm.of("y ~ x", Family.negativeBinomial()),
+                Glm.of("y ~ 0 + factor(f)", POISSON).withCovariance(Covariance.HC0),
+                Glm.of("event ~ x + factor(f)", Family.binomial()),
+                Glm.of("y ~ factor(f) * (x + I(x^2))", POISSON))) {
+            assertSameAsReplicated(ranks, data, glm);
+        }
+    }
+
+    private static void assertSameAsReplicated(int ranks, Data data, Glm glm) {
+        double[] expected = everything(1, data, glm);
+        double[] found = everything(ranks, data, glm.withWidestReplicated(0));
+        assertEquals(expected.length, found.length);
+        for (int k = 0; k < expected.length; k++) {
+            assertEquals(
+                    expected[k],
+                    found[k],
+                    Double.isFinite(expected[k]) ? 1e-7 * Math.abs(expected[k]) + 1e-9 : 0,
+                    glm.formula() + " at " + k);
         }
     }
 
