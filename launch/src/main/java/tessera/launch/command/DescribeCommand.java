@@ -62,8 +62,8 @@ public final class DescribeCommand extends RankCommand {
             table = Tables.read(world, file, columns.isEmpty() ? options : options.withColumns(columns));
             for (ColumnSummary column : ColumnSummary.of(table, shownLevels)) {
                 String name = column.name();
-                lines.add(List.of(
-                        Excerpt.of(name), column.typeName(), Long.toString(column.missing()), values(column)));
+                lines.add(
+                        List.of(Excerpt.of(name), column.typeName(), Long.toString(column.missing()), values(column)));
                 StrayText.find(table, name)
                         .ifPresent(stray -> remarks.add("'" + Excerpt.of(name)
                                 + "' holds numbers or dates, but is text because of values such as '"
