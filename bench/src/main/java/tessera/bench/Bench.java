@@ -46,7 +46,7 @@ public final class Bench {
         all.put("factors", new FactorRace());
         all.put("policies", new PoliciesRace());
         all.put("wide", new WideRace(40_000, 4000, true));
-        all.put("widest", new WideRace(60_000, 12_000, false));
+        all.put("widest", new WideRace(48_000, 12_000, false));
         all.put("csv", CsvRace.FOUR_DECIMALS);
         all.put("csv-all-digits", CsvRace.ALL_DIGITS);
         all.put("parquet", new BinaryRace("parquet", List.of("snappy")));

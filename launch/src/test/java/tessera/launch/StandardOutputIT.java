@@ -86,8 +86,8 @@ class StandardOutputIT {
                 "run -n 3 --via mpj P.java once",
                 "shell -n 3 once.jsh",
                 "shell -n 2 --via mpj once.jsh",
-                "describe -n 3 a.csv",
-                "describe -n 2 --via mpj a.csv",
+                "convert -n 3 a.csv -",
+                "convert -n 2 --via mpj a.csv -",
                 "--help"
             })
     void aFullDiskIsSaidOnce(String words) {

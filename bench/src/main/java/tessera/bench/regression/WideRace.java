@@ -21,16 +21,16 @@ import tessera.table.Table;
  * A logistic fit with standard errors of thousands of correlated columns, beside one crossproduct of the same matrix, which
  * the errors alone need. Each turn is a new process.
  *
- * @param crowded whether to fit on 16 ranks in a heap of 3 GB too
+ * @param compared whether to time the crossproduct and 16 ranks in a small heap too, or only to fit once
  */
-public record WideRace(int rows, int columns, boolean crowded) implements Benchmark {
+public record WideRace(int rows, int columns, boolean compared) implements Benchmark {
     @Override
     public void run(Path data) {
         var race = new Race("Logistic fit, %,d x %,d".formatted(rows, columns))
-                .add("one crossprod", () -> seconds("crossprod", "-n", 2))
-                .add("the fit", () -> seconds("fit", "-n", 2));
-        if (crowded) {
-            race.add("the fit on 16 ranks in 3 GB", 1, () -> seconds("fit", "-n", 16, "--memory", "3g"));
+                .add("the fit", compared ? Race.ROUNDS : 1, () -> seconds("fit", "-n", 2));
+        if (compared) {
+            race.add("one crossprod", () -> seconds("crossprod", "-n", 2))
+                    .add("the fit on 16 ranks in 3 GB", 1, () -> seconds("fit", "-n", 16, "--memory", "3g"));
         }
         race.run();
     }

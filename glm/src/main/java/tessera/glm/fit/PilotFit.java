@@ -34,7 +34,8 @@ final class PilotFit {
             boolean isMostlyLevels =
                     full.design.cols() - full.design.denseCols() > Math.max(MANY_LEVELS, full.design.denseCols());
             return isMostlyLevels && full.design.hasIntercept() && full.family.isCanonical()
-                    ? StartingValues.constantPoint(full).flatMap(start -> startAt(full, start))
+                    ? StartingValues.constantPoint(full, coefficients -> informed(full, coefficients))
+                            .flatMap(start -> startAt(full, start))
                     : fromSample(full);
         }
         boolean isWide = StepRule.reusesInformation(full)
@@ -65,12 +66,14 @@ final class PilotFit {
     private static Optional<StartingValues> byQuasiNewton(Likelihood full) {
         return StartingValues.constantPoint(full)
                 .map(start -> descend(full, start, diagonalInformation(full, start.coefficients())))
-                .flatMap(end -> startAt(full, end));
+                .flatMap(end -> startAt(full, informed(full, end.coefficients())));
     }
 
-    private static Optional<StartingValues> startAt(Likelihood full, Evaluation point) {
-        Evaluation start =
-                full.at(point.coefficients(), crossproduct -> Information.ifWellConditioned(full.design, crossproduct));
+    private static Evaluation informed(Likelihood full, double[] coefficients) {
+        return full.at(coefficients, crossproduct -> Information.ifWellConditioned(full.design, crossproduct));
+    }
+
+    private static Optional<StartingValues> startAt(Likelihood full, Evaluation start) {
         return start.information().map(information -> StartingValues.of(full, start, information));
     }
 

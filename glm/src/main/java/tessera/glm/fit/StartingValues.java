@@ -2,6 +2,7 @@ package tessera.glm.fit;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Function;
 import tessera.comm.Op;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
@@ -133,6 +134,10 @@ record StartingValues(Aliasing aliasing, Likelihood likelihood, Iterate iterate)
 
     /** A valid point at which the linear predictor, before its offset, is as near to a constant as the columns allow. */
     static Optional<Evaluation> constantPoint(Likelihood likelihood) {
+        return constantPoint(likelihood, coefficients -> likelihood.at(coefficients, false));
+    }
+
+    static Optional<Evaluation> constantPoint(Likelihood likelihood, Function<double[], Evaluation> evaluate) {
         double[] constant = constantDirection(likelihood);
         double[] total = {0};
         double[] extremes = {Double.NEGATIVE_INFINITY, Double.NEGATIVE_INFINITY};
@@ -149,8 +154,8 @@ record StartingValues(Aliasing aliasing, Likelihood likelihood, Iterate iterate)
         double typical = likelihood.world().allreduce(total[0], Op.SUM) / likelihood.totalWeight;
         double level = likelihood.world().broadcast(likelihood.link.apply(likelihood.constantMean()), 0);
         for (double shift : new double[] {typical, extremes[0], -extremes[1]}) {
-            Evaluation point = likelihood.at(
-                    Arrays.stream(constant).map(c -> c * (level - shift)).toArray(), false);
+            Evaluation point = evaluate.apply(
+                    Arrays.stream(constant).map(c -> c * (level - shift)).toArray());
             if (point.isValid()) {
                 return Optional.of(point);
             }
