@@ -19,6 +19,12 @@ public sealed interface Distribution permits Gaussian, Binomial, Poisson, Negati
         };
     }
 
+    /** The logarithm of the Poisson probability of a count at a mean equal to it. NaN unless it is a whole number. */
+    static double saturatedPoisson(double y) {
+        boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
+        return whole ? SaddlePoint.logProbabilityAtMean(y) : Double.NaN;
+    }
+
     /** The responses that it allows are an interval. */
     boolean allowsResponse(double y);
 

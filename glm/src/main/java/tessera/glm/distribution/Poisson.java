@@ -44,7 +44,6 @@ record Poisson() implements Distribution {
 
     @Override
     public double logLikelihood(double y, double trials, double weight, Mean mean, Totals totals) {
-        boolean whole = Math.abs(y - Math.rint(y)) <= 1e-7 * Math.max(1, y);
-        return whole ? weight * (SaddlePoint.logProbabilityAtMean(y) - deviance(y, mean) / 2) : Double.NaN;
+        return weight * (Distribution.saturatedPoisson(y) - deviance(y, mean) / 2);
     }
 }

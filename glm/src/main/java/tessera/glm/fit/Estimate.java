@@ -11,6 +11,7 @@ import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 import tessera.glm.design.RowValues;
+import tessera.glm.distribution.Distribution;
 import tessera.glm.distribution.Distribution.Totals;
 import tessera.glm.family.Family;
 import tessera.glm.information.Aliasing;
@@ -266,6 +267,15 @@ public final class Estimate {
         }
         var totals = new Totals(deviance, likelihood.totalWeight, likelihood.rows);
         double[] sum = {0};
+        if (family.name().equals("poisson")) {
+            // That of the saturated model, less half the deviance, needs no pass over the design.
+            response.sweep(block -> {
+                for (int i = 0; i < block.rows(); i++) {
+                    sum[0] += block.weight[i] > 0 ? block.weight[i] * Distribution.saturatedPoisson(block.y[i]) : 0;
+                }
+            });
+            return likelihood.world().allreduce(sum[0], Op.SUM) - deviance / 2;
+        }
         likelihood.sweep(optimum.point().coefficients(), (x, fitted) -> {
             double[] counts = trials.toArray(x.first(), x.rows());
             for (int i = 0; i < counts.length; i++) {

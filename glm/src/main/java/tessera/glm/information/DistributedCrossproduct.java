@@ -7,6 +7,7 @@ import tessera.dmat.tall.Gram;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.View;
 import tessera.glm.design.Design;
+import tessera.glm.design.DesignBlock;
 import tessera.grid.Grid;
 
 /**
@@ -40,6 +41,20 @@ final class DistributedCrossproduct extends WeightedCrossproduct {
     @Override
     void addEntry(int i, int j, double value) {
         scattered.add(Math.max(i, j), Math.min(i, j), value);
+    }
+
+    @Override
+    void addByLevel(int[] columns, double[] weighted, DesignBlock block) {
+        for (int k = 0; k < places.length; k++) {
+            for (int row = 0; row < weighted.length; row++) {
+                if (columns[row] != DesignBlock.NONE) {
+                    addEntry(
+                            places[k],
+                            columns[row],
+                            weighted[row] * block.dense().get(row, k));
+                }
+            }
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package tessera.glm.information;
 
+import java.util.Arrays;
 import tessera.dmat.local.Tile;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
@@ -27,33 +28,28 @@ public abstract sealed class WeightedCrossproduct permits ReplicatedCrossproduct
     /** Adds a block's rows, whose weights may have any sign, and overwrites the block. */
     public final void add(DesignBlock block, double[] weights) {
         for (int term = 0; term < block.columns().length; term++) {
-            addCoded(term, block, weights);
+            int[] columns = block.columns()[term];
+            double[] weighted = Tile.column(Arrays.copyOf(weights, block.rows()))
+                    .scaleRows(block.entries()[term], 0)
+                    .array();
+            addByLevel(columns, weighted, block);
+            for (int other = 0; other <= term; other++) {
+                addPairs(columns, weighted, block.columns()[other], block.entries()[other]);
+            }
         }
         addDense(block.dense(), weights);
     }
 
-    private void addCoded(int term, DesignBlock block, double[] weights) {
-        int[] columns = block.columns()[term];
-        double[] entries = block.entries()[term];
-        int[] places = block.places();
-        double[] dense = block.dense().array();
-        int stride = block.dense().stride();
-        for (int row = 0, rows = block.rows(); row < rows; row++) {
-            int column = columns[row];
-            if (column == DesignBlock.NONE) {
-                continue;
-            }
-            double weighted = weights[row] * entries[row];
-            for (int k = 0, at = row; k < places.length; k++, at += stride) {
-                addEntry(places[k], column, weighted * dense[at]);
-            }
-            for (int other = 0; other <= term; other++) {
-                if (block.columns()[other][row] != DesignBlock.NONE) {
-                    addEntry(block.columns()[other][row], column, weighted * block.entries()[other][row]);
-                }
+    private void addPairs(int[] columns, double[] weighted, int[] otherColumns, double[] otherEntries) {
+        for (int row = 0; row < weighted.length; row++) {
+            if (columns[row] != DesignBlock.NONE && otherColumns[row] != DesignBlock.NONE) {
+                addEntry(otherColumns[row], columns[row], weighted[row] * otherEntries[row]);
             }
         }
     }
+
+    /** Adds the products of a coded term, given its columns and its entries times the weights, with the dense columns. */
+    abstract void addByLevel(int[] columns, double[] weighted, DesignBlock block);
 
     /** Adds to the entry (i, j), which is also the entry (j, i). */
     abstract void addEntry(int i, int j, double value);
