@@ -23,7 +23,7 @@ import tessera.table.text.ColumnNames;
 
 /** Wilkinson and Rogers' algebra of model terms, in R's order. A term is a set of variables, held as bits. */
 final class TermAlgebra {
-    static final int MOST_TERMS = 10_000;
+    static final int MOST_TERMS = 50_000;
 
     /** Products can repeat terms without adding any, so the work has a limit of its own. */
     private static final int MOST_WORK = 2_000_000;

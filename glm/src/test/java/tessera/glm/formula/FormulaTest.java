@@ -137,4 +137,11 @@ class FormulaTest {
         }
         assertTrue(accepted > 2000 && refused > 2000, accepted + " accepted, " + refused + " refused");
     }
+
+    @Test
+    void aDotStandsForTheColumnsOfAWideFit() {
+        List<String> columns =
+                IntStream.rangeClosed(0, 12_000).mapToObj(j -> "x" + j).toList();
+        assertEquals(12_000, Formula.parse("x0 ~ .").expand(columns).terms().size());
+    }
 }
