@@ -175,7 +175,7 @@ final class Summarizer {
         }
         if (glm.family().isNegativeBinomial() && !family.isNegativeBinomial()) {
             notes.add(
-                    "The counts vary no more than Poisson counts do, so theta is infinite and this is the Poisson fit.");
+                    "The likelihood is greatest with no extra variance, so theta is infinite and this is the Poisson fit.");
         }
         estimate.lowerPeaks().stream().findFirst().map(this::morePeaks).ifPresent(notes::add);
         if (family.estimatesDispersion() && dfResidual > 0 && estimate.isExact()) {

@@ -11,7 +11,7 @@ import tessera.table.store.ScratchFile;
 /**
  * Where one rank's columns are put piece by piece, to be read again as {@link Pieces}: a scratch file, or memory if there is only
  * a whole piece. Plain numbers lie there end to end, 8 bytes each, so that any range of them is one read. Other pieces are
- * packed one by one. Nothing here communicates, and a full disk is a {@link TesseraException} on this rank alone.
+ * packed one by one. Nothing here communicates, and a full disk is a {@code TesseraException} on this rank alone.
  */
 public final class Spool implements AutoCloseable {
     private static final long PLAIN = -1;
