@@ -68,8 +68,8 @@ public final class Backend {
         return blas instanceof NativeBLAS;
     }
 
-    /** What runs the arithmetic and where it came from, or why no native library does. */
-    public String description() {
+    /** What runs the arithmetic and where it came from, or why no native library does. OpenBLAS words it in one shared buffer. */
+    public synchronized String description() {
         if (!isNative()) {
             return "netlib's Java code, about a tenth of native speed (" + origin + ")";
         }
