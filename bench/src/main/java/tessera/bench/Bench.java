@@ -12,7 +12,6 @@ import tessera.bench.algebra.KernelRates;
 import tessera.bench.algebra.Operation;
 import tessera.bench.algebra.Scaling;
 import tessera.bench.csv.CsvRace;
-import tessera.bench.entrywise.EntrywiseRace;
 import tessera.bench.forecast.ForecastRace;
 import tessera.bench.forecast.M3Accuracy;
 import tessera.bench.formats.BinaryRace;
@@ -32,6 +31,7 @@ import tessera.bench.regression.LogisticRace;
 import tessera.bench.regression.PanelRace;
 import tessera.bench.regression.PoliciesRace;
 import tessera.bench.regression.WideRace;
+import tessera.bench.sweep.Sweep;
 import tessera.dmat.Blas;
 
 /** Runs the benchmarks that its arguments name, or all of them. */
@@ -47,7 +47,6 @@ public final class Bench {
         all.put("messages-mpich", new MessageRace("mpich", List.of("mpich")));
         all.put("messages-mpj", new MessageRace("openmpi", List.of("multicore", "niodev")));
         all.put("kernels", KernelRates::run);
-        all.put("entrywise", new EntrywiseRace());
         all.put("kmeans", new KMeansRace());
         all.put("scaling", new Scaling());
         all.put("logistic", new LogisticRace());
@@ -71,6 +70,7 @@ public final class Bench {
         all.put("forecast", new ForecastRace());
         all.put("forecast-m3", new M3Accuracy());
         all.put("each", new TrivialCommands());
+        all.put("sweep", new Sweep());
         return all;
     }
 

@@ -1,39 +1,33 @@
-package tessera.bench.entrywise;
+package tessera.bench.sweep;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
-import tessera.bench.harness.Race;
-import tessera.comm.Communicator;
-import tessera.comm.Spmd;
+import tessera.bench.harness.Program;
+import tessera.bench.sweep.Trial.Call;
 import tessera.dmat.DdMatrix;
 import tessera.grid.Grid;
 import tessera.io.Matrices;
 
-/**
- * Tessera's turn in {@link EntrywiseRace}, as a program for {@code tessera run}. For each shape and operation it prints the
- * shape, the NumPy expression that does the same, the median seconds, and the sum of the magnitudes in the result.
- */
-public final class EntrywiseTrial {
-    private static final int RUNS = 5;
-
-    /** Every operation is used so often before any is timed, since the compiler takes part in its first runs. */
-    private static final int WARMING_RUNS = 4;
-
-    private record Task(String numpy, Supplier<Object> work) {}
+/** The operations of {@link DdMatrix}, beside NumPy. A checksum is the sum of the magnitudes in a result. */
+public final class MatrixOperations {
+    static final LibrarySection SECTION = new LibrarySection(
+            MatrixOperations.class,
+            List.of(input(1732, 1732), input(100_000, 30), input(3_000_000, 1)),
+            "NumPy",
+            Program.python("-c", "import numpy"),
+            Program.python(Program.peer("matrices.py")));
 
     private final Grid grid;
     private final long m;
     private final long n;
 
-    // entrywise.py has the same operands under the same names.
+    // matrices.py has the same operands under the same names.
     private final DdMatrix a;
     private final DdMatrix u;
     private final DdMatrix work;
 
-    private EntrywiseTrial(Grid grid, Path folder) {
+    private MatrixOperations(Grid grid, Path folder) {
         this.grid = grid;
         a = Matrices.read(grid, folder.resolve("a.npy"));
         u = Matrices.read(grid, folder.resolve("u.npy"));
@@ -42,7 +36,7 @@ public final class EntrywiseTrial {
         n = a.getNumCols();
     }
 
-    private List<Task> tasks() {
+    private List<Call> calls() {
         DdMatrix row = u.getRow(0);
         DdMatrix col = u.getColumn(0);
         DdMatrix mask = a.greaterThan(0);
@@ -146,51 +140,32 @@ public final class EntrywiseTrial {
                 op("rng.binomial(10, u)", () -> DdMatrix.binomial(10, u, 1)));
     }
 
-    private static Task op(String numpy, Supplier<Object> work) {
-        return new Task(numpy, work);
+    private static Call op(String numpy, Supplier<Object> work) {
+        return new Call(numpy, numpy, numpy.startsWith("rng.") ? 1e-2 : 1e-9, work);
     }
 
-    private Task inPlace(String numpy, Runnable update) {
-        return new Task(numpy, () -> {
+    private Call inPlace(String numpy, Runnable update) {
+        return op(numpy, () -> {
             update.run();
             return work;
         });
     }
 
-    /** The arguments are a pattern to find in the NumPy expressions, and a folder of operands for each shape. */
+    private static Input input(int rows, int cols) {
+        return new Input("matrix " + rows + " x " + cols, (long) rows * cols > 1_000_000, (world, folder) -> {
+            Matrices.write(DdMatrix.normal(Grid.of(world), rows, cols, 1), folder.resolve("a.npy"));
+            Matrices.write(DdMatrix.uniform(Grid.of(world), rows, cols, 2), folder.resolve("u.npy"));
+        });
+    }
+
     public static void main(String[] args) {
-        Spmd.run(args, (world, arguments) -> {
-            Pattern chosen = Pattern.compile(arguments[0]);
-            for (int shape = 1; shape < arguments.length; shape++) {
-                var trial = new EntrywiseTrial(Grid.of(world), Path.of(arguments[shape]));
-                List<Task> tasks = trial.tasks().stream()
-                        .filter(task -> chosen.matcher(task.numpy()).find())
-                        .toList();
-                for (int run = 0; shape == 1 && run < WARMING_RUNS; run++) {
-                    tasks.forEach(task -> seconds(world, task));
-                }
-                for (Task task : tasks) {
-                    trial.work.setTo(trial.a);
-                    double size = size(task.work().get());
-                    double median = DoubleStream.generate(() -> seconds(world, task))
-                            .limit(RUNS)
-                            .sorted()
-                            .toArray()[RUNS / 2];
-                    world.println(arguments[shape] + "\t" + task.numpy() + "\t" + median + "\t" + size);
-                }
-            }
-        });
+        Trial.run(
+                args,
+                (world, folder) -> new MatrixOperations(Grid.of(world), folder).calls(),
+                MatrixOperations::checksum);
     }
 
-    private static double seconds(Communicator world, Task task) {
-        world.barrier();
-        return Race.time(() -> {
-            var _ = task.work().get();
-            world.barrier();
-        });
-    }
-
-    private static double size(Object result) {
+    private static double checksum(Object result) {
         return switch (result) {
             case DdMatrix matrix -> matrix.abs().elementSum();
             case Boolean truth -> truth ? 1 : 0;

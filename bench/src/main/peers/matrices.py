@@ -1,7 +1,7 @@
-"""python3 entrywise.py TASKS.tsv: times NumPy expressions.
+"""python3 matrices.py CALLS.tsv: times NumPy expressions.
 
-Each line starts with a folder of operands and an expression. It is printed again with the median seconds and the sum of
-the magnitudes in the result.
+Each line starts with a folder of operands, a name and an expression. For each, this prints the seconds and the sum of the
+magnitudes in the result.
 """
 import functools
 import json
@@ -22,9 +22,11 @@ def operands(folder):
 
 warnings.simplefilter("ignore")  # The rows of a vector have no variance.
 for line in open(sys.argv[1]):
-    folder, expression = line.split("\t")[:2]
+    folder, _, expression = line.split("\t")[:3]
     names = dict(operands(folder))
     names["work"] = names["a"].copy()
     size = float(numpy.abs(numpy.asarray(eval(expression, names), dtype=float)).sum())
-    seconds = statistics.median(timeit.repeat(expression, globals=names, number=1, repeat=3))
-    print(folder, expression, seconds, json.dumps(size), sep="\t")
+    timer, repeats = timeit.Timer(expression, globals=names), 1
+    while timer.timeit(repeats) < 0.01:
+        repeats *= 2
+    print(statistics.median(timer.repeat(3, repeats)) / repeats, json.dumps(size), sep="\t")
