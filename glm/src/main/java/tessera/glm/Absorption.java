@@ -25,14 +25,14 @@ public record Absorption(List<Factor> factors, long rank, boolean isRankExact, l
     public record Factor(String name, long levels, long droppedLevels) {}
 
     List<String> notes() {
-        String dropped = factors.stream()
-                .filter(factor -> factor.droppedLevels > 0)
-                .map(factor -> Digits.count(factor.droppedLevels) + " of " + factor.name)
-                .collect(Collectors.joining(", "));
         var notes = new ArrayList<String>();
         if (droppedRows > 0) {
-            notes.add("Levels with no finite effect were dropped: " + dropped + ". Rows dropped with them: "
-                    + Digits.count(droppedRows) + ".");
+            String levels = factors.stream()
+                    .filter(factor -> factor.droppedLevels > 0)
+                    .map(factor -> Digits.count(factor.droppedLevels, "level") + " of " + factor.name)
+                    .collect(Collectors.joining(" and "));
+            notes.add("Dropped " + Digits.count(droppedRows, "row") + " in " + levels
+                    + ", where the outcome is perfectly predicted and the fixed effect is infinite.");
         }
         if (!isRankExact) {
             notes.add("The absorbed factors have more redundant levels than were counted, so the degrees of freedom"

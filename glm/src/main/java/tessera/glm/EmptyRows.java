@@ -1,5 +1,7 @@
 package tessera.glm;
 
+import tessera.glm.text.Digits;
+
 /**
  * The rows that one cause left without a prediction.
  *
@@ -45,7 +47,7 @@ public record EmptyRows(Cause cause, String variable, long count, String example
     }
 
     private String sentence(String start) {
-        return start + reason() + ": " + count + ", such as " + example + ".";
+        return start + reason() + ": " + Digits.count(count) + ", such as " + example + ".";
     }
 
     String reason() {

@@ -54,6 +54,7 @@ record EvaluationLayout(ModelEvaluation result) {
         facts.put("Family", result.family().name() + ", " + result.family().link() + " link");
         result.event().ifPresent(event -> facts.put("Event", event));
         result.weights().ifPresent(weights -> facts.put("Weights", weights));
+        result.subset().ifPresent(subset -> facts.put("Subset", subset));
         facts.put(
                 "Rows",
                 Digits.count(result.measures().n()) + " evaluated"
@@ -113,6 +114,7 @@ record EvaluationLayout(ModelEvaluation result) {
         members.put("link", result.family().link().toString());
         result.event().ifPresent(event -> members.put("event", event));
         result.weights().ifPresent(weights -> members.put("weights", weights));
+        result.subset().ifPresent(subset -> members.put("subset", subset));
         members.putAll(ResultColumn.members(measures(), result.measures()));
         members.put("dropped_rows", leftOut());
         members.put(

@@ -31,12 +31,14 @@ public final class Holdout {
     private final SavedModel saved;
     private final List<Model> models;
     private final Optional<String> weights;
+    private final Optional<RowCondition> subset;
 
     /** A group's measures as they travel between ranks. A missing value of its key is an empty list. */
     private record Line(List<List<String>> key, Measures measures) {}
 
-    private Holdout(SavedModel saved, Optional<String> weights) {
+    private Holdout(SavedModel saved, Optional<String> weights, Optional<RowCondition> subset) {
         this.saved = saved;
+        this.subset = subset;
         this.weights = weights;
         models = switch (saved) {
             case Model model -> List.of(model);
@@ -49,12 +51,17 @@ public final class Holdout {
 
     /** For one model, or one for each group. Rows get the weights and the offsets that the fit would have given them. */
     public static Holdout of(SavedModel model) {
-        return new Holdout(model, Optional.empty());
+        return new Holdout(model, Optional.empty(), Optional.empty());
     }
 
     /** With a column or an expression in place of the fit's weights. "1" weights all rows equally. */
     public Holdout withWeights(String expression) {
-        return new Holdout(saved, Optional.of(expression));
+        return new Holdout(saved, Optional.of(expression), subset);
+    }
+
+    /** For only the rows that meet a condition, such as {@code month > 9}. The fit's own subset is never applied. */
+    public Holdout withSubset(String condition) {
+        return new Holdout(saved, weights, Optional.of(RowCondition.of(condition)));
     }
 
     /** Which of a file's columns it reads. */
@@ -63,7 +70,9 @@ public final class Holdout {
         Stream<Expression> response = Stream.concat(
                 Stream.of(model.encoding.terms().response()),
                 SavedResponse.weights(model, weights, available).stream());
-        return Stream.concat(saved.columns().stream(), response.flatMap(Expression::columns))
+        Stream<String> condition = subset.stream().flatMap(rows -> rows.columns(available).stream());
+        return Stream.of(saved.columns().stream(), response.flatMap(Expression::columns), condition)
+                .flatMap(names -> names)
                 .distinct()
                 .toList();
     }
@@ -82,7 +91,8 @@ public final class Holdout {
      * Leaves out the rows that cannot be predicted or have no response, and counts them. Throws a {@link TesseraException} if none
      * is left. Collective; a rank holds about 17 numbers for each of its rows, and sends each distinct prediction once.
      */
-    public ModelEvaluation evaluate(Table table) {
+    public ModelEvaluation evaluate(Table data) {
+        Table table = subset.map(rows -> rows.filter(data)).orElse(data);
         Communicator world = table.communicator();
         world.agree(() -> new Heap(world)
                 .require(
@@ -179,6 +189,7 @@ public final class Holdout {
                 model.family,
                 events.size() == 1 ? Optional.of(events.getFirst()) : Optional.empty(),
                 weighting,
+                subset.map(RowCondition::toString),
                 board.measures,
                 board.tenths(),
                 board.curve(),

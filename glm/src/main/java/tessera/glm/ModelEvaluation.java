@@ -16,6 +16,7 @@ import tessera.glm.text.JsonOutput;
  *
  * @param event for a binomial response of two labels, the one whose probability is modelled
  * @param weights the expression by which the rows were weighted
+ * @param subset the condition that chose the rows
  * @param calibration from the highest predictions down; fewer than ten if many predictions tie
  * @param curve some hundred exact points of the gain and ROC curves; empty where {@link Tenth#gain} does not exist
  * @param keys the key columns of a set of models, whose {@code groups} are those with rows and a model
@@ -25,6 +26,7 @@ public record ModelEvaluation(
         Family family,
         Optional<String> event,
         Optional<String> weights,
+        Optional<String> subset,
         Measures measures,
         List<Tenth> calibration,
         List<Threshold> curve,

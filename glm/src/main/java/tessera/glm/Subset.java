@@ -12,10 +12,7 @@ import tessera.glm.text.Digits;
 public record Subset(String condition, long excludedRows) implements SummaryPart {
     @Override
     public List<Map.Entry<String, String>> heading() {
-        return List.of(Map.entry(
-                "Subset",
-                condition + ", which leaves out " + Digits.count(excludedRows)
-                        + (excludedRows == 1 ? " row" : " rows")));
+        return List.of(Map.entry("Subset", condition + ", which leaves out " + Digits.count(excludedRows, "row")));
     }
 
     @Override

@@ -117,9 +117,7 @@ final class SummaryText {
         }
         summary.parts().forEach(part -> part.measures().forEach(line -> facts.put(line.getKey(), line.getValue())));
         String status = summary.status().toString().replace('_', ' ');
-        facts.put(
-                "Status",
-                status + " after " + summary.iterations() + " iteration" + (summary.iterations() == 1 ? "" : "s"));
+        facts.put("Status", status + " after " + Digits.count(summary.iterations(), "iteration"));
         return facts;
     }
 

@@ -37,7 +37,7 @@ final class ColumnScope {
 
     /** The column whose name is the whole text, whatever characters it has, or else the expression that the text spells. */
     Expression read(String text) {
-        return ColumnNames.find(columns, text).isPresent() ? new Name(text, 0) : new Parser(text).rest();
+        return ColumnNames.find(columns, text).isPresent() ? new Name(text, 0) : Parser.alone(text);
     }
 
     /** The groupings of a sum such as {@code a + b^c}, each once. */

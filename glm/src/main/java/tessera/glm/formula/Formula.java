@@ -105,7 +105,7 @@ public final class Formula {
         for (String offset : given(Role.OFFSET).toList()) {
             Expression checked = scope.resolve(scope.read(offset), offset);
             longer.append(" + offset(")
-                    .append(checked instanceof Name ? checked : offset.strip())
+                    .append(checked instanceof Name ? checked : offset.strip().replaceFirst("^~", ""))
                     .append(')');
         }
         return new Formula(longer + (absorbed == null ? "" : " " + text.substring(end)), extras);

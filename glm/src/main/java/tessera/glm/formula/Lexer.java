@@ -28,14 +28,17 @@ final class Lexer {
             + "|(?<symbol>%in%|%/%|%%|\\*\\*|[<>=!]=|[-+*/^:~(),<>=!&|])");
 
     private final String text;
+    private final String subject;
     private int at;
 
-    private Lexer(String text) {
+    private Lexer(String text, String subject) {
         this.text = text;
+        this.subject = subject;
     }
 
-    static List<Token> tokens(String text) {
-        return new Lexer(text).readAll();
+    /** @param subject what messages call the text */
+    static List<Token> tokens(String text, String subject) {
+        return new Lexer(text, subject).readAll();
     }
 
     private List<Token> readAll() {
@@ -48,7 +51,7 @@ final class Lexer {
             }
             if (!matcher.region(at, text.length()).lookingAt()) {
                 throw new FormulaException(
-                        "The formula cannot contain '" + Character.toString(text.codePointAt(at))
+                        subject + " cannot contain '" + Character.toString(text.codePointAt(at))
                                 + "' here. Put an unusual column name in backquotes, as in `price ($)`.",
                         text,
                         at);
@@ -77,6 +80,6 @@ final class Lexer {
             }
             content.append(next == '\\' && at < text.length() ? text.charAt(at++) : next);
         }
-        throw new FormulaException("The formula never closes this " + mark + ".", text, start);
+        throw new FormulaException(subject + " never closes this " + mark + ".", text, start);
     }
 }

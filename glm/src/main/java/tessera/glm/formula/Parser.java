@@ -25,13 +25,29 @@ final class Parser {
     private static final List<FormulaOperator> OPERATORS = List.of(FormulaOperator.values());
 
     private final String text;
+
+    /** What messages call the text. */
+    private final String subject;
+
     private final List<Token> tokens;
     private int next;
     private int depth;
 
-    Parser(String text) {
+    Parser(String formula) {
+        this(formula, "The formula");
+    }
+
+    private Parser(String text, String subject) {
         this.text = text;
-        this.tokens = Lexer.tokens(text);
+        this.subject = subject;
+        this.tokens = Lexer.tokens(text, subject);
+    }
+
+    /** An expression that is given beside a formula. It may be written as R's one-sided formula, as in {@code ~firm}. */
+    static Expression alone(String text) {
+        var parser = new Parser(text, "The expression");
+        parser.accept("~");
+        return parser.rest();
     }
 
     Expression response() {
@@ -55,7 +71,7 @@ final class Parser {
     /** An expression whose operators all bind at least as tightly as {@code least}. */
     private Expression expression(int least) {
         if (++depth > DEEPEST) {
-            throw error("The formula is nested more than " + DEEPEST + " deep.", peek().at());
+            throw error(subject + " is nested more than " + DEEPEST + " deep.", peek().at());
         }
         Expression left = operand();
         for (FormulaOperator first = infix(); first != null && first.precedence() >= least; first = infix()) {
@@ -130,13 +146,7 @@ final class Parser {
         Builtin function = Arrays.stream(Builtin.values())
                 .filter(known -> known.toString().equals(name.text()))
                 .findFirst()
-                .orElseThrow(() -> error(
-                        "The formula calls " + name.text() + "(), which is unknown. The functions are: "
-                                + Arrays.stream(Builtin.values())
-                                        .map(Builtin::toString)
-                                        .collect(Collectors.joining(", "))
-                                + ".",
-                        name.at()));
+                .orElseThrow(() -> unknownFunction(name));
         var arguments = new ArrayList<Argument>();
         do {
             boolean named = peek().kind() == Kind.WORD && tokens.get(next + 1).is("=");
@@ -213,12 +223,25 @@ final class Parser {
     private FormulaException unexpected(String wanted) {
         Token found = peek();
         if (found.kind() == Kind.END) {
-            return error("The formula ends where it needs " + wanted + ".", found.at());
+            return error(subject + " ends where it needs " + wanted + ".", found.at());
         }
         String hint = found.kind() == Kind.SYMBOL
                 ? (found.is("=") ? " A comparison is written ==." : "")
                 : " A column name with spaces or a leading digit goes in backquotes, as in `2nd dose`.";
-        return error("The formula has '" + found.text() + "' where it needs " + wanted + "." + hint, found.at());
+        return error(subject + " has '" + found.text() + "' where it needs " + wanted + "." + hint, found.at());
+    }
+
+    private FormulaException unknownFunction(Token name) {
+        String hint = name.text().equals("s") ? " For a smooth term, use a spline such as ns(x, df = 4)." : "";
+        String known = Arrays.stream(Builtin.values())
+                .map(Builtin::toString)
+                .filter(function -> !function.contains("::"))
+                .sorted(String.CASE_INSENSITIVE_ORDER)
+                .collect(Collectors.joining(", "));
+        return error(
+                subject + " calls " + name.text() + "(), which is unknown." + hint + " The functions are: " + known
+                        + ".",
+                name.at());
     }
 
     private FormulaException error(String problem, int at) {

@@ -50,6 +50,11 @@ public final class Digits {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
+    /** Such as "1 row" or "2,500 rows". */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
     private static int exponent(double value, int digits) {
         var rounded = new BigDecimal(value, new MathContext(digits));
         return rounded.precision() - rounded.scale() - 1;

@@ -37,6 +37,12 @@ public final class EvaluateCommand extends RankCommand {
     @Option(names = "--weights", paramLabel = "EXPR", description = "Weights in place of the fit's, or 1 for none.")
     private @Nullable String weights;
 
+    @Option(
+            names = "--subset",
+            paramLabel = "EXPR",
+            description = "Use only the rows that meet a condition, such as 'month > 9'.")
+    private @Nullable String subset;
+
     @Mixin
     private ReadingOptions reading = new ReadingOptions();
 
@@ -60,7 +66,8 @@ public final class EvaluateCommand extends RankCommand {
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         outputs().forEach(path -> OutputFile.check(world, path));
         Holdout asFitted = Holdout.of(input.readModel(world));
-        Holdout holdout = weights == null ? asFitted : asFitted.withWeights(weights);
+        Holdout weighted = weights == null ? asFitted : asFitted.withWeights(weights);
+        Holdout holdout = subset == null ? weighted : weighted.withSubset(subset);
         ReadOptions options = reading.options()
                 .withCategories(holdout.textColumns())
                 .withColumns(names -> {

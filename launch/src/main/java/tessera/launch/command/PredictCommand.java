@@ -6,6 +6,8 @@ import static tessera.glm.Predictions.STD_ERROR;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,6 +18,7 @@ import tessera.glm.Model;
 import tessera.glm.ModelSet;
 import tessera.glm.PredictionCounts;
 import tessera.glm.Predictions;
+import tessera.glm.RowCondition;
 import tessera.glm.SavedModel;
 import tessera.io.ReadOptions;
 import tessera.io.Tables;
@@ -46,6 +49,12 @@ public final class PredictCommand extends RankCommand {
             paramLabel = "empty|error",
             description = "Leave a row empty (the default) or stop, at a level or group for which there is no fit.")
     private Predictions.Unseen unseen = Predictions.Unseen.EMPTY;
+
+    @Option(
+            names = "--subset",
+            paramLabel = "EXPR",
+            description = "Predict only the rows that meet a condition, such as 'month > 9'.")
+    private @Nullable String subset;
 
     @Mixin
     private KeptColumns keep = new KeptColumns();
@@ -79,6 +88,9 @@ public final class PredictCommand extends RankCommand {
         Table table;
         try (var _ = terminal.progress("reading")) {
             table = Tables.read(world, input.data(), options(saved.columns(), saved.textColumns()));
+        }
+        if (subset != null) {
+            table = RowCondition.of(subset).filter(table);
         }
         return switch (saved) {
             case Model model -> predict(model, table, terminal);
@@ -115,11 +127,14 @@ public final class PredictCommand extends RankCommand {
     }
 
     private ReadOptions options(List<String> columns, List<String> textColumns) {
-
-        // A model with no predictor still needs to know how many rows there are.
         return keep.reading(reading.options(), names -> {
                     input.requireColumns(names, columns);
-                    return columns.isEmpty() && keep.isEmpty() ? names.subList(0, Math.min(1, names.size())) : columns;
+                    List<String> chosenBy =
+                            subset == null ? List.of() : RowCondition.of(subset).columns(names);
+                    // A model with no predictor still needs to know how many rows there are.
+                    Stream<String> needed =
+                            columns.isEmpty() && keep.isEmpty() ? names.stream().limit(1) : columns.stream();
+                    return Stream.concat(needed, chosenBy.stream()).distinct().toList();
                 })
                 .withCategories(textColumns);
     }

@@ -52,7 +52,10 @@ public final class Usage {
     }
 
     static String explain(ParameterException e) {
-        return cause(e) + " See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
+        String cause = cause(e);
+        // A cause of several lines ends with a caret under the place.
+        return cause + (cause.contains("\n") ? "\n" : " ") + "See '"
+                + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
     }
 
     private static String cause(ParameterException e) {
@@ -82,7 +85,7 @@ public final class Usage {
             return "Invalid value for " + name + ": " + refusal.getMessage() + ".";
         }
         String message = String.valueOf(e.getMessage());
-        return message.endsWith(".") ? message : message + ".";
+        return message.endsWith(".") || message.contains("\n") ? message : message + ".";
     }
 
     private static String synopsis(ArgSpec argument) {

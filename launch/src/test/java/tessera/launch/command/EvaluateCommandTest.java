@@ -72,4 +72,36 @@ class EvaluateCommandTest {
         assertEquals("b", found.at("/groups/1/key/g").asText());
         assertEquals(0.5, found.at("/groups/1/auc").asDouble());
     }
+
+    @Test
+    void aSubsetChoosesTheRowsToEvaluateOrPredict() throws IOException {
+        Fits.run("glm", data, "--formula", "y ~ g", "--family", "binomial", "--weights", "~w", "--save", model)
+                .succeeded();
+        Path rows = Files.writeString(
+                folder.resolve("new.csv"), "g,y,w,month\nb,007,5,1\nb,007,7,\nb,007,2,11\nc,007,1,12\n");
+        for (int ranks : new int[] {1, 3, 7}) {
+            JsonNode found = Fits.json(
+                    Fits.run("evaluate", model, rows, "--subset", "month > 9", "--format", "json", "-n", ranks)
+                            .succeeded());
+            assertEquals(-4 * Math.log(0.75), found.get("deviance").asDouble(), 1e-8);
+            assertEquals("month > 9", found.get("subset").asText());
+            assertTrue(found.at("/notes/0").asText().contains("'c' in line 5"), found::toString);
+            String predicted = Fits.run("predict", model, rows, "--subset", "month > 9", "--keep", "w", "-n", ranks)
+                    .succeeded();
+            assertTrue(predicted.matches("w,prediction\n2,0\\.2[45]\\d*\n1,\n"), predicted);
+        }
+        assertTrue(Fits.run("evaluate", model, rows, "--subset", "month > 12")
+                .err()
+                .contains("No row is in the subset"));
+        assertTrue(
+                Fits.run("predict", model, rows, "--subset", "month = 1").err().contains("The expression has '='"));
+    }
+
+    @Test
+    void theCaretUnderAMistakeEndsItsLine() {
+        String said = Fits.run("glm", data, "--formula", "y ~ s(w)").err();
+        assertTrue(
+                said.contains("ns(x, df = 4)") && said.contains("  y ~ s(w)\n      ^\nSee 'tessera glm --help'."),
+                said);
+    }
 }
