@@ -2,6 +2,8 @@ package tessera.table;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +40,10 @@ public final class NumberColumn implements Column {
 
     private final boolean duration;
 
-    NumberColumn(ColumnType type, double[] values, int[] extraNanos, boolean duration) {
+    private final RowZones zones;
+
+    NumberColumn(ColumnType type, double[] values, int[] extraNanos, boolean duration, RowZones zones) {
+        this.zones = zones;
         this.type = type;
         this.values = values;
         this.extraNanos = extraNanos;
@@ -55,7 +60,7 @@ public final class NumberColumn implements Column {
         if (type == ColumnType.TEXT || type == ColumnType.INTEGER) {
             throw new IllegalArgumentException("A column of type " + type + " is not held as doubles.");
         }
-        return new NumberColumn(type, values, NONE, false);
+        return new NumberColumn(type, values, NONE, false, RowZones.UTC);
     }
 
     /**
@@ -82,7 +87,7 @@ public final class NumberColumn implements Column {
                 needed |= nanos[row] != 0;
             }
         }
-        return new NumberColumn(type, seconds, needed ? nanos : NONE, false);
+        return new NumberColumn(type, seconds, needed ? nanos : NONE, false, RowZones.UTC);
     }
 
     /** Correctly rounded: where the sum rounds twice, no count of nanoseconds lies near enough to a tie to show it. */
@@ -154,11 +159,23 @@ public final class NumberColumn implements Column {
         if (type != ColumnType.TIME) {
             throw new IllegalArgumentException("A " + type + " column is no duration.");
         }
-        return new NumberColumn(type, values, extraNanos, true);
+        return new NumberColumn(type, values, extraNanos, true, zones);
     }
 
     public boolean isDuration() {
         return duration;
+    }
+
+    /** The same instants, with the time zones that they were recorded in. */
+    public NumberColumn inZones(RowZones given) {
+        if (type != ColumnType.DATE_TIME || (given.ids() != null && given.ids().size() != size())) {
+            throw new IllegalArgumentException("Give date-times, with a time zone for each row.");
+        }
+        return new NumberColumn(type, values, extraNanos, duration, given);
+    }
+
+    public RowZones zones() {
+        return zones;
     }
 
     @Override
@@ -181,11 +198,16 @@ public final class NumberColumn implements Column {
         if (isMissing(row)) {
             return null;
         }
-        return hasExtraNanos(row)
-                ? ValueText.time(
-                        type,
-                        BigDecimal.valueOf((long) wholeSeconds(row)).add(BigDecimal.valueOf(nanos(row), NANO_DIGITS)))
-                : format(type, values[row]);
+        if (zones.showsOffsets()) {
+            ZoneOffset offset = zones.get(row).getRules().getOffset(Instant.ofEpochSecond((long) wholeSeconds(row)));
+            return ValueText.time(type, exactSeconds(row, offset.getTotalSeconds()))
+                    + offset.getId().replace("Z", "+00:00");
+        }
+        return hasExtraNanos(row) ? ValueText.time(type, exactSeconds(row, 0)) : format(type, values[row]);
+    }
+
+    private BigDecimal exactSeconds(int row, int offset) {
+        return BigDecimal.valueOf((long) wholeSeconds(row) + offset).add(BigDecimal.valueOf(nanos(row), NANO_DIGITS));
     }
 
     @Override
@@ -197,13 +219,14 @@ public final class NumberColumn implements Column {
         int[] nanos = extraNanos.length == 0
                 ? NONE
                 : Arrays.stream(rows).map(row -> extraNanos[row]).toArray();
-        return new NumberColumn(type, taken, nanos, duration);
+        return new NumberColumn(type, taken, nanos, duration, zones.select(ids -> ids.take(rows)));
     }
 
     @Override
     public NumberColumn slice(int from, int to) {
         int[] nanos = extraNanos.length == 0 ? NONE : Arrays.copyOfRange(extraNanos, from, to);
-        return new NumberColumn(type, Arrays.copyOfRange(values, from, to), nanos, duration);
+        return new NumberColumn(
+                type, Arrays.copyOfRange(values, from, to), nanos, duration, zones.select(ids -> ids.slice(from, to)));
     }
 
     /** A value as R, pandas and Spark all read it: the fewest digits that give it back, and ISO 8601 for dates. */
@@ -236,6 +259,6 @@ public final class NumberColumn implements Column {
             duration |= part.duration;
             at += part.size();
         }
-        return new NumberColumn(parts.getFirst().type(), values, nanos, duration);
+        return new NumberColumn(parts.getFirst().type(), values, nanos, duration, RowZones.concat(parts));
     }
 }

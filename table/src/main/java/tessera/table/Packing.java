@@ -35,6 +35,9 @@ final class Packing {
                             .put(numbers.values());
                     addInts(numbers.extraNanos(), parts);
                     addInt(numbers.isDuration() ? 1 : 0, parts);
+                    TextColumn zones = numbers.zones().ids();
+                    addBytes(zones == null ? new byte[0] : pack(List.of(zones)), parts);
+                    addInt(numbers.zones().showsOffsets() ? 1 : 0, parts);
                 }
                 case IntegerColumn integers -> {
                     addArray(column.size(), Long.BYTES, parts).asLongBuffer().put(integers.values());
@@ -109,10 +112,15 @@ final class Packing {
         };
     }
 
-    private static Column numbers(ColumnType type, ByteBuffer in) {
+    private Column numbers(ColumnType type, ByteBuffer in) {
         var values = new double[in.getInt()];
         advance(in, values.length * Double.BYTES).asDoubleBuffer().get(values);
-        return new NumberColumn(type, values, ints(in), in.getInt() == 1);
+        return new NumberColumn(type, values, ints(in), in.getInt() == 1, zones(in));
+    }
+
+    private RowZones zones(ByteBuffer in) {
+        List<Column> ids = unpack(bytes(in));
+        return new RowZones(ids.isEmpty() ? null : (TextColumn) ids.getFirst(), in.getInt() == 1);
     }
 
     private static Column integers(ByteBuffer in) {

@@ -153,6 +153,6 @@ public final class Spool implements AutoCloseable {
 
     /** Whether its type and its doubles are all there is to a column. */
     static boolean isPlain(NumberColumn column) {
-        return !column.isDuration() && !column.hasExtraNanos();
+        return !column.isDuration() && !column.hasExtraNanos() && column.zones().equals(RowZones.UTC);
     }
 }

@@ -102,6 +102,19 @@ final class Catalog {
                 .orElse(Levels.NONE);
     }
 
+    /** The time zone that all files give a column of date-times, unless that is UTC. */
+    Optional<String> zone(String name) {
+        List<String> zones = schemas.stream()
+                .map(schema -> field(schema, name))
+                .filter(field -> field.kind() == Kind.DATE_TIME)
+                .map(DeclaredColumn::zone)
+                .distinct()
+                .toList();
+        return zones.stream()
+                .filter(zone -> zones.size() == 1 && !zone.isEmpty() && !zone.equals("UTC"))
+                .findFirst();
+    }
+
     /** The first file in which a column has this kind. */
     Optional<String> fileWith(String name, Kind kind) {
         return schemas.stream()
@@ -142,7 +155,8 @@ final class Catalog {
                     field.name(),
                     field.kind().name(),
                     field.storedAs(),
-                    field.levels().name())));
+                    field.levels().name(),
+                    field.zone())));
         });
         return words;
     }
@@ -152,7 +166,7 @@ final class Catalog {
             var schema = new Schema(word.next(), new LinkedHashMap<>());
             for (int left = Integer.parseInt(word.next()); left > 0; left--) {
                 var field = new DeclaredColumn(
-                        word.next(), Kind.valueOf(word.next()), word.next(), Levels.valueOf(word.next()));
+                        word.next(), Kind.valueOf(word.next()), word.next(), Levels.valueOf(word.next()), word.next());
                 if (schema.fields.put(field.name(), field) != null) {
                     throw new TesseraException(FileFailure.subject(schema.file) + " has two columns named '"
                             + Excerpt.of(field.name()) + "'. Rename one.");

@@ -9,8 +9,9 @@ import tessera.table.ColumnType;
  * A column as a file declares it.
  *
  * @param storedAs the file's own word for the type, for messages
+ * @param zone the time zone of date-times, or empty
  */
-public record DeclaredColumn(String name, Kind kind, String storedAs, Levels levels) {
+public record DeclaredColumn(String name, Kind kind, String storedAs, Levels levels, String zone) {
     /** What a reader puts into the column's {@link Sink}. */
     public enum Kind {
         NUMBER(ColumnType.NUMBER),
@@ -62,7 +63,7 @@ public record DeclaredColumn(String name, Kind kind, String storedAs, Levels lev
     }
 
     public DeclaredColumn(String name, Kind kind, String storedAs) {
-        this(name, kind, storedAs, Levels.NONE);
+        this(name, kind, storedAs, Levels.NONE, "");
     }
 
     public DeclaredColumn(String name, Kind kind) {

@@ -19,8 +19,11 @@ import tessera.io.binary.DeclaredColumn.Levels;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.NumberColumn;
 import tessera.table.Pieces;
+import tessera.table.RowZones;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 import tessera.table.store.PieceSize;
 import tessera.table.text.Excerpt;
 
@@ -170,9 +173,19 @@ public final class ParallelReader {
         Table.Builder table = Table.builder(world).rows((int) share.rows()).origins(share.origins(plan.files));
         for (int j = 0; j < columns.size(); j++) {
             StoredLevels levels = factors.get(plan.names.get(j));
-            table.add(plan.names.get(j), levels == null ? columns.get(j) : levels.factor(world, columns.get(j)));
+            Pieces<Column> column = levels == null ? columns.get(j) : levels.factor(world, columns.get(j));
+            table.add(
+                    plan.names.get(j),
+                    plan.catalog
+                            .zone(plan.names.get(j))
+                            .map(zone -> column.map(piece -> inZone(piece, zone)))
+                            .orElse(column));
         }
         return table.build();
+    }
+
+    private static Column inZone(Column times, String zone) {
+        return ((NumberColumn) times).inZones(RowZones.of(TextColumn.ofCodes(new int[times.size()], List.of(zone))));
     }
 
     private static void refuseRoundedIntegers(Communicator world, Plan plan, IntPredicate isRounded) {

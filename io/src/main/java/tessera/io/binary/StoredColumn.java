@@ -2,11 +2,13 @@ package tessera.io.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import tessera.table.Categories;
 import tessera.table.Column;
@@ -21,8 +23,9 @@ import tessera.table.TextColumn;
  * Then a date or a time is stored as the plain number that it is, or as text if it has more digits than a double.
  *
  * @param levels present if the column is stored as indices into a dictionary. The {@code type} is then the dictionary's.
+ * @param zone the time zone in which other programs should show a timestamp. The stored count is from 1970 in UTC in any case.
  */
-public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categories> levels) {
+public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categories> levels, String zone) {
     /** The key of the metadata that marks {@link Type#CODES}. */
     public static final String CODES_KEY = "tessera.v1.codes";
 
@@ -47,6 +50,7 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
     private static final int NOT_NANOS = 2;
     private static final int NOT_TIME_OF_DAY = 4;
     private static final int NOT_DOUBLE = 8;
+    private static final int NOT_UTC = 16;
 
     /** The types that fit all of a table's rows. Collective. */
     public static List<StoredColumn> of(Table table) {
@@ -62,12 +66,35 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
                         (a, b) -> IntStream.range(0, a.length)
                                 .map(j -> a[j] | b[j])
                                 .toArray());
-        return choose(table.names(), table.emptyColumns(), flags);
+        return choose(
+                table.names(),
+                table.emptyColumns(),
+                flags,
+                j -> (flags[j] & NOT_UTC) == 0
+                        ? "UTC"
+                        : zone(table, table.names().get(j)));
+    }
+
+    /** The time zone that all of a column's rows share, or else UTC. Collective. */
+    private static String zone(Table table, String name) {
+        List<String> mine = table.pieces(name).stream()
+                .flatMap(piece -> IntStream.range(0, piece.size())
+                        .filter(row -> !piece.isMissing(row))
+                        .mapToObj(((NumberColumn) piece).zones()::get))
+                .map(ZoneId::getId)
+                .distinct()
+                .limit(2)
+                .toList();
+        List<String> all = table.communicator().allgatherStrings(mine).stream()
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        return all.size() == 1 && !all.contains("Z") ? all.getFirst() : "UTC";
     }
 
     /** The types that fit these rows alone. */
     public static List<StoredColumn> of(List<String> names, List<Column> columns) {
-        return choose(names, columns, ruledOut(columns));
+        return choose(names, columns, ruledOut(columns), _ -> "UTC");
     }
 
     private static int[] ruledOut(List<Column> columns) {
@@ -78,6 +105,7 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
 
     private static int ruledOut(NumberColumn column) {
         int flags = (column.isDuration() ? NOT_TIME_OF_DAY : 0) | (column.hasExtraNanos() ? NOT_DOUBLE : 0);
+        flags |= column.zones().ids() == null ? 0 : NOT_UTC;
         for (int row = 0; row < column.size(); row++) {
             double value = column.values()[row];
             if (Double.isNaN(value)) {
@@ -96,13 +124,15 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
         return flags;
     }
 
-    private static List<StoredColumn> choose(List<String> names, List<Column> columns, int[] flags) {
+    private static List<StoredColumn> choose(
+            List<String> names, List<Column> columns, int[] flags, IntFunction<String> zone) {
         return IntStream.range(0, names.size())
                 .mapToObj(j -> new StoredColumn(
                         names.get(j),
                         type(columns.get(j), flags[j]),
                         (flags[j] & NOT_MICROS) == 0 ? TickUnit.MICROS : TickUnit.NANOS,
-                        columns.get(j).categories()))
+                        columns.get(j).categories(),
+                        zone.apply(j)))
                 .toList();
     }
 
@@ -123,12 +153,12 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
 
     /** How the dictionary of a factor is stored. */
     public StoredColumn dictionary() {
-        return new StoredColumn(name, type, unit, Optional.empty());
+        return new StoredColumn(name, type, unit, Optional.empty(), zone);
     }
 
     /** With the levels of a factor stored as text, whatever they stand for. */
     public StoredColumn withTextLevels() {
-        return levels.isPresent() ? new StoredColumn(name, Type.TEXT, unit, levels) : this;
+        return levels.isPresent() ? new StoredColumn(name, Type.TEXT, unit, levels, zone) : this;
     }
 
     /** For some rows of a factor, their indices among the {@link #levels}, or {@link TextColumn#MISSING}. */

@@ -1,12 +1,15 @@
 package tessera.io.csv;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Remedy;
@@ -18,6 +21,8 @@ import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
 import tessera.table.Pieces;
+import tessera.table.RowZones;
+import tessera.table.TextColumn;
 
 /** A column in which every value has the shape of a date. It takes the one order of day and month that fits them all. */
 final class DateColumn {
@@ -98,6 +103,7 @@ final class DateColumn {
         private final double[][] seconds;
 
         private final int[] nanos;
+        private final List<@Nullable String> zones = new ArrayList<>();
         private final BitSet missing = new BitSet();
         private final BitSet shortYears = new BitSet();
         private boolean hasTimes;
@@ -115,6 +121,7 @@ final class DateColumn {
                     seconds[i][code] = date == null ? Double.NaN : date.epochSeconds(orders.get(i));
                 }
                 nanos[code] = date == null ? 0 : DateText.nanos(date.seconds());
+                zones.add(date == null ? null : date.zone());
                 shortYears.set(code, date != null && date.shortYear());
                 hasTimes |= date != null && date.seconds() != null;
                 shaped = date != null || missing.get(code);
@@ -146,6 +153,11 @@ final class DateColumn {
         Column column(int order, boolean withTimes) {
             return withTimes
                     ? fields.times(ColumnType.DATE_TIME, seconds[order], nanos)
+                            .inZones(
+                                    zones.stream().allMatch(Objects::isNull)
+                                            ? RowZones.UTC
+                                            : RowZones.of(TextColumn.ofCodes(
+                                                    fields.codes().clone(), zones)))
                     : NumberColumn.of(
                             ColumnType.DATE,
                             fields.values(Arrays.stream(seconds[order])

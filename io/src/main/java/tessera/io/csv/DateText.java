@@ -16,6 +16,7 @@ import tessera.io.ReadOptions.DateOrder;
  *
  * @param order the order that the text itself shows, if it does
  * @param seconds since midnight UTC, or null for a date alone
+ * @param zone the offset as it was written, if any
  */
 record DateText(
         int first,
@@ -23,7 +24,8 @@ record DateText(
         int third,
         @Nullable DateOrder order,
         boolean shortYear,
-        @Nullable BigDecimal seconds) {
+        @Nullable BigDecimal seconds,
+        @Nullable String zone) {
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int NANO_DIGITS = 9;
     private static final int LONGEST = 64;
@@ -59,7 +61,8 @@ record DateText(
                     Integer.parseInt(text, 8, 10, 10),
                     DateOrder.YMD,
                     false,
-                    BigDecimal.valueOf(seconds));
+                    BigDecimal.valueOf(seconds),
+                    null);
         }
         Matcher date = NUMBERS.matcher(text);
         if (date.matches()) {
@@ -163,11 +166,11 @@ record DateText(
             int a, int b, int c, @Nullable DateOrder order, boolean shortYear, Matcher date) {
         String time = date.group("time");
         if (time == null) {
-            return new DateText(a, b, c, order, shortYear, null);
+            return new DateText(a, b, c, order, shortYear, null, null);
         }
         Matcher clock = CLOCK.matcher(time);
         BigDecimal seconds = clock.matches() && hours(clock) <= 24 ? seconds(clock) : null;
-        return seconds == null ? null : new DateText(a, b, c, order, shortYear, seconds);
+        return seconds == null ? null : new DateText(a, b, c, order, shortYear, seconds, clock.group("zone"));
     }
 
     private static @Nullable BigDecimal seconds(Matcher clock) {

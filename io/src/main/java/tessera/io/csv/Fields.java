@@ -2,7 +2,6 @@ package tessera.io.csv;
 
 import java.util.Arrays;
 import java.util.List;
-import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
 import tessera.table.TextColumn;
@@ -29,7 +28,7 @@ record Fields(int[] codes, List<String> spellings) {
         return values;
     }
 
-    Column times(ColumnType type, double[] secondsByCode, int[] nanosByCode) {
+    NumberColumn times(ColumnType type, double[] secondsByCode, int[] nanosByCode) {
         var nanos = new int[codes.length];
         Arrays.setAll(nanos, row -> codes[row] == TextColumn.MISSING ? 0 : nanosByCode[codes[row]]);
         return NumberColumn.ofTimes(type, values(secondsByCode), nanos);

@@ -19,8 +19,9 @@ import tessera.io.binary.TickUnit;
  *
  * @param factors by the columns' names in a table
  * @param durations their units, by the same names
+ * @param zones the time zones of date-times, by the same names
  */
-public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> durations) {
+public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> durations, Map<String, String> zones) {
     /** Where a Parquet file's key-value metadata holds it. */
     public static final String KEY = "ARROW:schema";
 
@@ -30,10 +31,11 @@ public record EmbeddedSchema(Map<String, Levels> factors, Map<String, TickUnit> 
             return Optional.empty();
         }
         var in = new ByteArrayInputStream(Base64.getDecoder().decode(encoded));
-        var schema = new EmbeddedSchema(new HashMap<>(), new HashMap<>());
+        var schema = new EmbeddedSchema(new HashMap<>(), new HashMap<>(), new HashMap<>());
         for (ArrowColumn column : SchemaFlattener.of(new MessageReader(in).schema())) {
             DeclaredColumn field = column.field();
             schema.factors.put(field.name(), field.levels());
+            schema.zones.put(field.name(), field.zone());
             if (field.kind() == Kind.DURATION && column.values() instanceof ValueLayout.Times times) {
                 schema.durations.put(field.name(), times.unit());
             }

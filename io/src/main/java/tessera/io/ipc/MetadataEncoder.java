@@ -169,7 +169,8 @@ public final class MetadataEncoder {
             }
             case DATE -> new Typed(Type.Date, Date.createDate(builder, DateUnit.DAY));
             case TIMESTAMP ->
-                new Typed(Type.Timestamp, Timestamp.createTimestamp(builder, unit, builder.createString("UTC")));
+                new Typed(
+                        Type.Timestamp, Timestamp.createTimestamp(builder, unit, builder.createString(column.zone())));
             case TIME_OF_DAY -> new Typed(Type.Time, Time.createTime(builder, unit, Long.SIZE));
             case DURATION -> new Typed(Type.Duration, Duration.createDuration(builder, unit));
         };

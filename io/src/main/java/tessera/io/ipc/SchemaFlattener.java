@@ -100,7 +100,9 @@ public final class SchemaFlattener {
                     .map(used ->
                             new Indices(used.id(), used.indexType() == null ? Scalar.INT32 : scalar(used.indexType())));
             String storedAs = "Arrow's " + Type.name(field.typeType()).toLowerCase(Locale.ROOT) + " type";
-            var declared = new DeclaredColumn(name, meaning.kind, storedAs, levels(field, meaning.kind));
+            String zone = meaning.kind == Kind.DATE_TIME ? ((Timestamp) field.type(new Timestamp())).timezone() : null;
+            var declared = new DeclaredColumn(
+                    name, meaning.kind, storedAs, levels(field, meaning.kind), Objects.requireNonNullElse(zone, ""));
             columns.add(new ArrowColumn(declared, runs, path, meaning.values, indices));
             skip(field, depth);
         }

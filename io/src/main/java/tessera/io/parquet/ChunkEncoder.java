@@ -74,7 +74,9 @@ final class ChunkEncoder {
                 .filter(column -> column.type() == StoredColumn.Type.CODES)
                 .forEach(column -> notes.put(StoredColumn.CODES_KEY + ":" + column.name(), "true"));
         if (stored.stream()
-                .anyMatch(column -> column.levels().isPresent() || column.type() == StoredColumn.Type.DURATION)) {
+                .anyMatch(column -> column.levels().isPresent()
+                        || column.type() == StoredColumn.Type.DURATION
+                        || !column.zone().equals("UTC"))) {
             notes.put(EmbeddedSchema.KEY, EmbeddedSchema.encode(stored));
         }
         // A writer takes memory for each column, so the version and its own name come from a file of one.

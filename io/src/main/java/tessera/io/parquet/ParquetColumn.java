@@ -57,7 +57,11 @@ record ParquetColumn(DeclaredColumn field, ColumnSchema schema, Conversion conve
         Kind kind = meaning.kind == Kind.TEXT && hints.holdsCodes(name) ? Kind.CODES : meaning.kind;
         String type = String.valueOf(column.logicalType() == null ? column.type() : column.logicalType());
         var field = new DeclaredColumn(
-                name, kind, "Parquet's " + type.toLowerCase(Locale.ROOT) + " type", hints.levels(name));
+                name,
+                kind,
+                "Parquet's " + type.toLowerCase(Locale.ROOT) + " type",
+                hints.levels(name),
+                hints.zone(name));
         return new ParquetColumn(field, column, meaning.conversion);
     }
 

@@ -14,7 +14,7 @@ import tessera.io.binary.StoredColumn;
 import tessera.io.binary.TickUnit;
 import tessera.io.ipc.EmbeddedSchema;
 
-/** What a Parquet file's key-value metadata says of the types that Parquet itself lacks: factors, durations and codes. */
+/** What a Parquet file's key-value metadata says of the types that Parquet itself lacks: factors, durations, zones, codes. */
 final class TypeHints {
     private final Map<String, String> metadata;
     private final Optional<EmbeddedSchema> arrow;
@@ -52,6 +52,11 @@ final class TypeHints {
 
     Optional<TickUnit> duration(String name) {
         return arrow.map(schema -> schema.durations().get(DeclaredColumn.tableName(name)));
+    }
+
+    String zone(String name) {
+        return arrow.map(schema -> schema.zones().get(DeclaredColumn.tableName(name)))
+                .orElse("");
     }
 
     boolean holdsCodes(String name) {
