@@ -44,20 +44,23 @@ final class Trial {
                         .toArray();
                 int[] repeats =
                         calls.stream().mapToInt(call -> repeats(world, call)).toArray();
+                // The calls take turns, so that one disturbance cannot spoil all the batches of a call.
+                double[][] seconds = new double[calls.size()][BATCHES];
+                for (int batch = 0; batch < BATCHES; batch++) {
+                    for (int k = 0; k < calls.size(); k++) {
+                        seconds[k][batch] = batch(world, calls.get(k), repeats[k]) / repeats[k];
+                    }
+                }
                 for (int k = 0; k < calls.size(); k++) {
                     Call call = calls.get(k);
-                    double[] seconds = new double[BATCHES];
-                    for (int batch = 0; batch < BATCHES; batch++) {
-                        seconds[batch] = batch(world, call, repeats[k]) / repeats[k];
-                    }
-                    Arrays.sort(seconds);
+                    Arrays.sort(seconds[k]);
                     world.println("%s\t%s\t%s\t%s\t%s\t%s"
                             .formatted(
                                     folder,
                                     call.name(),
                                     call.expression(),
                                     call.tolerance(),
-                                    seconds[BATCHES / 2],
+                                    seconds[k][BATCHES / 2],
                                     checksums[k]));
                 }
             }
