@@ -21,6 +21,7 @@ module tessera.comm {
             tessera.jobs;
     exports tessera.comm.text to
             tessera.table,
+            tessera.io,
             tessera.dmat,
             tessera.glm,
             tessera.report;

@@ -6,6 +6,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 import org.apache.commons.statistics.distribution.FDistribution;
+import tessera.comm.text.Phase;
 import tessera.glm.design.Design;
 import tessera.glm.design.ModelFrame;
 import tessera.glm.formula.Terms;
@@ -41,21 +42,24 @@ public record DevianceStep(
         double deviance = summary.part(Absorption.class).isPresent()
                 ? fit.applyAsDouble(design.select(new int[0]))
                 : summary.nullDeviance();
-        for (int term = 0; term < widths.length; term++) {
-            columns += (int) widths[term];
-            int end = columns;
-            int df = (int) IntStream.of(kept).filter(j -> j < end).count() - rank;
-            rank += df;
-            double before = deviance;
-            if (df > 0) {
-                deviance = rank == kept.length
-                        ? summary.deviance()
-                        : fit.applyAsDouble(
-                                independent.select(IntStream.range(0, rank).toArray()));
+        try (var phase = Phase.steps("anova term", widths.length)) {
+            for (int term = 0; term < widths.length; term++) {
+                phase.next();
+                columns += (int) widths[term];
+                int end = columns;
+                int df = (int) IntStream.of(kept).filter(j -> j < end).count() - rank;
+                rank += df;
+                double before = deviance;
+                if (df > 0) {
+                    deviance = rank == kept.length
+                            ? summary.deviance()
+                            : fit.applyAsDouble(
+                                    independent.select(IntStream.range(0, rank).toArray()));
+                }
+                long dfResidual = summary.dfResidual() + (long) perColumn * (kept.length - rank);
+                steps.add(test(
+                        terms.label(terms.terms().get(term)), perColumn * df, before, dfResidual, deviance, summary));
             }
-            long dfResidual = summary.dfResidual() + (long) perColumn * (kept.length - rank);
-            steps.add(
-                    test(terms.label(terms.terms().get(term)), perColumn * df, before, dfResidual, deviance, summary));
         }
         return List.copyOf(steps);
     }

@@ -1,8 +1,10 @@
 package tessera.glm;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import tessera.comm.text.Phase;
 import tessera.glm.design.Design;
 import tessera.glm.design.Response;
 import tessera.glm.fit.Estimate;
@@ -34,9 +36,14 @@ final class ProfileLikelihood {
     }
 
     List<Interval> intervals() {
-        return IntStream.range(0, design.cols())
-                .mapToObj(j -> new Interval(limit(j, -1), limit(j, 1)))
-                .toList();
+        var intervals = new ArrayList<Interval>();
+        try (var phase = Phase.steps("profile interval", design.cols())) {
+            for (int j = 0; j < design.cols(); j++) {
+                phase.next();
+                intervals.add(new Interval(limit(j, -1), limit(j, 1)));
+            }
+        }
+        return List.copyOf(intervals);
     }
 
     /**

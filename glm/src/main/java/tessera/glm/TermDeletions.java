@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 import org.apache.commons.statistics.distribution.FDistribution;
+import tessera.comm.text.Phase;
 import tessera.glm.design.Encoding;
 import tessera.glm.formula.Terms;
 import tessera.glm.judge.WaldStatistic;
@@ -26,18 +27,21 @@ public record TermDeletions(String test, List<Row> rows) implements SummaryPart 
         Terms terms = encoding.terms();
         var layout = new TermColumns(encoding, summary);
         var rows = new ArrayList<Row>();
-        for (List<Integer> term : terms.terms()) {
-            if (!terms.isContained(term)) {
-                int[] columns = layout.of(term::equals);
-                rows.add(
-                        byWald
-                                ? wald(terms.label(term), result, layout.coefficients(columns))
-                                : compare(
-                                        terms.label(term),
-                                        summary,
-                                        result.reduced(IntStream.range(0, layout.columns)
-                                                .filter(j -> Arrays.binarySearch(columns, j) < 0)
-                                                .toArray())));
+        try (var phase = Phase.steps("drop1 term", terms.terms().size())) {
+            for (List<Integer> term : terms.terms()) {
+                phase.next();
+                if (!terms.isContained(term)) {
+                    int[] columns = layout.of(term::equals);
+                    rows.add(
+                            byWald
+                                    ? wald(terms.label(term), result, layout.coefficients(columns))
+                                    : compare(
+                                            terms.label(term),
+                                            summary,
+                                            result.reduced(IntStream.range(0, layout.columns)
+                                                    .filter(j -> Arrays.binarySearch(columns, j) < 0)
+                                                    .toArray())));
+                }
             }
         }
         boolean scaled = summary.family().estimatesDispersion();

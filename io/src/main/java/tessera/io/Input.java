@@ -1,9 +1,11 @@
 package tessera.io;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import tessera.comm.text.Phase;
 import tessera.io.file.FileFailure;
 
 /**
@@ -14,7 +16,7 @@ import tessera.io.file.FileFailure;
  */
 public record Input(Path path, long size, String member) {
     /** The size of standard input or a pipe, which only rank 0 can read, and only once. */
-    public static final long STREAM = -1;
+    public static final long STREAM = Phase.UNKNOWN;
 
     public Input(Path path, long size) {
         this(path, size, "");
@@ -29,9 +31,16 @@ public record Input(Path path, long size, String member) {
         return isStandardInput() ? FileFailure.STANDARD_INPUT : path + (member.isEmpty() ? "" : ":" + member);
     }
 
-    /** Its bytes from the start. */
+    /** Its bytes from the start. Those that are read in blocks count towards the current {@link Phase}. */
     public InputStream open() throws IOException {
-        return isStandardInput() ? System.in : Files.newInputStream(path);
+        return new FilterInputStream(isStandardInput() ? System.in : Files.newInputStream(path)) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                int count = in.read(into, offset, length);
+                Phase.advance(Phase.Counted.BYTES, Math.max(0, count));
+                return count;
+            }
+        };
     }
 
     private boolean isStandardInput() {

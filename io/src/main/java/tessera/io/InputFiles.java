@@ -13,6 +13,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.file.FileFailure;
 import tessera.io.file.FileListing;
 import tessera.io.file.FileVersion;
@@ -56,7 +57,7 @@ record InputFiles(Path base, List<Input> files) {
         var versions = new ArrayList<FileVersion>();
         InputFiles inputs = find(world, path, versions);
         T result;
-        try {
+        try (var _ = Phase.of("", Phase.Counted.SIZE, inputs.size())) {
             result = reader.apply(inputs);
         } catch (TesseraException e) {
             // A file that changes looks damaged to its reader, and the change is the cause to report.
@@ -65,6 +66,14 @@ record InputFiles(Path base, List<Input> files) {
         }
         requireCurrent(world, versions);
         return result;
+    }
+
+    private long size() {
+        long size = 0;
+        for (Input file : files) {
+            size += file.size();
+        }
+        return size;
     }
 
     /** The files as this rank sees them. */

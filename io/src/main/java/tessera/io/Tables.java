@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.Pieces;
@@ -119,7 +120,13 @@ public final class Tables {
     }
 
     private static void write(Table table, Output output, String extension, WriteOptions options) {
-        formatToWrite(extension, options).write(table, output, options.withFormat(extension.toLowerCase(Locale.ROOT)));
+        try (var _ = Phase.of(
+                "",
+                Phase.Counted.VALUES,
+                (long) table.localRowCount() * table.names().size())) {
+            formatToWrite(extension, options)
+                    .write(table, output, options.withFormat(extension.toLowerCase(Locale.ROOT)));
+        }
     }
 
     /** Runs a writer on a file, which appears whole or not at all, or on standard output. */

@@ -16,6 +16,7 @@ import tessera.comm.TesseraException;
  * How one job runs. It is fixed when the job starts, and is {@link #current} on the threads of its ranks. {@code Spmd}
  * describes the components, as system properties; null leaves one to its default.
  *
+ * @param terminal whether standard error is shown on a terminal
  * @param wording how remedies are put to the job's user
  */
 public record Settings(
@@ -28,9 +29,13 @@ public record Settings(
         boolean profile,
         @Nullable Path trace,
         boolean brief,
+        boolean terminal,
         Duration silence,
         @Nullable String mpiLibrary,
         Function<Remedy, String> wording) {
+    /** The system property by which a launcher sets {@link #terminal}, since Java cannot ask. */
+    public static final String TERMINAL = "tessera.terminal";
+
     private static final ScopedValue<Settings> CURRENT = ScopedValue.newInstance();
 
     /** The rows and columns of a process grid. */
@@ -90,6 +95,7 @@ public record Settings(
                 Boolean.getBoolean("tessera.profile"),
                 trace == null ? null : Path.of(trace),
                 Boolean.getBoolean("tessera.brief"),
+                Boolean.getBoolean(TERMINAL),
                 Duration.ofSeconds(Objects.requireNonNullElse(count("tessera.silence"), 120)),
                 mpiLibrary == null || mpiLibrary.isEmpty() ? null : mpiLibrary,
                 Remedy::inJava);

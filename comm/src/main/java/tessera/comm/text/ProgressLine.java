@@ -4,6 +4,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import tessera.comm.job.Settings;
 
 /**
  * A line that shows how far long work has come. On a terminal it appears after a moment and is redrawn in place. Elsewhere,
@@ -13,15 +14,14 @@ public final class ProgressLine {
     /** The shortest time between two drawings on a terminal. */
     public static final Duration FRAME = Duration.ofMillis(100);
 
-    /** The system property by which a launcher says that standard error is shown on a terminal, since Java cannot ask. */
-    public static final String TERMINAL = "tessera.terminal";
-
     private static final Duration DELAY = Duration.ofMillis(400);
     private static final Duration LOG_INTERVAL = Duration.ofSeconds(30);
     private static final String WIPE = "\r\033[K";
 
-    /** A line that wraps cannot be wiped. */
-    private static final int LONGEST = 79;
+    /** A line that wraps cannot be wiped, so the terminal is told to cut it off at its own width. */
+    private static final String WRAP_OFF = "\033[?7l";
+
+    private static final String WRAP_ON = "\033[?7h";
 
     private final PrintStream screen;
     private final boolean terminal;
@@ -38,7 +38,7 @@ public final class ProgressLine {
     }
 
     public static ProgressLine onStandardError() {
-        return new ProgressLine(System.err, Boolean.getBoolean(TERMINAL), System::nanoTime);
+        return new ProgressLine(System.err, Settings.current().terminal(), System::nanoTime);
     }
 
     public boolean isOnTerminal() {
@@ -51,7 +51,7 @@ public final class ProgressLine {
         if (now - due >= 0) {
             due = now + (terminal ? FRAME : LOG_INTERVAL).toNanos();
             String line = text.get();
-            screen.print(terminal ? WIPE + line.substring(0, Math.min(line.length(), LONGEST)) : line + "\n");
+            screen.print(terminal ? WIPE + WRAP_OFF + line + WRAP_ON : line + "\n");
             screen.flush();
             drawn = terminal;
         }

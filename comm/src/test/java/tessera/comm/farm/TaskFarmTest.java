@@ -147,7 +147,7 @@ class TaskFarmTest {
     @Test
     void tasksHaveTheJobsSettingsAndOneBlasThread() {
         var settings = new Settings(
-                null, 3, null, 7, null, false, false, null, false, Duration.ofMinutes(1), null, _ -> "Mend it.");
+                null, 3, null, 7, null, false, false, null, false, false, Duration.ofMinutes(1), null, _ -> "Mend it.");
         Spmd.Task<List<Long>> counts = world -> {
             Harvest<Long> harvest = TaskFarm.of(world)
                     .withoutFailureReport()

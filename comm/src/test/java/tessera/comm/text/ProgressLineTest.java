@@ -21,17 +21,15 @@ class ProgressLineTest {
         }
         line.printAbove("note");
         line.wipe();
-        return screen.toString(UTF_8).replace("\r\033[K", "|");
+        return screen.toString(UTF_8)
+                .replace("\r\033[K", "|")
+                .replace("\033[?7l", "<")
+                .replace("\033[?7h", ">");
     }
 
     @Test
-    void aTerminalIsRedrawnAndALogGetsFewLines() {
-        assertEquals("|1 s|60 s|note\n", shown(true, " s"));
+    void aTerminalIsRedrawnWithoutWrappingAndALogGetsFewLines() {
+        assertEquals("|<1 s>|<60 s>|note\n", shown(true, " s"));
         assertEquals("60 s\nnote\n", shown(false, " s"));
-    }
-
-    @Test
-    void neverWraps() {
-        assertEquals(79, shown(true, "x".repeat(200)).split("\\|", -1)[1].length());
     }
 }

@@ -3,6 +3,7 @@ package tessera.dmat.cluster;
 import java.util.Arrays;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.dmat.local.Tile;
 import tessera.dmat.reduce.Extremum;
 import tessera.dmat.reduce.SampleSet;
@@ -63,12 +64,14 @@ public record Lloyd(
         double[][] centres = starts.choose(mean, nearest.squaredNorms());
         int rounds = 0;
         boolean converged = false;
-        while (!converged && rounds < mostRounds) {
-            rounds++;
-            labels = nearest.label(centres);
-            converged = !sums.update(labels);
-            fillEmptyClusters(points, labels, sums);
-            centres = sums.means();
+        try (var phase = Phase.steps("round", Phase.UNKNOWN)) {
+            while (!converged && rounds < mostRounds) {
+                phase.reach(++rounds);
+                labels = nearest.label(centres);
+                converged = !sums.update(labels);
+                fillEmptyClusters(points, labels, sums);
+                centres = sums.means();
+            }
         }
 
         double[] within = sumsByLabel(points, points.squaredDistances(centres, labels), labels, centres.length);

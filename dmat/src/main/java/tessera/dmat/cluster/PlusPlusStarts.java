@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.dmat.entry.RandomMatrices;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Layouts;
@@ -64,18 +65,21 @@ final class PlusPlusStarts {
         var starts = new PlusPlusStarts(points, first, origin, fromOrigin);
         int candidates = 2 * (2 + (int) StrictMath.log(count));
         List<Draw> draws = List.of();
-        for (int found = 1; found < count; found++) {
-            RandomMatrices.uniform(starts.uniforms, seed, "k-means " + found);
-            // The keys seldom grow much in one step, and a limit on them spares reading most of the points.
-            draws = draws.size() > SAMPLE
-                    ? starts.leastKeys(1.3 * draws.getLast().key())
-                    : List.of();
-            draws = draws.size() > SAMPLE ? draws : starts.leastKeys(Double.MAX_VALUE);
-            if (draws.isEmpty()) {
-                throw new TesseraException("kmeans cannot find " + count + " clusters among only " + found
-                        + " distinct " + (found == 1 ? "row" : "rows") + ". Ask for at most " + found + ".");
+        try (var phase = Phase.steps("starting centre", count)) {
+            for (int found = 1; found < count; found++) {
+                phase.reach(found + 1);
+                RandomMatrices.uniform(starts.uniforms, seed, "k-means " + found);
+                // The keys seldom grow much in one step, and a limit on them spares reading most of the points.
+                draws = draws.size() > SAMPLE
+                        ? starts.leastKeys(1.3 * draws.getLast().key())
+                        : List.of();
+                draws = draws.size() > SAMPLE ? draws : starts.leastKeys(Double.MAX_VALUE);
+                if (draws.isEmpty()) {
+                    throw new TesseraException("kmeans cannot find " + count + " clusters among only " + found
+                            + " distinct " + (found == 1 ? "row" : "rows") + ". Ask for at most " + found + ".");
+                }
+                starts.centres.add(starts.best(draws, candidates));
             }
-            starts.centres.add(starts.best(draws, candidates));
         }
         return starts.centres.toArray(double[][]::new);
     }

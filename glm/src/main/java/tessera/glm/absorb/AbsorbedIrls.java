@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import tessera.comm.Op;
+import tessera.comm.text.Phase;
 import tessera.glm.absorb.WithinRegression.Fit;
 import tessera.glm.design.Response;
 import tessera.glm.distribution.LinkFunction;
@@ -90,40 +91,44 @@ final class AbsorbedIrls {
         double previous = firstSize;
         boolean isSlow = false;
         double suspectSize = 0.01 * Math.sqrt(typicalDeviance);
-        for (int start = iterations++; ; iterations++) {
-            if (iterations == start + 1 || predictor.family().isNegativeBinomial()) {
-                negativeBinomial.ifPresent(predictor::fitTheta);
-            }
-            predictor.weigh(true);
-            double share = precision(previous, isSlow);
-            if (iterations > MOST_ITERATIONS || !reweight(Math.max(share, JUDGING)) || regression.hasFailed()) {
-                return giveUp(previous);
-            }
-            double condition = information().condition();
-            double tolerance = predictor.tolerance(condition);
-            Fit step = regression.solve(predictor.scores, tolerance / 1e3, share, predictor.moves);
-            double size = step.size();
-            double shrinkage = size / previous;
-            isSlow = shrinkage > 0.25;
-            boolean isLast = size <= tolerance || nextSize(size, shrinkage, Math.max(share, JUDGING)) <= tolerance;
-
-            // Separated data also give small steps, but each is nearly as long as the last.
-            if (isLast || (isSlow && size < suspectSize)) {
-                suspectSize = size / 10;
-                if (!refutesSeparation(size, true, isLast) && (isLast || separation.isPresent())) {
-                    return separation.isPresent() ? Termination.SEPARATED : Termination.NOT_CONVERGED;
+        try (var phase = Phase.steps("iteration", Phase.UNKNOWN)) {
+            for (int start = iterations++; ; iterations++) {
+                phase.reach(iterations);
+                if (iterations == start + 1 || predictor.family().isNegativeBinomial()) {
+                    negativeBinomial.ifPresent(predictor::fitTheta);
                 }
+                predictor.weigh(true);
+                double share = precision(previous, isSlow);
+                if (iterations > MOST_ITERATIONS || !reweight(Math.max(share, JUDGING)) || regression.hasFailed()) {
+                    return giveUp(previous);
+                }
+                double condition = information().condition();
+                double tolerance = predictor.tolerance(condition);
+                Fit step = regression.solve(predictor.scores, tolerance / 1e3, share, predictor.moves);
+                double size = step.size();
+                phase.converge(size, tolerance);
+                double shrinkage = size / previous;
+                isSlow = shrinkage > 0.25;
+                boolean isLast = size <= tolerance || nextSize(size, shrinkage, Math.max(share, JUDGING)) <= tolerance;
+
+                // Separated data also give small steps, but each is nearly as long as the last.
+                if (isLast || (isSlow && size < suspectSize)) {
+                    suspectSize = size / 10;
+                    if (!refutesSeparation(size, true, isLast) && (isLast || separation.isPresent())) {
+                        return separation.isPresent() ? Termination.SEPARATED : Termination.NOT_CONVERGED;
+                    }
+                }
+                isLast = isLast && !predictor.approachesLimit() && !regression.hasFailed();
+                double fraction = Double.isFinite(size) ? predictor.take(size, condition) : 0;
+                if (fraction == 0) {
+                    return giveUp(previous);
+                }
+                advance(step, fraction);
+                if (isLast && fraction == 1) {
+                    return Termination.CONVERGED;
+                }
+                previous = size;
             }
-            isLast = isLast && !predictor.approachesLimit() && !regression.hasFailed();
-            double fraction = Double.isFinite(size) ? predictor.take(size, condition) : 0;
-            if (fraction == 0) {
-                return giveUp(previous);
-            }
-            advance(step, fraction);
-            if (isLast && fraction == 1) {
-                return Termination.CONVERGED;
-            }
-            previous = size;
         }
     }
 

@@ -3,6 +3,7 @@ package tessera.glm.absorb;
 import java.util.Arrays;
 import java.util.Optional;
 import tessera.comm.Op;
+import tessera.comm.text.Phase;
 
 /**
  * Solves Dᵀ W D · effects = Dᵀ u. The leading factor is eliminated exactly, by means within its levels. That leaves the
@@ -181,25 +182,28 @@ final class EffectSolver {
         double energy = dot(residual, direction);
         double enough = Math.max(tolerance * tolerance, share * share * energy);
         double earlier = energy;
-        for (int iteration = 1; energy > enough && !hasFailed; iteration++) {
-            double[] image = schur.times(direction);
-            double curvature = dot(direction, image);
-            if (!(curvature > 0)) {
-                break; // only rounding errors are left, in a direction that moves no row
+        try (var phase = Phase.steps("solver step", Phase.UNKNOWN)) {
+            for (int iteration = 1; energy > enough && !hasFailed; iteration++) {
+                phase.next();
+                double[] image = schur.times(direction);
+                double curvature = dot(direction, image);
+                if (!(curvature > 0)) {
+                    break; // only rounding errors are left, in a direction that moves no row
+                }
+                add(solution, energy / curvature, direction);
+                add(residual, -energy / curvature, image);
+                boolean restarts = iteration % PATIENCE == 0 && !isFactorCurrent && energy > STALLED * earlier;
+                earlier = iteration % PATIENCE == 0 ? energy : earlier;
+                if (restarts) {
+                    factor = ApproximateCholesky.of(panel, weights);
+                    isFactorCurrent = true;
+                }
+                double[] next = precondition(residual);
+                double before = energy;
+                energy = dot(residual, next);
+                direction = add(next, restarts ? 0 : energy / before, direction);
+                hasFailed = iteration == MOST_ITERATIONS;
             }
-            add(solution, energy / curvature, direction);
-            add(residual, -energy / curvature, image);
-            boolean restarts = iteration % PATIENCE == 0 && !isFactorCurrent && energy > STALLED * earlier;
-            earlier = iteration % PATIENCE == 0 ? energy : earlier;
-            if (restarts) {
-                factor = ApproximateCholesky.of(panel, weights);
-                isFactorCurrent = true;
-            }
-            double[] next = precondition(residual);
-            double before = energy;
-            energy = dot(residual, next);
-            direction = add(next, restarts ? 0 : energy / before, direction);
-            hasFailed = iteration == MOST_ITERATIONS;
         }
         return solution;
     }

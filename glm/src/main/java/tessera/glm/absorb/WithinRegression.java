@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
+import tessera.comm.text.Phase;
 import tessera.glm.absorb.EffectSolver.Lengths;
 import tessera.glm.design.BlockFunction;
 import tessera.glm.design.Design;
@@ -162,8 +163,11 @@ final class WithinRegression {
         double reached;
         do {
             reached = needed;
-            for (Predictor column : predictors) {
-                lengths.add(solver.absorb(column.within, column.explained, reached));
+            try (var phase = Phase.steps("demeaning column", predictors.size())) {
+                for (Predictor column : predictors) {
+                    phase.next();
+                    lengths.add(solver.absorb(column.within, column.explained, reached));
+                }
             }
             inform();
             needed = information

@@ -1,6 +1,7 @@
 package tessera.glm.fit;
 
 import java.util.Optional;
+import tessera.comm.text.Phase;
 
 /**
  * Iteratively reweighted least squares, written as Fisher scoring: each step solves Xᵀ W X · change = score. In this form
@@ -24,19 +25,23 @@ public final class Irls {
         var verdict = new Verdict(objective, start, precision);
         Iterate here = start;
         int iteration = 1;
-        for (; steps.canGoOn(iteration) && verdict.trusts(here); iteration++) {
-            Proposal step = steps.solve(here);
+        try (var phase = Phase.steps("iteration", Phase.UNKNOWN)) {
+            for (; steps.canGoOn(iteration) && verdict.trusts(here); iteration++) {
+                phase.next();
+                Proposal step = steps.solve(here);
+                phase.converge(step.size(), verdict.tolerance(here));
 
-            Optional<Ending> end = verdict.test(here, step, iteration);
-            if (end.isPresent()) {
-                return end.get();
-            }
+                Optional<Ending> end = verdict.test(here, step, iteration);
+                if (end.isPresent()) {
+                    return end.get();
+                }
 
-            Optional<Iterate> next = steps.take(here, step, verdict.expectsEndAfter(here, step));
-            if (next.isEmpty()) {
-                break;
+                Optional<Iterate> next = steps.take(here, step, verdict.expectsEndAfter(here, step));
+                if (next.isEmpty()) {
+                    break;
+                }
+                here = next.get();
             }
-            here = next.get();
         }
         return verdict.unfinished(here, iteration);
     }

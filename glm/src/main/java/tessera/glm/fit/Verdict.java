@@ -79,7 +79,8 @@ final class Verdict {
         return proposal.size() <= tolerance && proposal.scoring().size() <= 1e4 * tolerance;
     }
 
-    private double tolerance(Iterate here) {
+    /** The size of a step that ends the search. */
+    double tolerance(Iterate here) {
         return Math.max(precision * Math.sqrt(here.point().deviance()), here.roundingError());
     }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.comm.memory.Heap;
+import tessera.comm.text.Phase;
 import tessera.glm.design.Design;
 import tessera.glm.design.RowValues;
 import tessera.glm.family.Family;
@@ -126,12 +127,16 @@ public final class PathEstimate {
     }
 
     private void trace(PathSolver solver, List<Double> given) throws NoSolution {
-        for (double lambda : given.isEmpty() ? solver.defaultLambdas() : given) {
-            points.add(solver.solve(lambda, pathTolerance()));
-            chosen = points.size() - 1;
-            evaluations = solver.evaluations();
-            if (given.isEmpty() && DefaultPath.endsAfter(points, nullDeviance, problem)) {
-                return;
+        List<Double> lambdas = given.isEmpty() ? solver.defaultLambdas() : given;
+        try (var phase = Phase.steps("lambda", lambdas.size())) {
+            for (double lambda : lambdas) {
+                phase.next();
+                points.add(solver.solve(lambda, pathTolerance()));
+                chosen = points.size() - 1;
+                evaluations = solver.evaluations();
+                if (given.isEmpty() && DefaultPath.endsAfter(points, nullDeviance, problem)) {
+                    return;
+                }
             }
         }
     }
@@ -145,13 +150,19 @@ public final class PathEstimate {
     private CrossValidation validate(FoldAssignment folds) throws NoSolution {
         var deviances = new double[points.size()][folds.count()];
         var weights = new double[folds.count()];
-        for (int fold = 0; fold < folds.count(); fold++) {
-            failedFold = folds.name(fold);
-            var solver = new PathSolver(problem, folds.rows(fold), true);
-            weights[fold] = problem.response().statistics().weight() - solver.weight();
-            for (int k = 0; k < points.size(); k++) {
-                deviances[k][fold] =
-                        solver.solve(points.get(k).lambda(), pathTolerance()).heldOutDeviance();
+        try (var outer = Phase.steps("fold", folds.count())) {
+            for (int fold = 0; fold < folds.count(); fold++) {
+                outer.next();
+                failedFold = folds.name(fold);
+                var solver = new PathSolver(problem, folds.rows(fold), true);
+                weights[fold] = problem.response().statistics().weight() - solver.weight();
+                try (var inner = Phase.steps("lambda", points.size())) {
+                    for (int k = 0; k < points.size(); k++) {
+                        inner.next();
+                        deviances[k][fold] = solver.solve(points.get(k).lambda(), pathTolerance())
+                                .heldOutDeviance();
+                    }
+                }
             }
         }
         failedFold = null;

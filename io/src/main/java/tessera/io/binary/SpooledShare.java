@@ -10,6 +10,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.file.RankCapacity;
 import tessera.table.Column;
@@ -95,7 +96,7 @@ final class SpooledShare {
         Arrays.fill(formsWritten, Integer.MAX_VALUE);
         List<Spool.Writer> writers =
                 Stream.generate(spool::column).limit(kinds.size()).toList();
-        try {
+        try (var _ = Phase.of("", Phase.Counted.VALUES, share.rows() * kinds.size())) {
             share.runs()
                     .forEach(
                             run -> files.open(run.file(), (file, positions) -> copyRun(file, positions, run, writers)));

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.file.FileFailure;
 import tessera.table.store.ScratchFile;
@@ -35,7 +36,8 @@ final class StreamCopy implements AutoCloseable {
 
     /** Not collective. */
     void fill(Input stream) {
-        try (InputStream in = stream.open()) {
+        try (InputStream in = stream.open();
+                var _ = Phase.of("", Phase.Counted.BYTES, Phase.UNKNOWN)) {
             Path named = Files.createTempFile(ScratchFile.folder(), "tessera-", ".input")
                     .toRealPath();
             undo.push(world.deleteOnFailure(named)::close);

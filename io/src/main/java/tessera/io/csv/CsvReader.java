@@ -12,6 +12,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.file.FileFailure;
@@ -162,19 +163,24 @@ final class CsvReader {
         }
         options.reportLayout(layout.summary(mark));
         Table.Builder table = Table.builder(world).rows(source.rows()).origins(parsed.origins);
-        for (String name : names) {
-            Pieces<Fields> words = parsed.words.remove(name);
-            if (words == null) {
-                table.add(name, Objects.requireNonNull(parsed.numbers.get(name)));
-                continue;
+        try (var phase = Phase.steps("column", names.size())) {
+            for (String name : names) {
+                phase.next();
+                Pieces<Fields> words = parsed.words.remove(name);
+                if (words == null) {
+                    table.add(name, Objects.requireNonNull(parsed.numbers.get(name)));
+                    continue;
+                }
+                var typer = new ColumnTyper(world, name, words, parsed.origins, options);
+                Pieces<Column> column = quantities.contains(name)
+                        ? typer.withoutUnit(mark)
+                        : isText.contains(name) ? typer.text() : typer.typed(mark);
+                table.add(
+                        name,
+                        source.whole()
+                                ? column
+                                : world.agree(() -> source.kept().keep(column)));
             }
-            var typer = new ColumnTyper(world, name, words, parsed.origins, options);
-            Pieces<Column> column = quantities.contains(name)
-                    ? typer.withoutUnit(mark)
-                    : isText.contains(name) ? typer.text() : typer.typed(mark);
-            table.add(
-                    name,
-                    source.whole() ? column : world.agree(() -> source.kept().keep(column)));
         }
         return table.build();
     }

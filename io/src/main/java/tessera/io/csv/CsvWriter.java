@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 import tessera.comm.Op;
+import tessera.comm.text.Phase;
 import tessera.io.Output;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
@@ -83,6 +84,7 @@ final class CsvWriter {
     private void writeRows(Table piece, OutputStream out, boolean startsFile) throws IOException {
         List<Column> columns = piece.columns();
         boolean marksDecimals = startsFile && piece.localRowCount() > 0 && firstRowCouldBeNames(columns);
+        int counted = 0;
         for (int row = 0; row < piece.localRowCount(); row++) {
             int start = pending.length();
             for (Column column : columns) {
@@ -104,9 +106,12 @@ final class CsvWriter {
             pending.setCharAt(pending.length() - 1, '\n');
             if (pending.length() > BUFFER_CHARS) {
                 flush(out);
+                Phase.advance(Phase.Counted.VALUES, (long) (row + 1 - counted) * columns.size());
+                counted = row + 1;
             }
         }
         flush(out);
+        Phase.advance(Phase.Counted.VALUES, (long) (piece.localRowCount() - counted) * columns.size());
     }
 
     /** Whether a matrix starts with 0, 1, 2 or with years, which only decimal points set apart from a header. */

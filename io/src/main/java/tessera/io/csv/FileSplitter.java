@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.file.ByteRelay;
@@ -51,13 +52,7 @@ final class FileSplitter {
         int first = mine[0];
         int last = mine[mine.length - 1];
         var owned = new ArrayList<InputSplit>();
-        world.agree(() -> {
-            for (int source : mine) {
-                if (assignment.owner(source) == world.rank()) {
-                    open(source).ifPresent(owned::add);
-                }
-            }
-        });
+        world.agree(() -> openOwned(mine, owned));
 
         InputSplit shared =
                 !owned.isEmpty() && owned.getLast().source() == last && assignment.lastReader(last) > world.rank()
@@ -71,19 +66,50 @@ final class FileSplitter {
                 owner == world.rank() || layouts.get(owner).isEmpty() ? null : FileLayout.decode(layouts.get(owner));
         boolean isPassed = inherited != null && spools[owner] == 1;
 
-        world.agree(() -> {
-            if (inherited != null && !isPassed) {
-                splits.add(guess(first, inherited));
-            }
-            owned.forEach(split -> splits.add(count(split)));
-        });
-        var relay = new ByteRelay(world);
-        world.agree(() -> passOn(relay, isPassed ? inherited : null, first));
+        try (var _ = Phase.of("counting rows", Phase.Counted.TEXT, bytesToScan(owned))) {
+            world.agree(() -> {
+                if (inherited != null && !isPassed) {
+                    splits.add(guess(first, inherited));
+                }
+                owned.forEach(split -> splits.add(count(split)));
+            });
+            var relay = new ByteRelay(world);
+            world.agree(() -> passOn(relay, isPassed ? inherited : null, first));
+        }
         settle(inherited != null, inherited != null && !isPassed);
         if (!options.skipLines().isEmpty()) {
             world.agree(() -> splits.replaceAll(this::withoutSkippedRows));
         }
         return splits;
+    }
+
+    private void openOwned(int[] mine, List<InputSplit> owned) {
+        int from = assignment.owner(mine[0]) == world.rank() ? 0 : 1;
+        long size = 0;
+        for (int k = from; k < mine.length; k++) {
+            size += files.get(mine[k]).size();
+        }
+        try (var phase = Phase.of("loading", Phase.Counted.BYTES, size)) {
+            long done = 0;
+            for (int k = from; k < mine.length; k++) {
+                open(mine[k]).ifPresent(owned::add);
+                done += files.get(mine[k]).size();
+                phase.reach(done);
+            }
+        }
+    }
+
+    /** This rank's parts of its own files, and twice what it passes on to others, which it both scans and copies. */
+    private long bytesToScan(List<InputSplit> owned) {
+        long bytes = 0;
+        for (InputSplit split : owned) {
+            TextSpan spooled = split.spooled();
+            long length = spooled == null ? split.file().size() : spooled.end() - spooled.start();
+            long own = assignment.cut(
+                    split.source(), world.rank() + 1, split.layout().dataOffset(), length);
+            bytes += spooled == null ? own : own + 2 * (length - own);
+        }
+        return bytes;
     }
 
     /** Rows can be skipped by their lines only now that those are known, and the count has to be exact. */

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.file.RankCapacity;
@@ -79,7 +80,9 @@ final class ParsedRows {
         int pieceRows = source.whole
                 ? source.rows
                 : PieceSize.rows(source.world, (double) (Double.BYTES * plain + PieceSize.BYTES_PER_STRING * wordy));
-        return RankCapacity.agree(source.world, () -> new ParsedRows(source, names, isWordy, mark, pieceRows));
+        try (var _ = Phase.of("parsing", Phase.Counted.ROWS, source.rows)) {
+            return RankCapacity.agree(source.world, () -> new ParsedRows(source, names, isWordy, mark, pieceRows));
+        }
     }
 
     /** A row that does not stand on the line after the last one has an origin of its own, in arrays that grow. */

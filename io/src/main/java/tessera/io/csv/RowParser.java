@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.LineSet;
 import tessera.io.ReadOption;
 import tessera.io.csv.SampleRow.Cell;
@@ -211,6 +212,7 @@ final class RowParser {
                 System.arraycopy(tile, tileStarts[j], numbers.values(), flushed, row - flushed);
             }
         }
+        Phase.advance(Phase.Counted.ROWS, row - flushed);
         flushed = row;
     }
 

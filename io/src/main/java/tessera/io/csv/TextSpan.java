@@ -3,6 +3,7 @@ package tessera.io.csv;
 import java.io.EOFException;
 import java.io.IOException;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.file.FileBytes;
 import tessera.io.file.FileFailure;
 
@@ -21,6 +22,7 @@ record TextSpan(String name, FileBytes bytes, long start, long end) {
         int available = Math.clamp(end - position, 0, count);
         try {
             bytes.read(position, into, offset, available);
+            Phase.advance(Phase.Counted.TEXT, available);
             return available;
         } catch (EOFException _) {
             throw changed(name);

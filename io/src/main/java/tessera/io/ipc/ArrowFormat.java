@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import tessera.comm.Communicator;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.Output;
 import tessera.io.ReadOptions;
@@ -73,6 +74,7 @@ public final class ArrowFormat implements TableFormat {
                 for (int from = 0, to; from < piece.localRowCount(); from = to) {
                     to = StoredColumn.endOfBatch(piece.columns(), from, piece.localRowCount(), batchBytes);
                     mine.add(writer.write(piece.columns(), from, to));
+                    Phase.advance(Phase.Counted.VALUES, (long) (to - from) * schema.size());
                 }
             }
         });

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
+import tessera.comm.text.Phase;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.Sink;
@@ -63,6 +64,7 @@ public final class BatchSequence implements TableFile {
             long to = Math.min(first + count, start + batch.rows());
             for (int j = 0; from < to && j < readers.size(); j++) {
                 readers.get(j).read(batch, from - start, (int) (to - from), at + (int) (from - first));
+                Phase.advance(Phase.Counted.VALUES, to - from);
             }
             start += batch.rows();
         }

@@ -5,6 +5,7 @@ import java.lang.annotation.Target;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import tessera.comm.text.Phase;
 import tessera.io.Matrices;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.Limits;
@@ -93,6 +94,7 @@ final class ArrayColumns implements TableFile {
     private void convert(Slab slab, int first, int step, Sink sink, int at, int count) {
         array.type().decode(slab.bytes(), first, step, sink, at, count);
         array.unpack(slab, first, step, sink.numbers(), at, count);
+        Phase.advance(Phase.Counted.VALUES, count);
     }
 
     @Override

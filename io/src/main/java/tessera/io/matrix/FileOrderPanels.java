@@ -1,6 +1,7 @@
 package tessera.io.matrix;
 
 import java.util.function.Consumer;
+import tessera.comm.text.Phase;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
@@ -66,19 +67,22 @@ final class FileOrderPanels {
         boolean wholeLines = height == lines.rows();
         long down = wholeLines ? height : height * everyone.size();
         long across = wholeLines ? width * everyone.size() : width;
-        for (long left = 0; left < lines.cols(); left += across) {
-            for (long top = 0; top < lines.rows(); top += down) {
-                View part = lines.part(
-                        top, Math.min(lines.rows(), top + down), left, Math.min(lines.cols(), left + across));
-                View panel = View.zeros(
-                        wholeLines
-                                ? new Layout(part.rowAxis().whole(), inTurn(part.cols(), width))
-                                : new Layout(
-                                        inTurn(part.rows(), height),
-                                        part.colAxis().whole()));
-                long line = wholeLines ? left + everyone.member() * width : left;
-                long offset = wholeLines ? 0 : top + everyone.member() * height;
-                step.take(part, panel, new Piece(line, offset, panel.local()));
+        try (var _ = Phase.of("", Phase.Counted.VALUES, lines.rows() * lines.cols())) {
+            for (long left = 0; left < lines.cols(); left += across) {
+                for (long top = 0; top < lines.rows(); top += down) {
+                    View part = lines.part(
+                            top, Math.min(lines.rows(), top + down), left, Math.min(lines.cols(), left + across));
+                    View panel = View.zeros(
+                            wholeLines
+                                    ? new Layout(part.rowAxis().whole(), inTurn(part.cols(), width))
+                                    : new Layout(
+                                            inTurn(part.rows(), height),
+                                            part.colAxis().whole()));
+                    long line = wholeLines ? left + everyone.member() * width : left;
+                    long offset = wholeLines ? 0 : top + everyone.member() * height;
+                    step.take(part, panel, new Piece(line, offset, panel.local()));
+                    Phase.advance(Phase.Counted.VALUES, part.rows() * part.cols());
+                }
             }
         }
     }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import tessera.comm.text.Phase;
 import tessera.io.binary.DeclaredColumn;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
@@ -124,6 +125,7 @@ final class Hdf5Columns implements TableFile {
                 ByteBuffer entries = lead.slabs.read(first + done, rows, 0, 1);
                 for (Target target : targets.subList(from, to)) {
                     convert(members.get(target.field()), entries, rows, target.sink(), at + done);
+                    Phase.advance(Phase.Counted.VALUES, rows);
                 }
             }
         }

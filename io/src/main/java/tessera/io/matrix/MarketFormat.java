@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.View;
@@ -107,6 +108,7 @@ public final class MarketFormat implements MatrixFormat {
                         for (double value : column.get(k)) {
                             out.write(line(value).getBytes(US_ASCII));
                         }
+                        Phase.advance(Phase.Counted.VALUES, column.range(k).size());
                     }
                 }
             });

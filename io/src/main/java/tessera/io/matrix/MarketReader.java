@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
+import tessera.comm.text.Phase;
 import tessera.dmat.DdMatrix;
 import tessera.grid.Grid;
 import tessera.io.Input;
@@ -61,7 +62,9 @@ final class MarketReader {
             if (hasRanges(file)) {
                 reader.readRanges(Long.parseLong(head.get(3)));
             } else {
-                reader.readStream(text);
+                try (var _ = Phase.of("", Phase.Counted.BYTES, file.size())) {
+                    reader.readStream(text);
+                }
             }
             return agree(world, file, reader.checked());
         } catch (IOException e) {
@@ -75,8 +78,10 @@ final class MarketReader {
 
     private void readRanges(long start) throws IOException {
         int length = Math.clamp(Math.ceilDiv(file.size() - start, world.size()), 1, CHUNK_BYTES);
-        try (FileBytes bytes = agree(world, file, () -> new FileBytes(file.path(), file.size()))) {
+        try (FileBytes bytes = agree(world, file, () -> new FileBytes(file.path(), file.size()));
+                var phase = Phase.of("", Phase.Counted.BYTES, file.size())) {
             for (long round = start; round < file.size(); round += (long) length * world.size()) {
+                phase.reach(round);
                 long from = round + (long) length * world.rank();
                 take(agree(world, file, () -> MarketText.range(bytes, from, length)));
             }

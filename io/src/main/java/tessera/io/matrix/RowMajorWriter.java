@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.List;
+import tessera.comm.text.Phase;
 import tessera.dmat.DdMatrix;
 import tessera.dmat.local.Tile;
 import tessera.io.Output;
@@ -55,6 +56,7 @@ final class RowMajorWriter {
                                         .t());
                     }
                     write(rows, channel, header.length + (table.firstRow() + range.from() + top) * cols * Double.BYTES);
+                    Phase.advance(Phase.Counted.VALUES, (long) rows.cols() * cols);
                 }
             }
         });

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tessera.comm.text.Phase;
 import tessera.io.binary.DeclaredColumn.Kind;
 import tessera.io.binary.FileKind.Fault;
 import tessera.io.binary.Limits;
@@ -90,6 +91,7 @@ final class ChunkReader {
                 if (doubles == null || !doubles.copy(page.header, bytes, skip, (int) (to - from), into)) {
                     convert(decoder.decode(bytes), skip, (int) (to - from), sink, into);
                 }
+                Phase.advance(Phase.Counted.VALUES, to - from);
             }
             row += rows;
         }

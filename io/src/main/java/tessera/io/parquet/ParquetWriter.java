@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.text.Phase;
 import tessera.io.Output;
 import tessera.io.binary.FileKind;
 import tessera.io.binary.StoredColumn;
@@ -160,6 +161,7 @@ final class ParquetWriter {
                 chunks.add(new ColumnChunk(Footers.moved(chunk.metadata(), written), null, null, null, null, ""));
                 uncompressed += chunk.metadata().totalUncompressedSize();
                 written += Channels.newChannel(out).write(chunk.pages());
+                Phase.advance(Phase.Counted.VALUES, to - from);
             }
         }
         groups.add(new RowGroup(chunks, uncompressed, (long) to - from));

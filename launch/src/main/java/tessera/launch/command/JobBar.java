@@ -1,7 +1,7 @@
 package tessera.launch.command;
 
-import java.util.Locale;
 import tessera.comm.farm.ProgressListener;
+import tessera.comm.text.Phase;
 import tessera.comm.text.ProgressLine;
 
 /** The bar of {@code tessera each --bar}. It was asked for, so it is drawn off a terminal too, and stays when it is full. */
@@ -46,6 +46,6 @@ final class JobBar implements ProgressListener {
         }
         long seconds =
                 Math.round((double) (now - firstDrawn) / 1e9 * (double) (total - done) / (double) (done - doneAtFirst));
-        return String.format(Locale.ROOT, ", %d:%02d left", seconds / 60, seconds % 60);
+        return ", " + Phase.time(seconds) + " left";
     }
 }

@@ -143,6 +143,7 @@ final class CommonOptions {
                 profile || given.profile(),
                 or(trace, given.trace()),
                 !verbose,
+                given.terminal(),
                 given.silence(),
                 given.mpiLibrary(),
                 wording);

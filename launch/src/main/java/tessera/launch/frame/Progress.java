@@ -1,31 +1,37 @@
 package tessera.launch.frame;
 
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import tessera.comm.text.Phase;
 import tessera.comm.text.ProgressLine;
 
 /**
- * A long step at work, as a bar on rank 0's {@link ProgressLine} that is wiped when the step ends. Updates are cheap and
- * never communicate.
+ * A long step at work, as a bar on rank 0's {@link ProgressLine} that is wiped when the step ends. It shows the {@link Phase}s
+ * of the thread that opens and closes it. Updates are cheap and never communicate.
  */
 public final class Progress implements AutoCloseable {
-    private static final int BAR = 24;
-    private static final int PULSE = 4;
+    private static final int BAR = 12;
+    private static final int PULSE = 3;
 
     private final String step;
     private final ProgressLine line;
-    private final long start = System.nanoTime();
+    private final LongSupplier clock;
+    private final long start;
+    private final Phase watch;
     private volatile double fraction = Double.NaN;
     private volatile String detail = "";
     private boolean closed;
 
-    Progress(String step, ProgressLine line) {
+    Progress(String step, ProgressLine line, LongSupplier clock) {
         this.step = step;
         this.line = line;
+        this.clock = clock;
+        start = clock.getAsLong();
+        watch = Phase.watch(clock);
     }
 
-    /** Fills the bar to a fraction from 0 to 1. Until this is called, the bar only pulses. */
+    /** Fills the bar to a fraction from 0 to 1. Until this is called, it follows the outermost phase, or pulses. */
     public void update(double fraction) {
         this.fraction = fraction;
     }
@@ -37,6 +43,9 @@ public final class Progress implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        if (!closed) {
+            watch.close();
+        }
         closed = true;
         line.wipe();
     }
@@ -56,23 +65,30 @@ public final class Progress implements AutoCloseable {
 
     private synchronized boolean draw() {
         if (!closed) {
-            line.offer(() -> text(Duration.ofNanos(System.nanoTime() - start)));
+            line.offer(this::text);
         }
         return !closed;
     }
 
-    String text(Duration elapsed) {
+    String text() {
+        Duration elapsed = Duration.ofNanos(clock.getAsLong() - start);
+        Phase.Snapshot phases = watch.snapshot();
+        double given = fraction;
+        double filled = Double.isNaN(given) ? phases.fraction().orElse(given) : given;
+        String bar = line.isOnTerminal() ? bar(filled, elapsed) : "";
+        String percent = Double.isNaN(given) ? "" : " " + (int) (100 * Math.clamp(given, 0, 1)) + "%";
+        String words = detail.isEmpty() ? String.join(", ", phases.words()) : detail;
+        return (step + bar + percent + " " + Phase.time(elapsed.toSeconds()) + " " + words).stripTrailing();
+    }
+
+    private static String bar(double filled, Duration elapsed) {
         int from = 0;
-        int to = (int) (BAR * Math.clamp(fraction, 0, 1));
-        String percent = " " + (int) (100 * Math.clamp(fraction, 0, 1)) + "%";
-        if (Double.isNaN(fraction)) {
+        int to = (int) (BAR * Math.clamp(filled, 0, 1));
+        if (Double.isNaN(filled)) {
             int room = BAR - PULSE;
             from = room - Math.abs((int) (elapsed.dividedBy(ProgressLine.FRAME) % (2L * room)) - room);
             to = from + PULSE;
-            percent = "";
         }
-        String bar = " [" + " ".repeat(from) + "=".repeat(to - from) + " ".repeat(BAR - to) + "]";
-        String time = String.format(Locale.ROOT, " %d:%02d ", elapsed.toMinutes(), elapsed.toSecondsPart());
-        return (step + (line.isOnTerminal() ? bar : "") + percent + time + detail).stripTrailing();
+        return " [" + " ".repeat(from) + "=".repeat(to - from) + " ".repeat(BAR - to) + "]";
     }
 }

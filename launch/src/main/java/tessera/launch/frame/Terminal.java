@@ -44,7 +44,7 @@ public final class Terminal implements AutoCloseable {
     /** Shows a step, named by a word or two such as "reading", until it is closed. It replaces any earlier one. */
     public Progress progress(String step) {
         close();
-        var next = new Progress(step, ProgressLine.onStandardError());
+        var next = new Progress(step, ProgressLine.onStandardError(), System::nanoTime);
         if (heard) {
             next.animate();
         }

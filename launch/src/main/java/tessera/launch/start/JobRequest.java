@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tessera.comm.text.ProgressLine;
+import tessera.comm.job.Settings;
 
 /**
  * A command line to run on ranks in other processes.
@@ -22,7 +22,7 @@ public record JobRequest(
     /** What the ranks cannot see for themselves, since their streams are pipes. */
     List<String> jvmOptions() {
         return List.of(
-                "-D" + ProgressLine.TERMINAL + "=" + Boolean.getBoolean(ProgressLine.TERMINAL),
+                "-D" + Settings.TERMINAL + "=" + Settings.current().terminal(),
                 "-D" + StandardStreams.TYPED + "=" + (interactive && StandardStreams.isTyped()));
     }
 
