@@ -18,6 +18,7 @@ import tessera.glm.judge.RankedPredictions;
 import tessera.table.Group;
 import tessera.table.Groups;
 import tessera.table.Table;
+import tessera.comm.text.Phase;
 
 /**
  * Compares a model's predictions with the responses of held-out rows. Immutable.
@@ -115,8 +116,9 @@ public final class Holdout {
         var lines = new ArrayList<String>();
         var failures = new ArrayList<Failure>();
         PredictionCounts counts = PredictionCounts.NONE;
-        for (int g = 0; g < groups.localCount(); g++) {
-            Group group = groups.local(g);
+        try (var phase = Phase.of("groups", Phase.Counted.VALUES, groups.localCount())) {
+for (int g = 0; g < groups.localCount(); g++) {
+            phase.reach(g); Group group = groups.local(g);
             Optional<Model> model = set.model(group.key().toArray(String[]::new));
             if (model.isEmpty()) {
                 counts = counts.plus(ModelSet.allEmpty(group, Cause.NO_MODEL, ""));
@@ -136,6 +138,7 @@ public final class Holdout {
                 counts = counts.plus(ModelSet.allEmpty(group, Cause.FAILED_GROUP, ""));
             }
         }
+}
         List<GroupMeasures> all = world.allgatherStrings(lines).stream()
                 .flatMap(List::stream)
                 .map(text -> ModelJson.bind(ModelJson.parse(text), Line.class))
