@@ -10,6 +10,7 @@ import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.comm.farm.Failure;
 import tessera.comm.memory.Heap;
+import tessera.comm.text.Phase;
 import tessera.glm.EmptyRows.Cause;
 import tessera.glm.ModelEvaluation.GroupMeasures;
 import tessera.glm.ModelEvaluation.Measures;
@@ -18,7 +19,6 @@ import tessera.glm.judge.RankedPredictions;
 import tessera.table.Group;
 import tessera.table.Groups;
 import tessera.table.Table;
-import tessera.comm.text.Phase;
 
 /**
  * Compares a model's predictions with the responses of held-out rows. Immutable.
@@ -117,28 +117,29 @@ public final class Holdout {
         var failures = new ArrayList<Failure>();
         PredictionCounts counts = PredictionCounts.NONE;
         try (var phase = Phase.of("groups", Phase.Counted.VALUES, groups.localCount())) {
-for (int g = 0; g < groups.localCount(); g++) {
-            phase.reach(g); Group group = groups.local(g);
-            Optional<Model> model = set.model(group.key().toArray(String[]::new));
-            if (model.isEmpty()) {
-                counts = counts.plus(ModelSet.allEmpty(group, Cause.NO_MODEL, ""));
-                continue;
-            }
-            try {
-                var rows = new ScoredRows(model.get(), group.rows(), weights);
-                List<List<String>> key = group.key().stream()
-                        .map(value -> value == null ? List.<String>of() : List.of(value))
-                        .toList();
-                lines.add(ModelJson.line(
-                        new Line(key, new Scoreboard(world.alone(), model.get().family, List.of(rows)).measures)));
-                scored.add(rows);
-                counts = counts.plus(rows.counts);
-            } catch (TesseraException e) {
-                failures.add(Failure.of(group.toString(), e));
-                counts = counts.plus(ModelSet.allEmpty(group, Cause.FAILED_GROUP, ""));
+            for (int g = 0; g < groups.localCount(); g++) {
+                phase.reach(g);
+                Group group = groups.local(g);
+                Optional<Model> model = set.model(group.key().toArray(String[]::new));
+                if (model.isEmpty()) {
+                    counts = counts.plus(ModelSet.allEmpty(group, Cause.NO_MODEL, ""));
+                    continue;
+                }
+                try {
+                    var rows = new ScoredRows(model.get(), group.rows(), weights);
+                    List<List<String>> key = group.key().stream()
+                            .map(value -> value == null ? List.<String>of() : List.of(value))
+                            .toList();
+                    lines.add(ModelJson.line(
+                            new Line(key, new Scoreboard(world.alone(), model.get().family, List.of(rows)).measures)));
+                    scored.add(rows);
+                    counts = counts.plus(rows.counts);
+                } catch (TesseraException e) {
+                    failures.add(Failure.of(group.toString(), e));
+                    counts = counts.plus(ModelSet.allEmpty(group, Cause.FAILED_GROUP, ""));
+                }
             }
         }
-}
         List<GroupMeasures> all = world.allgatherStrings(lines).stream()
                 .flatMap(List::stream)
                 .map(text -> ModelJson.bind(ModelJson.parse(text), Line.class))

@@ -48,7 +48,9 @@ class ReportedPhasesTest {
 
     private static Table table(Communicator world, int rows) {
         return Table.builder(world)
-                .numbers("y", IntStream.range(0, rows).mapToDouble(i -> i * i % 7).toArray())
+                .numbers(
+                        "y",
+                        IntStream.range(0, rows).mapToDouble(i -> i * i % 7).toArray())
                 .numbers("x", IntStream.range(0, rows).mapToDouble(Math::sin).toArray())
                 .numbers("g", IntStream.range(0, rows).mapToDouble(i -> i % 3).toArray())
                 .deal();
