@@ -21,7 +21,7 @@ public final class Sweep implements Benchmark {
 
     private final List<Section> sections = List.of(
             // One line for each section.
-            MatrixOperations.SECTION);
+            GlmOptions.QUICK_IN_R, GlmOptions.SLOW_IN_R, GlmOptions.WIDE, MatrixOperations.SECTION);
 
     static Pattern pattern(String variable) {
         return Pattern.compile(System.getenv().getOrDefault(variable, "."));
