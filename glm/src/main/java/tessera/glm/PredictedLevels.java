@@ -91,6 +91,12 @@ final class PredictedLevels implements PredictedColumns {
         return columns;
     }
 
+    /** For each level. Collective. */
+    List<Pieces<double[]>> logProbabilities() {
+        return List.copyOf(collect(model.levels(), block -> Stream.of(block.logProbabilities))
+                .values());
+    }
+
     @Override
     public Pieces<double[]> shifts() {
         return shifts;

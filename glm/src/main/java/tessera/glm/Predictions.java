@@ -160,6 +160,11 @@ public final class Predictions {
         return whole(emptied(columns.errors().firstEntry().getValue()));
     }
 
+    /** For each level of the response, if it has levels. Collective. */
+    List<Pieces<double[]>> logProbabilities() {
+        return columns instanceof PredictedLevels levels ? levels.logProbabilities() : List.of();
+    }
+
     /** The columns of a {@link #table}, with any level as its number. Collective. */
     SequencedMap<String, Pieces<double[]>> numbers(boolean withStandardErrors) {
         var all = new LinkedHashMap<>(columns.values());

@@ -125,19 +125,19 @@ final class ScoredRows {
     }
 
     private void scoreLevels(Predictions predictions, int[] rows, double[] likeliest, double[] responses) {
-        List<Pieces<double[]>> columns = List.copyOf(predictions.numbers(false).values());
-        for (int level = 0; level + 1 < columns.size(); level++) {
-            double[] probabilities = predictions.whole(columns.get(level + 1));
+        List<Pieces<double[]>> columns = predictions.logProbabilities();
+        for (int level = 0; level < columns.size(); level++) {
+            double[] logarithms = predictions.whole(columns.get(level));
             for (int i = 0; i < rows.length; i++) {
-                double probability = probabilities[rows[i]];
+                double logarithm = logarithms[rows[i]];
                 boolean isObserved = responses[rows[i]] == level;
                 if (likeliest[rows[i]] == level) {
-                    predicted[i] = probability;
+                    predicted[i] = Math.exp(logarithm);
                     observed[i] = isObserved ? weights[i] : 0;
                 }
                 if (isObserved) {
-                    logLoss -= weights[i] * Math.log(probability);
-                    impossible += probability == 0 ? 1 : 0;
+                    logLoss -= weights[i] * logarithm;
+                    impossible += logarithm == Double.NEGATIVE_INFINITY ? 1 : 0;
                 }
             }
         }

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tessera.comm.Spmd;
@@ -85,6 +87,28 @@ class HoldoutTest {
             return world.traffic().bytesReceived() - before;
         });
         assertTrue(received.stream().allMatch(bytes -> bytes < 2.2 * 4 * Double.BYTES * 10_000), received::toString);
+    }
+
+    /** The expected losses are the leading terms of the tails, which are exact this far out. */
+    @Test
+    void aProbabilityThatUnderflowsKeepsItsLogarithm() {
+        var random = new Random(1);
+        var data = new Data(200).numbers("x", _ -> random.nextGaussian());
+        data.numbers("y", i -> Math.clamp(Math.rint(data.get("x", i) + random.nextGaussian()), -1, 1));
+        Data far = new Data(1).numbers("x", 1e4).numbers("y", -1);
+        Map<Glm, ToDoubleFunction<double[]>> losses = Map.of(
+                Glm.of("factor(y) ~ x", Family.multinomial()), b -> b[2] + 1e4 * b[3],
+                Glm.of("ordered(y) ~ x", Family.ordinal()), b -> 1e4 * b[0] - b[1],
+                Glm.of("I(y > 0) ~ x", Family.binomial()), b -> b[0] + 1e4 * b[1]);
+        losses.forEach((glm, loss) -> {
+            double expected = loss.applyAsDouble(data.fit(1, glm).coefficients().stream()
+                    .mapToDouble(Coefficient::estimate)
+                    .toArray());
+            Measures found = far.with(3, Holdout.of(model(data, glm))::evaluate).measures();
+            assertTrue(expected > 1000);
+            assertEquals(expected, found.logLoss(), 1e-9 * expected);
+            assertEquals(2 * expected, found.deviance(), 2e-9 * expected);
+        });
     }
 
     @Test

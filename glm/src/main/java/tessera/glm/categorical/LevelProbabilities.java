@@ -24,6 +24,9 @@ public final class LevelProbabilities {
 
     public final double[][] probabilities;
 
+    /** Finite where a probability only underflows. */
+    public final double[][] logProbabilities;
+
     /** For each row: 0, or an infinity if it is at a limit, or NaN if the data leave its limit open. */
     public final double[] shifts;
 
@@ -52,6 +55,7 @@ public final class LevelProbabilities {
                 .mapToObj(k -> new Stage(limit.directions().get(k), limit.rounding()[k], Double.POSITIVE_INFINITY));
         Stream.concat(limit.stages().stream(), open).forEachOrdered(this::follow);
         probabilities = columns();
+        logProbabilities = columns();
         densities = columns();
         if (isOrdinal) {
             cumulate();
@@ -100,9 +104,10 @@ public final class LevelProbabilities {
             for (int k = 0; k < odds.length; k++) {
                 odds[k] = predictors[k][i];
             }
-            MultinomialRows.softmax(odds);
+            double logTotal = MultinomialRows.softmax(odds);
             for (int k = odds.length - 1; k >= 0; k--) {
                 probabilities[k][i] = odds[k];
+                logProbabilities[k][i] = predictors[k][i] - logTotal;
                 predictors[k][i] -= predictors[0][i];
             }
         }
@@ -113,7 +118,8 @@ public final class LevelProbabilities {
         for (int k = 0; k < layout.levels(); k++) {
             for (int i = 0; i < x.rows(); i++) {
                 double upper = k + 1 < layout.levels() ? predictors[k + 1][i] : Double.POSITIVE_INFINITY;
-                probabilities[k][i] = Math.exp(interval.set(predictors[k][i], upper));
+                logProbabilities[k][i] = interval.set(predictors[k][i], upper);
+                probabilities[k][i] = Math.exp(logProbabilities[k][i]);
                 densities[k][i] = probabilities[k][i] > 0 ? probabilities[k][i] * interval.lower.density() : 0;
             }
         }
