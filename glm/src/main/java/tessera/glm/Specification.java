@@ -53,6 +53,10 @@ record Specification(
                     List.of(GlmFeature.PENALTY),
                     "shrunken estimates have no valid standard errors, intervals or tests. Fit without it for those"),
             new Conflict(
+                    List.of(GlmFeature.SAVED_COVARIANCE),
+                    List.of(GlmFeature.ABSORBED_FACTORS),
+                    "their predictions have no standard errors"),
+            new Conflict(
                     List.of(GlmFeature.ROBUST_ERRORS, GlmFeature.CLUSTERED_ERRORS),
                     List.of(GlmFeature.FIRTH),
                     "they are not defined for it"),

@@ -472,4 +472,12 @@ class AbsorbedFitTest {
                 Arrays.stream(rows).mapToDouble(row -> predicted[row]).toArray(),
                 1e-9);
     }
+
+    @Test
+    void savingTheCovarianceIsRefusedBeforeTheFit() {
+        Glm glm = Glm.of("amount ~ x | worker", Family.gaussian());
+        var refusal = assertThrows(
+                UnsuitableOptionException.class, () -> glm.check(InferenceOptions.DEFAULTS.withSavedCovariance()));
+        assertEquals(List.of(GlmOption.SAVE_COVARIANCE), refusal.options());
+    }
 }

@@ -119,10 +119,6 @@ public final class GlmCommand extends RankCommand {
         if (effects != null && !model.glm().absorbsFactors()) {
             throw new UsageException("--effects goes with absorbed factors, as in 'y ~ x | firm + year'.");
         }
-        if (saveCovariance && model.glm().absorbsFactors()) {
-            throw new UsageException(
-                    "--save-covariance cannot go with absorbed factors, whose predictions have no standard errors.");
-        }
         if (saveCovariance && save == null) {
             throw new UsageException("--save-covariance goes with --save.");
         }
