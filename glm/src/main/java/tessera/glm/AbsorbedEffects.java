@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import tessera.glm.design.Design;
 import tessera.glm.design.GroupingColumns;
@@ -39,7 +39,8 @@ record AbsorbedEffects(List<Factor> factors, double[] aliasing) {
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     record Factor(String name, List<String> levels, double[] effects, double[] connection, double[] aliasing) {
         private boolean isSound() {
-            return Set.copyOf(levels).size() == levels.size()
+            // Set.copyOf probes linearly, which is slow for identifiers: their hash codes lie in long runs.
+            return new HashSet<>(levels).size() == levels.size()
                     && effects.length == levels.size()
                     && Stream.of(effects, connection, aliasing).allMatch(values -> fits(values, levels.size()));
         }

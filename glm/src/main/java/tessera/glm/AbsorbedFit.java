@@ -6,9 +6,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.comm.TesseraException;
+import tessera.comm.memory.Heap;
 import tessera.glm.absorb.AbsorbedEstimate;
 import tessera.glm.absorb.AbsorbedEstimate.Effects;
 import tessera.glm.absorb.DummyRank;
@@ -22,11 +26,16 @@ import tessera.glm.formula.Role;
 import tessera.glm.information.CoefficientMatrix;
 import tessera.glm.level.Levels;
 import tessera.glm.limit.Limit;
+import tessera.glm.text.Digits;
 import tessera.table.Pieces;
 import tessera.table.Table;
+import tessera.table.text.DistinctStrings;
 
 /** A fit with absorbed factors. They stand in for the intercept, which is the first column of the frame's design. */
 final class AbsorbedFit implements FitResult {
+    /** What a model holds for a level beside its label: three numbers, and the message in which the label arrives. */
+    private static final int BYTES_PER_LEVEL = 56;
+
     private final ModelFrame frame;
     private final Communicator world;
     private final Design slopes;
@@ -123,11 +132,11 @@ final class AbsorbedFit implements FitResult {
 
     @Override
     public Model model() {
-        List<AbsorbedEffects.Factor> gathered = absorbed
-                .effects(factors.stream()
-                        .<IntFunction<String>>map(factor -> row -> GroupingFactor.key(factor.columns(), row))
-                        .toList())
-                .stream()
+        List<Effects> mine = absorbed.effects(factors.stream()
+                .<IntFunction<String>>map(factor -> row -> GroupingFactor.key(factor.columns(), row))
+                .toList());
+        requireRoom(mine.stream().map(Effects::levels).toList());
+        List<AbsorbedEffects.Factor> gathered = mine.stream()
                 .sorted(Comparator.comparingInt(Effects::factor))
                 .map(this::gather)
                 .toList();
@@ -143,20 +152,32 @@ final class AbsorbedFit implements FitResult {
                 Optional.of(SavedResponse.of(frame)));
     }
 
+    private void requireRoom(List<List<String>> levels) {
+        long count = world.allreduce(levels.stream().mapToLong(List::size).sum(), Op.SUM);
+        double labels = world.allreduce(
+                levels.stream().mapToDouble(DistinctStrings::bytes).sum(), Op.SUM);
+        world.agree(() -> new Heap(world)
+                .require(
+                        "A model with all " + Digits.count(count) + " absorbed levels on every rank",
+                        labels + BYTES_PER_LEVEL * (double) count));
+    }
+
     private AbsorbedEffects.Factor gather(Effects mine) {
-        Table all = Table.builder(world)
-                .text("level", mine.levels().toArray(String[]::new))
-                .numbers("effect", mine.values())
-                .numbers("connection", mine.connection())
-                .numbers("aliasing", mine.aliasing())
-                .build()
-                .collect();
+        int[] counts = world.allgather(mine.levels().size());
+        List<String> levels = world.allgatherStrings(mine.levels()).stream()
+                .flatMap(List::stream)
+                .toList();
+        UnaryOperator<double[]> gathered = part -> {
+            var all = new double[levels.size()];
+            world.allgather(Slice.of(part), Slice.of(all), counts);
+            return all;
+        };
         return new AbsorbedEffects.Factor(
                 factors.get(mine.factor()).name(),
-                all.text("level").dictionary(),
-                all.numbers("effect"),
-                unlessZero(all.numbers("connection")),
-                unlessZero(all.numbers("aliasing")));
+                levels,
+                gathered.apply(mine.values()),
+                unlessZero(gathered.apply(mine.connection())),
+                unlessZero(gathered.apply(mine.aliasing())));
     }
 
     private static double[] afterIntercept(double[] values) {

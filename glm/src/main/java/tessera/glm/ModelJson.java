@@ -24,11 +24,11 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.AbstractList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Remedy;
@@ -104,6 +104,7 @@ record ModelJson(
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .build();
@@ -257,9 +258,11 @@ record ModelJson(
         require(!named.isCategorical() || !encoding.responseLevels().isEmpty(), "levels");
         require(!named.isBinomial() || encoding.responseLevels().size() <= 2, "levels");
         require(
-                levels.values().stream().allMatch(some -> Set.copyOf(some).size() == Math.max(2, some.size())),
+                levels.values().stream().allMatch(some -> new HashSet<>(some).size() == Math.max(2, some.size())),
                 "levels");
-        require(codes.values().stream().allMatch(some -> Set.copyOf(some).size() == Math.max(1, some.size())), "codes");
+        require(
+                codes.values().stream().allMatch(some -> new HashSet<>(some).size() == Math.max(1, some.size())),
+                "codes");
         require(encoding.terms().predictorColumns().containsAll(textColumns), "text_columns");
         require(constants.values().stream().flatMap(List::stream).allMatch(Double::isFinite), "constants");
         double width =

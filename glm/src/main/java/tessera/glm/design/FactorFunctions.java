@@ -74,7 +74,7 @@ final class FactorFunctions {
     }
 
     private Labels withLevels(Pieces<TextColumn> text, List<String> levels) {
-        Set<String> wanted = Set.copyOf(levels);
+        Set<String> wanted = new HashSet<>(levels);
         return evaluator.allowingMissing(
                 Labels.of(text.map(piece -> piece.withMissing(value -> !wanted.contains(value))), levels));
     }

@@ -1,5 +1,7 @@
 package tessera.launch.command;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,6 +19,9 @@ import tessera.table.text.ColumnNames;
 
 /** A saved model and the new rows for it: a picocli mixin. */
 final class ModelAndData {
+    /** Tessera names the format within so many bytes. */
+    private static final int HEAD_BYTES = 64;
+
     @Parameters(index = "0", paramLabel = "MODEL.json", description = "A model saved by tessera glm --save.")
     private Path modelFile = Path.of("");
 
@@ -46,25 +51,40 @@ final class ModelAndData {
         }
     }
 
-    /** Rank 0 reads the file, which may be a pipe, and passes the model on. */
-    SavedModel readModel(Communicator world) throws IOException {
-        byte[] bytes = world.agree(() -> world.rank() == 0 ? checkedModel() : new byte[0]);
-        return SavedModel.read(new ByteArrayInputStream(world.broadcastBytes(bytes, 0)));
+    /** Rank 0 reads the file, which may be a pipe, and all ranks parse it at once. */
+    SavedModel readModel(Communicator world) {
+        byte[] bytes = world.broadcastBytes(world.agree(() -> world.rank() == 0 ? modelBytes() : new byte[0]), 0);
+        return world.agree(() -> parse(new ByteArrayInputStream(bytes)));
     }
 
-    private byte[] checkedModel() {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(modelFile))) {
-            // Parsing comes first, so that a large data file given by mistake is refused at its first line.
-            in.mark(Integer.MAX_VALUE);
-            var _ = SavedModel.read(in);
-            in.reset();
-            return in.readAllBytes();
+    private SavedModel parse(InputStream in) {
+        try {
+            return SavedModel.read(in);
         } catch (TesseraException e) {
             throw e.withPrefix("Cannot use " + modelFile + " as the model. ");
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private byte[] modelBytes() {
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(modelFile))) {
+            in.mark(Integer.MAX_VALUE);
+            if (!new String(in.readNBytes(HEAD_BYTES), ISO_8859_1).contains("\"tessera-glm")) {
+                // This is probably a data file, which parsing refuses at its first line however large it is.
+                in.reset();
+                var _ = parse(in);
+            }
+            in.reset();
+            return in.readAllBytes();
         } catch (NoSuchFileException e) {
             throw new TesseraException("There is no model file " + modelFile + ".", e);
         } catch (IOException e) {
-            throw new TesseraException("Cannot read the model file " + modelFile + ": " + e.getMessage() + ".", e);
+            throw unreadable(e);
         }
+    }
+
+    private TesseraException unreadable(IOException e) {
+        return new TesseraException("Cannot read the model file " + modelFile + ": " + e.getMessage() + ".", e);
     }
 }

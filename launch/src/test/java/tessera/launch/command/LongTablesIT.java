@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,20 @@ class LongTablesIT {
                         "1004  0 to 999",
                         "2024-01-10 to 2024-01-28")
                 .forEach(phrase -> assertTrue(described.contains(phrase), described));
+    }
+
+    @Test
+    void aModelWithTooManyAbsorbedLevelsForEveryRankIsRefused() throws IOException {
+        Path pairs = Files.write(
+                folder.resolve("pairs.csv"),
+                Stream.concat(Stream.of("y,id"), IntStream.range(0, 60_000).mapToObj(i -> i % 7 + "," + i / 2))
+                        .toList());
+        Outcome refused = Command.of(Cli.TESSERA)
+                .with("glm", pairs, "--formula", "y ~ 1 | id", "--save", folder.resolve("pairs.json"))
+                .with("-n", 12, "--memory", "64m")
+                .run();
+        assertEquals(1, refused.status());
+        refused.saidOnce("all 30,000 absorbed levels", "--memory");
     }
 
     @Test

@@ -108,6 +108,15 @@ class PredictCommandTest {
     }
 
     @Test
+    void aModelThatDoesNotOpenWithItsFormatIsStillRead() throws IOException {
+        Path model = model("y ~ x");
+        String expected = predict(model, "x\n3\n").succeeded();
+        Files.writeString(
+                model, Files.readString(model).replaceFirst("\\{", "{\"remark\": \"" + "a".repeat(100) + "\","));
+        assertEquals(expected, predict(model, "x\n3\n").succeeded());
+    }
+
+    @Test
     void predictsOnEitherScaleWithStandardErrors() throws IOException {
         Path model = model("y ~ x", "--family", "poisson");
         String mean = predict(model, "x\n3\n", "--se").succeeded();
