@@ -111,7 +111,8 @@ final class Claims {
     }
 
     private static double logistic(SplittableRandom random) {
-        return Math.log(random.nextExponential() / random.nextExponential());
+        double numerator = random.nextExponential();
+        return Math.log(numerator / random.nextExponential());
     }
 
     private static double gamma(int shape, SplittableRandom random) {
