@@ -17,9 +17,6 @@ import tessera.grid.Grid;
 
 /** Counts what the busiest rank receives on 4 to 256 embedded ranks, and projects from that to larger machines. */
 public final class Scaling implements Benchmark {
-    private static final int ORDER = 2048;
-    private static final int TALL_ROWS = 1 << 17;
-    private static final int TALL_COLS = 32;
     private static final int LARGEST_SIDE = 16;
 
     /** The projected machine: a rank's operations a second, and its seconds for a message and for a double. */
@@ -41,64 +38,70 @@ public final class Scaling implements Benchmark {
 
     private record Count(double doubles, double messages) {}
 
+    /** What each rank keeps of the matrix on the projected machine: 512 MiB. */
+    private static final double PROJECTED_ENTRIES = 0x1p26;
+
     private enum Algorithm {
-        MULTIPLY("multiply", 2, 2),
-        LU("LU", 2.0 / 3, 2.0 / 3),
-        CHOLESKY("Cholesky", 1.0 / 3, Math.sqrt(2) / 6),
-        TSQR("TSQR", 2, 0),
-        IRLS("IRLS iteration", 1, 0);
+        MULTIPLY("multiply", 2, 2048, 2048),
+        LU("LU", 2.0 / 3, 2048, 2048),
+        CHOLESKY("Cholesky", 1.0 / 3, 2048, 2048),
+        EIGEN("symmetric eigen with vectors", 14.0 / 3, 768, 768),
+        TSQR("TSQR", 2, 1 << 17, 32),
+        IRLS("tall fit, one iteration", 1, 1 << 17, 32),
+        WIDE_FIT("wide fit with standard errors", 1, 8192, 1024);
 
         private final String title;
         private final double flopsPerMn2;
+        private final int rows;
+        private final int cols;
 
-        /** The c in the lower bound c n³ / (P √M) on the doubles that a rank with memory M moves. */
-        private final double boundConstant;
-
-        Algorithm(String title, double flopsPerMn2, double boundConstant) {
+        Algorithm(String title, double flopsPerMn2, int rows, int cols) {
             this.title = title;
             this.flopsPerMn2 = flopsPerMn2;
-            this.boundConstant = boundConstant;
+            this.rows = rows;
+            this.cols = cols;
         }
 
         boolean isTall() {
             return this == TSQR || this == IRLS;
         }
 
-        /** The leading terms, for a rank with room for three shares of the matrix; a tall kernel must deliver a triangle. */
-        Count lowerBound(Size s) {
-            double square = s.cols() * s.cols();
-            if (isTall()) {
-                return new Count(square / 2, s.depth());
-            }
-            double memory = 3 * square / s.ranks();
-            double doubles = boundConstant * square * s.cols() / (s.ranks() * Math.sqrt(memory));
-            return new Count(doubles, Math.ceil(doubles / memory));
+        Size counted(int side) {
+            return new Size(rows, cols, side * side, isTall() ? 128 : cols / (4.0 * side));
+        }
+
+        Size projected(double ranks) {
+            double width = isTall() ? 128 : this == WIDE_FIT ? 40_000 : Math.sqrt(PROJECTED_ENTRIES * ranks);
+            return new Size(PROJECTED_ENTRIES * ranks / width, width, ranks, 128);
         }
 
         /** How the counts grow, up to constants. */
         Count growth(Size s) {
-            if (isTall()) {
-                return new Count(s.cols() * s.cols() * s.depth(), s.depth());
-            }
-            double steps = this == LU ? s.cols() / s.side() : s.cols() / s.block();
-            return new Count(s.cols() * s.cols() / s.side(), steps * s.depth());
+            double panels = s.rows() * s.cols() / s.side();
+            return switch (this) {
+                case TSQR, IRLS -> new Count(s.cols() * s.cols() * s.depth(), s.depth());
+                case MULTIPLY, CHOLESKY, WIDE_FIT -> new Count(panels, s.rows() / s.block() * s.depth());
+                case LU -> new Count(panels, s.cols() / s.side() * s.depth());
+                case EIGEN -> new Count(panels * s.depth(), s.cols() * s.depth());
+            };
         }
 
         /** Makes the input, and returns the work, which returns how many times over it did what is counted. */
         IntSupplier prepare(Grid grid) {
-            DdMatrix a = isTall()
-                    ? DdMatrix.uniform(grid, TALL_ROWS, TALL_COLS, 1)
-                    : DdMatrix.of(
-                            grid, ORDER, ORDER, (i, j) -> this == CHOLESKY && i == j ? ORDER : Math.sin(i * j + 1.0));
-            DdMatrix y = DdMatrix.uniform(grid, a.getNumRows(), 1, 2).map(Math::rint);
+            DdMatrix a = rows > cols
+                    ? DdMatrix.normal(grid, rows, cols, 1)
+                    : DdMatrix.of(grid, rows, cols, (i, j) -> this == CHOLESKY && i == j ? rows : Math.sin(i * j + 1.0));
+            DdMatrix y = DdMatrix.uniform(grid, rows, 1, 2).map(Math::rint);
             return switch (this) {
                 case MULTIPLY -> once(() -> a.mult(a));
                 case LU -> once(a::lu);
                 case CHOLESKY -> once(a::cholesky);
+                case EIGEN -> once(a::eigenSymmetric);
                 case TSQR ->
                     once(() ->
                             Tsqr.factor(RowBlocks.of(a.grid().world(), a.local().tile())));
                 case IRLS -> () -> Glm.fit(a, y, Family.binomial()).summary().iterations();
+                case WIDE_FIT -> once(() -> Glm.fit(a, y, Family.binomial()).summary());
             };
         }
 
@@ -115,37 +118,22 @@ public final class Scaling implements Benchmark {
     @Override
     public void run(Path data) {
         var projections = new StringBuilder();
-        System.out.printf(
-                "%n| Counted | Ranks | Doubles received | ÷ leading term of the bound | Messages | Lower bound |%n");
-        System.out.println("| --- | --- | --- | --- | --- | --- |");
+        System.out.printf("%n| Doubles received; messages | 4 ranks | 16 | 64 | 256 |%n|%s%n", " --- |".repeat(5));
         for (Algorithm algorithm : Algorithm.values()) {
+            System.out.printf(Locale.ROOT, "| %s, %,d x %,d |", algorithm.title, algorithm.rows, algorithm.cols);
             for (int side = 2; side <= LARGEST_SIDE; side *= 2) {
-                Size size = counted(algorithm, side);
+                Size size = algorithm.counted(side);
                 Count count = count(algorithm, side, (int) size.block());
-                Count bound = algorithm.lowerBound(size);
-                System.out.printf(
-                        Locale.ROOT,
-                        "| %s | %d | %,.0f | %.1f | %,.0f | %.0f |%n",
-                        algorithm.title,
-                        side * side,
-                        count.doubles(),
-                        count.doubles() / bound.doubles(),
-                        count.messages(),
-                        bound.messages());
+                System.out.printf(Locale.ROOT, " %,.0f; %,.0f |", count.doubles(), count.messages());
                 if (side == LARGEST_SIDE) {
                     projections.append(projection(algorithm, size, count));
                 }
             }
+            System.out.println();
         }
         System.out.printf("%n| Projected efficiency | 256 ranks | 1,024 | 4,096 | 16,384 |%n");
         System.out.println("| --- | --- | --- | --- | --- |");
         System.out.print(projections);
-    }
-
-    private static Size counted(Algorithm algorithm, int side) {
-        return algorithm.isTall()
-                ? new Size(TALL_ROWS, TALL_COLS, side * side, 128)
-                : new Size(ORDER, ORDER, side * side, ORDER / (4.0 * side));
     }
 
     private static Count count(Algorithm algorithm, int side, int block) {
@@ -165,17 +153,16 @@ public final class Scaling implements Benchmark {
                 .orElseThrow();
     }
 
-    /** Each rank keeps 512 MiB of the matrix as the machine grows, and nothing overlaps. */
+    /** The problem grows with the machine, and nothing overlaps. */
     private static String projection(Algorithm algorithm, Size counted, Count count) {
         var row = new StringBuilder("| " + algorithm.title + " |");
         for (double ranks = 256; ranks <= 16_384; ranks *= 4) {
-            double cols = algorithm.isTall() ? 128 : 8192 * Math.sqrt(ranks);
-            var size = new Size(0x1p26 * ranks / cols, cols, ranks, 128);
+            Size size = algorithm.projected(ranks);
             Count before = algorithm.growth(counted);
             Count after = algorithm.growth(size);
             // The grid columns search for pivots one after another, so their messages add up.
             double inSeries = algorithm == Algorithm.LU ? size.side() : 1;
-            double computing = algorithm.flopsPerMn2 * size.rows() * cols * cols / (ranks * RATE);
+            double computing = algorithm.flopsPerMn2 * size.rows() * size.cols() * size.cols() / (ranks * RATE);
             double moving = PER_DOUBLE * count.doubles() * after.doubles() / before.doubles()
                     + LATENCY * inSeries * count.messages() * after.messages() / before.messages();
             row.append(String.format(Locale.ROOT, " %.0f%% |", 100 * computing / (computing + moving)));
