@@ -6,7 +6,7 @@
   <!-- It has no parent, so that importing it sets the versions of Tessera's libraries and of nothing else. -->
   <groupId>tessera</groupId>
   <artifactId>tessera-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>The versions of Tessera's libraries that belong together</description>
 

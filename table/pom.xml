@@ -5,7 +5,7 @@
   <parent>
     <groupId>tessera</groupId>
     <artifactId>tessera-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>tessera-table</artifactId>

@@ -27,7 +27,7 @@
       <dependency>
         <groupId>tessera</groupId>
         <artifactId>tessera-bom</artifactId>
-        <version>0.1.0</version>
+        <version>0.3.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
