@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
+import tessera.comm.text.Phase;
 import tessera.io.Input;
 import tessera.io.ReadOptions;
 import tessera.io.binary.DeclaredColumn.Kind;
@@ -230,12 +231,14 @@ public final class ParallelReader {
 
     private List<Sink> filled(Communicator world, Plan plan, RowShare share) {
         List<Sink> sinks = allocate(world, plan, share);
-        share.runs()
-                .forEach(run -> open(
-                        plan,
-                        run.file(),
-                        (file, positions) ->
-                                file.readInto(sinks, positions, run.first(), (int) run.count(), (int) run.at())));
+        try (var _ = Phase.of("", Phase.Counted.VALUES, share.rows() * sinks.size())) {
+            share.runs()
+                    .forEach(run -> open(
+                            plan,
+                            run.file(),
+                            (file, positions) ->
+                                    file.readInto(sinks, positions, run.first(), (int) run.count(), (int) run.at())));
+        }
         return sinks;
     }
 
