@@ -46,9 +46,9 @@ public record Backtest(long origins, double mase, double coverage, double naiveM
         if (scale == 0) {
             return Optional.empty();
         }
-        var series = new PreparedSeries(past, period);
-        Forecast ours = series.forecast(forecaster.method(), actual.length, forecaster.level());
-        Forecast naive = series.seasonalNaive(actual.length, forecaster.level());
+        Forecast ours = PreparedSeries.of(past, period, forecaster.method())
+                .forecast(forecaster.method(), actual.length, forecaster.level());
+        Forecast naive = new PreparedSeries(past, period).seasonalNaive(actual.length, forecaster.level());
         int[] steps = IntStream.range(0, actual.length)
                 .filter(h -> !Double.isNaN(actual[h]) && !Double.isNaN(naive.mean()[h]))
                 .toArray();

@@ -2,7 +2,7 @@ package tessera.forecast;
 
 /** How a series is forecast. Each method chooses its own form and estimates its own parameters. */
 public enum ForecastMethod {
-    /** The mean of {@link #ETS}, {@link #ARIMA} and {@link #THETA}, without any that fits far worse than another. */
+    /** The mean of {@link #ETS}, {@link #ARIMA} and {@link #THETA}, without any that fits far worse than another. It sets outliers aside. */
     AUTO,
     /** Exponential smoothing, with its kinds of error, trend and season chosen by AICc. */
     ETS,

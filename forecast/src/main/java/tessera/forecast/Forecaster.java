@@ -1,11 +1,15 @@
 package tessera.forecast;
 
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
 import tessera.comm.farm.Failure;
+import tessera.forecast.time.Resampling;
 import tessera.forecast.time.SeriesCalendar;
 import tessera.table.ColumnType;
 import tessera.table.Groups;
@@ -40,41 +44,68 @@ public final class Forecaster {
     private final OptionalInt period;
     private final double level;
     private final int origins;
+    private final Optional<ZoneId> zone;
+    private final Optional<Resampling> resampling;
 
-    private Forecaster(int horizon, ForecastMethod method, OptionalInt period, double level, int origins) {
+    private Forecaster(
+            int horizon,
+            ForecastMethod method,
+            OptionalInt period,
+            double level,
+            int origins,
+            Optional<ZoneId> zone,
+            Optional<Resampling> resampling) {
         this.horizon = horizon;
         this.method = method;
         this.period = period;
         this.level = level;
         this.origins = origins;
+        this.zone = zone;
+        this.resampling = resampling;
     }
 
     /** Forecasts so many steps by {@link ForecastMethod#AUTO}, with 95% intervals. */
     public static Forecaster of(int horizon) {
         require(horizon >= 1 && horizon <= LONGEST_HORIZON, "The horizon must be from 1 to 10,000 steps", horizon);
-        return new Forecaster(horizon, ForecastMethod.AUTO, OptionalInt.empty(), 0.95, 0);
+        return new Forecaster(
+                horizon, ForecastMethod.AUTO, OptionalInt.empty(), 0.95, 0, Optional.empty(), Optional.empty());
     }
 
     public Forecaster withMethod(ForecastMethod method) {
-        return new Forecaster(horizon, method, period, level, origins);
+        return new Forecaster(horizon, method, period, level, origins, zone, resampling);
     }
 
     /** With so many steps to a seasonal cycle, or 1 for no season, in place of the period that is usual for the step. */
     public Forecaster withPeriod(int period) {
         require(period >= 1, "The period must be at least 1", period);
-        return new Forecaster(horizon, method, OptionalInt.of(period), level, origins);
+        return new Forecaster(horizon, method, OptionalInt.of(period), level, origins, zone, resampling);
     }
 
     /** With intervals that hold this share of the values, such as 0.8. */
     public Forecaster withLevel(double level) {
         require(level > 0 && level < 1, "The level must be a share between 0 and 1, such as 0.95", level);
-        return new Forecaster(horizon, method, period, level, origins);
+        return new Forecaster(horizon, method, period, level, origins, zone, resampling);
     }
 
     /** Also scores forecasts from so many earlier origins, one horizon apart. Each costs as much as the forecast itself. */
     public Forecaster withBacktest(int origins) {
         require(origins >= 1, "A backtest needs at least 1 origin", origins);
-        return new Forecaster(horizon, method, period, level, origins);
+        return new Forecaster(horizon, method, period, level, origins, zone, resampling);
+    }
+
+    /** Follows the clock of this zone, whatever offsets the date-times have. Those that have none count as UTC. */
+    public Forecaster withTimeZone(ZoneId zone) {
+        return new Forecaster(horizon, method, period, level, origins, Optional.of(zone), resampling);
+    }
+
+    /** Forecasts the sum of the rows in each minute, hour, day, week, month or year. A step without rows is 0. */
+    public Forecaster withSumPer(ChronoUnit step) {
+        return new Forecaster(horizon, method, period, level, origins, zone, Optional.of(new Resampling(step, true)));
+    }
+
+    /** Forecasts the mean of the rows in each such step. A step without rows is missing. */
+    public Forecaster withMeanPer(ChronoUnit step) {
+        return new Forecaster(horizon, method, period, level, origins, zone, Optional.of(new Resampling(step, false)));
     }
 
     private static void require(boolean holds, String rule, Number given) {
@@ -106,7 +137,12 @@ public final class Forecaster {
 
     /** Forecasts evenly spaced values, with NaN where missing. They have no season unless a period is given. Local. */
     public Forecast forecast(double[] values) {
-        return new PreparedSeries(values, periodOr(1)).forecast(method, horizon, level);
+        return PreparedSeries.of(values, periodOr(1), method).forecast(method, horizon, level);
+    }
+
+    /** The indices of the values that {@link #forecast(double[])} sets aside. Only {@link ForecastMethod#AUTO} has any. Local. */
+    public int[] outliers(double[] values) {
+        return PreparedSeries.outliers(values, periodOr(1), method);
     }
 
     /** Scores such values from the origins of {@link #withBacktest}. Local. */
@@ -129,7 +165,7 @@ public final class Forecaster {
                 .withoutFailureReport();
         Forecasts forecasts = forecast(whole, List.of(), time, value);
         for (Failure failure : forecasts.failures()) {
-            throw new TesseraException(failure.problem());
+            throw new TesseraException(failure.problem(), failure.remedies().toArray(Remedy[]::new));
         }
         return forecasts;
     }
@@ -141,9 +177,9 @@ public final class Forecaster {
     }
 
     private Forecasts forecast(Groups groups, List<String> keys, String time, String value) {
-        SeriesCalendar calendar = SeriesCalendar.of(groups, time, value);
+        SeriesCalendar calendar = new SeriesCalendar(groups, time, value, zone, resampling);
         List<SeriesResult> results = groups.map(
-                group -> SeriesResult.of(calendar.space(group.rows()), this),
+                group -> SeriesResult.of(calendar.space(group.rows()), calendar.time(), this),
                 (_, failure) -> SeriesResult.failed(failure),
                 SeriesResult.CODEC);
         return new Forecasts(this, groups, keys, groups.table().resolve(value), calendar, results);

@@ -2,6 +2,7 @@ package tessera.forecast;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,11 +25,14 @@ import tessera.forecast.time.SeriesCalendar;
 import tessera.table.Column;
 import tessera.table.Groups;
 import tessera.table.NumberColumn;
+import tessera.table.RowZones;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
 /** The forecasts of a table's series. Each rank holds those of its own groups, and nothing depends on the number of ranks. */
 public final class Forecasts {
+    private static final int OUTLIERS_NAMED = 5;
+
     private final Forecaster forecaster;
     private final Groups groups;
     private final Communicator world;
@@ -100,7 +104,14 @@ public final class Forecasts {
                 .flatMap(group -> IntStream.range(0, horizon).map(_ -> group))
                 .toArray();
         Map<String, Column> columns = keyColumns(rows);
-        columns.put(calendar.time().name(), calendar.time().column(ticks));
+        Column times = calendar.time().column(ticks);
+        RowZones zones = RowZones.of(
+                TextColumn.of(mine().flatMap(result -> result.zones().stream()).toArray(String[]::new)));
+        columns.put(
+                calendar.time().name(),
+                world.any(zones.ids() != null)
+                        ? ((NumberColumn) times).inZones(new RowZones(zones.ids(), true))
+                        : times);
         add(columns, "forecast", steps(Forecast::mean));
         add(columns, "low", steps(Forecast::low));
         add(columns, "high", steps(Forecast::high));
@@ -166,6 +177,8 @@ public final class Forecasts {
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         spacings().forEach((spacing, series) -> notes.add(subject(series) + spacing + "."));
+        notes.addAll(calendar.notes());
+        noteOutliers(notes);
         long latest = world.allreduce(
                 mine().mapToLong(result -> result.ticks()[0]).max().orElse(Long.MIN_VALUE), Op.MAX);
         note(
@@ -176,12 +189,32 @@ public final class Forecasts {
                 notes,
                 result -> DoubleStream.of(result.forecast().mean()).anyMatch(Double::isNaN),
                 "no values on some weekday, or at another position of the cycle, so those forecasts are empty. If a"
-                        + " closed day means 0, add rows with 0.");
+                        + " closed day means 0, add rows with 0, or take the sum per step.");
         note(
                 notes,
                 result -> forecaster.origins() > 0 && result.backtest().origins() < forecaster.origins(),
                 "too little history, or too little change, to score every origin of the backtest.");
         return notes;
+    }
+
+    private void noteOutliers(List<String> notes) {
+        long count = world.allreduce(
+                mine().mapToLong(result -> result.outliers().size()).sum(), Op.SUM);
+        List<String> first = IntStream.of(succeeded)
+                .boxed()
+                .flatMap(group -> results.get(group).outliers().stream()
+                        .map(outlier -> outlier + (keys.isEmpty() ? "" : " for " + groups.local(group))))
+                .limit(OUTLIERS_NAMED)
+                .toList();
+        String named = world.allgatherStrings(first).stream()
+                .flatMap(List::stream)
+                .limit(OUTLIERS_NAMED)
+                .collect(joining("; "));
+        note(
+                notes,
+                result -> !result.outliers().isEmpty(),
+                "outliers, which were set aside: " + named
+                        + (count > OUTLIERS_NAMED ? "; and " + (count - OUTLIERS_NAMED) + " more." : "."));
     }
 
     private Map<String, Long> spacings() {
@@ -218,7 +251,8 @@ public final class Forecasts {
                         keys.isEmpty() ? "" : groups.local(group).toString(),
                         calendar.space(groups.local(group).rows()),
                         calendar.time(),
-                        results.get(group)))
+                        results.get(group),
+                        forecaster))
                 .toList();
         return world.allgatherStrings(mine).stream()
                 .flatMap(List::stream)

@@ -50,6 +50,27 @@ final class PreparedSeries {
         series = new Series(Arrays.copyOf(open, end), closed.openPeriod());
     }
 
+    /** The series as a method sees it: {@code AUTO} takes outliers for missing values. */
+    static PreparedSeries of(double[] values, int period, ForecastMethod method) {
+        return new PreparedSeries(withoutOutliers(values, period, method), period);
+    }
+
+    static double[] withoutOutliers(double[] values, int period, ForecastMethod method) {
+        double[] kept = values.clone();
+        IntStream.of(outliers(values, period, method)).forEach(t -> kept[t] = Double.NaN);
+        return kept;
+    }
+
+    static int[] outliers(double[] values, int period, ForecastMethod method) {
+        if (method != ForecastMethod.AUTO || DoubleStream.of(values).anyMatch(Double::isInfinite)) {
+            return new int[0];
+        }
+        var closed = new ClosedPositions(values, period);
+        int[] open = IntStream.range(0, values.length).filter(closed::isOpen).toArray();
+        var series = new Series(IntStream.of(open).mapToDouble(t -> values[t]).toArray(), closed.openPeriod());
+        return IntStream.of(Outliers.in(series)).map(i -> open[i]).toArray();
+    }
+
     /** A season needs two cycles, most of them observed. */
     boolean hasEnoughCycles() {
         long period = series.period();

@@ -14,10 +14,12 @@ import tessera.forecast.time.TimeColumn;
  *
  * @param key its group in words; empty for a table that is one series
  * @param times a label for each step of the history, then for each of the forecast
- * @param history the latest values, with NaN in a gap
+ * @param history the latest values, with NaN in a gap and for an outlier
+ * @param outliers the values that were set aside, each with its time
  */
 @SuppressWarnings("ArrayRecordComponent") // The array is the caller's to keep.
-public record SeriesChart(String key, List<String> times, double[] history, Forecast forecast, Backtest backtest) {
+public record SeriesChart(
+        String key, List<String> times, double[] history, Forecast forecast, Backtest backtest, List<String> outliers) {
     /** A chart shows this many horizons of history, within the limits below. */
     private static final int HORIZONS = 6;
 
@@ -25,16 +27,18 @@ public record SeriesChart(String key, List<String> times, double[] history, Fore
     private static final int MOST_STEPS = 1000;
 
     /** A chart as text for other ranks: its parts on lines of their own. The key, which may hold anything, is last. */
-    static String encode(String key, SpacedSeries series, TimeColumn time, SeriesResult result) {
+    static String encode(String key, SpacedSeries series, TimeColumn time, SeriesResult result, Forecaster forecaster) {
         int horizon = result.forecast().mean().length;
         int length = series.values().length;
         int shown = Math.min(length, Math.clamp((long) HORIZONS * horizon, FEWEST_STEPS, MOST_STEPS));
         var lines = new ArrayList<>(result.encode());
         lines.add(LongStream.rangeClosed(1 - shown, horizon)
-                .map(series.tickAfter())
+                .map(h -> h > 0 ? series.localAfter(h) : series.tickAfter().applyAsLong(h))
                 .mapToObj(time::text)
                 .collect(joining("\t")));
-        lines.add(SeriesResult.encode(Arrays.copyOfRange(series.values(), length - shown, length)));
+        double[] kept = PreparedSeries.withoutOutliers(
+                series.values(), forecaster.periodOr(series.step().usualPeriod()), forecaster.method());
+        lines.add(SeriesResult.encode(Arrays.copyOfRange(kept, length - shown, length)));
         lines.add(key);
         return String.join("\n", lines);
     }
@@ -48,6 +52,7 @@ public record SeriesChart(String key, List<String> times, double[] history, Fore
                 List.of(lines.get(parts).split("\t")),
                 SeriesResult.numbers(lines.get(parts + 1)),
                 result.forecast(),
-                result.backtest());
+                result.backtest(),
+                result.outliers());
     }
 }

@@ -9,10 +9,12 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tessera.comm.TesseraException;
 
 /** One series at a time, as an array. */
@@ -128,6 +130,42 @@ class ForecasterTest {
                 new double[] {-3, -3}, two.forecast(series(30, _ -> -3)).low());
         assertArrayEquals(new double[] {0, 0}, two.forecast(new double[30]).high());
         assertThrows(TesseraException.class, () -> two.forecast(new double[] {Double.NaN}));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100000, 0", "100000, 40", "100000, 82", "100000, 83", "-9999, 70", "100000, 20 21 60"})
+    void grossOutliersAreSetAside(double outlier, String places) {
+        double[] values = series(84, t -> WEEK[t % 7] + random.nextGaussian());
+        int[] spoiled = Stream.of(places.split(" ")).mapToInt(Integer::parseInt).toArray();
+        IntStream.of(spoiled).forEach(t -> values[t] = outlier);
+        assertArrayEquals(spoiled, weekly(ForecastMethod.AUTO).outliers(values));
+        assertArrayEquals(
+                series(14, h -> WEEK[h % 7]),
+                weekly(ForecastMethod.AUTO).forecast(values).high(),
+                4);
+        assertEquals(0, weekly(ForecastMethod.ETS).outliers(values).length);
+    }
+
+    @Test
+    void outliersStandOutFromConstantsAndFromRareDemand() {
+        Forecaster one = Forecaster.of(1);
+        assertEquals(100, one.forecast(series(30, t -> t == 9 ? 1e5 : 100)).mean()[0]);
+        assertArrayEquals(new int[] {50}, one.outliers(series(200, t -> t == 50 ? 1e5 : t % 13 == 0 ? 1 + t % 4 : 0)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shift", "late shift", "last value", "growing peak", "payday", "rare demand", "one sale"})
+    void realPatternsAreNoOutliers(String pattern) {
+        double[] values = series(120, t -> switch (pattern) {
+            case "shift" -> (t < 60 ? 100 : 5000) + random.nextGaussian();
+            case "late shift" -> (t < 118 ? 100 : 5000) + random.nextGaussian();
+            case "last value" -> (t < 119 ? 100 : 300) + random.nextGaussian();
+            case "growing peak" -> (t % 52 == 30 ? 1000 + 10 * t : 100) + random.nextGaussian();
+            case "payday" -> (t % 30 == 5 ? 1000 : 100) + random.nextGaussian();
+            case "rare demand" -> random.nextInt(15) == 0 ? 1 + random.nextInt(20) : 0;
+            default -> t == 70 ? 5 : 0;
+        });
+        assertArrayEquals(new int[0], Forecaster.of(1).withPeriod(52).outliers(values));
     }
 
     @Test

@@ -20,6 +20,7 @@ import tessera.io.OutputFile;
  */
 public final class ForecastReport {
     private static final int MOST_SERIES = 24;
+    private static final int LONGEST_LIST = 400;
 
     private ForecastReport() {}
 
@@ -63,10 +64,14 @@ public final class ForecastReport {
     private static Html figure(SeriesChart chart, String value) {
         Backtest scores = chart.backtest();
         String caption = chart.forecast().model()
+                + "."
                 + (scores.origins() == 0
                         ? ""
-                        : ". MASE " + Digits.fixed(scores.mase(), 2) + ", against the seasonal naive forecast's "
-                                + Digits.fixed(scores.naiveMase(), 2) + ".");
+                        : " MASE " + Digits.fixed(scores.mase(), 2) + ", against the seasonal naive forecast's "
+                                + Digits.fixed(scores.naiveMase(), 2) + ".")
+                + (chart.outliers().isEmpty()
+                        ? ""
+                        : " Set aside: " + Svg.shorten(String.join("; ", chart.outliers()), LONGEST_LIST) + ".");
         return new ForecastPlot(chart).figure(chart.key().isEmpty() ? value : chart.key(), caption, value);
     }
 

@@ -1,69 +1,81 @@
 package tessera.forecast.time;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.OptionalLong;
-import tessera.comm.TesseraException;
-import tessera.forecast.time.TimeStep.Unit;
-import tessera.table.Column;
-import tessera.table.ColumnType;
-import tessera.table.Table;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * One series' rows in order of time.
+ * One series' values in order of local time.
  *
  * @param ticks distinct, and at least one
  * @param values NaN where missing
+ * @param clock the zone whose clock shows the ticks
+ * @param last the latest reading
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing compares observations.
-record Observations(long[] ticks, double[] values, boolean dates) {
-    /** Throws a {@link TesseraException} that names the row, if a time is repeated or invalid or a value is infinite. */
-    static Observations of(Table rows, TimeColumn time, String value) {
-        Column times = rows.column(time.name());
-        double[] numbers = rows.numbers(value);
-        var kept = new int[numbers.length];
-        var unsorted = new long[numbers.length];
-        int count = 0;
-        for (int row = 0; row < numbers.length; row++) {
-            if (Double.isInfinite(numbers[row])) {
-                throw new TesseraException("The value at " + rows.place(row) + " is infinite.");
-            }
-            if (!times.isMissing(row)) {
-                OptionalLong tick = time.tick(times, row);
-                if (tick.isEmpty()) {
-                    throw new TesseraException("At " + rows.place(row) + ", " + time.complaint(times, row));
-                }
-                kept[count] = row;
-                unsorted[count++] = tick.getAsLong();
-            } else if (!Double.isNaN(numbers[row])) {
-                throw new TesseraException("The value at " + rows.place(row) + " has no time.");
-            }
-        }
-        if (count == 0) {
-            throw new TesseraException("The series has no times.");
-        }
-        long[] ticks = Arrays.copyOf(unsorted, count);
-        Arrays.sort(ticks);
-        var source = new int[count];
-        Arrays.fill(source, -1);
-        for (int i = 0; i < count; i++) {
-            int place = Arrays.binarySearch(ticks, unsorted[i]);
-            if (source[place] >= 0) {
-                throw new TesseraException("The time " + time.text(ticks[place]) + " is repeated, at "
-                        + rows.place(source[place]) + " and " + rows.place(kept[i])
-                        + ". Add up such rows, or group by the column that tells them apart."
-                        + (times.type() == ColumnType.DATE_TIME
-                                ? " If the clocks went back then, write the times with their offsets from UTC."
-                                : ""));
-            }
-            source[place] = kept[i];
+record Observations(long[] ticks, double[] values, TimeScale scale, ZoneId clock, Reading last) {
+    /** From readings with distinct, ascending instants. A local time that comes twice gets the mean of its values. */
+    static Observations of(List<Reading> readings, boolean dates) {
+        // Times that keep a longer step in UTC, such as every midnight in Greenwich, were not taken by the local clock.
+        long localStep = step(readings, Reading::local);
+        long utcStep = step(readings, Reading::instant);
+        boolean local = utcStep <= localStep || (localStep > 0 && utcStep % localStep != 0);
+        ToLongFunction<Reading> tick = local ? Reading::local : Reading::instant;
+        long[] ticks = readings.stream().mapToLong(tick).sorted().distinct().toArray();
+        var values = new double[ticks.length];
+        Arrays.fill(values, Double.NaN);
+        for (Reading row : readings) {
+            int at = Arrays.binarySearch(ticks, tick.applyAsLong(row));
+            values[at] = Double.isNaN(values[at])
+                    ? row.value()
+                    : Double.isNaN(row.value()) ? values[at] : values[at] / 2 + row.value() / 2;
         }
         return new Observations(
                 ticks,
-                Arrays.stream(source).mapToDouble(row -> numbers[row]).toArray(),
-                time.defaultStep().unit() != Unit.NUMBER);
+                values,
+                TimeScale.coarsest(ticks, dates),
+                local ? zone(readings) : ZoneOffset.UTC,
+                readings.getLast());
     }
 
-    TimeScale scale() {
-        return TimeScale.coarsest(ticks, dates);
+    private static long step(List<Reading> readings, ToLongFunction<Reading> tick) {
+        return TimeScale.coarsest(readings.stream().mapToLong(tick).sorted().toArray(), false)
+                .step()
+                .size();
+    }
+
+    /**
+     * The last row's zone. If that is a bare offset and the offsets have changed, it is a zone that changed with them, provided
+     * that all such zones agree on their next change.
+     */
+    private static ZoneId zone(List<Reading> rows) {
+        Reading last = rows.getLast();
+        List<Reading> changes = IntStream.range(1, rows.size())
+                .filter(i -> !rows.get(i).zone().equals(rows.get(i - 1).zone()))
+                .boxed()
+                .flatMap(i -> rows.subList(i - 1, i + 1).stream())
+                .toList();
+        if (changes.isEmpty()) {
+            return last.zone();
+        }
+        Instant end = TimeStep.dateTime(last.instant()).toInstant(ZoneOffset.UTC);
+        List<ZoneId> fitting = ZoneId.getAvailableZoneIds().stream()
+                .sorted()
+                .map(ZoneId::of)
+                .filter(zone -> Stream.concat(changes.stream(), Stream.of(rows.getFirst(), last))
+                        .allMatch(row -> Reading.local(row.instant(), zone) == row.local()))
+                .toList();
+        return fitting.stream()
+                                .map(zone -> zone.getRules().nextTransition(end))
+                                .distinct()
+                                .count()
+                        == 1
+                ? fitting.getFirst()
+                : last.zone();
     }
 }

@@ -1,8 +1,12 @@
 package tessera.forecast.time;
 
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -15,6 +19,7 @@ import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.RowZones;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 import tessera.table.inspect.StrayText;
@@ -105,7 +110,7 @@ public final class TimeColumn {
     }
 
     /** The tick of a row that is not missing, in a part of this column. Empty if the row holds no time. */
-    OptionalLong tick(Column column, int row) {
+    private OptionalLong tick(Column column, int row) {
         if (notation != null) {
             return notation.parse(Objects.requireNonNull(column.text(row)));
         }
@@ -122,7 +127,7 @@ public final class TimeColumn {
     }
 
     /** Why {@link #tick} is empty. */
-    String complaint(Column column, int row) {
+    private String complaint(Column column, int row) {
         return "'" + Excerpt.of(String.valueOf(column.text(row))) + "' in column '" + name + "' is no time"
                 + (notation != null ? " of the kind that the other rows hold." : ". " + KINDS);
     }
@@ -151,6 +156,42 @@ public final class TimeColumn {
                         LongStream.of(values)
                                 .mapToDouble(value -> (double) value / (double) ticksPerValue())
                                 .toArray());
+    }
+
+    /** The same column once its times are cut to whole days. */
+    TimeColumn asDates() {
+        return new TimeColumn(name, ColumnType.DATE, null);
+    }
+
+    /** The rows that have a time, in order of time and value. Throws a {@link TesseraException} that names a row at fault. */
+    List<Reading> read(Table rows, String value, Optional<ZoneId> zone) {
+        Column times = rows.column(name);
+        RowZones zones = times instanceof NumberColumn instants ? instants.zones() : RowZones.UTC;
+        double[] numbers = rows.numbers(value);
+        List<Reading> readings = new ArrayList<>();
+        for (int row = 0; row < numbers.length; row++) {
+            if (Double.isInfinite(numbers[row])) {
+                throw new TesseraException("The value at " + rows.place(row) + " is infinite.");
+            }
+            if (!times.isMissing(row)) {
+                OptionalLong tick = tick(times, row);
+                if (tick.isEmpty()) {
+                    throw new TesseraException("At " + rows.place(row) + ", " + complaint(times, row));
+                }
+                readings.add(new Reading(tick.getAsLong(), zone.orElse(zones.get(row)), numbers[row], row));
+            } else if (!Double.isNaN(numbers[row])) {
+                throw new TesseraException("The value at " + rows.place(row) + " has no time.");
+            }
+        }
+        if (readings.isEmpty()) {
+            throw new TesseraException("The series has no times.");
+        }
+        readings.sort(Comparator.comparingLong(Reading::instant).thenComparingDouble(Reading::value));
+        return readings;
+    }
+
+    boolean hasClock() {
+        return type == ColumnType.DATE_TIME;
     }
 
     public String text(long tick) {

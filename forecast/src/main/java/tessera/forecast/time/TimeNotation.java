@@ -106,6 +106,6 @@ final class TimeNotation {
     }
 
     String format(long microseconds) {
-        return format.format(LocalDateTime.ofEpochSecond(microseconds / TimeStep.SECOND, 0, ZoneOffset.UTC));
+        return format.format(TimeStep.dateTime(microseconds));
     }
 }

@@ -1,5 +1,9 @@
 package tessera.forecast.time;
 
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
 /** The distance from one time of a series to the next. */
 public record TimeStep(Unit unit, long size) {
     /** Days and months are not fixed lengths of time: clocks change, and months differ. */
@@ -14,6 +18,15 @@ public record TimeStep(Unit unit, long size) {
     static final long MINUTE = 60 * SECOND;
     static final long HOUR = 60 * MINUTE;
     static final long DAY = 24 * HOUR;
+
+    static LocalDateTime dateTime(long tick) {
+        return LocalDateTime.ofEpochSecond(Math.floorDiv(tick, SECOND), 0, ZoneOffset.UTC);
+    }
+
+    /** When a clock in the zone first shows a tick. A time that it skips moves forward. */
+    static long instant(long local, ZoneId zone) {
+        return dateTime(local).atZone(zone).toEpochSecond() * SECOND + Math.floorMod(local, SECOND);
+    }
 
     /** The steps in a day, a week or a year, whichever is the usual cycle for this step; 1 if none is. */
     public int usualPeriod() {

@@ -1,10 +1,14 @@
 package tessera.launch.command;
 
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,6 +30,7 @@ import tessera.launch.frame.RankCommand;
 import tessera.launch.frame.Terminal;
 import tessera.launch.frame.UsageException;
 import tessera.report.ForecastReport;
+import tessera.table.NumberColumn;
 import tessera.table.Table;
 
 /** {@code tessera forecast}. */
@@ -38,6 +43,21 @@ import tessera.table.Table;
             "  tessera forecast examples/data/departures.csv --by airport --time date --value flights --horizon 14"
         })
 public final class ForecastCommand extends RankCommand {
+    private static final String STEPS = "minute|hour|day|week|month|year";
+
+    enum Step {
+        MINUTE,
+        HOUR,
+        DAY,
+        WEEK,
+        MONTH,
+        YEAR;
+
+        ChronoUnit unit() {
+            return ChronoUnit.valueOf(name() + "S");
+        }
+    }
+
     @Parameters(paramLabel = "DATA", description = "A file, a folder, a quoted glob, or - for standard input.")
     private Path data = Path.of("");
 
@@ -48,8 +68,30 @@ public final class ForecastCommand extends RankCommand {
             description = "The column of dates, date-times or whole numbers.")
     private String time = "";
 
-    @Option(names = "--value", required = true, paramLabel = "COL", description = "The column to forecast.")
-    private String value = "";
+    @Option(names = "--value", paramLabel = "COL", description = "The column to forecast.")
+    private @Nullable String value;
+
+    @Option(
+            names = "--count-per",
+            paramLabel = STEPS,
+            description = "Forecast the number of rows in each step, in place of --value.")
+    private @Nullable Step countPer;
+
+    @Option(
+            names = "--sum-per",
+            paramLabel = STEPS,
+            description = "Add up the values in each step. A step without rows is 0.")
+    private @Nullable Step sumPer;
+
+    @Option(names = "--mean-per", paramLabel = STEPS, description = "Average the values in each step.")
+    private @Nullable Step meanPer;
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            description =
+                    "Convert date-times to this zone, such as Europe/Paris. Those without an offset count as UTC.")
+    private @Nullable String zone;
 
     @Option(names = "--horizon", required = true, paramLabel = "H", description = "How many steps to forecast.")
     private int horizon;
@@ -104,6 +146,13 @@ public final class ForecastCommand extends RankCommand {
     protected void prepare() {
         forecaster();
         reading.options();
+        if ((value == null) == (countPer == null)) {
+            throw new UsageException(
+                    "Give either --value COL to forecast a column, or --count-per STEP to count rows, but not both.");
+        }
+        if (Stream.of(countPer, sumPer, meanPer).filter(Objects::nonNull).count() > 1) {
+            throw new UsageException("Give only one of --count-per, --sum-per and --mean-per.");
+        }
         if (scores != null && origins == null) {
             throw new UsageException("--scores goes with --backtest.");
         }
@@ -120,7 +169,14 @@ public final class ForecastCommand extends RankCommand {
             Forecaster forecaster = Forecaster.of(horizon).withMethod(method);
             forecaster = period == null ? forecaster : forecaster.withPeriod(period);
             forecaster = level == null ? forecaster : forecaster.withLevel(level);
+            forecaster = zone == null ? forecaster : forecaster.withTimeZone(ZoneId.of(zone));
+            forecaster = countPer == null ? forecaster : forecaster.withSumPer(countPer.unit());
+            forecaster = sumPer == null ? forecaster : forecaster.withSumPer(sumPer.unit());
+            forecaster = meanPer == null ? forecaster : forecaster.withMeanPer(meanPer.unit());
             return origins == null ? forecaster : forecaster.withBacktest(origins);
+        } catch (DateTimeException _) {
+            throw new UsageException("There is no time zone '" + zone
+                    + "'. Give a name such as America/New_York, or an offset such as +01:00.");
         } catch (TesseraException e) {
             throw new UsageException(e);
         }
@@ -134,15 +190,16 @@ public final class ForecastCommand extends RankCommand {
         if (report != null) {
             OutputFile.check(world, report);
         }
+        String column = value != null ? value : by.contains("count") || time.equals("count") ? "row_count" : "count";
         Forecasts forecasts = by.isEmpty()
-                ? forecaster().forecast(read(world, terminal), time, value)
+                ? forecaster().forecast(read(world, terminal, column), time, column)
                 : forecaster()
                         .forecast(
-                                read(world, terminal)
+                                read(world, terminal, column)
                                         .partitionBy(by.toArray(String[]::new))
                                         .withoutFailureReport(),
                                 time,
-                                value);
+                                column);
         // With nothing to show, earlier results stay as they are.
         if (forecasts.failures().size() < forecasts.count()) {
             write(forecasts, terminal);
@@ -150,11 +207,19 @@ public final class ForecastCommand extends RankCommand {
         return GroupFailures.report(world, terminal, forecasts.failures(), forecasts.count());
     }
 
-    private Table read(Communicator world, Terminal terminal) {
-        List<String> columns =
-                Stream.concat(by.stream(), Stream.of(time, value)).toList();
+    private Table read(Communicator world, Terminal terminal, String column) {
+        List<String> columns = Stream.concat(by.stream(), Stream.of(time, value))
+                .filter(Objects::nonNull)
+                .toList();
         try (var _ = terminal.progress("reading")) {
-            return Tables.read(world, data, reading.options().withColumns(columns));
+            Table table = Tables.read(world, data, reading.options().withColumns(columns));
+            return value != null
+                    ? table
+                    : table.with(
+                            column,
+                            NumberColumn.of(DoubleStream.generate(() -> 1)
+                                    .limit(table.localRowCount())
+                                    .toArray()));
         }
     }
 

@@ -120,6 +120,10 @@ class ForecastCommandTest {
             a,1,5;a,2,6;a,3,many | --horizon 1 | 1 | 'many' at line 4
             a,1,5;a,2,6;a,3,closed | --horizon 1 | 1 | pass --missing closed.
             a,1,5;b,1,6 | --horizon 1 | 1 | The time 1 is repeated, at line 2
+            a,2024-01-01,5;b,2024-01-01,6 | --horizon 1 | 1 | pass --sum-per day
+            a,1,5;a,2,6 | --horizon 1 --sum-per day | 1 | must hold dates
+            a,1,5;a,2,6 | --horizon 1 --count-per day | 2 | Give either --value
+            a,1,5;a,2,6 | --horizon 1 --time-zone Mars | 2 | no time zone 'Mars'
             a,1,5;a,2,Inf | --horizon 1 --by k | 1 | is infinite
             """)
     void aMistakeIsNamedAndLeavesEarlierResults(String rows, String options, int status, String complaint)
