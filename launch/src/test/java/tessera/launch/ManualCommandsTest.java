@@ -18,7 +18,8 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Follows every page of docs/ that has a block marked {@code output}. Each line of its {@code sh} blocks must succeed, and an
+ * Follows every page of docs/ that has a block marked {@code output}, except the tutorial, which is {@link ManualIT}'s.
+ * Each line of its {@code sh} blocks must succeed, and an
  * {@code output} block must be part of what the block before it printed; a line {@code ...} stands for any lines, and … for any text. Tessera runs in
  * this JVM, and only the rest of a pipeline, or another program, in a shell. Files without a folder lie in a temporary one.
  */
@@ -36,7 +37,7 @@ class ManualCommandsTest {
                     .sorted()
                     .toList()) {
                 String text = Files.readString(page);
-                if (text.contains("\n```output\n")) {
+                if (text.contains("\n```output\n") && !page.endsWith("tutorial.md")) {
                     tests.add(dynamicTest(
                             page.getFileName().toString(),
                             () -> follow(text, Files.createTempDirectory(scratch, "page"))));
@@ -58,15 +59,19 @@ class ManualCommandsTest {
                         .map(line -> run(line, folder))
                         .collect(Collectors.joining());
             } else {
-                int seen = 0;
-                for (String part : block.group(2).split("(?m)^\\.\\.\\.\n|…", -1)) {
-                    seen = printed.indexOf(part, seen);
-                    assertTrue(seen >= 0, "The page shows\n" + part + "but the command printed\n" + printed);
-                    seen += part.length();
-                }
+                assertShows(block.group(2), printed);
             }
         }
         Files.delete(examples); // or JUnit warns of a link that leaves its folder
+    }
+
+    static void assertShows(String outputBlock, String printed) {
+        int seen = 0;
+        for (String part : outputBlock.split("(?m)^\\.\\.\\.\n|…", -1)) {
+            seen = printed.indexOf(part, seen);
+            assertTrue(seen >= 0, "The page shows\n" + part + "but the command printed\n" + printed);
+            seen += part.length();
+        }
     }
 
     /** Standard output, and then standard error. */

@@ -1,5 +1,7 @@
 package tessera.launch;
 
+import java.util.Locale;
+import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -17,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualIT {
     private static final Path ROOT = Path.of(System.getProperty("tessera.root"));
     private static final Pattern BLOCK = Pattern.compile("(?sm)^```(\\w+)\n(.*?)^```");
-    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
+    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
 
     @TempDir
     Path folder;
@@ -38,12 +41,11 @@ class ManualIT {
                 .map(found -> found.group(1))
                 .toList();
         assertTrue(answers.size() == 2 && answers.get(0).equals(answers.get(1)), printed);
-        assertTrue(
-                Files.readString(folder.resolve("predicted.csv")).startsWith("species,sex,prediction\nAdelie,male,0."));
+        assertTrue(Files.size(folder.resolve("late.html")) > 0 && Files.size(folder.resolve("forecast.html")) > 0);
     }
 
     @Test
-    void everyLinkLeadsToAFile() throws IOException {
+    void everyLinkLeadsToAFileAndItsHeading() throws IOException {
         try (Stream<Path> top = Files.list(ROOT);
                 Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
             for (Path page : Stream.concat(top, docs)
@@ -51,10 +53,20 @@ class ManualIT {
                     .toList()) {
                 for (MatchResult link :
                         LINK.matcher(Files.readString(page)).results().toList()) {
-                    assertTrue(Files.exists(page.resolveSibling(link.group(1))), page + " links to " + link.group(1));
+                    Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                    assertTrue(
+                            Files.exists(target) && (link.group(2).isEmpty() || anchors(target).contains(link.group(2))),
+                            page + " has the broken link " + link.group());
                 }
             }
         }
+    }
+
+    private static List<String> anchors(Path page) throws IOException {
+        return HEADING.matcher(Files.readString(page))
+                .results()
+                .map(heading -> heading.group(1).toLowerCase(Locale.ROOT).replaceAll("(?U)[^\\w -]", "").replace(' ', '-'))
+                .toList();
     }
 
     /** Does what a page's blocks say, in a folder that looks like the checkout, and returns all that was printed. */
@@ -70,11 +82,16 @@ class ManualIT {
                 case "sh" ->
                     printed.append(Command.of("bash", "-ec", text.replaceAll("(?m)^\\./build verify.*", ""))
                             .in(folder)
+                            .env("OMPI_ALLOW_RUN_AS_ROOT", 1)
+                            .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", 1)
+                            .env("OMPI_MCA_rmaps_base_oversubscribe", 1)
+                            .env("OMPI_MCA_btl", "self,vader")
+                            .env("OMPI_MCA_oob_tcp_if_include", "lo")
                             .run()
                             .succeeded());
-                case "output" -> assertTrue(printed.toString().contains(text), printed::toString);
+                case "output" -> ManualCommandsTest.assertShows(text, printed.toString());
                 case "java" -> saveOrFind(text);
-                default -> {}
+                default -> fail(page + " has a block that is not checked:\n" + text);
             }
         }
         assertFalse(printed.isEmpty());
