@@ -4,16 +4,22 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tessera.comm.Spmd;
 import tessera.glm.family.Family;
 import tessera.table.Categories;
 import tessera.table.ColumnType;
 import tessera.table.NumberColumn;
+import tessera.table.RowZones;
 import tessera.table.Table;
+import tessera.table.TextColumn;
 
 /** What a formula's functions do where R fails or learns afresh, what they refuse, and how they are saved. */
 class FormulaFunctionsTest {
@@ -195,5 +201,25 @@ class FormulaFunctionsTest {
                 .event()
                 .orElseThrow()
                 .endsWith(" = a"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"+01:00, Monday", "Europe/Paris, Monday", "-05:00, Sunday", "Z, Sunday"})
+    void aDateTimeFallsOnTheDayOfItsOwnZone(String zone, String weekday) {
+        double lateOnSunday = (double) Instant.parse("2023-12-31T23:00:00Z").getEpochSecond();
+        List<Long> counts = Spmd.local(3, world -> {
+            int rows = world.rank();
+            var at = NumberColumn.of(
+                            ColumnType.DATE_TIME,
+                            DoubleStream.generate(() -> lateOnSunday)
+                                    .limit(rows)
+                                    .toArray())
+                    .inZones(RowZones.of(
+                            TextColumn.of(Collections.nCopies(rows, zone).toArray(String[]::new))));
+            return RowCondition.of("weekdays(at) == '" + weekday + "'")
+                    .filter(Table.builder(world).add("at", at).build())
+                    .rowCount();
+        });
+        assertEquals(List.of(3L, 3L, 3L), counts);
     }
 }

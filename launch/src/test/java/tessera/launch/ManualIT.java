@@ -1,14 +1,14 @@
 package tessera.launch;
 
-import java.util.Locale;
-import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,7 +55,9 @@ class ManualIT {
                         LINK.matcher(Files.readString(page)).results().toList()) {
                     Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
                     assertTrue(
-                            Files.exists(target) && (link.group(2).isEmpty() || anchors(target).contains(link.group(2))),
+                            Files.exists(target)
+                                    && (link.group(2).isEmpty()
+                                            || anchors(target).contains(link.group(2))),
                             page + " has the broken link " + link.group());
                 }
             }
@@ -65,7 +67,10 @@ class ManualIT {
     private static List<String> anchors(Path page) throws IOException {
         return HEADING.matcher(Files.readString(page))
                 .results()
-                .map(heading -> heading.group(1).toLowerCase(Locale.ROOT).replaceAll("(?U)[^\\w -]", "").replace(' ', '-'))
+                .map(heading -> heading.group(1)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("(?U)[^\\w -]", "")
+                        .replace(' ', '-'))
                 .toList();
     }
 

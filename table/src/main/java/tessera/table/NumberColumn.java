@@ -2,7 +2,6 @@ package tessera.table;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
@@ -199,7 +198,7 @@ public final class NumberColumn implements Column {
             return null;
         }
         if (zones.showsOffsets()) {
-            ZoneOffset offset = zones.get(row).getRules().getOffset(Instant.ofEpochSecond((long) wholeSeconds(row)));
+            ZoneOffset offset = zones.offset(row, wholeSeconds(row));
             return ValueText.time(type, exactSeconds(row, offset.getTotalSeconds()))
                     + offset.getId().replace("Z", "+00:00");
         }

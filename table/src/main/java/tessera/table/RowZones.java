@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -36,6 +37,13 @@ public record RowZones(@Nullable TextColumn ids, boolean showsOffsets) {
     public ZoneId get(int row) {
         String id = ids == null ? null : ids.text(row);
         return id == null ? ZoneOffset.UTC : ZoneId.of(id);
+    }
+
+    /** The offset from UTC that a row's zone has at so many seconds since 1970. */
+    public ZoneOffset offset(int row, double seconds) {
+        long instant =
+                Math.clamp((long) Math.floor(seconds), Instant.MIN.getEpochSecond(), Instant.MAX.getEpochSecond());
+        return get(row).getRules().getOffset(Instant.ofEpochSecond(instant));
     }
 
     RowZones select(UnaryOperator<TextColumn> rows) {

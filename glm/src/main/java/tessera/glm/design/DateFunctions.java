@@ -14,13 +14,16 @@ import tessera.glm.design.Value.Numbers;
 import tessera.glm.formula.Builtin;
 import tessera.glm.formula.Expression;
 import tessera.glm.formula.Expression.Call;
+import tessera.glm.formula.Expression.Name;
 import tessera.glm.formula.Expression.Quoted;
 import tessera.table.ColumnType;
+import tessera.table.NumberColumn;
 import tessera.table.Pieces;
+import tessera.table.RowZones;
 import tessera.table.Table;
 import tessera.table.TextColumn;
 
-/** {@code as.Date}, {@code weekdays} and {@code months}. Date-times count in UTC. Its methods are collective. */
+/** {@code as.Date}, {@code weekdays} and {@code months}. A date-time falls on the day of its own time zone. Its methods are collective. */
 final class DateFunctions {
     /** Further from 1970, in days, the calendar has no date. */
     static final double MOST_DAYS = 3e11;
@@ -51,7 +54,8 @@ final class DateFunctions {
                 return numbers;
             }
             if (type == ColumnType.DATE_TIME) {
-                return Numbers.map(numbers, seconds -> Math.floor(seconds / DateParser.SECONDS_PER_DAY));
+                return Numbers.map(
+                        localSeconds(numbers, x), seconds -> Math.floor(seconds / DateParser.SECONDS_PER_DAY));
             }
             if (origin.isPresent()) {
                 double start = DateParser.of(origin.get(), ColumnType.DATE);
@@ -62,6 +66,19 @@ final class DateFunctions {
                 evaluator.labels(value, x),
                 x,
                 format.map(DateParser::days).orElse(text -> DateParser.parse(text, ColumnType.DATE)));
+    }
+
+    /** Only a column has time zones. What is computed from one is in UTC. */
+    private Pieces<double[]> localSeconds(Pieces<double[]> instants, Expression source) {
+        if (!(source instanceof Name column)) {
+            return instants;
+        }
+        return instants.zip(table.pieces(column.name()), (seconds, piece) -> {
+            RowZones zones = ((NumberColumn) piece).zones();
+            return Numbers.each(
+                    seconds.length,
+                    row -> seconds[row] + zones.offset(row, seconds[row]).getTotalSeconds());
+        });
     }
 
     /** Refuses text that the parser does not take, where R would drop its row. */
