@@ -1,52 +1,66 @@
 package tessera.glm;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import tessera.comm.Communicator;
 import tessera.comm.Slice;
-import tessera.table.IntegerColumn;
+import tessera.glm.level.Exchange;
 import tessera.table.Table;
 
-/** Sends values that were computed group by group back to the rows that they belong to. */
+/** Sends values that were computed group by group back to the rows that they belong to. Its methods are collective. */
 final class InputOrder {
-    private InputOrder() {}
+    private final Exchange exchange;
 
-    /**
-     * Returns the values for this rank's rows of {@code input}. Collective.
-     *
-     * @param position the column of {@code results} that holds each value's row in {@code input}
-     */
-    static double[] restore(Table results, String position, String name, Table input) {
-        Communicator world = input.communicator();
-        long[] rows = ((IntegerColumn) results.column(position)).values();
-        double[] values = results.numbers(name);
-        long[] sortedRows = rows.clone();
-        Arrays.sort(sortedRows);
-        var sortedValues = new double[values.length];
+    /** The place of each value in the messages that this rank sends. */
+    private final int[] places;
+
+    /** The row of each value that arrives. */
+    private final long[] arrivals;
+
+    private final long firstRow;
+
+    /** @param rows for each of this rank's values, its row in {@code input} */
+    InputOrder(long[] rows, Table input) {
+        long[] ends = input.rowCounts();
+        for (int rank = 1; rank < ends.length; rank++) {
+            ends[rank] += ends[rank - 1];
+        }
+        int[] owners = Arrays.stream(rows).mapToInt(row -> owner(ends, row)).toArray();
+        var counts = new int[ends.length];
+        Arrays.stream(owners).forEach(owner -> counts[owner]++);
+        var next = new int[ends.length];
+        Arrays.setAll(next, rank -> rank == 0 ? 0 : next[rank - 1] + counts[rank - 1]);
+        places = new int[rows.length];
+        var sorted = new long[rows.length];
         for (int i = 0; i < rows.length; i++) {
-            sortedValues[Arrays.binarySearch(sortedRows, rows[i])] = values[i];
+            places[i] = next[owners[i]]++;
+            sorted[places[i]] = rows[i];
         }
+        exchange = Exchange.of(input.communicator(), counts);
+        arrivals = exchange.send(sorted);
+        firstRow = input.firstRow();
+    }
 
-        var sendCounts = new int[world.size()];
-        long[] rowCounts = input.rowCounts();
-        int owner = 0;
-        long end = rowCounts[0];
-        for (long row : sortedRows) {
-            while (row >= end) {
-                end += rowCounts[++owner];
-            }
-            sendCounts[owner]++;
+    /** The first rank whose rows end after this one. */
+    private static int owner(long[] ends, long row) {
+        int found = Arrays.binarySearch(ends, row + 1);
+        int rank = found < 0 ? -found - 1 : found;
+        while (rank > 0 && ends[rank - 1] > row) {
+            rank--;
         }
-        var receiveCounts = new int[world.size()];
-        world.alltoall(Slice.of(sendCounts), Slice.of(receiveCounts));
-        var arrivedRows = new long[input.localRowCount()];
-        var arrivedValues = new double[arrivedRows.length];
-        world.alltoall(Slice.of(sortedRows), sendCounts, Slice.of(arrivedRows), receiveCounts);
-        world.alltoall(Slice.of(sortedValues), sendCounts, Slice.of(arrivedValues), receiveCounts);
+        return rank;
+    }
 
-        var restored = new double[arrivedRows.length];
-        long first = input.firstRow();
-        IntStream.range(0, restored.length).forEach(i -> restored[(int) (arrivedRows[i] - first)] = arrivedValues[i]);
+    /** The values for this rank's rows of the input. */
+    double[] restore(double[] values) {
+        var sorted = new double[values.length];
+        for (int i = 0; i < values.length; i++) {
+            sorted[places[i]] = values[i];
+        }
+        var arrived = new double[arrivals.length];
+        exchange.send(Slice.of(sorted), Slice.of(arrived));
+        var restored = new double[arrived.length];
+        for (int i = 0; i < arrived.length; i++) {
+            restored[(int) (arrivals[i] - firstRow)] = arrived[i];
+        }
         return restored;
     }
 }

@@ -186,14 +186,15 @@ public final class ModelSet implements SavedModel {
         GroupResults results = settings.apply(table.with(POSITION, positions).partitionBy(keys.toArray(String[]::new)))
                 .withoutFailureReport()
                 .apply(model, (group, _) -> empty(group, wanted, Cause.FAILED_GROUP, ""));
-        PredictionCounts counts = table.rowCount() == 0 ? PredictionCounts.NONE : counts(results.table());
-
         Table.Builder ordered = Table.builder(table.communicator());
-        for (String name : wanted) {
-            ordered.numbers(
-                    name,
-                    table.rowCount() == 0 ? new double[0] : InputOrder.restore(results.table(), POSITION, name, table));
+        if (table.rowCount() == 0) {
+            wanted.forEach(ordered::numbers);
+            return new GroupPredictions(ordered.build(), PredictionCounts.NONE, results.groups(), results.failures());
         }
+        PredictionCounts counts = counts(results.table());
+        var order = new InputOrder(((IntegerColumn) results.table().column(POSITION)).values(), table);
+        wanted.forEach(
+                name -> ordered.numbers(name, order.restore(results.table().numbers(name))));
         return new GroupPredictions(ordered.build(), counts, results.groups(), results.failures());
     }
 
