@@ -27,7 +27,9 @@ record DenseColumn(List<RowValues> factors, @Nullable RowCodes cells, int cell) 
         if (cells != null) {
             int[] found = cells.toArray(first, count);
             for (int i = 0; i < count; i++) {
-                into[at + i] = found[i] == cell ? into[at + i] : 0;
+                // A mask, since a branch on the level would often be mispredicted.
+                long isInCell = (Integer.toUnsignedLong(found[i] ^ cell) - 1) >> 63;
+                into[at + i] = Double.longBitsToDouble(Double.doubleToRawLongBits(into[at + i]) & isInCell);
             }
         }
     }

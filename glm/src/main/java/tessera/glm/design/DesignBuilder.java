@@ -50,7 +50,7 @@ final class DesignBuilder {
 
     /** A column's place within a term is the shift of its cell of factor levels plus that of its numeric product. */
     private void addTerm(List<Part> parts) {
-        RowCodes rowCells = null;
+        Cells rowCells = null;
         List<Integer> cells = List.of(0);
         List<Product> products = List.of(new Product(List.of(), 0));
         int stride = 1;
@@ -61,7 +61,7 @@ final class DesignBuilder {
             if (!part.factor()) {
                 products = crossProducts(products, variable.columns(), stride);
             } else if (firstMarked.isPresent()) {
-                rowCells = crossRows(
+                rowCells = new Cells(
                         rowCells, Objects.requireNonNull(variable.codes()), firstMarked.getAsInt(), width, stride);
                 cells = crossCells(cells, width, stride);
             } else {
@@ -80,23 +80,38 @@ final class DesignBuilder {
                 coded.add(new CodedColumns(rowCells, columnOfCell, product.factors()));
             } else {
                 for (int cell : cells) {
-                    dense.put(cols + cell + product.shift(), new DenseColumn(product.factors(), rowCells, cell));
+                    dense.put(
+                            cols + cell + product.shift(),
+                            rowCells == null
+                                    ? new DenseColumn(product.factors(), null, 0)
+                                    : rowCells.column(product.factors(), cell));
                 }
             }
         }
         cols += stride;
     }
 
-    /** Each row's cell once one more factor is crossed in. A row at any factor's baseline has none. */
-    private static RowCodes crossRows(@Nullable RowCodes rowCells, RowCodes codes, int skipped, int width, int stride) {
-        return (first, count, into, at) -> {
-            int[] cells = rowCells == null ? new int[count] : rowCells.toArray(first, count);
+    /** Each row's cell once one more factor is crossed with the outer ones. A row at any factor's baseline has none. */
+    private record Cells(@Nullable Cells outer, RowCodes codes, int skipped, int width, int stride)
+            implements RowCodes {
+        @Override
+        public void fill(int first, int count, int[] into, int at) {
+            int[] cells = outer == null ? new int[count] : outer.toArray(first, count);
             codes.fill(first, count, into, at);
             for (int i = 0; i < count; i++) {
                 int level = into[at + i] - skipped;
-                into[at + i] = (cells[i] | level) < 0 || level == width ? DesignBlock.NONE : cells[i] + level * stride;
+                // Levels come in no order, so a branch would often be mispredicted. All bits set is DesignBlock.NONE.
+                int isOutside = (cells[i] | level | (width - 1 - level)) >> 31;
+                into[at + i] = (cells[i] + level * stride) | isOutside;
             }
-        };
+        }
+
+        /** The cell of a single factor can be told from its own codes, which need no computing. */
+        DenseColumn column(List<RowValues> factors, int cell) {
+            return outer == null
+                    ? new DenseColumn(factors, codes, cell / stride + skipped)
+                    : new DenseColumn(factors, this, cell);
+        }
     }
 
     private static List<Integer> crossCells(List<Integer> cells, int width, int stride) {
