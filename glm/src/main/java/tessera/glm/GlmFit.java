@@ -160,8 +160,8 @@ public final class GlmFit {
     }
 
     /**
-     * The average marginal effect of each variable, with intervals at a level such as 0.95. It takes two passes over the rows for a
-     * number, and one for each level of a factor. Collective.
+     * The average marginal effect of each variable, with intervals at a level such as 0.95. It predicts all rows twice for a
+     * number, and once for each level of a factor. Collective.
      */
     public MarginalEffects margins(double level) {
         return MarginEstimator.estimate(frame, result, level);

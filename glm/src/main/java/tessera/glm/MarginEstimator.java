@@ -3,8 +3,11 @@ package tessera.glm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import tessera.comm.Op;
 import tessera.glm.MarginalEffects.Row;
@@ -18,8 +21,11 @@ import tessera.glm.judge.AveragePrediction;
 import tessera.glm.judge.AveragePrediction.Predictor;
 import tessera.table.Pieces;
 
-/** Finds {@link MarginalEffects} as differences between average predictions: two passes for a slope, and one for each level. Collective. */
+/** Finds {@link MarginalEffects} as differences between average predictions: two for a slope, and one for each level. Collective. */
 final class MarginEstimator {
+    /** How many scenarios may share a pass over the design. */
+    private static final int MOST_TOGETHER = 64;
+
     private final FitResult result;
     private final Summary summary;
     private final Model model;
@@ -67,15 +73,25 @@ final class MarginEstimator {
     static MarginalEffects estimate(ModelFrame frame, FitResult result, double level) {
         return result.whyNoModel()
                 .map(reason -> new MarginalEffects(List.of(), "none, since " + reason))
-                .orElseGet(() -> new MarginEstimator(frame, result, level).all(new Counterfactuals(frame).inputs()));
+                .orElseGet(() -> new MarginEstimator(frame, result, level).all(frame));
     }
 
-    private MarginalEffects all(List<Input> inputs) {
+    private MarginalEffects all(ModelFrame frame) {
+        List<Input> inputs = new Counterfactuals(frame).inputs();
+        // A scenario may hold some columns of its own, so a pass takes fewer of them than the design has.
+        int together = Math.clamp(frame.design().denseCols() / 2, 1, MOST_TOGETHER);
+        Iterator<AveragePrediction> averages = inputs.stream()
+                .flatMap(input -> IntStream.range(0, input.count()).mapToObj(k -> Map.entry(input, k)))
+                .gather(Gatherers.windowFixed(together))
+                .toList()
+                .stream()
+                .flatMap(some -> average(some).stream())
+                .iterator();
         var rows = new ArrayList<Row>();
         for (Input input : inputs) {
-            var baseline = new AveragePrediction(predictor, input.scenarios().apply(0));
-            for (int k = 1; k < (input.levels().isEmpty() ? 2 : input.levels().size()); k++) {
-                var changed = new AveragePrediction(predictor, input.scenarios().apply(k));
+            AveragePrediction baseline = averages.next();
+            for (int k = 1; k < input.count(); k++) {
+                AveragePrediction changed = averages.next();
                 for (int outcome = 0; outcome < predictor.outcomes(); outcome++) {
                     rows.add(row(input, k, outcome, changed, baseline));
                 }
@@ -86,6 +102,14 @@ final class MarginEstimator {
             remarks.add("NA where the fit cannot predict every row with the variable changed, or has no slope in one");
         }
         return new MarginalEffects(List.copyOf(rows), String.join("; ", remarks));
+    }
+
+    private List<AveragePrediction> average(List<Map.Entry<Input, Integer>> scenarios) {
+        return AveragePrediction.of(
+                predictor,
+                scenarios.stream()
+                        .map(entry -> entry.getKey().scenarios().apply(entry.getValue()))
+                        .toList());
     }
 
     /** A change that takes rows to or from a separated limit is a jump: it has no slope, and no standard error. */

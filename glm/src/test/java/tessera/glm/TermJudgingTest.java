@@ -53,6 +53,24 @@ class TermJudgingTest {
                         .toList());
     }
 
+    @Test
+    void scenariosThatShareAPassDoNotDisturbEachOther() {
+        var wide = new Data(4500)
+                .text("few", i -> i % 97 == 0 ? null : "f" + i % 3)
+                .text("many", i -> "m" + i % 11)
+                .numbers("v", _ -> random.nextGaussian());
+        IntStream.range(0, 12).forEach(j -> wide.numbers("x" + j, i -> i == j ? Double.NaN : random.nextGaussian()));
+        Glm glm = Glm.of("v ~ .", Family.gaussian());
+        // In a linear model without interactions, the effects are the coefficients.
+        List<Coefficient> expected = wide.fit(1, glm).coefficients();
+        List<Row> found = wide.with(2, table -> glm.fit(table).margins(0.95).rows());
+        assertEquals(expected.size() - 1, found.size());
+        for (int j = 0; j < found.size(); j++) {
+            assertEquals(expected.get(j + 1).estimate(), found.get(j).estimate(), 1e-10);
+            assertEquals(expected.get(j + 1).stdError(), found.get(j).stdError(), 1e-10);
+        }
+    }
+
     /** Compares the first slope of a linear model with its first coefficient times the mean derivative of that column. */
     private void assertSlope(String formula, String column, DoubleUnaryOperator derivative) {
         double mean = IntStream.range(0, data.rows)

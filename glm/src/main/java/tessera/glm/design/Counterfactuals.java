@@ -53,7 +53,11 @@ public final class Counterfactuals {
      *
      * @param levels one for each scenario; or none, if there are two whose difference is a slope
      */
-    public record Input(String name, List<String> levels, IntFunction<Scenario> scenarios) {}
+    public record Input(String name, List<String> levels, IntFunction<Scenario> scenarios) {
+        public int count() {
+            return levels.isEmpty() ? 2 : levels.size();
+        }
+    }
 
     private final ModelFrame frame;
     private final Table table;
@@ -63,11 +67,17 @@ public final class Counterfactuals {
     /** The columns that the model treats as categories. */
     private final Set<String> discrete;
 
+    /** Those of the parts of each variable. */
+    private final List<Set<String>> spellings;
+
     public Counterfactuals(ModelFrame frame) {
         this.frame = frame;
         table = frame.table();
         terms = frame.encoding().terms();
         original = frame.evaluator();
+        spellings = terms.variables().stream()
+                .map(variable -> variable.parts().map(Expression::toString).collect(Collectors.toSet()))
+                .toList();
         Stream<Expression> levels = parts().filter(
                         part -> part instanceof Call call && call.function().makesFactor())
                 .flatMap(Expression::children)
@@ -141,7 +151,7 @@ public final class Counterfactuals {
         String name = input instanceof Name column ? column.name() : spelling;
         boolean isCategory = isCategory(input);
         int[] users = IntStream.range(0, terms.variables().size())
-                .filter(variable -> uses.test(terms.variables().get(variable)))
+                .filter(variable -> spellings.get(variable).contains(spelling))
                 .toArray();
         Expression first = terms.variables().get(users[0]);
         List<String> own = frame.encoding().levels().getOrDefault(first.toString(), List.of());

@@ -3,6 +3,7 @@ package tessera.glm.judge;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tessera.comm.Op;
 import tessera.glm.categorical.CoefficientLayout;
 import tessera.glm.categorical.LevelProbabilities;
@@ -18,7 +19,7 @@ import tessera.glm.family.Link;
 import tessera.glm.information.SparseVector;
 import tessera.glm.limit.Limit;
 
-/** The weighted sum of a model's predictions in a scenario, with its gradient by the coefficients. One pass; replicated. */
+/** The weighted sum of a model's predictions in a scenario, with its gradient by the coefficients. Replicated. */
 public final class AveragePrediction {
     /**
      * A fitted model and the rows to sum over.
@@ -45,36 +46,53 @@ public final class AveragePrediction {
     private final double[] atLimits = new double[2];
 
     private final Predictor model;
+    private final Scenario scenario;
+    private final BlockFunction shifts;
 
-    /** Collective. */
-    public AveragePrediction(Predictor model, Scenario scenario) {
+    private AveragePrediction(Predictor model, Scenario scenario) {
         this.model = model;
-        Design design = scenario.design();
+        this.scenario = scenario;
         values = new double[model.outcomes];
         gradients = new double[model.outcomes][model.coefficients.length];
-        row = new double[design.cols()];
-        BlockFunction shifts = model.limit.directions().isEmpty() || model.family.isCategorical()
+        row = new double[scenario.design().cols()];
+        shifts = model.limit.directions().isEmpty() || model.family.isCategorical()
                 ? x -> new double[x.rows()]
-                : model.limit.shifts(design);
-        design.sweep(x -> {
-            double[] weights = model.weights.toArray(x.first(), x.rows());
-            double[] scales = scenario.scale().toArray(x.first(), x.rows());
-            double[] offsets = scenario.offset().toArray(x.first(), x.rows());
-            double[] fixed = model.fixed.toArray(x.first(), x.rows());
-            for (int i = 0; i < weights.length; i++) {
-                weights[i] = weights[i] > 0 ? weights[i] * scales[i] : 0;
-                offset[0] += weights[i] == 0 ? 0 : weights[i] * offsets[i];
-                offsets[i] += fixed[i];
-            }
-            x.addTransposedProduct(weights, row);
-            if (model.family.isCategorical()) {
-                addLevels(x, design.cols(), weights, offsets);
-            } else {
-                addMeans(x, weights, offsets, shifts.of(x));
-            }
-        });
-        List.of(values, row, offset, atLimits).forEach(sums -> design.world().allreduce(sums, Op.SUM));
-        List.of(gradients).forEach(sums -> design.world().allreduce(sums, Op.SUM));
+                : model.limit.shifts(scenario.design());
+    }
+
+    /** One for each of some scenarios, in one pass for all. Collective. */
+    public static List<AveragePrediction> of(Predictor model, List<Scenario> scenarios) {
+        List<AveragePrediction> all = scenarios.stream()
+                .map(scenario -> new AveragePrediction(model, scenario))
+                .toList();
+        Design.sweepTogether(
+                scenarios.stream().map(Scenario::design).toList(),
+                (x, k) -> all.get(k).add(x));
+        all.forEach(AveragePrediction::sumOverRanks);
+        return all;
+    }
+
+    private void add(DesignBlock x) {
+        double[] weights = model.weights.toArray(x.first(), x.rows());
+        double[] scales = scenario.scale().toArray(x.first(), x.rows());
+        double[] offsets = scenario.offset().toArray(x.first(), x.rows());
+        double[] fixed = model.fixed.toArray(x.first(), x.rows());
+        for (int i = 0; i < weights.length; i++) {
+            weights[i] = weights[i] > 0 ? weights[i] * scales[i] : 0;
+            offset[0] += weights[i] == 0 ? 0 : weights[i] * offsets[i];
+            offsets[i] += fixed[i];
+        }
+        x.addTransposedProduct(weights, row);
+        if (model.family.isCategorical()) {
+            addLevels(x, row.length, weights, offsets);
+        } else {
+            addMeans(x, weights, offsets, shifts.of(x));
+        }
+    }
+
+    private void sumOverRanks() {
+        Stream.concat(Stream.of(values, row, offset, atLimits), Stream.of(gradients))
+                .forEach(sums -> scenario.design().world().allreduce(sums, Op.SUM));
     }
 
     private void addMeans(DesignBlock x, double[] weights, double[] offsets, double[] shifts) {
