@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
@@ -89,8 +90,7 @@ public final class ScratchFile implements AutoCloseable {
             for (long done = 0; done < from.byteSize(); done += buffer.limit()) {
                 FileChannel file = channel();
                 int count = (int) Math.min(BUFFER_BYTES, from.byteSize() - done);
-                MemorySegment.copy(
-                        from, done, MemorySegment.ofBuffer(buffer.clear().limit(count)), 0, count);
+                copy(from, done, MemorySegment.ofBuffer(buffer.clear().limit(count)), 0, count);
                 while (buffer.hasRemaining()) {
                     file.write(buffer, position + done + buffer.position());
                 }
@@ -114,7 +114,7 @@ public final class ScratchFile implements AutoCloseable {
                         throw new EOFException("it ends early");
                     }
                 }
-                MemorySegment.copy(MemorySegment.ofBuffer(buffer.flip()), 0, into, done, buffer.limit());
+                copy(MemorySegment.ofBuffer(buffer.flip()), 0, into, done, buffer.limit());
             }
         } catch (IOException e) {
             throw new TesseraException(
@@ -122,6 +122,14 @@ public final class ScratchFile implements AutoCloseable {
                             + ". Read the table again.",
                     e);
         }
+    }
+
+    /**
+     * The overload without layouts copies under 64 bytes in a loop of raw accesses. Temurin 25.0.4 on aarch64 is suspected of
+     * compiling that loop so that it loses every second double. This one always calls the JVM's own copy.
+     */
+    private static void copy(MemorySegment from, long start, MemorySegment into, long at, int bytes) {
+        MemorySegment.copy(from, ValueLayout.JAVA_BYTE, start, into, ValueLayout.JAVA_BYTE, at, bytes);
     }
 
     private FileChannel channel() throws IOException {
