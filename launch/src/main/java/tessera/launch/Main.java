@@ -25,28 +25,12 @@ import tessera.launch.command.ShellCommand;
 import tessera.launch.command.SolveCommand;
 import tessera.launch.frame.Frame;
 import tessera.launch.frame.Runner;
+import tessera.launch.frame.Subcommands;
 
 /** The {@code tessera} command. */
 @Command(
         name = "tessera",
         description = "Distributed dense linear algebra and regression.",
-        subcommands = {
-            DescribeCommand.class,
-            GlmCommand.class,
-            PredictCommand.class,
-            EvaluateCommand.class,
-            ForecastCommand.class,
-            PcaCommand.class,
-            KMeansCommand.class,
-            SolveCommand.class,
-            ConvertCommand.class,
-            ApplyCommand.class,
-            EachCommand.class,
-            RunCommand.class,
-            ShellCommand.class,
-            DoctorCommand.class,
-            HelpCommand.class,
-        },
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
@@ -58,6 +42,23 @@ import tessera.launch.frame.Runner;
         usageHelpWidth = 100,
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:done", "1:failed", "2:wrong usage", "3:a fit found no trustworthy estimate"})
+@Subcommands({
+    DescribeCommand.class,
+    GlmCommand.class,
+    PredictCommand.class,
+    EvaluateCommand.class,
+    ForecastCommand.class,
+    PcaCommand.class,
+    KMeansCommand.class,
+    SolveCommand.class,
+    ConvertCommand.class,
+    ApplyCommand.class,
+    EachCommand.class,
+    RunCommand.class,
+    ShellCommand.class,
+    DoctorCommand.class,
+    HelpCommand.class,
+})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

@@ -11,6 +11,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import tessera.launch.frame.Frame;
 import tessera.launch.frame.Usage;
 
 /** Writes the man pages and the shell completion of the archive from the commands' own help. The build runs it. */
@@ -21,7 +22,7 @@ final class Manual {
 
     /** Takes the archive's {@code share} folder. */
     public static void main(String[] args) throws IOException {
-        var tessera = new CommandLine(new Main());
+        var tessera = Frame.parser(new Main(), List.of());
         Path pages = Files.createDirectories(Path.of(args[0], "man", "man1"));
         List<CommandLine> commands = new ArrayList<>(tessera.getSubcommands().values());
         commands.add(tessera);

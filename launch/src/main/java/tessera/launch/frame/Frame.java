@@ -7,6 +7,7 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -18,14 +19,26 @@ import tessera.launch.start.Via;
 
 /** Takes a command line from its words to its exit status. */
 public final class Frame {
-    private final CommandLine parser;
+    private final Object main;
     private final Runner runner;
 
     /** Makes a frame for one command line of {@code main}, the annotated command that lists the {@link Subcommand}s. */
     public Frame(Object main, Runner runner) {
+        this.main = main;
         this.runner = runner;
-        parser = new CommandLine(main)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+    }
+
+    /** A parser for these words. It knows only the command that they name, or all commands if they name none. */
+    public static CommandLine parser(Object main, List<String> words) {
+        var parser = new CommandLine(main);
+        Subcommands listed = parser.getCommand().getClass().getAnnotation(Subcommands.class);
+        List<Class<?>> all = listed == null ? List.of() : List.of(listed.value());
+        List<Class<?>> named = all.stream()
+                .filter(type -> Subcommand.class.isAssignableFrom(type)
+                        && words.indexOf(type.getAnnotation(Command.class).name()) == 0)
+                .toList();
+        (named.isEmpty() ? all : named).forEach(parser::addSubcommand);
+        parser.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .registerConverter(Path.class, Frame::path)
                 .registerConverter(int.class, Frame::wholeNumber)
@@ -39,6 +52,7 @@ public final class Frame {
                 subcommand.configure(command);
             }
         }
+        return parser;
     }
 
     /** Runs the command and returns its exit status, unless its ranks end the process with one first. */
@@ -56,6 +70,7 @@ public final class Frame {
     }
 
     private int execute(Ranks ranks) {
+        CommandLine parser = parser(main, ranks.launch.programArguments());
         try {
             ParseResult parsed =
                     parser.parseArgs(ranks.launch.programArguments().toArray(String[]::new));

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine;
 import tessera.comm.JobOption;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
@@ -53,7 +52,7 @@ class WordingTest {
 
     @Test
     void everyOptionOfALibraryIsOneOfTheCommandLine() throws Exception {
-        var commands = new CommandLine(Main.class).getSubcommands().values();
+        var commands = Frame.parser(Main.class, List.of()).getSubcommands().values();
         List<Remedy.Option> options = new ArrayList<>();
         try (Stream<Path> modules = Files.list(Path.of(System.getProperty("tessera.root")))) {
             for (Path module : modules.filter(path -> !path.endsWith("bench")).toList()) {
