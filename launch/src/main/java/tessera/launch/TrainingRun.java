@@ -33,39 +33,58 @@ final class TrainingRun {
     private static final int SHOPS = 16;
     private static final int DAYS = 200;
 
-    /** Three panels. */
-    private static final int ORDER = 300;
+    /** Enough for the methods of large matrices, and for their inner loops to be compiled. */
+    private static final int ORDER = 700;
+
+    /** Long enough to show which methods are hot. An {@code @} stands for the scratch folder. */
+    private static final String LONG_COMMANDS = """
+            glm @large.csv --formula yes~x1+kind --family binomial
+            glm @large.csv --formula count~x1+kind --family poisson --by group
+            glm @large.csv --formula yes~x1*x2 --family binomial --by group
+            glm @large.csv --formula count~ns(x1,3)+cut(x2,3) --subset group>0
+            glm @large.csv --formula count~x1+x2+kind+factor(group%%40)+offset(log(group+1)) --family poisson
+            glm @large.csv --formula yes~.-count-kind-group --family binomial --format json
+            glm @large.csv --formula kind~.-count-yes-group --family multinomial
+            glm @large.csv --formula yes~.-count-kind-group+(x1+x2+x3+x4+x5+x6+x7)^2 --family binomial --alpha 1 --folds 0
+            glm @large.csv --formula x1~x2+x3+x4|group+count+kind --cluster group --format json
+            glm @large.csv --formula yes~x1+x2|group+count+kind --family binomial --cluster group
+            describe @large.csv
+            forecast @sales.csv --by shop --time date --value sold --horizon 14
+            """;
+
+    /** Only for their classes and lambdas. Every start loads all of those, which is why the Java compiler is left out. */
+    private static final String SHORT_COMMANDS = """
+            glm @small.csv --formula yes~x1+kind --family binomial --drop1 --margins --save @model.json --report @fit.html
+            glm @small.csv --formula count~x1+kind --alpha 1 --folds 3
+            predict @model.json @small.csv --se
+            evaluate @model.json @small.csv
+            pca @small.csv --scale
+            kmeans @small.csv --centers 3
+            solve @matrix.csv @matrix.csv
+            convert @small.csv @small.parquet
+            describe @small.parquet
+            """;
 
     private TrainingRun() {}
 
     /** Returns the first exit status that is not 0, or else 0. */
     static int run(Path folder) {
-        Path data = folder.resolve("data.csv");
-        Path sales = folder.resolve("sales.csv");
         Spmd.local(1, world -> {
-            Tables.write(sales(world), sales);
-            Tables.write(data(world), data);
-            return data;
+            Tables.write(sales(world), folder.resolve("sales.csv"));
+            Tables.write(data(world, ROWS, PREDICTORS), folder.resolve("large.csv"));
+            Table small = data(world, GROUP_SIZE, 2);
+            Tables.write(small, folder.resolve("small.csv"));
+            Tables.write(small.select("x1", "x2"), folder.resolve("matrix.csv"));
+            return folder;
         });
         Spmd.local(2, TrainingRun::algebra);
-        Stream<Stream<String>> onData = Stream.of(
-                        "glm --formula yes~x1+kind --family binomial",
-                        "glm --formula count~x1+kind --family poisson --by group",
-                        "glm --formula count~ns(x1,3)+cut(x2,3) --subset group>0",
-                        "glm --formula count~x1+x2+kind+factor(group%%40)+offset(log(group+1)) --family poisson",
-                        "glm --formula yes~.-count-kind-group --family binomial --format json",
-                        "glm --formula kind~.-count-yes-group --family multinomial",
-                        "glm --formula yes~.-count-kind-group+(x1+x2+x3+x4+x5+x6+x7)^2 --family binomial --alpha 1 --folds 0",
-                        "glm --formula x1~x2+x3+x4|group+count+kind --cluster group --format json",
-                        "glm --formula yes~x1+x2|group+count+kind --family binomial --cluster group",
-                        "describe")
-                .map(words -> Stream.concat(Stream.of(words.split(" ")), Stream.of(data.toString(), "-n", "2")));
-        Stream<String> jobs = Stream.of(("each -n 2 -k echo :::" + " item".repeat(JOBS)).split(" "));
-        Stream<String> forecast = Stream.concat(
-                Stream.of("forecast --by shop --time date --value sold --horizon 14 -n 2".split(" ")),
-                Stream.of(sales.toString()));
-        return Stream.concat(onData, Stream.of(forecast, jobs))
-                .mapToInt(words -> new Frame(new Main(), Runner.SPMD).execute(words.toArray(String[]::new)))
+        String jobs = "each -k echo :::" + " item".repeat(JOBS) + "\n";
+        return (LONG_COMMANDS + jobs + SHORT_COMMANDS)
+                .lines()
+                .map(line -> Stream.of(line.replaceFirst(" ", " -n 2 ").split(" "))
+                        .map(word -> word.replace("@", folder + "/"))
+                        .toArray(String[]::new))
+                .mapToInt(words -> new Frame(new Main(), Runner.SPMD).execute(words))
                 .filter(status -> status != 0)
                 .findFirst()
                 .orElse(0);
@@ -101,13 +120,13 @@ final class TrainingRun {
                 .derive("sold", row -> Math.rint(random.nextGaussian(100 + 10 * (row.number("date") % 7), 10)));
     }
 
-    private static Table data(Communicator world) {
+    private static Table data(Communicator world, int rows, int predictors) {
         var random = new SplittableRandom(1);
         Table.Builder columns = Table.builder(world);
-        for (int j = 1; j <= PREDICTORS; j++) {
+        for (int j = 1; j <= predictors; j++) {
             columns.numbers(
                     "x" + j,
-                    random.ints(ROWS, -9999, 9999).mapToDouble(k -> k / 1e3).toArray());
+                    random.ints(rows, -9999, 9999).mapToDouble(k -> k / 1e3).toArray());
         }
         return columns.build()
                 .derive("yes", row -> random.nextGaussian() < row.number("x1") / 5 ? 1 : 0)
