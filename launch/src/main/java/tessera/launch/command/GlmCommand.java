@@ -16,7 +16,6 @@ import picocli.CommandLine.Parameters;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.comm.text.TextTable;
-import tessera.dmat.Blas;
 import tessera.glm.Glm;
 import tessera.glm.GlmFit;
 import tessera.glm.GroupFits;
@@ -155,13 +154,17 @@ public final class GlmCommand extends RankCommand {
     }
 
     @Override
+    protected boolean usesBlas() {
+        return true;
+    }
+
+    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         outputs().forEach(path -> OutputFile.check(world, path));
         Stream.of(diagnostics, effects)
                 .filter(Objects::nonNull)
                 .forEach(path -> Tables.checkWritable(world, path, WriteOptions.DEFAULTS));
         Glm glm = model.glm();
-        world.agree(Blas::isNative); // so that a library that does not load is reported before a long read
         return by.isEmpty() ? fitAll(glm, world, terminal) : fitGroups(glm, world, terminal);
     }
 

@@ -74,6 +74,11 @@ public final class KMeansCommand extends RankCommand {
     }
 
     @Override
+    protected boolean usesBlas() {
+        return true;
+    }
+
+    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         if (out != null) {
             Tables.checkWritable(world, out, WriteOptions.DEFAULTS);

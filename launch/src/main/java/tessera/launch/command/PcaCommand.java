@@ -94,6 +94,11 @@ public final class PcaCommand extends RankCommand {
     }
 
     @Override
+    protected boolean usesBlas() {
+        return true;
+    }
+
+    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         given(loadings, scores).forEach(path -> Tables.checkWritable(world, path, WriteOptions.DEFAULTS));
         given(scree).forEach(path -> OutputFile.check(world, path));

@@ -79,6 +79,11 @@ public final class PredictCommand extends RankCommand {
     }
 
     @Override
+    protected boolean usesBlas() {
+        return true;
+    }
+
+    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         Tables.checkWritable(world, out, WriteOptions.DEFAULTS);
         SavedModel saved = input.readModel(world);

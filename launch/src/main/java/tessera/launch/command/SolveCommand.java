@@ -68,6 +68,11 @@ public final class SolveCommand extends RankCommand {
     }
 
     @Override
+    protected boolean usesBlas() {
+        return true;
+    }
+
+    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) {
         WriteOptions writing = format == null
                 ? destination.options(terminal)

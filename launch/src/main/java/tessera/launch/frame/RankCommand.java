@@ -13,13 +13,19 @@ public abstract class RankCommand extends Subcommand {
     /** The command's work on one rank. The highest status that any rank returns is the command's. */
     protected abstract ExitStatus run(Communicator world, Terminal terminal) throws IOException, InterruptedException;
 
+    /** Whether the body computes with matrices, so that the BLAS is worth loading ahead. */
+    protected boolean usesBlas() {
+        return false;
+    }
+
     @Override
     protected final ExitStatus execute(Ranks ranks) {
         return ranks.run(this::runAndExplain);
     }
 
     private ExitStatus runAndExplain(Communicator world) {
-        try (var terminal = new Terminal(world.rank())) {
+        try (var terminal = new Terminal(world.rank());
+                var _ = usesBlas() ? BlasLoader.start(world) : null) {
             if (common.ranks != null && common.ranks != world.size()) {
                 terminal.note(
                         "-n " + common.ranks + " has no effect: the launcher started " + world.size() + " ranks.");
