@@ -49,8 +49,9 @@ public final class LineSet {
     }
 
     public boolean contains(long line) {
-        for (Range range : ranges) {
-            if (range.first <= line && line <= range.last) {
+        // A reader asks for every row, and an iterator is an allocation until this is fully compiled.
+        for (int k = 0; k < ranges.size(); k++) {
+            if (ranges.get(k).first <= line && line <= ranges.get(k).last) {
                 return true;
             }
         }

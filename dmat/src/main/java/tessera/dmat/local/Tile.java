@@ -343,7 +343,9 @@ public final class Tile {
     /** Overwrites what is above the diagonal of a square tile with the mirror image of what is below it. */
     public Tile mirrorLower() {
         for (int j = 1; j < cols(); j++) {
-            part(0, j, j, j + 1).copyFrom(part(j, j + 1, 0, j).t());
+            for (int i = 0; i < j; i++) {
+                set(i, j, get(j, i));
+            }
         }
         return this;
     }

@@ -80,11 +80,17 @@ public final class CoefficientMatrix {
 
     /** M v. */
     double[] times(double[] v) {
-        Tile mine = Tile.zeros(local.rows(), 1);
+        var mine = new double[rowAt.length];
         for (int j = 0; j < colAt.length; j++) {
-            mine.add(v[colAt[j]], local.col(j));
+            addMultiple(mine, v[colAt[j]], local.array(), local.index(0, j));
         }
-        return sum(scatter(mine.array(), rowAt, rows), Op.SUM);
+        return sum(scatter(mine, rowAt, rows), Op.SUM);
+    }
+
+    private static void addMultiple(double[] sums, double factor, double[] entries, int start) {
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] += factor * entries[start + i];
+        }
     }
 
     /** Mᵀ v. */

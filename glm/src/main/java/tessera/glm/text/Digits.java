@@ -1,7 +1,5 @@
 package tessera.glm.text;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -56,8 +54,8 @@ public final class Digits {
     }
 
     private static int exponent(double value, int digits) {
-        var rounded = new BigDecimal(value, new MathContext(digits));
-        return rounded.precision() - rounded.scale() - 1;
+        String rounded = format("%." + (digits - 1) + "e", value);
+        return Integer.parseInt(rounded.substring(rounded.indexOf('e') + 1));
     }
 
     private static String special(double value) {

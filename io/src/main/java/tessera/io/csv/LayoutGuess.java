@@ -2,6 +2,7 @@ package tessera.io.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,8 +87,12 @@ final class LayoutGuess {
     private static char decimalMark(CsvSample data, List<String> names, Set<String> text) {
         var misfits = new long[2 * names.size()];
         for (int j = 0; j < names.size(); j++) {
-            for (Cell cell : Set.copyOf(data.column(j).toList())) {
-                boolean counts = !cell.isMissing() && !text.contains(names.get(j));
+            var seen = new HashSet<String>();
+            for (SampleRow row : data.rows()) {
+                Cell cell = row.cell(j);
+                boolean counts = !cell.isMissing()
+                        && !text.contains(names.get(j))
+                        && seen.add(cell.isQuoted() ? '"' + cell.text() : cell.text());
                 misfits[2 * j] += counts && !cell.readsWithPoint() ? 1 : 0;
                 misfits[2 * j + 1] += counts && !cell.readsWithComma() ? 1 : 0;
             }

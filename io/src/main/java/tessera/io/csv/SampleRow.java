@@ -22,12 +22,13 @@ record SampleRow(
         static final Cell EMPTY = of("", false, List.of());
 
         static Cell of(String text, boolean isQuoted, List<String> missing) {
+            boolean isDigits = text.length() <= PlainNumber.EXACT_DIGITS && NumberText.isWhole(text);
             return new Cell(
                     text,
                     isQuoted,
                     CellText.isMissingNumber(text, missing),
-                    !Double.isNaN(NumberText.parse(text, '.')),
-                    !Double.isNaN(NumberText.parse(text, ',')));
+                    isDigits || !Double.isNaN(NumberText.parse(text, '.')),
+                    isDigits || !Double.isNaN(NumberText.parse(text, ',')));
         }
 
         boolean isNumber() {

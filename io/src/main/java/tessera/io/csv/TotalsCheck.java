@@ -1,6 +1,5 @@
 package tessera.io.csv;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,6 +18,10 @@ final class TotalsCheck {
     private static final Predicate<String> HINTS_AT_SUMS = Pattern.compile(
                     "(?iu)\\b(all|alle|both|total\\w*|overall|combined|together|sum|sums|whole|entire|tous|todos|zusammen)\\b|[Σ∑]")
             .asPredicate();
+
+    /** Three or more significant ones. BigDecimal could count them, but takes longer to initialize than a small file to read. */
+    private static final Predicate<String> THREE_DIGITS =
+            Pattern.compile("-?0*[1-9]\\d+[1-9]0*(E.*)?").asMatchPredicate();
 
     private static final double EXACT = 1e-12;
 
@@ -137,7 +140,7 @@ final class TotalsCheck {
     }
 
     private boolean hasThreeDigits(int field) {
-        return BigDecimal.valueOf(totals[field]).stripTrailingZeros().precision() >= 3;
+        return THREE_DIGITS.test(Double.toString(totals[field]).replace(".", ""));
     }
 
     private boolean hasManyTerms(int field) {
