@@ -1,4 +1,4 @@
-/** What all commands share: their options, their output, their errors and their exit statuses. Uses comm and start. */
+/** What all commands share: their options, their output, their errors and their exit statuses. Uses comm, dmat and start. */
 @NullMarked
 package tessera.launch.frame;
 
