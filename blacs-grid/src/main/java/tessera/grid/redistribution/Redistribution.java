@@ -13,8 +13,10 @@ import tessera.grid.Team;
  * holds already. An instance keeps its message buffers, of a few MB, for the next copy.
  */
 public final class Redistribution {
-    /** About how many entries a rank sends in one round. */
-    private static final int ROUND = 1 << 19;
+    /** About how many entries a rank sends in one round: so many for each rank, which stay in cache, up to a limit. */
+    private static final int ROUND_PER_RANK = 1 << 15;
+
+    private static final int LARGEST_ROUND = 1 << 19;
 
     private Slice outgoing = Slice.Type.DOUBLE.allocate(0);
     private Slice incoming = outgoing;
@@ -83,7 +85,7 @@ public final class Redistribution {
         var received = new Intersections(to, from.layout());
         sent.sharedWith(world.rank()).copyTo(received.sharedWith(world.rank()));
 
-        int rounds = rounds(Math.max(from.layout().largestPart(), to.layout().largestPart()));
+        int rounds = rounds(Math.max(from.layout().largestPart(), to.layout().largestPart()), world);
         for (int round = 0; round < rounds; round++) {
             var sends = new Submatrix[world.size()];
             var receives = new Submatrix[world.size()];
@@ -106,7 +108,7 @@ public final class Redistribution {
         Submatrix mine = new Intersections(from, to.layout()).sharedWith(rank);
         var received = new Intersections(to, from.layout());
 
-        int rounds = rounds(to.layout().largestPart());
+        int rounds = rounds(to.layout().largestPart(), team.world());
         for (int round = 0; round < rounds; round++) {
             var receives = new Submatrix[team.size()];
             for (int member = 0; member < team.size(); member++) {
@@ -118,8 +120,8 @@ public final class Redistribution {
         }
     }
 
-    private static int rounds(double entries) {
-        return (int) Math.ceil(entries / ROUND);
+    private static int rounds(double entries, Communicator world) {
+        return (int) Math.ceil(entries / Math.min(LARGEST_ROUND, (double) ROUND_PER_RANK * world.size()));
     }
 
     private Slice pack(Submatrix... pieces) {
@@ -145,7 +147,7 @@ public final class Redistribution {
     }
 
     private static Slice atLeast(int length, Slice buffer) {
-        return buffer.length() >= length ? buffer : buffer.type().allocate(length);
+        return buffer.length() >= length ? buffer : buffer.type().allocate(length + length / 4);
     }
 
     private static int[] sizes(Submatrix[] pieces) {

@@ -1,10 +1,8 @@
 package tessera.grid.redistribution;
 
-import java.util.Arrays;
-
 /**
- * The entries of an array of doubles or floats at the crossings of some rows and columns: entry (i, j) is
- * {@code data[rows[i] + cols[j]]}.
+ * The entries of an array of doubles or floats at the crossings of some rows and columns: entry (i, j) is at the sum of the
+ * i-th place of the rows and the j-th of the columns.
  */
 final class Submatrix {
     /** Shorter runs of neighbouring entries are faster to copy one by one. */
@@ -14,20 +12,20 @@ final class Submatrix {
     private static final int BAND = 64;
 
     /** What a rank has in common with most others, on a large grid. It costs next to nothing to share out or copy. */
-    static final Submatrix NOTHING = new Submatrix(new double[0], new int[0], new int[0]);
+    static final Submatrix NOTHING = new Submatrix(new double[0], new Runs(1), new Runs(1));
 
     private final Object data;
-    private final int[] rows;
-    private final int[] cols;
+    private final Runs rows;
+    private final Runs cols;
 
-    Submatrix(Object data, int[] rows, int[] cols) {
+    Submatrix(Object data, Runs rows, Runs cols) {
         this.data = data;
         this.rows = rows;
         this.cols = cols;
     }
 
     int size() {
-        return rows.length * cols.length;
+        return rows.size() * cols.size();
     }
 
     /** The k-th of {@code count} shares, cut the same way for any selection of this shape. */
@@ -35,13 +33,9 @@ final class Submatrix {
         if (count == 1 || size() == 0) {
             return this;
         }
-        return cols.length >= 4 * count
-                ? new Submatrix(data, rows, cut(cols, k, count))
-                : new Submatrix(data, cut(rows, k, count), cols);
-    }
-
-    private static int[] cut(int[] all, long k, int count) {
-        return Arrays.copyOfRange(all, (int) (all.length * k / count), (int) (all.length * (k + 1) / count));
+        return cols.size() >= Math.min(4 * count, rows.size())
+                ? new Submatrix(data, rows, cols.share(k, count))
+                : new Submatrix(data, rows.share(k, count), cols);
     }
 
     /** Copies the entries into a buffer, column by column from {@code start} on, and returns where they end. */
@@ -61,63 +55,88 @@ final class Submatrix {
     }
 
     private Submatrix packedIn(Object buffer, int start) {
-        int[] packedRows = new int[rows.length];
-        int[] packedCols = new int[cols.length];
-        Arrays.setAll(packedRows, i -> i);
-        Arrays.setAll(packedCols, j -> start + j * rows.length);
-        return new Submatrix(buffer, packedRows, packedCols);
+        return new Submatrix(buffer, new Runs(1).add(0, rows.size()), new Runs(rows.size()).add(start, cols.size()));
     }
 
     void copyTo(Submatrix target) {
-        int[] runs = runsSharedWith(target);
-        if ((runs.length - 1L) * WORTHWHILE_RUN > rows.length) {
-            copyScattered(target);
+        if (size() == 0) {
             return;
         }
-        for (int j = 0; j < cols.length; j++) {
-            for (int run = 0; run + 1 < runs.length; run++) {
-                int i = runs[run];
-                System.arraycopy(
-                        data, rows[i] + cols[j], target.data, target.rows[i] + target.cols[j], runs[run + 1] - i);
-            }
+        if (isFlat() && target.isFlat()) {
+            flat().copyRuns(target.flat());
+        } else if (rows.size() < WORTHWHILE_RUN && cols.size() > rows.size()) {
+            new Submatrix(data, cols, rows).copyTo(new Submatrix(target.data, target.cols, target.rows));
+        } else if (hasLongRuns() && target.hasLongRuns()) {
+            copyRuns(target);
+        } else {
+            copyScattered(target);
         }
     }
 
-    /** The bounds of the runs of rows that are neighbours in both arrays. */
-    private int[] runsSharedWith(Submatrix target) {
-        int[] bounds = new int[rows.length + 1];
-        int count = 0;
-        for (int i = 0; i < rows.length; i++) {
-            if (i == 0 || rows[i] != rows[i - 1] + 1 || target.rows[i] != target.rows[i - 1] + 1) {
-                bounds[count++] = i;
-            }
+    /** Whether each column follows the one before it in the array, but for a few gaps. */
+    private boolean isFlat() {
+        return rows.runs() == 1
+                && rows.step == 1
+                && cols.step == rows.size()
+                && (long) cols.runs() * WORTHWHILE_RUN <= cols.size();
+    }
+
+    /** The entries as one column. */
+    private Submatrix flat() {
+        var entries = new Runs(1);
+        for (int run = 0, j = 0; run < cols.runs(); j = cols.end(run++)) {
+            entries.add(cols.place(run, j), (cols.end(run) - j) * rows.size());
         }
-        bounds[count++] = rows.length;
-        return Arrays.copyOf(bounds, count);
+        return new Submatrix(data, entries, new Runs(0).add(rows.place(0, 0), 1));
+    }
+
+    private boolean hasLongRuns() {
+        return rows.step == 1 && (long) rows.runs() * WORTHWHILE_RUN <= rows.size();
+    }
+
+    private void copyRuns(Submatrix target) {
+        int[] from = cols.toArray();
+        int[] to = target.cols.toArray();
+        for (int j = 0; j < from.length; j++) {
+            copyRuns(from[j], target, to[j]);
+        }
+    }
+
+    private void copyRuns(int from, Submatrix target, int to) {
+        Runs theirs = target.rows;
+        for (int i = 0, run = 0, targetRun = 0; i < rows.size(); ) {
+            int end = Math.min(rows.end(run), theirs.end(targetRun));
+            System.arraycopy(data, from + rows.place(run, i), target.data, to + theirs.place(targetRun, i), end - i);
+            run += end == rows.end(run) ? 1 : 0;
+            targetRun += end == theirs.end(targetRun) ? 1 : 0;
+            i = end;
+        }
     }
 
     private void copyScattered(Submatrix target) {
-        for (int top = 0; top < rows.length; top += BAND) {
-            int bottom = Math.min(rows.length, top + BAND);
-            for (int j = 0; j < cols.length; j++) {
-                copyColumn(target, j, top, bottom);
+        int[] fromRows = rows.toArray();
+        int[] toRows = target.rows.toArray();
+        int[] fromCols = cols.toArray();
+        int[] toCols = target.cols.toArray();
+        for (int top = 0; top < fromRows.length; top += BAND) {
+            int bottom = Math.min(fromRows.length, top + BAND);
+            for (int j = 0; j < fromCols.length; j++) {
+                copyColumn(fromRows, fromCols[j], target.data, toRows, toCols[j], top, bottom);
             }
         }
     }
 
-    private void copyColumn(Submatrix target, int j, int top, int bottom) {
-        int from = cols[j];
-        int to = target.cols[j];
+    private void copyColumn(int[] fromRows, int from, Object target, int[] toRows, int to, int top, int bottom) {
         if (data instanceof double[] doubles) {
-            double[] into = (double[]) target.data;
+            double[] into = (double[]) target;
             for (int i = top; i < bottom; i++) {
-                into[target.rows[i] + to] = doubles[rows[i] + from];
+                into[toRows[i] + to] = doubles[fromRows[i] + from];
             }
         } else {
             float[] floats = (float[]) data;
-            float[] into = (float[]) target.data;
+            float[] into = (float[]) target;
             for (int i = top; i < bottom; i++) {
-                into[target.rows[i] + to] = floats[rows[i] + from];
+                into[toRows[i] + to] = floats[fromRows[i] + from];
             }
         }
     }
