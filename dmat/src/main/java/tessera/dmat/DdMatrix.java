@@ -18,6 +18,7 @@ import tessera.dmat.cluster.Distances;
 import tessera.dmat.cluster.Lloyd;
 import tessera.dmat.convert.Assembly;
 import tessera.dmat.convert.Printout;
+import tessera.dmat.convert.RowBands;
 import tessera.dmat.entry.Elementwise;
 import tessera.dmat.entry.ExpLog;
 import tessera.dmat.entry.Logical;
@@ -135,7 +136,7 @@ public final class DdMatrix {
 
     /** The square matrix with these values on its diagonal, and its zeros stored. */
     public static DdMatrix diag(Grid grid, double... values) {
-        return of(grid, values.length, values.length, (i, j) -> i == j ? values[(int) i] : 0);
+        return diag(of(grid, values)).toDense();
     }
 
     /** Entry (i, j) is 1 / (i + j + 1). */
@@ -148,7 +149,12 @@ public final class DdMatrix {
      * in the last column.
      */
     public static DdMatrix companion(Grid grid, double... c) {
-        return of(grid, c.length, c.length, (i, j) -> j == c.length - 1 ? -c[(int) i] : i == j + 1 ? 1 : 0);
+        View a = zeros(grid, c.length, c.length).view();
+        if (c.length > 0) {
+            a.rowsFrom(1).fillDiagonal(1);
+            a.colsFrom(c.length - 1).fill((i, _) -> -c[(int) i]);
+        }
+        return new DdMatrix(grid, a);
     }
 
     /** The matrix with the given entries. Each rank computes only its own. */
@@ -165,32 +171,37 @@ public final class DdMatrix {
 
     /** A distributed copy of a matrix that every rank holds. */
     public static DdMatrix of(Grid grid, SimpleMatrix local) {
-        return of(grid, local.getNumRows(), local.getNumCols(), (i, j) -> local.get((int) i, (int) j));
+        return new DdMatrix(
+                grid, Assembly.fill(View.zeros(grid.layout(local.getNumRows(), local.getNumCols())), local, 0));
     }
 
     /** A distributed copy of rows that every rank holds. */
     public static DdMatrix of(Grid grid, double[][] rows) {
-        return of(grid, rows.length, Assembly.widthOf(rows), (i, j) -> rows[(int) i][(int) j]);
+        View a = View.zeros(grid.layout(rows.length, Assembly.widthOf(rows)));
+        return new DdMatrix(grid, RowBands.fill(a, i -> rows[i], 0, 0));
     }
 
     /** A distributed column with values that every rank holds. */
     public static DdMatrix of(Grid grid, double[] values) {
-        return of(grid, values.length, 1, (i, _) -> values[(int) i]);
+        View a = View.zeros(grid.layout(values.length, 1));
+        return new DdMatrix(grid, a.copyFrom(View.replicated(Tile.column(values), a)));
     }
 
     /** The ranks' own rows, in any amounts, stacked in rank order. They are copied, and stay on their ranks. */
     public static DdMatrix fromLocalRows(Grid grid, double[][] rows) {
         int cols = grid.world().agree(() -> Assembly.widthOf(rows));
-        return fromLocalRows(grid, rows.length, cols, (i, j) -> rows[(int) i][(int) j]);
+        return new DdMatrix(
+                grid, Assembly.stack(grid, rows.length, cols, mine -> RowBands.fill(mine, i -> rows[i], 0, 0)));
     }
 
     public static DdMatrix fromLocalRows(Grid grid, SimpleMatrix rows) {
-        return fromLocalRows(grid, rows.getNumRows(), rows.getNumCols(), (i, j) -> rows.get((int) i, (int) j));
+        return new DdMatrix(
+                grid, Assembly.stack(grid, rows.getNumRows(), rows.getNumCols(), mine -> Assembly.fill(mine, rows, 0)));
     }
 
     /** The same from a function, for which i counts this rank's rows from 0. It is called column by column. */
     public static DdMatrix fromLocalRows(Grid grid, int localRows, int cols, EntryFunction localEntries) {
-        return new DdMatrix(grid, Assembly.stack(grid, localRows, cols, localEntries));
+        return new DdMatrix(grid, Assembly.stack(grid, localRows, cols, mine -> mine.fill(localEntries)));
     }
 
     /** A distributed copy of the matrix that rank {@code root} holds. The other ranks' argument is ignored. */
@@ -400,7 +411,7 @@ public final class DdMatrix {
 
     /** All rows, on every rank. */
     public double[][] toArray2() {
-        return toEjml().toArray2();
+        return Assembly.gatherRows(view());
     }
 
     /** The entries of a row or a column, on every rank. */
@@ -616,7 +627,8 @@ public final class DdMatrix {
 
     /** The row and the column of each true entry of this mask, column by column, as a matrix of two columns. */
     public DdMatrix which() {
-        return wrap(Masks.positions(grid, view()));
+        View places = Masks.positions(view());
+        return wrap(places.copy(grid.layout(places.rows(), 2)));
     }
 
     private DdMatrix pickRows(IndexList rows) {
@@ -635,11 +647,17 @@ public final class DdMatrix {
     }
 
     private void requireRows(long[] indices) {
-        Arrays.stream(indices).forEach(this::requireRow);
+        requireBelow("row", indices, getNumRows());
     }
 
     private void requireColumns(long[] indices) {
-        Arrays.stream(indices).forEach(this::requireColumn);
+        requireBelow("column", indices, getNumCols());
+    }
+
+    private void requireBelow(String what, long[] indices, long length) {
+        for (long index : indices) {
+            requireBelow(what, index, length);
+        }
     }
 
     private long indexOf(String name) {
@@ -751,20 +769,20 @@ public final class DdMatrix {
     /** Overwrites the listed rows with those of {@code values}. */
     public void setRows(long[] rows, DdMatrix values) {
         View source = source("setRows", values, rows.length, getNumCols());
-        Indexing.put(source, rowTargets(rows), Targets.all(view().colAxis()), view());
+        Indexing.put(source, rowTargets(rows), view());
     }
 
     public void setRows(long[] rows, double value) {
-        Indexing.put(value, rowTargets(rows), Targets.all(view().colAxis()), view());
+        Indexing.put(value, rowTargets(rows), view());
     }
 
     public void setCols(long[] cols, DdMatrix values) {
         View source = source("setCols", values, getNumRows(), cols.length);
-        Indexing.put(source, Targets.all(view().rowAxis()), colTargets(cols), view());
+        Indexing.put(source.t(), colTargets(cols), view().t());
     }
 
     public void setCols(long[] cols, double value) {
-        Indexing.put(value, Targets.all(view().rowAxis()), colTargets(cols), view());
+        Indexing.put(value, colTargets(cols), view().t());
     }
 
     /** Overwrites the crossings of the listed rows and columns. */
@@ -813,12 +831,12 @@ public final class DdMatrix {
 
     private Targets rowTargets(long[] rows) {
         requireRows(rows);
-        return Targets.of(view().rowAxis(), rows);
+        return new Targets(view().rowAxis(), rows);
     }
 
     private Targets colTargets(long[] cols) {
         requireColumns(cols);
-        return Targets.of(view().colAxis(), cols);
+        return new Targets(view().colAxis(), cols);
     }
 
     // --- Rearranging, joining and printing ---------------------------------------------------------------------------
@@ -908,7 +926,7 @@ public final class DdMatrix {
     }
 
     public double trace() {
-        return diagonal().elementSum();
+        return Sums.totals(new SampleSet(Diagonals.mine(view()), grid.world(), (double) shorterSide(), false))[0];
     }
 
     /** A copy with zeros above the diagonal. */
@@ -1222,7 +1240,7 @@ public final class DdMatrix {
 
     /** Rounded towards zero. */
     public DdMatrix trunc() {
-        return map(x -> Math.copySign(Math.floor(Math.abs(x)), x));
+        return map(x -> Math.signum(x) * Math.floor(Math.abs(x)));
     }
 
     /** The nearest whole numbers; a half goes to the even one. */
@@ -1335,7 +1353,7 @@ public final class DdMatrix {
     }
 
     public boolean anyNaN() {
-        return Double.isNaN(elementMax());
+        return grid.world().any(Norms.hasNaN(view().local()));
     }
 
     /** Whether an entry is NaN or infinite. */
@@ -1666,7 +1684,7 @@ public final class DdMatrix {
 
     private View ofColumns(UnaryOperator<double[]> f, int heightIfEmpty) {
         View columns = RowMapping.map(view().t(), f, heightIfEmpty).t();
-        return zeros(columns.rows(), columns.cols()).copyFrom(columns);
+        return columns.in(Layouts.alignedWith(grid, view(), columns.rows(), columns.cols()));
     }
 
     /** A result with a column for each of this matrix's, from a tile with one for each of this rank's. */
@@ -1797,9 +1815,7 @@ public final class DdMatrix {
     /** A D, which scales the columns. */
     public DdMatrix mult(DiagonalMatrix d) {
         d.requireOrder(getNumCols(), "mult", this);
-        View result = view().copy();
-        d.scaleRows(result.t());
-        return wrap(result);
+        return wrap(d.timesRows(view().t(), View.zeros(layout()).t()).t());
     }
 
     /** Aᵀ A, exactly symmetric. */
@@ -2679,7 +2695,7 @@ public final class DdMatrix {
     DdMatrix operand(SimpleMatrix local) {
         boolean alike = local.getNumRows() == getNumRows() && local.getNumCols() == getNumCols();
         View entries = alike ? View.zeros(layout()) : zeros(local.getNumRows(), local.getNumCols());
-        return wrap(entries.fill((i, j) -> local.get((int) i, (int) j)));
+        return wrap(Assembly.fill(entries, local, 0));
     }
 
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */

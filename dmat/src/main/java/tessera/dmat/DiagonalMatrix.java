@@ -1,9 +1,9 @@
 package tessera.dmat;
 
 import org.ejml.simple.SimpleMatrix;
+import tessera.dmat.entry.Elementwise;
 import tessera.dmat.index.Diagonals;
 import tessera.dmat.view.View;
-import tessera.grid.Layout;
 
 /** A diagonal matrix, stored as the distributed vector of its diagonal. {@link DdMatrix#diag(DdMatrix)} makes one. */
 public final class DiagonalMatrix {
@@ -33,9 +33,7 @@ public final class DiagonalMatrix {
     /** D B, which scales the rows of B. Collective. */
     public DdMatrix mult(DdMatrix b) {
         requireOrder(b.getNumRows(), "mult", b);
-        View result = b.view().copy();
-        scaleRows(result);
-        return b.named(result);
+        return b.named(timesRows(b.view(), View.zeros(b.layout())));
     }
 
     public DdMatrix mult(SimpleMatrix b) {
@@ -84,8 +82,9 @@ public final class DiagonalMatrix {
         return getNumRows() + " x " + getNumRows() + " DiagonalMatrix on a " + diagonal.grid;
     }
 
-    void scaleRows(View a) {
-        a.local().scaleRows(beside(a), 0);
+    /** Sets a matrix laid out like A to D A, and returns it. */
+    View timesRows(View a, View result) {
+        return Elementwise.zip(a, diagonal.view(), (x, d) -> x * d, result);
     }
 
     void requireOrder(long order, String operation, DdMatrix other) {
@@ -103,13 +102,5 @@ public final class DiagonalMatrix {
             throw new SingularMatrixException("The diagonal matrix has no inverse: its entry " + index + " (from 0) is "
                     + diagonal.get(index) + ".");
         }
-    }
-
-    /** The diagonal entries for this rank's rows of a matrix. */
-    private double[] beside(View a) {
-        return diagonal.view()
-                .in(new Layout(a.rowAxis(), diagonal.view().colAxis().whole()))
-                .local()
-                .toArray();
     }
 }

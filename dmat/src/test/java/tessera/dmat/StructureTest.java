@@ -246,6 +246,34 @@ class StructureTest {
     }
 
     @Test
+    void longColumnsAreFetchedAndOverwrittenInRounds() {
+        Sweep.on(2, 2, 64, grid -> {
+            int n = 900;
+            DdMatrix x = DdMatrix.of(grid, n, n, (i, j) -> (double) (n * i + j));
+            long[] reversed = LongStream.range(0, n).map(i -> n - 1 - i).toArray();
+            DdMatrix mirrored = DdMatrix.of(grid, n, n, (i, j) -> (double) (n * i + n - 1 - j));
+            assertTrue(x.selectCols(reversed).isIdentical(mirrored, 0));
+            mirrored.setCols(reversed, mirrored);
+            assertTrue(mirrored.isIdentical(x, 0));
+            mirrored.set(reversed, reversed, x.asRowBlock());
+            assertTrue(mirrored.isIdentical(x.map(entry -> n * n - 1 - entry), 0));
+        });
+    }
+
+    @Test
+    void rowsOfSeveralBandsComeInAndGoOutUnchanged() {
+        SimpleMatrix a = Sweep.random(263, 601, 1);
+        Sweep.on(1, 2, 300, grid -> {
+            DdMatrix expected = DdMatrix.of(grid, 263, 601, (i, j) -> a.get((int) i, (int) j));
+            assertTrue(DdMatrix.of(grid, a).isIdentical(expected, 0));
+            assertTrue(DdMatrix.fromRank(grid, 1, a).isIdentical(expected, 0));
+            assertTrue(DdMatrix.of(grid, expected.toArray2()).isIdentical(expected, 0));
+            assertTrue(expected.mapRows(row -> row).mapCols(column -> column).isIdentical(expected, 0));
+            assertTrue(expected.toEjml().isIdentical(a, 0));
+        });
+    }
+
+    @Test
     void namesFollowTheirColumns() {
         Sweep.someGrids(grid -> {
             DdMatrix x = DdMatrix.of(grid, 5, 3, (_, j) -> (double) j);

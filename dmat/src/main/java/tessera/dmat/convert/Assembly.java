@@ -2,12 +2,12 @@ package tessera.dmat.convert;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
-import tessera.dmat.EntryFunction;
 import tessera.dmat.ShapeException;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
@@ -20,12 +20,20 @@ public final class Assembly {
     private Assembly() {}
 
     /** Each rank's rows, left where they are. Only ranks with rows need to know the number of columns. */
-    public static View stack(Grid grid, int rows, int cols, EntryFunction localEntries) {
+    public static View stack(Grid grid, int rows, int cols, Consumer<View> fillLocal) {
         long[] heights = grid.world().allgather((long) rows);
         int width = agreedWidth(heights, grid.world().allgather(cols));
         View a = View.zeros(Layouts.wholeRows(Axis.contiguous(grid.everyone(), heights), width));
-        View.replicated(a.local(), a).fill(localEntries);
+        fillLocal.accept(View.replicated(a.local(), a));
         return a;
+    }
+
+    /** Fills a matrix with the rows of an EJML matrix from {@code first} on. Not collective. */
+    public static View fill(View target, SimpleMatrix source, int first) {
+        if (source.getMatrix() instanceof DMatrixRMaj dense) {
+            return RowBands.fill(target, _ -> dense.data, first * dense.numCols, dense.numCols);
+        }
+        return target.fill((i, j) -> source.get(first + (int) i, (int) j));
     }
 
     /** The root's matrix in the usual layout, sent a panel at a time so that the root needs no second copy. */
@@ -39,12 +47,11 @@ public final class Assembly {
         int rows = world.broadcast(mine.getNumRows(), root);
         int cols = world.broadcast(mine.getNumCols(), root);
         View a = View.zeros(grid.layout(rows, cols));
-        int height = Math.max(1, (1 << 19) / Math.max(1, cols));
+        int height = Math.max(1, (1 << 17) / Math.max(1, cols));
         for (long top = 0; top < rows; top += height) {
             int first = (int) top;
             int count = Math.min(height, rows - first);
-            View panel =
-                    stack(grid, world.rank() == root ? count : 0, cols, (i, j) -> mine.get(first + (int) i, (int) j));
+            View panel = stack(grid, world.rank() == root ? count : 0, cols, part -> fill(part, mine, first));
             a.rows(top, top + count).copyFrom(panel);
         }
         return a;
@@ -52,7 +59,16 @@ public final class Assembly {
 
     /** The whole matrix on every rank. */
     public static SimpleMatrix gather(View a) {
-        return fromRowMajor(a, a.t().gather().array());
+        return fromRowMajor(a, a.t().gatherArray());
+    }
+
+    /** All rows, on every rank. */
+    public static double[][] gatherRows(View a) {
+        double[] entries = a.t().gatherArray();
+        int width = (int) a.cols();
+        double[][] rows = new double[(int) a.rows()][];
+        Arrays.setAll(rows, i -> Arrays.copyOfRange(entries, i * width, (i + 1) * width));
+        return rows;
     }
 
     /** The whole matrix on the root, and nothing on the other ranks. */
@@ -61,15 +77,14 @@ public final class Assembly {
         long[] counts = new long[grid.world().size()];
         counts[root] = a.rows();
         View gathered = a.t().copy(new Layout(a.colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
+        // A tile's array ends in spare room, which a caller of getData() must not see.
         return grid.world().rank() == root
-                ? Optional.of(fromRowMajor(a, gathered.local().array()))
+                ? Optional.of(fromRowMajor(a, gathered.local().toArray()))
                 : Optional.empty();
     }
 
     private static SimpleMatrix fromRowMajor(View a, double[] entries) {
-        // A tile's array ends in spare room, which a caller of getData() must not see.
-        double[] exact = Arrays.copyOf(entries, (int) (a.rows() * a.cols()));
-        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) a.rows(), (int) a.cols(), exact));
+        return SimpleMatrix.wrap(DMatrixRMaj.wrap((int) a.rows(), (int) a.cols(), entries));
     }
 
     private static void requireRank(Communicator world, int root) {

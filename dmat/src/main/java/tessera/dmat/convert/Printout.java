@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import tessera.comm.text.TextTable;
 import tessera.comm.text.TextTable.Alignment;
@@ -16,6 +17,7 @@ import tessera.dmat.view.View;
 /** Matrices and numbers as text for people. */
 public final class Printout {
     private static final MathContext DIGITS = new MathContext(6);
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
     private static final String GAP = "...";
 
     private Printout() {}
@@ -27,8 +29,7 @@ public final class Printout {
     public static String of(View a, List<String> colnames, DoubleFunction<String> format) {
         long[] rows = shown(a.rows(), 20, 5);
         long[] cols = shown(a.cols(), 10, 4);
-        Tile corners = Tile.zeros(rows.length, cols.length);
-        Indexing.entries(a, (i, j) -> rows[(int) i] + cols[(int) j] * a.rows(), View.replicated(corners, a));
+        Tile corners = Indexing.crossings(a, rows, cols);
 
         List<List<String>> lines = new ArrayList<>();
         lines.add(line("", cols, j -> label(colnames, cols[j])));
@@ -63,7 +64,7 @@ public final class Printout {
     public static String table(List<List<String>> lines) {
         List<List<String>> flat = lines.stream()
                 .map(line -> line.stream()
-                        .map(cell -> cell.replaceAll("\\p{Cc}", " "))
+                        .map(cell -> CONTROL.matcher(cell).replaceAll(" "))
                         .toList())
                 .toList();
         return TextTable.align(flat, _ -> Alignment.RIGHT).stripTrailing();

@@ -1,5 +1,6 @@
 package tessera.dmat.entry;
 
+import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import tessera.dmat.EntryOperator;
@@ -54,11 +55,24 @@ public final class Elementwise {
         return target;
     }
 
-    /** Whether {@code difference} is 0 for every pair of entries. */
+    /** Whether {@code difference} is 0 for every pair of entries, as it must be for two with the same bits. */
     public static boolean noneDiffer(View a, View b, DoubleBinaryOperator difference) {
-        View differences = b.copy(a.layout());
-        return a.world()
-                .all(zip(a, differences, difference, differences).local().fold(0, Math::max) == 0);
+        Tile x = a.local();
+        Tile y = b.in(a.layout()).local();
+        boolean same = true;
+        for (int j = 0; j < x.cols() && same; j++) {
+            int i = x.isTransposed() || y.isTransposed() ? 0 : firstMismatch(x, y, j);
+            for (; i < x.rows() && same; i++) {
+                same = difference.applyAsDouble(x.get(i, j), y.get(i, j)) == 0;
+            }
+        }
+        return a.world().all(same);
+    }
+
+    private static int firstMismatch(Tile x, Tile y, int j) {
+        int rows = x.rows();
+        int i = Arrays.mismatch(x.array(), x.index(0, j), x.index(rows, j), y.array(), y.index(0, j), y.index(rows, j));
+        return i < 0 ? rows : i;
     }
 
     /** Sets each entry of a target in the same layout to f(i, j, x), and returns it. Not collective. */

@@ -1,6 +1,8 @@
 package tessera.dmat.entry;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongToIntFunction;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
@@ -12,12 +14,21 @@ import tessera.dmat.view.View;
 /** Norms of matrices without copies. They neither overflow nor underflow needlessly, and spread NaN. All are collective. */
 public final class Norms {
     /** A column shorter than this is not worth a call of the BLAS. */
-    private static final int SHORT = 8;
+    private static final int SHORT = 128;
+
+    /** With fewer rows than this, the BLAS is faster along the rows, for all their gaps. */
+    private static final int FEW_ROWS = 8;
+
+    /** The length of the pieces into which contiguous entries are cut for the BLAS. */
+    private static final int PIECE = 1 << 13;
 
     private Norms() {}
 
     public static double frobenius(View a) {
-        double mine = Kernels.norm(Tile.column(columnNorms(inLongColumns(a.local()))));
+        List<Tile> pieces = pieces(a.local());
+        double[] norms = new double[pieces.size()];
+        Arrays.setAll(norms, k -> Kernels.norm(pieces.get(k)));
+        double mine = Kernels.norm(Tile.column(norms));
         return a.world().combine(new double[] {mine}, Norms::hypot)[0];
     }
 
@@ -29,7 +40,7 @@ public final class Norms {
     /** The largest sum of magnitudes in a column. */
     public static double one(View a) {
         double[] sums = localAbsoluteSums(a);
-        return a.across().allreduce(Arrays.stream(sums).max().orElse(0), Op.MAX);
+        return a.across().allreduce(Tile.column(sums).fold(0, Math::max), Op.MAX);
     }
 
     /** The sum of magnitudes in each column, on every rank. */
@@ -62,12 +73,22 @@ public final class Norms {
 
     /** Whether no entry is NaN or infinite. */
     public static boolean isFinite(View a) {
-        Tile local = inLongColumns(a.local());
         boolean finite = true;
-        for (int j = 0; j < local.cols() && finite; j++) {
-            finite = Double.isFinite(Kernels.norm(local.col(j))) || local.col(j).fold(0, (sum, x) -> sum + 0 * x) == 0;
+        for (Tile piece : pieces(a.local())) {
+            finite = finite
+                    && (Double.isFinite(Kernels.dot(piece, piece)) || piece.fold(0, (sum, x) -> sum + 0 * x) == 0);
         }
         return a.world().all(finite);
+    }
+
+    /** Whether an entry is NaN, as a sum of squares then is, and only then. Not collective. */
+    public static boolean hasNaN(Tile a) {
+        for (Tile piece : pieces(a)) {
+            if (Double.isNaN(Kernels.dot(piece, piece))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns something that was computed from finite numbers, or throws if it is not finite. */
@@ -86,21 +107,54 @@ public final class Norms {
     private static double[] localAbsoluteSums(View a) {
         Tile local = a.local();
         double[] sums = new double[local.cols()];
-        if (local.isTransposed() || local.rows() < SHORT) {
+        if (local.isTransposed()) {
+            double[] row = new double[sums.length];
             for (int i = 0; i < local.rows(); i++) {
-                Tile.column(sums).update(local.row(i).t(), (sum, x) -> sum + Math.abs(x));
+                Tile.column(row).t().copyFrom(local.row(i));
+                addMagnitudes(sums, row);
             }
         } else {
-            Arrays.setAll(sums, j -> Kernels.absoluteSum(local.col(j)));
+            for (int j = 0; j < sums.length; j++) {
+                sums[j] = local.rows() < SHORT ? absoluteSum(local, j) : Kernels.absoluteSum(local.col(j));
+            }
         }
         a.down().allreduce(sums, Op.SUM);
         return sums;
     }
 
-    /** The tile or its transpose, whichever takes the BLAS less time column by column. */
-    private static Tile inLongColumns(Tile tile) {
+    /** On whole arrays, the compiler vectorizes this loop. */
+    private static void addMagnitudes(double[] sums, double[] terms) {
+        for (int k = 0; k < sums.length; k++) {
+            sums[k] += Math.abs(terms[k]);
+        }
+    }
+
+    private static double absoluteSum(Tile a, int j) {
+        double[] entries = a.array();
+        double sum = 0;
+        for (int at = a.index(0, j), end = at + a.rows(); at < end; at++) {
+            sum += Math.abs(entries[at]);
+        }
+        return sum;
+    }
+
+    /** Columns that between them have each entry once, and are as long as the tile allows. */
+    private static List<Tile> pieces(Tile tile) {
         Tile stored = tile.isTransposed() ? tile.t() : tile;
-        return stored.rows() < SHORT && stored.cols() > SHORT ? stored.t() : stored;
+        List<Tile> pieces = new ArrayList<>();
+        if (stored.stride() == stored.rows()) {
+            int end = stored.offset() + stored.rows() * stored.cols();
+            for (int from = stored.offset(), to; from < end; from = to) {
+                to = from + Math.min(PIECE, end - from);
+                pieces.add(Tile.column(stored.array()).rows(from, to));
+            }
+        } else {
+            Tile upright = stored.rows() < FEW_ROWS && stored.cols() > FEW_ROWS ? stored.t() : stored;
+            for (int j = 0; j < upright.cols(); j++) {
+                pieces.add(upright.col(j));
+            }
+        }
+        return pieces;
     }
 
     private static double[] columnNorms(Tile tile) {

@@ -140,7 +140,7 @@ public final class Symmetry {
     }
 
     private static List<PanelRange> steps(View a) {
-        return PanelRange.over(a.cols(), PanelRange.width(a, a.cols(), WIDEST_PANEL));
+        return PanelRange.over(a.cols(), PanelRange.widthInPlace(a, a.cols(), WIDEST_PANEL));
     }
 
     /** A copy of the entries that mirror this rank's part of a panel of columns, from the diagonal down. */

@@ -37,7 +37,7 @@ public final class LimitedPivotingQr {
      */
     public static int[] factor(Grid grid, View a, double[] norms) {
         var qr = new LimitedPivotingQr(grid, a, norms);
-        for (PanelRange step : PanelRange.over(norms.length, PanelRange.width(a, norms.length, WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(norms.length, PanelRange.widthInPlace(a, norms.length, WIDEST_PANEL))) {
             View panel = step.colsOf(a).copy(grid.byRows(a.rows(), step.width()));
             qr.append(step, panel, qr.independent(step, panel));
         }

@@ -1,7 +1,9 @@
 package tessera.dmat.factor;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import tessera.comm.Op;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Reflector;
@@ -16,10 +18,14 @@ import tessera.dmat.view.View;
  * column j of a distributed matrix. Q is applied a panel of reflectors at a time, to a matrix in any layout.
  */
 public final class Reflectors {
+    private static final int NARROWEST_PANEL = 16;
     private static final int WIDEST_PANEL = 128;
 
     private final View vectors;
     private final double[] tau;
+
+    /** The T of each narrow panel that has been used. For a thin C, making it takes longer than applying it. */
+    private final Map<PanelRange, Tile> factors = new HashMap<>();
 
     /** Only what is below the diagonal of the first {@code tau.length} columns of {@code vectors} is read. */
     public Reflectors(View vectors, double[] tau) {
@@ -60,7 +66,9 @@ public final class Reflectors {
     /** Making a panel's T costs as much as applying it to an eighth as many columns, so a thin C takes thin panels. */
     private List<PanelRange> steps(View c) {
         return PanelRange.over(
-                tau.length, PanelRange.width(vectors, tau.length, Math.clamp(c.cols(), 16, WIDEST_PANEL)));
+                tau.length,
+                PanelRange.widthInPlace(
+                        vectors.cols(0, tau.length), tau.length, Math.clamp(c.cols(), NARROWEST_PANEL, WIDEST_PANEL)));
     }
 
     private void applyPanel(PanelRange step, boolean transposed, View c, Mover move) {
@@ -68,18 +76,33 @@ public final class Reflectors {
         View target = c.rowsFrom(step.from());
         View stored = step.colsOf(vectors).rowsFrom(step.from());
         View v = move.copy(stored, target.rowAxis(), stored.colAxis().whole()).keep(Triangle.UNIT_LOWER);
-        Tile t = move.scratch(step.width(), step.width()).fill(0);
-        Kernels.multiplySymmetric(1, v.local().t(), 0, t.t());
-        v.down().allreduce(t.slice(), Op.SUM);
-        triangularFactor(t, (int) step.from());
+        Tile t = factors.get(step);
+        if (t == null) {
+            t = Tile.zeros(step.width(), step.width());
+            Kernels.multiplySymmetric(1, v.local().t(), 0, t.t());
+            v.down().allreduce(t.slice(), Op.SUM);
+            triangularFactor(t, (int) step.from());
+            if (c.cols() <= NARROWEST_PANEL) {
+                factors.put(step, t);
+            }
+        }
         Householder.apply(v, transposed ? Triangle.LOWER : Triangle.UPPER, transposed ? t.t() : t, target, move);
     }
 
-    /** Turns the upper triangle of Vᵀ V into T. */
+    /** Turns the upper triangle of Vᵀ V into T: by halves, and a small one column by column, as LAPACK's dlarft does. */
     private void triangularFactor(Tile t, int first) {
         int n = t.cols();
-        if (n == 1) {
-            t.set(0, 0, tau[first]);
+        if (n <= NARROWEST_PANEL) {
+            for (int j = 0; j < n; j++) {
+                for (int i = 0; i < j; i++) {
+                    double sum = 0;
+                    for (int k = i; k < j; k++) {
+                        sum += t.get(i, k) * t.get(k, j);
+                    }
+                    t.set(i, j, -tau[first + j] * sum);
+                }
+                t.set(j, j, tau[first + j]);
+            }
             return;
         }
         triangularFactor(t.part(0, n / 2, 0, n / 2), first);

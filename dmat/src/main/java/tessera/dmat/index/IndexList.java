@@ -1,6 +1,7 @@
 package tessera.dmat.index;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import tessera.dmat.view.View;
@@ -19,8 +20,13 @@ public final class IndexList {
 
     /** The list whose k-th index is {@code index(k)}. */
     public static IndexList of(long length, LongUnaryOperator index) {
-        return new IndexList(
-                length, axis -> Arrays.stream(axis.globals()).map(index).toArray());
+        return new IndexList(length, axis -> {
+            long[] indices = axis.globals();
+            for (int k = 0; k < indices.length; k++) {
+                indices[k] = index.applyAsLong(indices[k]);
+            }
+            return indices;
+        });
     }
 
     /** A list that every rank holds. */
@@ -30,32 +36,45 @@ public final class IndexList {
 
     /** The indices below {@code length} in order, without some that every rank holds. */
     public static IndexList allBut(long[] indices, long length) {
-        long[] dropped = Arrays.stream(indices).sorted().distinct().toArray();
-        return of(length - dropped.length, k -> k + droppedBefore(k, dropped));
+        long[] dropped = inOrder(indices, length);
+        return new IndexList(length - dropped.length, axis -> {
+            long[] kept = axis.globals();
+            for (int k = 0, passed = 0; k < kept.length; k++) {
+                while (passed < dropped.length && dropped[passed] <= kept[k] + passed) {
+                    passed++;
+                }
+                kept[k] += passed;
+            }
+            return kept;
+        });
     }
 
-    /** Before the d-th dropped index come {@code dropped[d] - d} kept ones. */
-    private static int droppedBefore(long kept, long[] dropped) {
-        int low = 0;
-        int high = dropped.length;
-        while (low < high) {
-            int d = (low + high) >>> 1;
-            if (dropped[d] - d <= kept) {
-                low = d + 1;
-            } else {
-                high = d;
-            }
+    /** Without repeats. A bit for each index below the length is faster than a sort, if it takes no more room than the list. */
+    private static long[] inOrder(long[] indices, long length) {
+        if (length > Math.min(Integer.MAX_VALUE, (long) Long.SIZE * indices.length)) {
+            return Arrays.stream(indices).sorted().distinct().toArray();
         }
-        return low;
+        var listed = new BitSet((int) length);
+        for (long index : indices) {
+            listed.set((int) index);
+        }
+        long[] ordered = new long[listed.cardinality()];
+        for (int k = 0, index = -1; k < ordered.length; k++) {
+            index = listed.nextSetBit(index + 1);
+            ordered[k] = index;
+        }
+        return ordered;
     }
 
     /** The entries of a distributed column. */
     public static IndexList of(View column) {
         return new IndexList(column.rows(), axis -> {
             View beside = column.in(new Layout(axis, column.colAxis().whole()));
-            return Arrays.stream(beside.local().toArray())
-                    .mapToLong(index -> (long) index)
-                    .toArray();
+            long[] indices = new long[axis.localLength()];
+            for (int k = 0; k < indices.length; k++) {
+                indices[k] = (long) beside.local().get(k, 0);
+            }
+            return indices;
         });
     }
 

@@ -1,141 +1,179 @@
 package tessera.dmat.index;
 
-import java.util.function.IntToLongFunction;
-import java.util.function.LongToIntFunction;
+import java.util.Arrays;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
-import tessera.dmat.view.View;
+import tessera.dmat.loop.Strided;
 import tessera.grid.Axis;
 
 /**
- * Fetches items of a matrix, rows or single entries, from their owners. Each rank asks for what it wants, in any order
- * and with repeats, in rounds of a few MB: so no rank sees all the requests, or more of the matrix than it asks for.
+ * Fetches rows from their owners on an axis. Each rank asks for what it wants, in any order and with repeats, in rounds of
+ * about a MB: so no rank sees all the requests, or more of the matrix than it asks for.
  */
 final class IndexedGather {
-    /** Takes entry j of the item that this rank asked for k-th. */
-    @FunctionalInterface
-    interface Receiver {
-        void accept(int k, int j, double value);
-    }
-
     /** About how many entries a rank asks for in one round. */
     private static final int ROUND = 1 << 17;
 
+    /** Shorter rows are faster to copy entry by entry. */
+    private static final int LONG_ROW = 8;
+
+    private final Axis axis;
     private final Communicator comm;
-    private final Tile items;
-    private final LongToIntFunction owner;
-    private final LongToIntFunction localItem;
+    private final Tile source;
     private double[] outgoing = {};
     private double[] incoming = {};
 
-    /** This rank's items are the rows of a tile. The functions say who has the item with a key, and in which row. */
-    private IndexedGather(Communicator comm, Tile items, LongToIntFunction owner, LongToIntFunction localItem) {
-        this.comm = comm;
-        this.items = items;
-        this.owner = owner;
-        this.localItem = localItem;
+    /** This rank's rows are those of a tile. All ranks of the axis's team hold the same columns. */
+    IndexedGather(Axis axis, Tile source) {
+        this.axis = axis;
+        this.comm = axis.team().comm();
+        this.source = source;
     }
 
-    /** Items are the parts of rows that lie in this rank's columns, and keys are global rows. */
-    static IndexedGather ofRows(View a) {
-        return new IndexedGather(a.down(), a.local(), a.rowAxis()::owner, a.rowAxis()::local);
+    /** Overwrites row k of the target with the global row {@code wanted[k]}, and returns the target. Collective. */
+    Tile fetch(long[] wanted, Tile target) {
+        fetch(wanted, firstIndices(wanted.length), target);
+        return target;
     }
 
-    /** Items are entries, and the key of entry (i, j) is i + j times the number of rows. */
-    static IndexedGather ofEntries(View a) {
-        Axis rows = a.rowAxis();
-        long height = a.rows();
-        return new IndexedGather(
-                a.world(),
-                Tile.column(a.local().array()),
-                key -> a.layout().owner(key % height, key / height),
-                key -> a.local().index(rows.local(key % height), a.colAxis().local(key / height)));
-    }
-
-    /** Passes the receiver the items with {@code key(0)} to {@code key(count - 1)}. Collective. */
-    void fetch(int count, IntToLongFunction key, Receiver receiver) {
-        int perRound = Math.max(1, ROUND / Math.max(1, items.cols()));
-        int most = comm.allreduce(count, Op.MAX);
+    /** The same for row {@code places[k]} of the target. */
+    void fetch(long[] wanted, int[] places, Tile target) {
+        // A round reads along the array: all columns of a few rows, or a few columns of all rows.
+        int perRound = source.isTransposed() ? Math.max(1, ROUND / Math.max(1, source.cols())) : ROUND;
+        int most = comm.allreduce(wanted.length, Op.MAX);
         for (long first = 0; first < most; first += perRound) {
-            round((int) Math.min(count, first), (int) Math.min(count, first + perRound), key, receiver);
-        }
-    }
-
-    private void round(int from, int to, IntToLongFunction key, Receiver receiver) {
-        long[] keys = new long[to - from];
-        int[] owners = new int[keys.length];
-        int[] asked = new int[comm.size()];
-        for (int k = 0; k < keys.length; k++) {
-            keys[k] = key.applyAsLong(from + k);
-            owners[k] = owner.applyAsInt(keys[k]);
-            asked[owners[k]]++;
-        }
-        int[] order = new int[keys.length];
-        long[] requests = new long[keys.length];
-        int[] next = starts(asked);
-        for (int k = 0; k < keys.length; k++) {
-            int slot = next[owners[k]]++;
-            order[slot] = from + k;
-            requests[slot] = keys[k];
-        }
-
-        int[] toServe = new int[comm.size()];
-        comm.alltoall(Slice.of(asked), Slice.of(toServe));
-        long[] received = new long[starts(toServe)[comm.size()]];
-        comm.alltoall(Slice.of(requests), asked, Slice.of(received), toServe);
-
-        Slice packed = pack(received, starts(toServe));
-        int entries = keys.length * items.cols();
-        incoming = incoming.length < entries ? new double[entries] : incoming;
-        comm.alltoall(packed, inEntries(toServe), Slice.of(incoming, 0, entries), inEntries(asked));
-        unpack(order, starts(asked), receiver);
-    }
-
-    /** Each peer's items, column by column. */
-    private Slice pack(long[] keys, int[] starts) {
-        int[] rows = new int[keys.length];
-        for (int k = 0; k < keys.length; k++) {
-            rows[k] = localItem.applyAsInt(keys[k]);
-        }
-        int entries = Math.multiplyExact(keys.length, items.cols());
-        outgoing = outgoing.length < entries ? new double[entries] : outgoing;
-        int at = 0;
-        for (int peer = 0; peer < comm.size(); peer++) {
-            for (int j = 0; j < items.cols(); j++) {
-                for (int k = starts[peer]; k < starts[peer + 1]; k++) {
-                    outgoing[at++] = items.get(rows[k], j);
-                }
-            }
-        }
-        return Slice.of(outgoing, 0, entries);
-    }
-
-    private void unpack(int[] order, int[] starts, Receiver receiver) {
-        int at = 0;
-        for (int peer = 0; peer < comm.size(); peer++) {
-            for (int j = 0; j < items.cols(); j++) {
-                for (int k = starts[peer]; k < starts[peer + 1]; k++) {
-                    receiver.accept(order[k], j, incoming[at++]);
-                }
+            int from = (int) Math.min(wanted.length, first);
+            int to = (int) Math.min(wanted.length, first + perRound);
+            var requests = new Requests(wanted, places, from, to);
+            int width = source.isTransposed() ? source.cols() : ROUND / Math.min(most, ROUND);
+            for (int left = 0, right; left < source.cols(); left = right) {
+                right = left + Math.min(width, source.cols() - left);
+                requests.deliver(source.cols(left, right), target.cols(left, right));
             }
         }
     }
 
-    private int[] inEntries(int[] counts) {
-        int[] entries = new int[counts.length];
-        for (int peer = 0; peer < counts.length; peer++) {
-            entries[peer] = counts[peer] * items.cols();
+    /** For each rank of the team, the rows here that it wants, and the places here for the rows that it has. */
+    private final class Requests {
+        private final int[][] served = new int[comm.size()][];
+        private final int[][] filled = new int[comm.size()][];
+
+        Requests(long[] wanted, int[] places, int from, int to) {
+            int[] owners = new int[to - from];
+            int[] counts = new int[comm.size()];
+            for (int k = from; k < to; k++) {
+                owners[k - from] = axis.isWhole() ? 0 : axis.owner(wanted[k]);
+                counts[owners[k - from]]++;
+            }
+            int[][] asked = new int[comm.size()][];
+            int[] toServe = new int[comm.size()];
+            comm.alltoall(Slice.of(counts), Slice.of(toServe));
+            for (int peer = 0; peer < comm.size(); peer++) {
+                asked[peer] = new int[counts[peer]];
+                filled[peer] = new int[counts[peer]];
+                served[peer] = new int[toServe[peer]];
+            }
+            int[] next = new int[comm.size()];
+            for (int k = from; k < to; k++) {
+                int owner = owners[k - from];
+                asked[owner][next[owner]] = (int) (axis.isWhole() ? wanted[k] : axis.countBelow(owner, wanted[k]));
+                filled[owner][next[owner]++] = places[k];
+            }
+            comm.alltoall(slices(asked), slices(served));
         }
-        return entries;
+
+        void deliver(Tile from, Tile to) {
+            copyRows(strided(from), served[comm.rank()], strided(to), filled[comm.rank()]);
+            if (comm.size() == 1) {
+                return;
+            }
+            int[] sent = entries(served, from.cols());
+            int[] received = entries(filled, from.cols());
+            outgoing = atLeast(sent, outgoing);
+            incoming = atLeast(received, incoming);
+            int packed = 0;
+            for (int peer = 0; peer < comm.size(); packed += sent[peer++]) {
+                if (sent[peer] > 0) {
+                    int count = served[peer].length;
+                    copyRows(strided(from), served[peer], message(outgoing, packed, count, from), firstIndices(count));
+                }
+            }
+            comm.alltoall(Slice.of(outgoing, 0, packed), sent, Slice.of(incoming, 0, sum(received)), received);
+            for (int peer = 0, start = 0; peer < comm.size(); start += received[peer++]) {
+                if (received[peer] > 0) {
+                    int count = filled[peer].length;
+                    copyRows(message(incoming, start, count, from), firstIndices(count), strided(to), filled[peer]);
+                }
+            }
+        }
+
+        private int[] entries(int[][] rows, int width) {
+            int[] counts = new int[rows.length];
+            for (int peer = 0; peer < rows.length; peer++) {
+                counts[peer] = peer == comm.rank() ? 0 : Math.multiplyExact(rows[peer].length, width);
+            }
+            return counts;
+        }
     }
 
-    private static int[] starts(int[] counts) {
-        int[] starts = new int[counts.length + 1];
-        for (int peer = 0; peer < counts.length; peer++) {
-            starts[peer + 1] = starts[peer] + counts[peer];
+    /** So many rows in a buffer, stored in the same direction as those of the source. */
+    private static Strided message(double[] buffer, int start, int rows, Tile source) {
+        return source.isTransposed()
+                ? new Strided(buffer, start, rows, source.cols(), source.cols(), 1)
+                : new Strided(buffer, start, rows, source.cols(), 1, rows);
+    }
+
+    /** Copies row {@code fromRows[k]} to row {@code toRows[k]}. */
+    static void copyRows(Strided from, int[] fromRows, Strided to, int[] toRows) {
+        if (from.across() == 1 && to.across() == 1 && from.cols() >= LONG_ROW) {
+            for (int k = 0; k < fromRows.length; k++) {
+                System.arraycopy(
+                        from.array(), from.index(fromRows[k], 0), to.array(), to.index(toRows[k], 0), to.cols());
+            }
+        } else {
+            for (int j = 0; j < from.cols(); j++) {
+                copyColumn(from, fromRows, to, toRows, j);
+            }
         }
-        return starts;
+    }
+
+    private static void copyColumn(Strided from, int[] fromRows, Strided to, int[] toRows, int j) {
+        for (int k = 0; k < fromRows.length; k++) {
+            to.array()[to.index(toRows[k], j)] = from.get(fromRows[k], j);
+        }
+    }
+
+    static Strided strided(Tile tile) {
+        int first = tile.offset();
+        return new Strided(
+                tile.array(), first, tile.rows(), tile.cols(), tile.index(1, 0) - first, tile.index(0, 1) - first);
+    }
+
+    static int[] firstIndices(int count) {
+        int[] indices = new int[count];
+        for (int k = 0; k < count; k++) {
+            indices[k] = k;
+        }
+        return indices;
+    }
+
+    private static Slice[] slices(int[][] arrays) {
+        var slices = new Slice[arrays.length];
+        Arrays.setAll(slices, peer -> Slice.of(arrays[peer]));
+        return slices;
+    }
+
+    private static double[] atLeast(int[] counts, double[] buffer) {
+        return buffer.length >= sum(counts) ? buffer : new double[sum(counts)];
+    }
+
+    private static int sum(int[] counts) {
+        int sum = 0;
+        for (int count : counts) {
+            sum = Math.addExact(sum, count);
+        }
+        return sum;
     }
 }

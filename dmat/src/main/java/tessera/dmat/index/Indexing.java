@@ -1,9 +1,8 @@
 package tessera.dmat.index;
 
 import java.util.Arrays;
-import java.util.function.LongBinaryOperator;
-import java.util.stream.IntStream;
 import tessera.dmat.local.Tile;
+import tessera.dmat.loop.Strided;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
@@ -17,29 +16,25 @@ public final class Indexing {
         private final int[] locals;
         private final long[] sources;
 
-        private Targets(int[] locals, long[] sources) {
-            this.locals = locals;
-            this.sources = sources;
-        }
-
-        /** Every index, from the same one. */
-        public static Targets all(Axis axis) {
-            return new Targets(IntStream.range(0, axis.localLength()).toArray(), axis.globals());
-        }
-
         /** Index {@code indices[k]} from k. Of repeats the last counts, as in R. */
-        public static Targets of(Axis axis, long[] indices) {
-            int[] last = new int[axis.localLength()];
-            Arrays.fill(last, -1);
+        public Targets(Axis axis, long[] indices) {
+            int[] supplier = new int[axis.localLength()];
+            Arrays.fill(supplier, -1);
+            int count = 0;
             for (int k = 0; k < indices.length; k++) {
-                if (axis.isLocal(indices[k])) {
-                    last[axis.local(indices[k])] = k;
+                if (axis.isWhole() || axis.isLocal(indices[k])) {
+                    int local = axis.isWhole() ? (int) indices[k] : axis.local(indices[k]);
+                    count += supplier[local] < 0 ? 1 : 0;
+                    supplier[local] = k;
                 }
             }
-            int[] locals =
-                    IntStream.range(0, last.length).filter(i -> last[i] >= 0).toArray();
-            return new Targets(
-                    locals, Arrays.stream(locals).mapToLong(i -> last[i]).toArray());
+            locals = new int[count];
+            sources = new long[count];
+            for (int local = 0, next = 0; next < count; local++) {
+                locals[next] = local;
+                sources[next] = supplier[local];
+                next += supplier[local] < 0 ? 0 : 1;
+            }
         }
     }
 
@@ -62,62 +57,88 @@ public final class Indexing {
      * columns, so if the two distribute their columns differently, the smaller is redistributed.
      */
     private static View rows(View source, IndexList rows, View target) {
-        if (source.colAxis().matches(target.colAxis())) {
-            return fetchRows(source, rows, target);
+        if (source.colAxis().matches(target.colAxis()) || source.rows() < target.rows()) {
+            rowsOf(withColumnsOf(target, source)).fetch(rows.partOn(target.rowAxis()), target.local());
+            return target;
         }
-        if (source.rows() < target.rows()) {
-            return fetchRows(source.in(withColumnsOf(target, source.rows())), rows, target);
-        }
-        return target.copyFrom(fetchRows(source, rows, View.zeros(withColumnsOf(source, target.rows()))));
+        return target.copyFrom(rows(source, rows, zerosWithColumnsOf(source, target.rows())));
     }
 
-    /** Fills each entry (i, j) of {@code target} with the source's entry at the column-major index {@code place(i, j)}. */
-    public static View entries(View source, LongBinaryOperator place, View target) {
-        long[] rows = target.rowAxis().globals();
-        long[] cols = target.colAxis().globals();
-        Tile local = target.local();
-        IndexedGather.ofEntries(source)
-                .fetch(
-                        rows.length * cols.length,
-                        k -> place.applyAsLong(rows[k % rows.length], cols[k / rows.length]),
-                        (k, _, value) -> local.set(k % rows.length, k / rows.length, value));
-        return target;
+    /**
+     * The crossings of some rows and columns. Ranks that share rows of A must ask for the same rows, and those that share
+     * columns for the same columns.
+     */
+    public static Tile crossings(View a, long[] rows, long[] cols) {
+        Tile columns = Tile.zeros(a.local().rows(), cols.length);
+        rowsOf(a.t()).fetch(cols, columns.t());
+        return new IndexedGather(a.rowAxis(), columns).fetch(rows, Tile.zeros(rows.length, cols.length));
+    }
+
+    /** Overwrites some rows with those of another matrix. For columns, pass the transposes. */
+    public static void put(View values, Targets rows, View target) {
+        rowsOf(withColumnsOf(target, values)).fetch(rows.sources, rows.locals, target.local());
     }
 
     /** Overwrites the crossings of some rows and columns with another matrix's entries. */
     public static void put(View values, Targets rows, Targets cols, View target) {
-        int height = rows.locals.length;
-        Tile local = target.local();
-        IndexedGather.ofEntries(values)
-                .fetch(
-                        height * cols.locals.length,
-                        k -> rows.sources[k % height] + cols.sources[k / height] * values.rows(),
-                        (k, _, value) -> local.set(rows.locals[k % height], cols.locals[k / height], value));
+        boolean sameTeams = values.rowAxis().team().equals(target.rowAxis().team());
+        View source = sameTeams
+                ? values
+                : values.copy(new Layout(
+                        Axis.balanced(target.rowAxis().team(), values.rows()),
+                        Axis.balanced(target.colAxis().team(), values.cols())));
+        Tile mine = crossings(source, rows.sources, cols.sources);
+        int[] all = IndexedGather.firstIndices(mine.rows());
+        for (int j = 0; j < mine.cols(); j++) {
+            IndexedGather.copyRows(
+                    IndexedGather.strided(mine.col(j)),
+                    all,
+                    IndexedGather.strided(target.local().col(cols.locals[j])),
+                    rows.locals);
+        }
+    }
+
+    /** Overwrites some rows with one value. Not collective. */
+    public static void put(double value, Targets rows, View target) {
+        put(value, rows.locals, target.local());
     }
 
     /** Overwrites the crossings with one value. Not collective. */
     public static void put(double value, Targets rows, Targets cols, View target) {
         for (int j : cols.locals) {
-            for (int i : rows.locals) {
-                target.local().set(i, j, value);
+            put(value, rows.locals, target.local().col(j));
+        }
+    }
+
+    private static void put(double value, int[] rows, Tile target) {
+        Strided entries = IndexedGather.strided(target);
+        if (target.isTransposed()) {
+            for (int i : rows) {
+                Arrays.fill(entries.array(), entries.index(i, 0), entries.index(i, entries.cols()), value);
+            }
+            return;
+        }
+        for (int j = 0; j < entries.cols(); j++) {
+            for (int i : rows) {
+                entries.array()[entries.index(i, j)] = value;
             }
         }
     }
 
-    private static View fetchRows(View source, IndexList rows, View target) {
-        long[] wanted = rows.partOn(target.rowAxis());
-        Tile local = target.local();
-        if (source.rowAxis().isWhole() && source.local().isTransposed()) {
-            for (int k = 0; k < wanted.length; k++) {
-                local.row(k).copyFrom(source.local().row((int) wanted[k]));
-            }
-        } else {
-            IndexedGather.ofRows(source).fetch(wanted.length, k -> wanted[k], local::set);
-        }
-        return target;
+    private static IndexedGather rowsOf(View a) {
+        return new IndexedGather(a.rowAxis(), a.local());
     }
 
-    private static Layout withColumnsOf(View like, long rows) {
-        return new Layout(Axis.balanced(like.rowAxis().team(), rows), like.colAxis());
+    /** A, or a copy of it, with its columns distributed as another matrix's are. */
+    private static View withColumnsOf(View like, View a) {
+        return a.colAxis().matches(like.colAxis())
+                ? a
+                : zerosWithColumnsOf(like, a.rows()).copyFrom(a);
+    }
+
+    /** Stored in the same direction, so that no copy has to transpose. */
+    private static View zerosWithColumnsOf(View like, long rows) {
+        var layout = new Layout(Axis.balanced(like.rowAxis().team(), rows), like.colAxis());
+        return like.local().isTransposed() ? View.zeros(layout.t()).t() : View.zeros(layout);
     }
 }

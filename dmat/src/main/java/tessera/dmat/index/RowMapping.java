@@ -1,5 +1,6 @@
 package tessera.dmat.index;
 
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
@@ -11,6 +12,9 @@ import tessera.grid.Layout;
 
 /** Runs a function once on each whole row. If rows are split between ranks, they are first distributed whole. */
 public final class RowMapping {
+    private static final int BAND_ENTRIES = 1 << 16;
+    private static final int ROWS_PER_CACHE_LINE = 8;
+
     private RowMapping() {}
 
     /**
@@ -19,38 +23,46 @@ public final class RowMapping {
      */
     public static View map(View a, UnaryOperator<double[]> f, int widthIfEmpty) {
         Communicator world = a.world();
-        View whole = a.colAxis().isWhole() ? a : a.copy(wholeRows(a));
+        View whole = a.colAxis().isWhole() ? a : inWholeRows(a);
         Tile rows = whole.local();
-        double[] first = world.agree(() -> rows.rows() == 0 ? new double[0] : f.apply(row(rows, 0)));
+        double[] first = world.agree(
+                () -> rows.rows() == 0 ? new double[0] : f.apply(rows.row(0).t().toArray()));
         int width = a.rows() == 0 ? widthIfEmpty : world.allreduce(first.length, Op.MAX);
-        View result = View.zeros(
-                new Layout(whole.rowAxis(), Axis.balanced(whole.colAxis().team(), width)));
+        var layout = new Layout(whole.rowAxis(), Axis.balanced(whole.colAxis().team(), width));
+        View result = a.local().isTransposed() ? View.zeros(layout.t()).t() : View.zeros(layout);
         world.agree(() -> {
-            for (int i = 0; i < rows.rows(); i++) {
-                double[] values = i == 0 ? first : f.apply(row(rows, i));
-                if (values.length != width) {
-                    throw new TesseraException("The function must return arrays of one length, but it returned " + width
-                            + " values for one index and " + values.length + " for index "
-                            + whole.rowAxis().global(i) + ".");
+            // Rows are read and written a band at a time, turned so that each lies along its array.
+            int fitting = BAND_ENTRIES / Math.max(1, Math.max(rows.cols(), width));
+            int band = Math.min(rows.rows(), Math.max(fitting, rows.isTransposed() ? 1 : ROWS_PER_CACHE_LINE));
+            Tile in = Tile.zeros(rows.cols(), band);
+            Tile out = Tile.zeros(width, band);
+            for (int top = 0, count; top < rows.rows(); top += count) {
+                count = Math.min(band, rows.rows() - top);
+                in.cols(0, count).copyFrom(rows.rows(top, top + count).t());
+                for (int k = 0; k < count; k++) {
+                    double[] values = top + k == 0
+                            ? first
+                            : f.apply(Arrays.copyOfRange(in.array(), in.index(0, k), in.index(in.rows(), k)));
+                    if (values.length != width) {
+                        throw new TesseraException(
+                                "The function must return arrays of one length, but it returned " + width
+                                        + " values for one index and " + values.length + " for index "
+                                        + whole.rowAxis().global(top + k) + ".");
+                    }
+                    System.arraycopy(values, 0, out.array(), out.index(0, k), width);
                 }
-                for (int j = 0; j < width; j++) {
-                    result.local().set(i, j, values[j]);
-                }
+                result.local()
+                        .rows(top, top + count)
+                        .copyFrom(out.cols(0, count).t());
             }
         });
         return result;
     }
 
-    private static Layout wholeRows(View a) {
+    /** Stored in the same direction as A. */
+    private static View inWholeRows(View a) {
         Axis cols = a.colAxis().whole();
-        return new Layout(Axis.balanced(cols.team().across(), a.rows()), cols);
-    }
-
-    private static double[] row(Tile rows, int i) {
-        double[] row = new double[rows.cols()];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = rows.get(i, j);
-        }
-        return row;
+        var layout = new Layout(Axis.balanced(cols.team().across(), a.rows()), cols);
+        return a.local().isTransposed() ? a.t().copy(layout.t()).t() : a.copy(layout);
     }
 }

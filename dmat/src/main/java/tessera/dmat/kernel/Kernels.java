@@ -150,6 +150,21 @@ public final class Kernels {
         }
         if (b.holdsFloats()) {
             FloatKernels.solveTriangular(part, t, b);
+        } else if (b.cols() == 1) {
+            try (var call = Backend.call()) {
+                call.blas()
+                        .dtrsv(
+                                uplo(part, t),
+                                op(t),
+                                diag(part),
+                                b.rows(),
+                                t.array(),
+                                t.offset(),
+                                t.stride(),
+                                b.array(),
+                                b.offset(),
+                                step(b));
+            }
         } else {
             try (var call = Backend.call()) {
                 call.blas()

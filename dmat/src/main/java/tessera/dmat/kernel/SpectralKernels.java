@@ -7,6 +7,9 @@ import tessera.dmat.local.Tile;
 
 /** The BLAS and LAPACK that only eigenvalue and singular value problems need. No tile here may be transposed. */
 public final class SpectralKernels {
+    /** LAPACK wants so many columns of workspace for its blocked code. */
+    private static final int BLOCK = 32;
+
     private SpectralKernels() {}
 
     /**
@@ -117,6 +120,60 @@ public final class SpectralKernels {
                             new intW(0));
         }
         return vector;
+    }
+
+    // The three methods below take whole matrices of two or more columns, not parts of them.
+
+    /** Overwrites the lower triangle of a symmetric matrix with its tridiagonal form and the reflectors, and returns their τ. */
+    public static double[] tridiagonalize(Tile a) {
+        int n = a.cols();
+        double[] tau = new double[n - 1];
+        double[] work = new double[BLOCK * n];
+        try (var call = Backend.call()) {
+            call.lapack()
+                    .dsytrd("L", n, a.array(), n, new double[n], new double[n], tau, work, work.length, new intW(0));
+        }
+        return tau;
+    }
+
+    /** The same for the bidiagonal form of a matrix that is not wide. The τ of the rows follow those of the columns. */
+    public static double[] bidiagonalize(Tile a) {
+        int m = a.rows();
+        int n = a.cols();
+        double[] tau = new double[2 * n];
+        double[] rowTau = new double[n];
+        double[] work = new double[BLOCK * (m + n)];
+        try (var call = Backend.call()) {
+            call.lapack()
+                    .dgebrd(
+                            m,
+                            n,
+                            a.array(),
+                            m,
+                            new double[n],
+                            new double[n],
+                            tau,
+                            rowTau,
+                            work,
+                            work.length,
+                            new intW(0));
+        }
+        System.arraycopy(rowTau, 0, tau, n, n);
+        return tau;
+    }
+
+    /** Overwrites a symmetric matrix, given by its lower triangle, with its eigenvectors, and returns their values, ascending. */
+    public static double[] symmetricEigenpairs(Tile a) {
+        int n = a.cols();
+        double[] values = new double[n];
+        double[] work = new double[(2 * n + BLOCK) * n + 1];
+        int[] indices = new int[5 * n + 3];
+        var info = new intW(0);
+        try (var call = Backend.call()) {
+            call.lapack().dsyevd("V", "L", n, a.array(), n, values, work, work.length, indices, indices.length, info);
+        }
+        requireConverged(info, "eigenvalues");
+        return values;
     }
 
     static void requireConverged(intW info, String sought) {

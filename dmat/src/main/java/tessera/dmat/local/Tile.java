@@ -219,6 +219,10 @@ public final class Tile {
             FloatLoops.copy(source.alignedWith(this), alignedWith(this));
         } else if (transposed != source.transposed) {
             copyTransposing(source);
+        } else if (stride == height && source.stride == height) {
+            System.arraycopy(source.data, source.offset, data, offset, height * width);
+        } else if (height == 1) {
+            copySpaced(source.data, source.offset, source.stride, data, offset, stride, width);
         } else {
             for (int j = 0; j < width; j++) {
                 copyStoredColumn(source, j);
@@ -238,15 +242,49 @@ public final class Tile {
     }
 
     private void copyTransposing(Tile source) {
+        if (height == 1 || width == 1) {
+            int sourceStep = height == 1 ? 1 : source.stride;
+            copySpaced(source.data, source.offset, sourceStep, data, offset, height == 1 ? stride : 1, height * width);
+            return;
+        }
         for (int left = 0; left < width; left += SQUARE) {
+            int right = Math.min(width, left + SQUARE);
             for (int top = 0; top < height; top += SQUARE) {
-                int bottom = Math.min(height, top + SQUARE);
-                for (int j = left; j < Math.min(width, left + SQUARE); j++) {
-                    for (int i = top; i < bottom; i++) {
-                        data[offset + i + j * stride] = source.data[source.offset + j + i * source.stride];
-                    }
-                }
+                copySquare(source, top, Math.min(SQUARE, height - top), left, right);
             }
+        }
+    }
+
+    private void copySquare(Tile source, int top, int count, int left, int right) {
+        int from = source.offset + top * source.stride;
+        int j = left;
+        for (; j + 4 <= right; j += 4) {
+            copyFourColumns(source.data, from + j, source.stride, offset + top + j * stride, count);
+        }
+        for (; j < right; j++) {
+            copySpaced(source.data, from + j, source.stride, data, offset + top + j * stride, 1, count);
+        }
+    }
+
+    /** Neighbouring entries of the source share a cache line, and a check of their bounds. */
+    private void copyFourColumns(double[] source, int from, int step, int to, int count) {
+        double[] target = data;
+        int second = to + stride;
+        int third = second + stride;
+        int fourth = third + stride;
+        for (int i = 0, at = from; i < count; i++, at += step) {
+            double x3 = source[at + 3], x0 = source[at], x1 = source[at + 1], x2 = source[at + 2];
+            target[to + i] = x0;
+            target[second + i] = x1;
+            target[third + i] = x2;
+            target[fourth + i] = x3;
+        }
+    }
+
+    private static void copySpaced(
+            double[] source, int from, int step, double[] target, int to, int targetStep, int count) {
+        for (int k = 0; k < count; k++) {
+            target[to + k * targetStep] = source[from + k * step];
         }
     }
 

@@ -1,5 +1,6 @@
 package tessera.dmat.loop;
 
+import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import tessera.dmat.EntryFunction;
@@ -43,6 +44,10 @@ public final class EntryLoops {
             zip(f, x.flat(), y.flat(), out.flat());
             return;
         }
+        if (isRepeated(y) && out.rows() >= SHORT && out.isFlat() && isAligned(x, out) && isApart(x, y, out)) {
+            zipThroughResult(f, x, y, out);
+            return;
+        }
         if (out.rows() < SHORT && out.cols() > SHORT) {
             zip(f, x.t(), y.t(), out.t());
             return;
@@ -56,6 +61,28 @@ public final class EntryLoops {
                     loops.zip(f, x.array(), y.array(), out.array(), out.index(from, j), out.index(to, j));
                 } else {
                     loops.zip(f, x, y, out, j, from, to);
+                }
+            }
+        }
+    }
+
+    /** A repeated row or column is first written out where the results will go, since only aligned loops are vectorized. */
+    private static void zipThroughResult(DoubleBinaryOperator f, Strided x, Strided y, Strided out) {
+        InnerLoops loops = InnerLoops.of(f, out.size());
+        double[] results = out.array();
+        int done = out.offset();
+        for (int j = 0; j < out.cols(); j++) {
+            for (int from = 0, to; from < out.rows(); from = to) {
+                to = endOfRun(from, out);
+                int end = out.index(to, j);
+                if (y.down() == 0) {
+                    Arrays.fill(results, out.index(from, j), end, y.get(0, j));
+                } else {
+                    System.arraycopy(y.array(), y.index(from, j), results, out.index(from, j), to - from);
+                }
+                if (end - done >= RUN / 2 || j == out.cols() - 1) {
+                    loops.zip(f, x.array(), results, results, done, end);
+                    done = end;
                 }
             }
         }
@@ -97,6 +124,16 @@ public final class EntryLoops {
     /** Whether the columns are contiguous, and each entry has the same index in both arrays. */
     private static boolean isAligned(Strided x, Strided out) {
         return x.down() == 1 && out.down() == 1 && x.offset() == out.offset() && x.across() == out.across();
+    }
+
+    /** Whether all rows are one, or all columns are one contiguous column. */
+    private static boolean isRepeated(Strided y) {
+        return y.down() == 0 || (y.down() == 1 && y.across() == 0);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Arrays are meant.
+    private static boolean isApart(Strided x, Strided y, Strided out) {
+        return x.array() != out.array() && y.array() != out.array();
     }
 
     private static int endOfRun(int from, Strided a) {

@@ -1,6 +1,7 @@
 package tessera.dmat.product;
 
 import org.jspecify.annotations.Nullable;
+import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.tall.Gram;
@@ -29,6 +30,11 @@ public final class Crossproduct {
         View c = View.zeros(grid.layout(a.cols(), a.cols()));
         if (TallRows.holds(grid, a)) {
             c.copyFrom(View.replicated(ofTall(a, weights), c));
+        } else if (weights == null && c.hasSoleOwnerOf(a)) {
+            if (!c.local().isEmpty()) {
+                Kernels.multiplySymmetric(1, a.local().t(), 0, c.local());
+            }
+            mirrorLower(c);
         } else {
             addLower(a, weights, c, new Mover());
             mirrorLower(c);
@@ -46,7 +52,7 @@ public final class Crossproduct {
 
     /** Adds Aᵀ diag(weights) A to the lower triangle of C, and spoils entries just above it. Collective. */
     public static void addLower(View a, @Nullable View weights, View c, Mover move) {
-        for (PanelRange step : PanelRange.over(a.rows(), PanelRange.width(c, c.cols(), WIDEST_PANEL))) {
+        for (PanelRange step : PanelRange.over(a.rows(), PanelRange.widthInPlace(c, c.cols(), WIDEST_PANEL))) {
             move.recycle();
             View panel = step.rowsOf(a);
             View right = move.copy(panel, panel.rowAxis().whole(), c.colAxis());
@@ -60,6 +66,12 @@ public final class Crossproduct {
 
     /** Overwrites what is above the diagonal of a square matrix with the mirror image of what is below. Collective. */
     public static void mirrorLower(View c) {
+        if (c.cols() <= MIRRORED_PANEL && c.soleOwner() >= 0) {
+            if (!c.local().isEmpty()) {
+                c.local().mirrorLower();
+            }
+            return;
+        }
         var move = new Mover();
         for (PanelRange step : PanelRange.over(c.cols(), PanelRange.width(c, c.cols(), MIRRORED_PANEL))) {
             move.recycle();

@@ -50,6 +50,12 @@ public final class Summa {
         if (c.isEmpty() || a.isEmpty()) {
             return;
         }
+        if (c.hasSoleOwnerOf(a) && c.hasSoleOwnerOf(b)) {
+            if (!c.local().isEmpty()) {
+                Kernels.multiply(alpha, a.local(), b.local(), 1, c.local());
+            }
+            return;
+        }
         double keepingC = traffic(a, c.rowAxis()) + traffic(b.t(), c.colAxis());
         double keepingA = trafficKeepingA(a, b, c);
         double keepingB = trafficKeepingA(b.t(), a.t(), c.t());

@@ -29,7 +29,9 @@ public final class TriangularSolve {
         if (!b.isEmpty()) {
             t.world().measure("triangular solve", (double) t.rows() * t.rows() * b.cols(), () -> {
                 int leaf = PanelRange.width(t, t.rows(), WIDEST_LEAF);
-                if (FanInSolve.suits(t, b, leaf)) {
+                if (isLocal(t, b)) {
+                    Kernels.solveTriangular(part, t.local(), b.local());
+                } else if (FanInSolve.suits(t, b, leaf)) {
                     FanInSolve.solve(part, t, b, leaf);
                 } else {
                     new TriangularSolve(part, leaf).solve(t, b);
@@ -43,8 +45,17 @@ public final class TriangularSolve {
     public static View invert(Triangle part, View t, Layout layout) {
         var solver = new TriangularSolve(part, PanelRange.width(t, t.rows(), WIDEST_LEAF));
         View identity = View.zeros(layout).fillDiagonal(1);
+        if (isLocal(t, identity)) {
+            solve(part, t, identity);
+            return identity;
+        }
         return t.world()
                 .measure("triangular inverse", Math.pow((double) t.rows(), 3) / 3, () -> solver.invert(t, identity));
+    }
+
+    /** Whether T is one leaf, on the rank that also has all of B. */
+    private static boolean isLocal(View t, View b) {
+        return t.rows() <= WIDEST_LEAF && t.hasSoleOwnerOf(b);
     }
 
     private void solve(View t, View b) {

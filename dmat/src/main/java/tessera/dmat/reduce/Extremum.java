@@ -127,21 +127,33 @@ public enum Extremum {
         }
     }
 
-    /** Where a multiple of a column is first largest; −1 if it is all NaN. */
+    /** Where a multiple of a contiguous column is first largest; −1 if it is all NaN. */
     private static int firstLargest(Tile column, double factor) {
         double[] entries = column.array();
         int start = column.offset();
-        int step = column.index(1, 0) - start;
-        double largest = Double.NaN;
-        int row = -1;
-        for (int i = 0, rows = column.rows(); i < rows; i++) {
-            double x = factor * entries[start + i * step];
-            if (beats(x, largest)) {
-                largest = x;
-                row = i;
-            }
+        int rows = column.rows();
+        int row = 0;
+        while (row < rows && Double.isNaN(entries[start + row])) {
+            row++;
+        }
+        if (row == rows) {
+            return -1;
+        }
+        for (int next = row;
+                next < rows;
+                next = nextAbove(entries, start, next + 1, rows, factor, factor * entries[start + next])) {
+            row = next;
         }
         return row;
+    }
+
+    /** Records are rare, and a loop that only looks for the next has nothing to carry from one entry to another. */
+    private static int nextAbove(double[] entries, int start, int from, int to, double factor, double bound) {
+        int i = from;
+        while (i < to && !(factor * entries[start + i] > bound)) {
+            i++;
+        }
+        return i;
     }
 
     /** Any number beats NaN. */

@@ -113,7 +113,7 @@ public final class Moments {
         return spreads;
     }
 
-    /** Subtracts the centre from each column of a tile that has one for each sample. */
+    /** Subtracts the centre from each column of a tile that has one for each sample, and is not transposed. */
     public void centre(Tile a) {
         toDeviations(a);
         a.t().scaleRows(units, 0);
@@ -121,22 +121,33 @@ public final class Moments {
 
     /** Also divides by the standard deviation. */
     public void standardize(Tile a) {
-        toDeviations(a);
         for (int j = 0; j < a.cols(); j++) {
             double spread = Math.sqrt(sumOfSquares(j) / Math.max(1, sizes[j] - 1));
-            a.col(j).update(x -> x / spread);
+            toDeviations(a, j);
+            divide(a.array(), a.index(0, j), a.index(a.rows(), j), spread);
         }
     }
 
     /** Replaces each number with its deviation, in its sample's unit. */
     void toDeviations(Tile a) {
         for (int j = 0; j < a.cols(); j++) {
-            double factor = perUnit[j];
-            double centre = centres[j];
-            double residue = residues[j];
-            for (int i = 0; i < a.rows(); i++) {
-                a.set(i, j, (a.get(i, j) * factor - centre) - residue);
-            }
+            toDeviations(a, j);
+        }
+    }
+
+    private void toDeviations(Tile a, int j) {
+        double factor = perUnit[j];
+        double centre = centres[j];
+        double residue = residues[j];
+        double[] entries = a.array();
+        for (int at = a.index(0, j), end = a.index(a.rows(), j); at < end; at++) {
+            entries[at] = (entries[at] * factor - centre) - residue;
+        }
+    }
+
+    private static void divide(double[] numbers, int from, int to, double divisor) {
+        for (int at = from; at < to; at++) {
+            numbers[at] /= divisor;
         }
     }
 

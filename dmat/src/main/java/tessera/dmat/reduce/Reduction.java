@@ -2,6 +2,7 @@ package tessera.dmat.reduce;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
+import tessera.comm.Communicator;
 import tessera.dmat.local.Tile;
 
 /**
@@ -67,6 +68,9 @@ final class Reduction {
     /** The most lanes over which one sample is spread. */
     static final int MOST_SPREAD = 256;
 
+    /** Each run takes one number from the cache line of each short sample, which must stay in cache for the next runs. */
+    private static final int SHORT_SAMPLE_LANES = 128;
+
     /** Fewer lanes are not worth a loop. */
     private static final int FEW_LANES = 8;
 
@@ -84,6 +88,9 @@ final class Reduction {
     private final double[] laneValues;
     private final double[] laneCarries;
 
+    /** The numbers of a run, before they became terms, if NaN is passed over. */
+    private final double[] originals;
+
     /** Of this rank's share of each sample. */
     Reduction(SampleSet samples, Consumer<Run> terms, double identity, Step step) {
         this.samples = samples;
@@ -93,13 +100,15 @@ final class Reduction {
         Tile tile = samples.local();
         int count = samples.count();
         boolean across = count >= FEW_LANES && (tile.isTransposed() || tile.rows() < LONG_SAMPLE);
-        int lanes = across ? Math.min(count, MOST_LANES) : Math.clamp(tile.rows() / 16, 32, MOST_SPREAD);
+        int sideBySide = Math.min(count, tile.isTransposed() ? MOST_LANES : SHORT_SAMPLE_LANES);
+        int lanes = across ? sideBySide : Math.clamp(tile.rows() / 16, 32, MOST_SPREAD);
         values = new double[count];
         carries = new double[count];
         run = new Run(lanes);
         run.across = across;
         laneValues = new double[lanes];
         laneCarries = new double[lanes];
+        originals = new double[samples.skipsNaN() ? lanes : 0];
         for (run.sample = 0; run.sample < count; run.sample += across ? run.length : 1) {
             Arrays.fill(laneValues, identity);
             Arrays.fill(laneCarries, 0);
@@ -141,26 +150,39 @@ final class Reduction {
     private void takeRun() {
         Tile tile = samples.local();
         run.read(tile, run.numbers);
+        if (samples.skipsNaN()) {
+            System.arraycopy(run.numbers, 0, originals, 0, run.length);
+        }
         terms.accept(run);
         if (samples.skipsNaN()) {
-            double[] entries = tile.array();
-            int stride = run.step(tile);
-            for (int k = 0, at = tile.index(run.row, run.sample); k < run.length; k++, at += stride) {
-                run.numbers[k] = Double.isNaN(entries[at]) ? identity : run.numbers[k];
-            }
+            passOverNaN(run.numbers, run.length);
         }
         step.take(laneValues, laneCarries, run.numbers, run.length);
     }
 
+    private void passOverNaN(double[] numbers, int count) {
+        for (int k = 0; k < count; k++) {
+            if (Double.isNaN(originals[k])) {
+                numbers[k] = identity;
+            }
+        }
+    }
+
     /** Takes in the other ranks' values and carries, and returns this. Collective. */
     Reduction overRanks() {
-        if (samples.comm().size() == 1) {
-            return this;
+        combine(samples.comm(), step, values, carries);
+        return this;
+    }
+
+    /** The same for values and carries that were found in another way. */
+    static void combine(Communicator comm, Step step, double[] values, double[] carries) {
+        if (comm.size() == 1) {
+            return;
         }
         int count = values.length;
         double[] mine = Arrays.copyOf(values, 2 * count);
         System.arraycopy(carries, 0, mine, count, count);
-        double[] all = samples.comm().combine(mine, (left, right) -> {
+        double[] all = comm.combine(mine, (left, right) -> {
             double[] arising = new double[count];
             step.take(left, arising, right, count);
             for (int k = 0; k < count; k++) {
@@ -170,6 +192,5 @@ final class Reduction {
         });
         System.arraycopy(all, 0, values, 0, count);
         System.arraycopy(all, count, carries, 0, count);
-        return this;
     }
 }

@@ -3,6 +3,8 @@ package tessera.dmat.reduce;
 import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import tessera.comm.Communicator;
+import tessera.comm.Op;
+import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Tile;
 import tessera.dmat.loop.InnerLoops;
 import tessera.dmat.view.View;
@@ -38,7 +40,7 @@ public record SampleSet(Tile local, Communicator comm, double length, boolean sk
 
     /** Passing over NaN costs time, so it is done only if there is one. Collective. */
     public SampleSet withoutNaN() {
-        return new SampleSet(local, comm, length, comm.any(Double.isNaN(local.fold(0, Math::max))));
+        return new SampleSet(local, comm, length, comm.any(Norms.hasNaN(local)));
     }
 
     public int count() {
@@ -48,11 +50,19 @@ public record SampleSet(Tile local, Communicator comm, double length, boolean sk
     /** How many numbers each sample has. */
     public double[] sizes() {
         if (skipsNaN) {
-            return Sums.of(this, run -> Arrays.fill(run.numbers, 1)).totals();
+            double[] counts = new Reduction(this, run -> Arrays.fill(run.numbers, 1), 0, SampleSet::add).values;
+            comm.allreduce(counts, Op.SUM);
+            return counts;
         }
         double[] sizes = new double[count()];
         Arrays.fill(sizes, length);
         return sizes;
+    }
+
+    private static void add(double[] sums, double[] carries, double[] terms, int count) {
+        for (int k = 0; k < count; k++) {
+            sums[k] += terms[k];
+        }
     }
 
     /** Each sample's numbers combined by an associative and commutative operator. */

@@ -25,7 +25,7 @@ final class Bidiagonalization {
     Bidiagonalization(View a, int vectors) {
         this.a = a;
         int n = (int) a.cols();
-        b = DelayedUpdate.bandwidth(a, vectors);
+        b = OneBlockSpectra.suits(a) ? 1 : DelayedUpdate.bandwidth(a, vectors);
         columnTau = new double[n];
         rowTau = new double[Math.max(0, n - b)];
         View band = a.world().measure("bidiagonalize", 4.0 * n * n * (a.rows() - n / 3.0), this::reduceToBand);
@@ -56,6 +56,12 @@ final class Bidiagonalization {
     }
 
     private View reduceToBand() {
+        if (OneBlockSpectra.suits(a)) {
+            double[] tau = a.world().decideOnRoot(() -> SpectralKernels.bidiagonalize(a.local()));
+            System.arraycopy(tau, 0, columnTau, 0, columnTau.length);
+            System.arraycopy(tau, columnTau.length, rowTau, 0, rowTau.length);
+            return a.rows(0, a.cols());
+        }
         var move = new Mover();
         DelayedUpdate whole = DelayedUpdate.of(a, b);
         for (PanelRange step : PanelRange.over(a.cols(), DelayedUpdate.width(a, b))) {

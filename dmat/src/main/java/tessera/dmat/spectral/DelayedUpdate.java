@@ -54,9 +54,10 @@ record DelayedUpdate(View a, View left, View right) {
         return bandwidth > 1 ? bandwidth : PanelRange.width(a, a.cols() / 2, WIDEST_PANEL);
     }
 
-    /** A copy of A to reduce. Its blocks are small, since all ranks wait for the slowest at every step. */
+    /** A copy of A to reduce. Unless it is one block, its blocks are small, since all ranks wait for the slowest at every step. */
     static View workingCopy(Grid grid, View a, long vectors) {
-        return a.copy(grid.blockCyclic(a.rows(), a.cols(), width(a, bandwidth(a, vectors))));
+        int block = OneBlockSpectra.fitsBlock(grid, a) ? grid.blockSize() : width(a, bandwidth(a, vectors));
+        return a.copy(grid.blockCyclic(a.rows(), a.cols(), block));
     }
 
     /** A with no terms yet, and room for two for each column of a panel. Collective. */

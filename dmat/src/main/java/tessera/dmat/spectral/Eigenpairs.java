@@ -47,8 +47,14 @@ public record Eigenpairs(double[] values, View vectors) {
     /** Reduces a working copy to tridiagonal form, solves that, and transforms the vectors back. */
     private static Eigenpairs ofCopy(Grid grid, View a, int from, int to) {
         SafeScaling scaling = SafeScaling.of(a);
-        var reduced = new Tridiagonalization(scaling.apply(a), to - from);
-        Eigenpairs pairs = reduced.transformBack(TridiagonalEigen.of(grid, reduced.band(), from, to));
+        scaling.apply(a);
+        Eigenpairs pairs;
+        if (OneBlockSpectra.suits(a)) {
+            pairs = OneBlockSpectra.eigenpairs(grid, a, from, to);
+        } else {
+            var reduced = new Tridiagonalization(a, to - from);
+            pairs = reduced.transformBack(TridiagonalEigen.of(grid, reduced.band(), from, to));
+        }
         return new Eigenpairs(scaling.undo(pairs.values), pairs.vectors);
     }
 

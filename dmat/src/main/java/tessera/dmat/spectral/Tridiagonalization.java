@@ -32,7 +32,7 @@ final class Tridiagonalization {
      */
     Tridiagonalization(View a, int vectors) {
         this.a = a;
-        b = DelayedUpdate.bandwidth(a, vectors);
+        b = OneBlockSpectra.suits(a) ? 1 : DelayedUpdate.bandwidth(a, vectors);
         product = b == 1 ? TwoWayProduct.fastest(a.world().resources().threads()) : TwoWayProduct.TWO_PASSES;
         tau = new double[(int) Math.max(0, a.cols() - b)];
         View band = a.world().measure("tridiagonalize", 4 * Math.pow((double) a.cols(), 3) / 3, this::reduceToBand);
@@ -56,6 +56,11 @@ final class Tridiagonalization {
     }
 
     private View reduceToBand() {
+        if (OneBlockSpectra.suits(a)) {
+            System.arraycopy(
+                    a.world().decideOnRoot(() -> SpectralKernels.tridiagonalize(a.local())), 0, tau, 0, tau.length);
+            return a;
+        }
         var move = new Mover();
         DelayedUpdate whole = DelayedUpdate.of(a, b);
         for (PanelRange step : PanelRange.over(tau.length, DelayedUpdate.width(a, b))) {

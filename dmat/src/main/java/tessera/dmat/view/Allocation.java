@@ -1,6 +1,7 @@
 package tessera.dmat.view;
 
 import java.util.Locale;
+import java.util.function.Supplier;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
@@ -19,25 +20,41 @@ final class Allocation {
     private Allocation() {}
 
     static Tile zeros(Layout layout, Slice.Type type) {
+        return checked(
+                layout,
+                type,
+                () -> Tile.zeros(
+                        type, layout.rows().localLength(), layout.cols().localLength()));
+    }
+
+    /** An array of exactly this rank's entries. */
+    static double[] doubles(Layout layout) {
+        return checked(
+                layout,
+                Slice.Type.DOUBLE,
+                () -> new double[layout.rows().localLength() * layout.cols().localLength()]);
+    }
+
+    private static <T> T checked(Layout layout, Slice.Type type, Supplier<T> allocation) {
         double rows = (double) layout.rows().longestPart();
         double cols = (double) layout.cols().longestPart();
         if (Math.max(rows, cols) < SMALL && rows * cols < SMALL) {
-            return allocate(layout, type);
+            return allocation.get();
         }
         Communicator world = layout.rows().team().world();
         if (Math.max(rows, cols) > LONGEST_ARRAY || Tile.capacity((long) rows, (long) cols) > LONGEST_ARRAY) {
             throw tooLong(layout);
         }
-        return world.agree(() -> allocateWithin(layout, type, world));
+        return world.agree(() -> allocateWithin(layout, type, world, allocation));
     }
 
-    private static Tile allocateWithin(Layout layout, Slice.Type type, Communicator world) {
+    private static <T> T allocateWithin(Layout layout, Slice.Type type, Communicator world, Supplier<T> allocation) {
         double bytes = (double) type.bytes
                 * layout.rows().localLength()
                 * layout.cols().localLength();
         try {
             if (bytes <= (double) world.resources().heapBytes()) {
-                return allocate(layout, type);
+                return allocation.get();
             }
         } catch (OutOfMemoryError _) {
             // Other objects have taken the room, and the advice counts them.
@@ -48,10 +65,6 @@ final class Allocation {
                                 + (isGathered(layout) ? "Leave it distributed instead of gathering it. " : "")
                                 + "Making it",
                         bytes);
-    }
-
-    private static Tile allocate(Layout layout, Slice.Type type) {
-        return Tile.zeros(type, layout.rows().localLength(), layout.cols().localLength());
     }
 
     private static TesseraException tooLong(Layout layout) {

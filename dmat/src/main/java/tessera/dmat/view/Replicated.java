@@ -11,15 +11,13 @@ public final class Replicated {
 
     public static double[] diagonal(View a) {
         View square = a.part(0, Math.min(a.rows(), a.cols()), 0, Math.min(a.rows(), a.cols()));
-        Axis rows = square.rowAxis();
-        double[] mine = new double[square.local().cols()];
-        Arrays.setAll(mine, j -> {
-            long index = square.colAxis().global(j);
-            // Adding -0.0 changes no number, not even the sign of a zero.
-            return rows.isLocal(index) ? square.local().get(rows.local(index), j) : -0.0;
-        });
-        square.down().allreduce(mine, Op.SUM);
-        return gather(square.colAxis(), mine);
+        // Adding -0.0 changes no number, not even the sign of a zero.
+        Tile mine = Tile.zeros(square.local().cols(), 1).fill(-0.0);
+        for (View.DiagonalRun run : square.diagonalRuns()) {
+            mine.rows(run.firstCol(), run.firstCol() + run.entries().rows()).copyFrom(run.entries());
+        }
+        square.down().allreduce(mine.array(), Op.SUM);
+        return gather(square.colAxis(), mine.array());
     }
 
     /** The whole of a vector, from this rank's part of it on an axis. */

@@ -1,5 +1,7 @@
 package tessera.dmat.view;
 
+import java.util.ArrayList;
+import java.util.List;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
 import tessera.dmat.EntryFunction;
@@ -52,6 +54,20 @@ public record View(Layout layout, Tile local) {
 
     public boolean isEmpty() {
         return rows() == 0 || cols() == 0;
+    }
+
+    /** The one rank that holds all the entries, as of a small matrix; −1 if there is none. */
+    public int soleOwner() {
+        boolean together = rowAxis().hasOneOwner()
+                && colAxis().hasOneOwner()
+                && layout.copies().size() == 1;
+        return together ? layout.owner(0, 0) : -1;
+    }
+
+    /** Whether one rank holds all of this and of another view, and so can work on them without messages. */
+    public boolean hasSoleOwnerOf(View other) {
+        int owner = soleOwner();
+        return owner >= 0 && owner == other.soleOwner();
     }
 
     public Communicator world() {
@@ -121,12 +137,27 @@ public record View(Layout layout, Tile local) {
         return this;
     }
 
-    public View fillDiagonal(double value) {
-        for (int j = 0; j < local.cols(); j++) {
+    /** Neighbouring entries of the diagonal, as a column, and the local column of the matrix that has the first. */
+    public record DiagonalRun(int firstCol, Tile entries) {}
+
+    /** The parts of the diagonal that this rank holds. */
+    public List<DiagonalRun> diagonalRuns() {
+        List<DiagonalRun> runs = new ArrayList<>();
+        for (int j = 0, length; j < local.cols() && colAxis().global(j) < rows(); j += length) {
             long index = colAxis().global(j);
-            if (index < rows()) {
-                set(index, index, value);
+            length = (int) (Math.min(colAxis().blockEnd(index), rowAxis().blockEnd(index)) - index);
+            if (rowAxis().isLocal(index)) {
+                int i = rowAxis().local(index);
+                runs.add(new DiagonalRun(
+                        j, local.part(i, i + length, j, j + length).diagonal()));
             }
+        }
+        return runs;
+    }
+
+    public View fillDiagonal(double value) {
+        for (DiagonalRun run : diagonalRuns()) {
+            run.entries().fill(value);
         }
         return this;
     }
@@ -160,6 +191,10 @@ public record View(Layout layout, Tile local) {
     View copyFrom(View source, Redistribution redistribution) {
         if (layout.matches(source.layout)) {
             local.copyFrom(source.local);
+        } else if (hasSoleOwnerOf(source) && world().equals(source.world())) {
+            if (!local.isEmpty()) {
+                local.copyFrom(source.local);
+            }
         } else if (source.local.isTransposed()) {
             redistribution.copy(source.t().asLocalArray(), t().asLocalArray());
         } else {
@@ -202,6 +237,17 @@ public record View(Layout layout, Tile local) {
     /** A copy of all entries on every rank. Collective. */
     public Tile gather() {
         return copy(new Layout(rowAxis().whole(), colAxis().whole())).local;
+    }
+
+    /** The same as an array, column by column, with no spare room at its end. Collective. */
+    public double[] gatherArray() {
+        var whole = new Layout(rowAxis().whole(), colAxis().whole());
+        double[] entries = Allocation.doubles(whole);
+        // A copy first, since a tile transposes faster than a redistribution does, and each rank then turns only its
+        // share.
+        View source = local.isTransposed() && cols() > 1 ? copy() : this;
+        new Redistribution().copy(source.asLocalArray(), new LocalArray(whole, Slice.of(entries), 0, 1, (int) rows()));
+        return entries;
     }
 
     private LocalArray asLocalArray() {

@@ -80,6 +80,21 @@ class DecompositionTest {
     }
 
     @Test
+    void aMatrixOfOneBlockTakesFewerMessagesThanItHasColumns() {
+        int n = 100;
+        SimpleMatrix a = symmetric(n, 5);
+        Sweep.on(1, 3, 128, grid -> {
+            DdMatrix distributed = DdMatrix.of(grid, a);
+            long before = grid.world().traffic().messagesSent();
+            double[] values = distributed.eigenSymmetric().eigenvalues();
+            assertTrue(grid.world().traffic().messagesSent() - before < n);
+            assertValues(values, checkedEigen(a, distributed).eigenvalues());
+            checkedRange(a, distributed, values, 3, 20);
+            checkedSvd(a, distributed);
+        });
+    }
+
+    @Test
     void severalPanelsGiveTheSameVectorsOnEveryLayout() {
         int n = Sweep.SEVERAL_PANELS;
         // Reversing its rows and columns leaves it as it is, so every vector has its largest magnitude twice.
