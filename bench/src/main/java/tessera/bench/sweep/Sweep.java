@@ -21,7 +21,19 @@ public final class Sweep implements Benchmark {
 
     private final List<Section> sections = List.of(
             // One line for each section.
-            GlmOptions.QUICK_IN_R, GlmOptions.SLOW_IN_R, GlmOptions.WIDE, MatrixOperations.SECTION);
+            GlmOptions.QUICK_IN_R,
+            GlmOptions.SLOW_IN_R,
+            GlmOptions.WIDE,
+            TableOperations.SECTION,
+            FileOperations.CSV,
+            FileOperations.COLUMNAR,
+            FileOperations.ARRAYS,
+            TableCommands.ON_SALES,
+            TableCommands.ON_NUMBERS,
+            TableCommands.SOLVE,
+            TableCommands.FORECAST,
+            TableCommands.EACH,
+            MatrixOperations.SECTION);
 
     static Pattern pattern(String variable) {
         return Pattern.compile(System.getenv().getOrDefault(variable, "."));
