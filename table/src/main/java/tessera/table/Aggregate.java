@@ -14,6 +14,11 @@ public final class Aggregate {
         Column apply(Table table, int[] starts);
     }
 
+    /** Sums up the first {@code count} values, none of them missing, in an array that it may change. */
+    private interface Statistic {
+        double of(double[] values, int count);
+    }
+
     final String name;
     final Reduction reduction;
 
@@ -33,33 +38,32 @@ public final class Aggregate {
 
     /** The number of values that a numeric column has. */
     public static Aggregate count(String column) {
-        return of("n_" + column, column, values -> values.length);
+        return ofValues("n_" + column, column, (_, count) -> count);
     }
 
     public static Aggregate sum(String column) {
-        return of("sum_" + column, column, values -> Arrays.stream(values).sum());
+        return ofValues("sum_" + column, column, Aggregate::sum);
     }
 
     public static Aggregate mean(String column) {
-        return of("mean_" + column, column, Aggregate::mean);
+        return ofValues("mean_" + column, column, (values, count) -> sum(values, count) / count);
     }
 
     /** The standard deviation, with n − 1 in the denominator. */
     public static Aggregate sd(String column) {
-        return of("sd_" + column, column, values -> {
-            double mean = mean(values);
-            double squares = Arrays.stream(values)
-                    .map(value -> (value - mean) * (value - mean))
-                    .sum();
-            return values.length < 2 ? Double.NaN : Math.sqrt(squares / (values.length - 1));
+        return ofValues("sd_" + column, column, (values, count) -> {
+            double mean = sum(values, count) / count;
+            for (int k = 0; k < count; k++) {
+                values[k] = (values[k] - mean) * (values[k] - mean);
+            }
+            return count < 2 ? Double.NaN : Math.sqrt(sum(values, count) / (count - 1));
         });
     }
 
     public static Aggregate median(String column) {
-        return of("median_" + column, column, values -> {
-            Arrays.sort(values);
-            int n = values.length;
-            return n == 0 ? Double.NaN : values[(n - 1) / 2] / 2 + values[n / 2] / 2;
+        return ofValues("median_" + column, column, (values, count) -> {
+            Arrays.sort(values, 0, count);
+            return count == 0 ? Double.NaN : values[(count - 1) / 2] / 2 + values[count / 2] / 2;
         });
     }
 
@@ -83,13 +87,24 @@ public final class Aggregate {
 
     /** Any function of a group's values. It gets them in row order, in an array that it may change. */
     public static Aggregate of(String name, String column, ToDoubleFunction<double[]> function) {
+        return ofValues(name, column, (values, count) -> function.applyAsDouble(Arrays.copyOf(values, count)));
+    }
+
+    private static Aggregate ofValues(String name, String column, Statistic statistic) {
         return new Aggregate(name, (table, starts) -> {
             double[] values = table.numbers(column);
-            return NumberColumn.of(groups(starts)
-                    .mapToDouble(k -> function.applyAsDouble(Arrays.stream(values, starts[k], starts[k + 1])
-                            .filter(value -> !Double.isNaN(value))
-                            .toArray()))
-                    .toArray());
+            var results = new double[starts.length - 1];
+            var present = new double[0];
+            for (int k = 0; k < results.length; k++) {
+                present = present.length < starts[k + 1] - starts[k] ? new double[starts[k + 1] - starts[k]] : present;
+                int count = 0;
+                for (int row = starts[k]; row < starts[k + 1]; row++) {
+                    present[count] = values[row];
+                    count += Double.isNaN(values[row]) ? 0 : 1;
+                }
+                results[k] = statistic.of(present, count);
+            }
+            return NumberColumn.of(results);
         });
     }
 
@@ -101,7 +116,16 @@ public final class Aggregate {
         return IntStream.range(0, starts.length - 1);
     }
 
-    private static double mean(double[] values) {
-        return Arrays.stream(values).average().orElse(Double.NaN);
+    /** As if added in doubled precision: the rounding error of each addition is found exactly, by Knuth's two-sum. */
+    private static double sum(double[] values, int count) {
+        double sum = 0;
+        double lost = 0;
+        for (int k = 0; k < count; k++) {
+            double next = sum + values[k];
+            double added = next - sum;
+            lost += (sum - (next - added)) + (values[k] - added);
+            sum = next;
+        }
+        return Double.isFinite(lost) ? sum + lost : sum;
     }
 }

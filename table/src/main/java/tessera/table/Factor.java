@@ -2,9 +2,11 @@ package tessera.table;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.table.text.DistinctStrings;
+import tessera.table.text.Utf8List;
 
 /**
  * A text column coded by levels that all ranks share: its {@link Categories} if it has them, and otherwise the values that
@@ -24,24 +26,29 @@ public final class Factor {
 
     /** Collective. {@code name} is what to call the column if it has too many values. */
     static Factor of(Communicator world, String name, TextColumn column) {
-        Categories levels = column.categories().orElseGet(() -> sortedValues(world, name, column.dictionary()));
-        int[] level = column.dictionary().stream().mapToInt(levels::indexOf).toArray();
+        Utf8List entries = Utf8List.of(column.dictionary());
+        Optional<Categories> declared = column.categories();
+        List<String> levels = declared.map(Categories::levels).orElseGet(() -> sortedValues(world, name, entries));
+        // When they are sorted together, each entry ties with its level.
+        int[] level = declared.isPresent()
+                ? entries.stream().mapToInt(declared.get()::indexOf).toArray()
+                : Utf8List.concat(List.of(entries, Utf8List.of(levels))).order().ranks();
         int[] codes = column.codes().clone();
         for (int row = 0; row < codes.length; row++) {
             codes[row] = codes[row] == TextColumn.MISSING ? TextColumn.MISSING : level[codes[row]];
         }
-        return new Factor(levels.levels(), codes);
+        return new Factor(levels, codes);
     }
 
-    private static Categories sortedValues(Communicator world, String name, List<String> mine) {
+    private static List<String> sortedValues(Communicator world, String name, List<String> mine) {
         if (world.any(mine.size() > MAX_LEVELS)) {
             throw tooMany(name);
         }
-        List<String> values = DistinctStrings.first(world, mine.stream(), MAX_LEVELS + 1);
+        List<String> values = DistinctStrings.sorted(world, mine, MAX_LEVELS + 1);
         if (values.size() > MAX_LEVELS) {
             throw tooMany(name);
         }
-        return new Categories(values, false, ColumnType.TEXT);
+        return values;
     }
 
     private static TesseraException tooMany(String name) {

@@ -12,7 +12,7 @@ final class GroupingMemory {
     private static final int COPIES = 2;
 
     /** For finding the keys and their order. */
-    private static final int INDEX_BYTES_PER_ROW = 20;
+    private static final int INDEX_BYTES_PER_ROW = 24;
 
     /** For the rows' origins, which no longer follow one another in a copy. */
     private static final int ORIGIN_BYTES_PER_ROW = 40;

@@ -3,7 +3,9 @@ package tessera.table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
@@ -61,17 +63,12 @@ public final class Groups {
         var memory = new GroupingMemory(given);
         Table table = memory.load();
         return world.measure("partition", 0, () -> {
-            Table moved = Partition.of(table, keys, memory);
-            var index = new KeyIndex(keys.stream().map(moved::column).toList());
-            boolean sorted = world.all(index.wasSorted());
-            if (!sorted) {
-                memory.requireCopy(moved);
-            }
+            Partition sorted = Partition.of(table, keys, memory);
             return new Groups(
-                    sorted ? moved : Verbs.moveRows(moved, world, column -> index.rows(column, 0, index.keys.size())),
+                    sorted.table(),
                     keys,
-                    index.starts,
-                    world.allreduce((long) index.keys.size(), Op.SUM),
+                    sorted.starts(),
+                    world.allreduce(sorted.starts().length - 1L, Op.SUM),
                     new Settings(0, () -> ProgressListener.onStandardError(NOUN), true));
         });
     }
@@ -113,7 +110,11 @@ public final class Groups {
     public Table spread(int owner, int group) {
         Communicator world = table.communicator();
         Table rows = world.rank() == owner ? localRows(group, group + 1) : table.slice(0, 0);
-        return Verbs.moveRows(rows, world, column -> Verbs.scatter(world, column, owner));
+        long count = rows.localRowCount();
+        IntFunction<int[]> share =
+                rank -> IntStream.range((int) (count * rank / world.size()), (int) (count * (rank + 1) / world.size()))
+                        .toArray();
+        return Verbs.withRows(rows, world, RowExchange.move(world, Verbs.withOrigins(rows), share));
     }
 
     /** With another seed than 0 for {@link Group#random}. */

@@ -3,87 +3,62 @@ package tessera.table;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import tessera.table.text.RadixOrder;
 
-/**
- * One rank's rows, sorted by key and otherwise left in order. A key is encoded as a string that compares as its values
- * do, column by column and with missing values last, so keys of any types can be merged between ranks as text.
- */
+/** One rank's rows, sorted by key and otherwise left in order. Keys compare column by column, with missing values last. */
 final class KeyIndex {
     private static final char PRESENT = '1';
     private static final char MISSING = '2';
 
-    /** The distinct keys, ascending. */
-    final List<String> keys;
+    /** The rows, key by key. */
+    final int[] rows;
 
-    /** The rows, key by key; empty if they were in key order already. */
-    private final Optional<int[]> rows;
-
-    /** Where each key's rows start once sorted, and then where the last end. */
+    /** Where each key's rows start among those, and then where the last end. */
     final int[] starts;
 
+    private final List<Column> columns;
+
     KeyIndex(List<Column> columns) {
-        var sets = new RowSets(columns.getFirst().size());
+        this.columns = columns;
+        var order = new RadixOrder(columns.getFirst().size());
         for (Column column : columns) {
-            sets = sets.splitBy(column);
+            sortKeys(column).forEach(order::refine);
         }
-        var encoded = new ArrayList<String>();
-        for (int set = 0; set < sets.count(); set++) {
-            encoded.add(encode(columns, sets.firstRow(set)));
-        }
-        keys = List.copyOf(new TreeSet<>(encoded));
-        var keyOfSet = new int[sets.count()];
-        for (int set = 0; set < keyOfSet.length; set++) {
-            keyOfSet[set] = Collections.binarySearch(keys, encoded.get(set));
-        }
-        starts = new int[keys.size() + 1];
-        boolean sorted = count(sets.setOfRow(), keyOfSet, starts);
-        rows = sorted ? Optional.empty() : Optional.of(place(sets.setOfRow(), keyOfSet, starts.clone()));
+        rows = order.items();
+        starts = order.starts();
     }
 
-    /** A column's rows of the keys from {@code from} up to {@code to}. */
-    Column rows(Column column, int from, int to) {
-        if (rows.isPresent()) {
-            return column.take(Arrays.copyOfRange(rows.get(), starts[from], starts[to]));
-        }
-        return to - from == keys.size() ? column : column.slice(starts[from], starts[to]);
+    int keyCount() {
+        return starts.length - 1;
     }
 
     boolean wasSorted() {
-        return rows.isEmpty();
+        return IntStream.range(0, rows.length).allMatch(row -> rows[row] == row);
     }
 
-    /** The first half of a counting sort: fills in {@code starts}, and returns whether the keys never fall. */
-    private static boolean count(int[] setOfRow, int[] keyOfSet, int[] starts) {
-        boolean sorted = true;
-        int last = 0;
-        for (int set : setOfRow) {
-            sorted &= keyOfSet[set] >= last;
-            last = keyOfSet[set];
-            starts[last + 1]++;
-        }
-        for (int key = 1; key < starts.length; key++) {
-            starts[key] += starts[key - 1];
-        }
-        return sorted;
+    /** Numbers for each row that order the rows on this rank as the column's values do. */
+    static List<IntToLongFunction> sortKeys(Column column) {
+        return switch (column) {
+            case TextColumn text -> List.of(text.sortKey());
+            case IntegerColumn integers ->
+                List.of(
+                        row -> integers.isMissing(row) ? 1 : 0,
+                        row -> integers.isMissing(row) ? 0 : integers.values()[row]);
+            case NumberColumn times
+            when times.hasExtraNanos() ->
+                List.of(row -> sortable(times.wholeSeconds(row)), times::nanos, row -> sortable(times.values()[row]));
+            case NumberColumn numbers -> List.of(row -> sortable(numbers.values()[row]));
+        };
     }
 
-    private static int[] place(int[] setOfRow, int[] keyOfSet, int[] next) {
-        var rows = new int[setOfRow.length];
-        for (int row = 0; row < rows.length; row++) {
-            rows[next[keyOfSet[setOfRow[row]]]++] = row;
-        }
-        return rows;
-    }
-
-    /** A row's key, in which each character stands for a byte. */
-    private static String encode(List<Column> columns, int row) {
+    /** A key as a string that compares with those of other ranks as the values do. Each character stands for a byte. */
+    String key(int index) {
+        int row = rows[starts[index]];
         var key = new StringBuilder();
         for (Column column : columns) {
             if (column.isMissing(row)) {
@@ -106,6 +81,21 @@ final class KeyIndex {
         return key.toString();
     }
 
+    /** The index of a {@link #key} between two others, or −1 less the index at which it would stand, as in a binary search. */
+    int find(String key, int from, int to) {
+        int low = from;
+        for (int high = to; low < high; ) {
+            int middle = (low + high) >>> 1;
+            int order = key(middle).compareTo(key);
+            if (order == 0) {
+                return middle;
+            }
+            low = order < 0 ? middle + 1 : low;
+            high = order < 0 ? high : middle;
+        }
+        return -low - 1;
+    }
+
     /** A factor's level goes by its position. Other text ends in two zeros, and a zero within it is escaped. */
     private static void append(StringBuilder key, String text, Optional<Categories> categories) {
         if (categories.isPresent()) {
@@ -123,9 +113,9 @@ final class KeyIndex {
         }
     }
 
-    /** An integer that is ordered as the double is, and is the same for both zeros. */
+    /** An integer that is ordered as the double is, with NaN last, and is the same for both zeros. */
     private static long sortable(double value) {
-        long bits = Double.doubleToLongBits(value + 0.0);
-        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+        long bits = Double.doubleToLongBits(value);
+        return bits < 0 ? -(bits & Long.MAX_VALUE) : bits;
     }
 }

@@ -1,124 +1,123 @@
 package tessera.table;
 
-import java.util.Collections;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.table.text.ByteMessages;
 
 /**
- * Moves each group's rows to one rank, so that the ranks hold consecutive ranges of keys and nearly equal numbers of
- * rows. A sample sort of the distinct keys finds every group's size and place without any rank seeing all keys. A group
- * then goes to the rank whose even share of the sorted rows holds its middle, and its rows move once.
+ * A table sorted by key, in which each group lies on the rank whose even share of the sorted rows holds its middle. Each rank sorts its
+ * own rows, a binary search over all ranks finds where to cut them, and they move once. No rank sees more than a few of the others' keys.
+ *
+ * @param starts where each of this rank's groups starts, and then where the last ends
  */
-final class Partition {
-    private final Table table;
-    private final Communicator world;
-    private final KeyIndex index;
-    private final Packing packing;
-
-    private Partition(Table table, List<String> keys) {
-        this.table = table;
-        world = table.communicator();
-        packing = new Packing(table.columns());
-        index = new KeyIndex(keys.stream().map(table::column).toList());
-    }
-
-    /** The rows of each key arrive in their old order, but the keys of a rank are not yet sorted. Collective. */
-    static Table of(Table table, List<String> keys, GroupingMemory memory) {
-        return table.communicator().size() == 1 ? table : new Partition(table, keys).move(memory);
-    }
-
-    private Table move(GroupingMemory memory) {
-        double[] owners = owners();
-        int[] cuts = cuts(key -> (int) owners[key]);
-        if (!world.any(cuts[world.rank() + 1] - cuts[world.rank()] < owners.length)) {
-            return table;
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record Partition(Table table, int[] starts) {
+    /** Collective. */
+    static Partition of(Table table, List<String> keys, GroupingMemory memory) {
+        Communicator world = table.communicator();
+        var index = new KeyIndex(keys.stream().map(table::column).toList());
+        int[] cuts = cuts(world, index, table.rowCount());
+        if (world.all(cuts[world.rank() + 1] - cuts[world.rank()] == index.keyCount())) {
+            return sorted(table, index, memory);
         }
         memory.requireCopy(table);
-        return Verbs.moveRows(
-                table, world, column -> Column.concat(exchange(r -> index.rows(column, cuts[r], cuts[r + 1]))));
+        // Rows travel in their old order, in which they are quickest to pick.
+        List<Column> arrived = RowExchange.move(world, Verbs.withOrigins(table), rank -> {
+            var going = new BitSet(index.rows.length);
+            for (int k = index.starts[cuts[rank]]; k < index.starts[cuts[rank + 1]]; k++) {
+                going.set(index.rows[k]);
+            }
+            return going.stream().toArray();
+        });
+        Table moved = Verbs.withRows(table, world, arrived);
+        return sorted(moved, new KeyIndex(keys.stream().map(moved::column).toList()), memory);
     }
 
-    /** The rank that will own each of this rank's keys. */
-    private double[] owners() {
-        List<String> splitters = splitters();
-        int[] cuts = cuts(key -> {
-            int found = Collections.binarySearch(splitters, index.keys.get(key));
-            return found >= 0 ? found + 1 : -found - 1;
-        });
-        List<Column> keys = exchange(
-                r -> TextColumn.of(index.keys.subList(cuts[r], cuts[r + 1]).toArray(String[]::new)));
-        List<Column> sizes = exchange(r -> IntegerColumn.of(IntStream.range(cuts[r], cuts[r + 1])
-                .mapToLong(key -> index.starts[key + 1] - index.starts[key])
-                .toArray()));
+    private static Partition sorted(Table table, KeyIndex index, GroupingMemory memory) {
+        if (table.communicator().all(index.wasSorted())) {
+            return new Partition(table, index.starts);
+        }
+        memory.requireCopy(table);
+        List<Column> columns = Verbs.withOrigins(table).stream()
+                .map(column -> column.take(index.rows))
+                .toList();
+        return new Partition(Verbs.withRows(table, table.communicator(), columns), index.starts);
+    }
 
-        var groups = new TreeMap<String, Long>();
-        for (int r = 0; r < world.size(); r++) {
-            long[] counts = ((IntegerColumn) sizes.get(r)).values();
-            for (int k = 0; k < counts.length; k++) {
-                groups.merge(Objects.requireNonNull(keys.get(r).text(k)), counts[k], Long::sum);
+    /**
+     * For each rank, the first of this rank's keys that goes to it or beyond; and then their number. The searches for all ranks share
+     * their messages. Each round leaves at most three quarters of the keys that were in doubt.
+     */
+    private static int[] cuts(Communicator world, KeyIndex index, long total) {
+        int ranks = world.size();
+        var low = new int[ranks + 1];
+        var high = new int[ranks + 1];
+        Arrays.fill(high, 1, ranks + 1, index.keyCount());
+        low[ranks] = index.keyCount();
+        while (world.any(!Arrays.equals(low, high))) {
+            List<String> pivots = pivots(world, index, low, high);
+            var below = new int[ranks];
+            var through = new int[ranks];
+            var twiceMiddle = new long[ranks];
+            for (int cut = 1; cut < ranks; cut++) {
+                int found = index.find(pivots.get(cut), low[cut], high[cut]);
+                below[cut] = found >= 0 ? found : -found - 1;
+                through[cut] = found >= 0 ? found + 1 : below[cut];
+                twiceMiddle[cut] = (long) index.starts[below[cut]] + index.starts[through[cut]];
+            }
+            world.allreduce(Slice.of(twiceMiddle), Op.SUM);
+            for (int cut = 1; cut < ranks; cut++) {
+                if (twiceMiddle[cut] * ranks >= 2 * total * cut) {
+                    high[cut] = below[cut];
+                } else {
+                    low[cut] = through[cut];
+                }
             }
         }
-        long before = world.exclusiveScan(
-                groups.values().stream().mapToLong(size -> size).sum(), Op.SUM);
-        long total = table.rowCount();
-        for (var group : groups.entrySet()) {
-            long size = group.getValue();
-            group.setValue((2 * before + size) * world.size() / (2 * total));
-            before += size;
+        return low;
+    }
+
+    /** For each search, the median of the ranks' middle keys, weighted by the numbers of keys that they have in doubt. Replicated. */
+    private static List<String> pivots(Communicator world, KeyIndex index, int[] low, int[] high) {
+        int ranks = world.size();
+        var doubts = new int[ranks];
+        var middles = new ArrayList<String>();
+        for (int cut = 0; cut < ranks; cut++) {
+            doubts[cut] = high[cut] - low[cut];
+            middles.add(doubts[cut] == 0 ? "" : index.key((low[cut] + high[cut]) >>> 1));
         }
-        Column owners = Column.concat(exchange(r ->
-                NumberColumn.of(IntStream.range(0, keys.get(r).size())
-                        .mapToDouble(k -> (double)
-                                Objects.requireNonNull(groups.get(keys.get(r).text(k))))
-                        .toArray())));
-        return ((NumberColumn) owners).values();
-    }
-
-    /** Fewer than P distinct keys that cut all keys into similar ranges, from P samples of each rank's. */
-    private List<String> splitters() {
-        List<String> all = world.allgatherStrings(evenlySpaced(index.keys)).stream()
-                .flatMap(List::stream)
-                .sorted()
-                .toList();
-        return evenlySpaced(all).stream().skip(1).distinct().toList();
-    }
-
-    private List<String> evenlySpaced(List<String> keys) {
-        return IntStream.range(0, keys.isEmpty() ? 0 : world.size())
-                .mapToObj(k -> keys.get((int) ((long) k * keys.size() / world.size())))
-                .toList();
-    }
-
-    /** Where each rank's keys start, given each key's destination. A later key never goes to a lower rank. */
-    private int[] cuts(IntUnaryOperator destination) {
-        var cuts = new int[world.size() + 1];
-        for (int key = 0; key < index.keys.size(); key++) {
-            cuts[destination.applyAsInt(key) + 1]++;
+        // Rank r chooses the pivot of search r.
+        var weights = new int[ranks];
+        world.alltoall(Slice.of(doubts), Slice.of(weights));
+        List<String> offers =
+                ByteMessages.exchange(
+                                world,
+                                middles.stream()
+                                        .map(key -> key.getBytes(ISO_8859_1))
+                                        .toList())
+                        .stream()
+                        .map(key -> new String(key, ISO_8859_1))
+                        .toList();
+        long half = (IntStream.of(weights).asLongStream().sum() + 1) / 2;
+        String pivot = "";
+        for (int rank : IntStream.range(0, ranks)
+                .boxed()
+                .sorted(Comparator.comparing(offers::get))
+                .toList()) {
+            pivot = half > 0 ? offers.get(rank) : pivot;
+            half -= weights[rank];
         }
-        for (int rank = 0; rank < world.size(); rank++) {
-            cuts[rank + 1] += cuts[rank];
-        }
-        return cuts;
-    }
-
-    /** Sends each rank a column, and returns those that the ranks sent here. */
-    private List<Column> exchange(IntFunction<Column> partFor) {
-        int me = world.rank();
-        List<byte[]> outgoing = world.agree(() -> IntStream.range(0, world.size())
-                .mapToObj(r -> r == me ? new byte[0] : packing.pack(List.of(partFor.apply(r))))
-                .toList());
-        List<byte[]> incoming = ByteMessages.exchange(world, outgoing);
-        return IntStream.range(0, world.size())
-                .mapToObj(r -> r == me
-                        ? partFor.apply(r)
-                        : packing.unpack(incoming.get(r)).getFirst())
+        return world.allgatherStrings(List.of(pivot)).stream()
+                .map(List::getFirst)
                 .toList();
     }
 }

@@ -79,7 +79,8 @@ final class PiecedColumns {
             case NumberColumn numbers ->
                 (numbers.zones().ids() == null ? 8.0 : 12.0) * piece.size() + 4.0 * numbers.extraNanos().length;
             case IntegerColumn _ -> 8.0 * piece.size();
-            case TextColumn text -> 4.0 * piece.size() + DistinctStrings.bytes(text.dictionary());
+            case TextColumn text ->
+                4.0 * piece.size() + DistinctStrings.bytes(text.coding().entries());
         };
     }
 }

@@ -298,6 +298,11 @@ public final class Table {
         return Verbs.collect(this);
     }
 
+    /** The same table with all its rows on one rank, which must have room for them. Collective. */
+    public Table gatherOn(int root) {
+        return Verbs.gather(inMemory("Gathering the rows", world.size(), 0), rank -> rank == root, world);
+    }
+
     public Origins origins() {
         return origins;
     }

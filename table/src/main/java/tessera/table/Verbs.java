@@ -1,20 +1,19 @@
 package tessera.table;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
-import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.comm.memory.Heap;
 
@@ -93,22 +92,18 @@ final class Verbs {
     }
 
     static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
-        return withComputed(
-                table.leavingRoomFor(1),
-                name,
-                (row, rows) -> NumberColumn.of(IntStream.range(0, rows)
-                        .mapToDouble(i -> value.applyAsDouble(row.at(i)))
-                        .toArray()));
+        return withComputed(table.leavingRoomFor(1), name, (row, rows) -> {
+            var values = new double[rows];
+            for (int i = 0; i < rows; i++) {
+                values[i] = value.applyAsDouble(row.at(i));
+            }
+            return NumberColumn.of(values);
+        });
     }
 
     static Table deriveText(Table table, String name, Function<Row, @Nullable String> value) {
-        return withComputed(table.leavingRoomFor(2), name, (row, rows) -> {
-            @Nullable String[] values = new String[rows];
-            for (int i = 0; i < rows; i++) {
-                values[i] = value.apply(row.at(i));
-            }
-            return TextColumn.of(values);
-        });
+        return withComputed(
+                table.leavingRoomFor(2), name, (row, rows) -> TextColumn.of(rows, i -> value.apply(row.at(i))));
     }
 
     /** The user's function sees each row once, so its results are kept. */
@@ -143,50 +138,14 @@ final class Verbs {
                 .require(
                         String.format(Locale.ROOT, "Collecting %,d rows on every rank", table.rowCount()),
                         bytes + 24.0 * (double) table.rowCount()));
-        return moveRows(
-                table.inMemory("Collecting the rows", world.size(), 0),
-                world.isolated(),
-                column -> gather(world, column));
+        return gather(table.inMemory("Collecting the rows", world.size(), 0), _ -> true, world.isolated());
     }
 
-    /** Selects or moves rows by doing the same to every column, and to the rows' origins. The result is on {@code world}. */
-    static Table moveRows(Table table, Communicator world, UnaryOperator<Column> movement) {
-        var moved = new ArrayList<Column>();
-        for (Column column : withOrigins(table)) {
-            moved.add(movement.apply(column));
-        }
-        return withRows(table, world, moved);
-    }
-
-    private static Column gather(Communicator world, Column mine) {
-        var packing = new Packing(List.of(mine));
-        byte[] packed = world.agree(() -> packing.pack(List.of(mine)));
-        return Column.concat(IntStream.range(0, world.size())
-                .mapToObj(rank ->
-                        packing.unpack(world.broadcastBytes(packed, rank)).getFirst())
-                .toList());
-    }
-
-    /** This rank's even share of the root's column. The other ranks pass one of the same kind. */
-    static Column scatter(Communicator world, Column whole, int root) {
-        var packing = new Packing(List.of(whole));
-        var outgoing = new Slice[world.size()];
-        var lengths = new int[world.size()];
-        world.agree(() -> {
-            for (int rank = 0; rank < outgoing.length; rank++) {
-                Column share = whole.slice((int) ((long) whole.size() * rank / world.size()), (int)
-                        (whole.size() * (rank + 1L) / world.size()));
-                byte[] packed = world.rank() == root ? packing.pack(List.of(share)) : new byte[0];
-                outgoing[rank] = Slice.of(packed);
-                lengths[rank] = packed.length;
-            }
-        });
-        world.broadcast(Slice.of(lengths), root);
-        var mine = new byte[lengths[world.rank()]];
-        var incoming = new Slice[world.size()];
-        Arrays.setAll(incoming, rank -> Slice.of(rank == root ? mine : new byte[0]));
-        world.alltoall(outgoing, incoming);
-        return packing.unpack(mine).getFirst();
+    /** All rows on the ranks that pass a test, and none on the others, as a table on {@code onto}. */
+    static Table gather(Table table, IntPredicate receives, Communicator onto) {
+        int[] all = IntStream.range(0, table.localRowCount()).toArray();
+        IntFunction<int[]> rows = rank -> receives.test(rank) ? all : new int[0];
+        return withRows(table, onto, RowExchange.move(table.communicator(), withOrigins(table), rows));
     }
 
     /** This rank's columns, and then its rows' origins as one more. */

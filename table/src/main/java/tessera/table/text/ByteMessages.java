@@ -1,9 +1,5 @@
 package tessera.table.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import tessera.comm.Communicator;
@@ -24,26 +20,12 @@ public final class ByteMessages {
         return new byte[(int) bytes];
     }
 
-    /** Each string as its length and its UTF-8 bytes. */
     public static byte[] encode(List<String> strings) {
-        List<byte[]> encoded =
-                strings.stream().map(text -> text.getBytes(UTF_8)).toList();
-        byte[] message = allocate(encoded.stream()
-                .mapToLong(bytes -> (long) Integer.BYTES + bytes.length)
-                .sum());
-        var out = ByteBuffer.wrap(message);
-        encoded.forEach(bytes -> out.putInt(bytes.length).put(bytes));
-        return message;
+        return Utf8List.of(strings).encode();
     }
 
     public static List<String> decode(byte[] message) {
-        var strings = new ArrayList<String>();
-        for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
-            int length = in.getInt();
-            strings.add(new String(message, in.position(), length, UTF_8));
-            in.position(in.position() + length);
-        }
-        return strings;
+        return Utf8List.decode(message);
     }
 
     /** Sends each rank a message, and returns those that the ranks sent here. Collective. */

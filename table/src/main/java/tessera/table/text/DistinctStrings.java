@@ -3,10 +3,8 @@ package tessera.table.text;
 import static tessera.table.text.ByteMessages.decode;
 import static tessera.table.text.ByteMessages.encode;
 
-import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -38,11 +36,27 @@ public final class DistinctStrings {
                         (a, b) -> encode(least(Stream.concat(decode(a).stream(), decode(b).stream()), limit))));
     }
 
+    /** The same for a limit so high that sorting all of a rank's strings costs less than picking from them. */
+    public static Utf8List sorted(Communicator world, List<String> mine, int limit) {
+        return Utf8List.decode(world.combine(
+                sorted(Utf8List.of(mine), limit),
+                (a, b) -> sorted(Utf8List.concat(List.of(Utf8List.decode(a), Utf8List.decode(b))), limit)));
+    }
+
+    private static byte[] sorted(Utf8List strings, int limit) {
+        RadixOrder order = strings.order();
+        int[] firsts = order.starts();
+        int count = Math.min(limit, firsts.length - 1);
+        for (int k = 0; k < count; k++) {
+            firsts[k] = order.items()[firsts[k]];
+        }
+        return strings.take(firsts, count).encode();
+    }
+
     /** About how much memory some distinct strings take. Not collective. */
-    public static double bytes(Collection<String> strings) {
-        return strings.stream()
-                .mapToDouble(text -> (double) PieceSize.BYTES_PER_STRING + text.length())
-                .sum();
+    public static double bytes(List<String> strings) {
+        return (double) PieceSize.BYTES_PER_STRING * strings.size()
+                + Utf8List.of(strings).start(strings.size());
     }
 
     /**
@@ -56,7 +70,7 @@ public final class DistinctStrings {
         double bytes = world.allreduce(
                 3 * parts.get().mapToDouble(DistinctStrings::bytes).sum(), Op.MAX);
         if (PieceSize.fitsWhole(world, bytes)) {
-            return count(world, parts.get().flatMap(List::stream).toList());
+            return count(world, Utf8List.concat(parts.get().map(Utf8List::of).toList()));
         }
         int buckets = 1 + (int) (bytes / 2 / (double) world.allreduce(PieceSize.bytes(world), Op.MIN));
         try (var file = new ScratchFile()) {
@@ -65,13 +79,13 @@ public final class DistinctStrings {
                     .toArray());
             long count = 0;
             for (int bucket = 0; bucket < buckets; bucket++) {
-                var mine = new HashSet<String>();
+                var mine = new Utf8List.Builder();
                 for (int part = 0; part < next.length; part++) {
                     byte[] message = file.message(next[part]);
                     next[part] += Integer.BYTES + message.length;
-                    mine.addAll(decode(message));
+                    addAll(message, mine);
                 }
-                count += count(world, mine);
+                count += count(world, mine.build());
             }
             return count;
         }
@@ -85,21 +99,28 @@ public final class DistinctStrings {
     }
 
     /** The strings as some messages, of which each string's hash picks one. */
-    private static List<byte[]> byHash(Collection<String> strings, int count, int mixer) {
-        List<List<String>> shares =
-                Stream.<List<String>>generate(ArrayList::new).limit(count).toList();
-        strings.forEach(value -> shares.get(
-                        (int) ((Integer.toUnsignedLong(value.hashCode() * mixer) * count) >>> Integer.SIZE))
-                .add(value));
-        return shares.stream().map(ByteMessages::encode).toList();
+    private static List<byte[]> byHash(List<String> strings, int count, int mixer) {
+        var shares = new Utf8List.Builder[count];
+        Arrays.setAll(shares, _ -> new Utf8List.Builder());
+        strings.forEach(value ->
+                shares[(int) ((Integer.toUnsignedLong(value.hashCode() * mixer) * count) >>> Integer.SIZE)].append(
+                        value));
+        return Stream.of(shares).map(share -> share.build().encode()).toList();
     }
 
     /** The number of distinct strings. Each is counted by the rank that its hash picks. */
-    public static long count(Communicator world, Collection<String> mine) {
-        List<byte[]> incoming = ByteMessages.exchange(world, byHash(mine, world.size(), RANK_MIXER));
-        var distinct = new HashSet<String>();
-        incoming.forEach(bytes -> distinct.addAll(decode(bytes)));
+    public static long count(Communicator world, List<String> mine) {
+        var distinct = new Utf8List.Builder();
+        ByteMessages.exchange(world, byHash(mine, world.size(), RANK_MIXER))
+                .forEach(message -> addAll(message, distinct));
         return world.allreduce((long) distinct.size(), Op.SUM);
+    }
+
+    private static void addAll(byte[] message, Utf8List.Builder distinct) {
+        Utf8List strings = Utf8List.decode(message);
+        for (int k = 0; k < strings.size(); k++) {
+            distinct.code(strings, k);
+        }
     }
 
     private static List<String> least(Stream<String> values, int limit) {
