@@ -10,20 +10,21 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.io.binary.DeclaredColumn.Kind;
+import tessera.io.file.RankCapacity;
 import tessera.table.Column;
 import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.TextColumn;
+import tessera.table.text.Utf8List;
 
 /** One rank's part of a column while a reader fills it. Its arrays become the column's, with no copy. */
 public final class Sink {
@@ -42,8 +43,7 @@ public final class Sink {
     private final Kind kind;
     private final double[] numbers;
     private final int[] codes;
-    private final List<String> entries;
-    private final Map<String, Integer> known;
+    private final Utf8List.Builder texts;
     private final IntConsumer memory;
 
     /**
@@ -59,21 +59,20 @@ public final class Sink {
 
     /** @param memory is told the length of each new string, and the bytes of any further array */
     Sink(Kind kind, int rows, IntConsumer memory) {
-        this(kind, rows, new ArrayList<>(), new HashMap<>(), memory);
+        this(kind, rows, new Utf8List.Builder(), memory);
     }
 
-    private Sink(Kind kind, int rows, List<String> entries, Map<String, Integer> known, IntConsumer memory) {
+    private Sink(Kind kind, int rows, Utf8List.Builder texts, IntConsumer memory) {
         this.memory = memory;
         this.kind = kind;
-        this.entries = entries;
-        this.known = known;
+        this.texts = texts;
         numbers = new double[isText() ? 0 : rows];
         codes = new int[isText() ? rows : 0];
     }
 
     /** Room for a file's dictionary, from which this sink can {@link #copy} values. */
     public Sink dictionary(int size) {
-        return new Sink(kind, size, entries, known, _ -> {});
+        return new Sink(kind, size, texts, _ -> {});
     }
 
     public void copy(int row, Sink dictionary, int index) {
@@ -183,28 +182,27 @@ public final class Sink {
         }
     }
 
-    /** The code of UTF-8 text. Composed and decomposed accents get the same one. */
+    /** The code of UTF-8 text. */
     public int code(byte[] bytes, int offset, int length) throws CharacterCodingException {
-        var text = new String(bytes, offset, length, UTF_8);
-        Integer code = known.get(text);
-        if (code != null) {
-            return code;
+        int known = texts.size();
+        int code = RankCapacity.code(
+                texts, bytes, Objects.checkFromIndexSize(offset, length, bytes.length), offset + length, memory);
+        if (code == known && !texts.build().isAscii(code)) {
+            UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, offset, length));
         }
-        // The fast decoder above hides bad bytes behind the replacement character; the strict one throws.
-        return code(
-                text.indexOf('\uFFFD') < 0
-                        ? text
-                        : UTF_8.newDecoder()
-                                .decode(ByteBuffer.wrap(bytes, offset, length))
-                                .toString());
+        return code;
     }
 
     public int code(String text) {
-        return known.computeIfAbsent(text, _ -> {
-            memory.accept(text.length());
-            entries.add(Normalizer.normalize(text, Normalizer.Form.NFC));
-            return entries.size() - 1;
-        });
+        byte[] bytes = text.getBytes(UTF_8);
+        return RankCapacity.code(texts, bytes, 0, bytes.length, memory);
+    }
+
+    /** The text of each code, with composed accents. */
+    private Utf8List entries() {
+        Utf8List all = texts.build();
+        return all.replacing(
+                code -> !all.isAscii(code), code -> Normalizer.normalize(all.get(code), Normalizer.Form.NFC));
     }
 
     /** The columns of full sinks, each with one type on all ranks. Collective. */
@@ -229,7 +227,7 @@ public final class Sink {
      */
     int form() {
         if (kind == Kind.CODES) {
-            return entries.stream().mapToInt(Sink::formOfCode).max().orElse(AS_LONGS);
+            return entries().stream().mapToInt(Sink::formOfCode).max().orElse(AS_LONGS);
         }
         int form = AS_READ;
         for (int row = 0; kind == Kind.INTEGER && exact != null && row < exact.length; row++) {
@@ -250,7 +248,7 @@ public final class Sink {
     Column finish(int form) {
         if (isText()) {
             return form == AS_READ || form == AS_TEXT
-                    ? TextColumn.ofCodes(codes, entries)
+                    ? TextColumn.ofCodes(codes, entries())
                     : parseCodes(form - AS_LONGS);
         }
         if (form == AS_READ) {
@@ -275,7 +273,7 @@ public final class Sink {
     }
 
     private IntegerColumn parseCodes(int width) {
-        long[] byCode = entries.stream().mapToLong(Long::parseLong).toArray();
+        long[] byCode = entries().stream().mapToLong(Long::parseLong).toArray();
         var values = new long[codes.length];
         var missing = new BitSet();
         for (int row = 0; row < values.length; row++) {
@@ -297,7 +295,7 @@ public final class Sink {
                 rows[row] = code(Long.toString(kept[row] != 0 ? kept[row] : (long) numbers[row]));
             }
         }
-        return TextColumn.ofCodes(rows, entries);
+        return TextColumn.ofCodes(rows, entries());
     }
 
     /** Gives this sink's content to an empty one of the same kind and size on another rank. */
@@ -307,7 +305,7 @@ public final class Sink {
         if (exact != null) {
             channel.send(Slice.of(exact), to, 0);
         }
-        ColumnTransfer.send(channel, entries, to);
+        ColumnTransfer.send(channel, texts.build(), to);
     }
 
     void receive(Communicator channel, int from) {
@@ -318,7 +316,7 @@ public final class Sink {
             exact = new long[numbers.length];
             channel.receive(Slice.of(exact), from, 0);
         }
-        entries.addAll(ColumnTransfer.receive(channel, from));
+        ColumnTransfer.receive(channel, from).forEach(texts::code);
     }
 
     private void keep(int row, long bits) {

@@ -1,12 +1,8 @@
 package tessera.io.binary;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -17,6 +13,7 @@ import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.text.Utf8List;
 
 /**
  * The type that a column gets in a typed file. It is the one that other programs expect, unless that would alter a value.
@@ -172,15 +169,32 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
                 .toArray();
     }
 
-    /** Some rows as UTF-8, empty where missing. Rows with the same text share one array. */
+    /** Some rows as UTF-8, empty where missing. */
     public static byte[][] utf8(Column column, int from, int to) {
-        var encoded = new HashMap<String, byte[]>();
+        boolean isText = column instanceof TextColumn;
+        TextColumn text = TextColumn.from(isText ? column : column.slice(from, to));
+        Utf8List entries = Utf8List.of(text.dictionary());
         var rows = new byte[to - from][];
-        Arrays.setAll(
-                rows,
-                k -> encoded.computeIfAbsent(
-                        Objects.requireNonNullElse(column.text(from + k), ""), text -> text.getBytes(UTF_8)));
+        for (int k = 0; k < rows.length; k++) {
+            int code = text.codes()[isText ? from + k : k];
+            rows[k] = code == TextColumn.MISSING
+                    ? new byte[0]
+                    : Arrays.copyOfRange(entries.bytes(), entries.start(code), entries.start(code + 1));
+        }
         return rows;
+    }
+
+    /** The bytes that some rows of a column take as text; 0 for any other type. */
+    public static long textBytes(Column column, int from, int to) {
+        long bytes = 0;
+        if (column instanceof TextColumn text) {
+            Utf8List entries = Utf8List.of(text.dictionary());
+            int[] codes = text.codes();
+            for (int row = from; row < to; row++) {
+                bytes += codes[row] == TextColumn.MISSING ? 0 : entries.length(codes[row]);
+            }
+        }
+        return bytes;
     }
 
     /** The end of the rows from {@code from} on that take about {@code bytes}. There is at least one, if any is left. */
@@ -192,8 +206,7 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
         for (long taken = 0; end < rows && taken < bytes; end++) {
             taken += (long) Double.BYTES * columns.size();
             for (Column column : text) {
-                String value = column.text(end);
-                taken += value == null ? 0 : value.length();
+                taken += textBytes(column, end, end + 1);
             }
         }
         return end;

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
@@ -27,6 +28,7 @@ import tessera.table.Origins;
 import tessera.table.Pieces;
 import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
+import tessera.table.text.Utf8List;
 
 /**
  * Gives a column the first type that all its values on all ranks have. It looks at each distinct spelling of a piece, not
@@ -72,6 +74,13 @@ final class ColumnTyper {
 
     Pieces<Column> text() {
         return fields.map(piece -> {
+            Utf8List spellings = Utf8List.of(piece.spellings());
+            if (options.missing().isEmpty()
+                    && IntStream.range(0, spellings.size())
+                            .allMatch(code ->
+                                    spellings.length(code) > 0 && spellings.bytes()[spellings.start(code)] != '\'')) {
+                return TextColumn.ofCodes(piece.codes(), spellings);
+            }
             var entries = new ArrayList<@Nullable String>(piece.spellings().size());
             for (String text : piece.spellings()) {
                 entries.add(text.isEmpty() || options.missing().contains(text) ? null : CellText.unguard(text));

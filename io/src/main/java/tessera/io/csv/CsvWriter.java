@@ -4,26 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import java.util.zip.GZIPOutputStream;
 import tessera.comm.Op;
 import tessera.comm.text.Phase;
 import tessera.io.Output;
 import tessera.io.Tables;
 import tessera.io.WriteOptions;
+import tessera.io.file.ValueBytes;
 import tessera.table.Column;
 import tessera.table.ColumnType;
+import tessera.table.NumberColumn;
 import tessera.table.Pieces;
 import tessera.table.Table;
 import tessera.table.TextColumn;
+import tessera.table.text.Utf8List;
 
 /**
  * Writes RFC 4180 in UTF-8, with line feeds, decimal points and an empty field for a missing value. In gzip each rank
  * writes a member of its own, and members end to end are one gzip file.
  */
 final class CsvWriter {
-    private static final int BUFFER_CHARS = 1 << 15;
+    private static final int BUFFER_BYTES = 1 << 15;
 
     /** Any of these might be taken for the separator, by us or by a spreadsheet in another locale. */
     private static final String NEEDS_QUOTES = "\",;|\t\r\n";
@@ -32,7 +38,8 @@ final class CsvWriter {
     private final char separator;
     private final boolean hasHeader;
     private final WriteOptions.Guard guard;
-    private final StringBuilder pending = new StringBuilder();
+    private byte[] pending = new byte[0];
+    private int length;
     private long guardedCount;
 
     private CsvWriter(Table table, char separator, WriteOptions options) {
@@ -50,7 +57,7 @@ final class CsvWriter {
                 !options.header() && table.communicator().exclusiveScan((long) table.localRowCount(), Op.SUM) == 0;
         boolean header = options.header() && table.communicator().rank() == 0;
         output.append(part -> {
-            try (OutputStream out = extension.endsWith(".gz") ? new GZIPOutputStream(part, BUFFER_CHARS) : part) {
+            try (OutputStream out = extension.endsWith(".gz") ? new GZIPOutputStream(part, BUFFER_BYTES) : part) {
                 if (header) {
                     writer.appendHeader();
                 }
@@ -73,38 +80,43 @@ final class CsvWriter {
         boolean quoteAll = names.stream().anyMatch(NumberText::isNumber);
         for (int j = 0; j < names.size(); j++) {
             if (j > 0) {
-                pending.append(separator);
+                append(String.valueOf(separator));
             }
             boolean isRowNames = j == 0 && names.size() > 1 && names.get(j).equals(Tables.ROW_NAMES);
-            appendText(isRowNames ? "" : names.get(j), quoteAll || isRowNames);
+            append(quoted(guarded(isRowNames ? "" : names.get(j)), quoteAll || isRowNames));
+            guardedCount += guarded(names.get(j)).length() - names.get(j).length();
         }
-        pending.append('\n');
+        append("\n");
     }
 
     private void writeRows(Table piece, OutputStream out, boolean startsFile) throws IOException {
         List<Column> columns = piece.columns();
+        IntConsumer[] appenders = columns.stream().map(this::appender).toArray(IntConsumer[]::new);
         boolean marksDecimals = startsFile && piece.localRowCount() > 0 && firstRowCouldBeNames(columns);
         int counted = 0;
         for (int row = 0; row < piece.localRowCount(); row++) {
-            int start = pending.length();
-            for (Column column : columns) {
-                String text = column.text(row);
-                if (text != null && column instanceof TextColumn) {
-                    appendText(text, false);
-                } else if (text != null) {
-                    pending.append(text).append(marksDecimals && row == 0 ? ".0" : "");
+            int start = length;
+            for (IntConsumer appender : appenders) {
+                int cell = length;
+                appender.accept(row);
+                if (marksDecimals && row == 0 && length > cell) {
+                    append(".0");
                 }
-                pending.append(separator);
+                reserve(1);
+                pending[length++] = (byte) separator;
             }
+            length--;
             if (!hasHeader && columns.getLast().isMissing(row)) {
-                // With no name above it, an empty last column would pass for a trailing separator.
-                pending.insert(pending.length() - 1, "NA");
+                append("NA"); // With no name above it, an empty last column would pass for a trailing separator.
+            } else if (length - start == appenders.length - 1) {
+                length = start;
+                append("\"\""
+                        + String.valueOf(separator)
+                                .repeat(appenders.length - 1)); // A line of bare separators would be skipped.
             }
-            if (pending.length() - start == columns.size()) {
-                pending.insert(start, "\"\""); // A line of bare separators would be skipped.
-            }
-            pending.setCharAt(pending.length() - 1, '\n');
-            if (pending.length() > BUFFER_CHARS) {
+            reserve(1);
+            pending[length++] = '\n';
+            if (length > BUFFER_BYTES) {
                 flush(out);
                 Phase.advance(Phase.Counted.VALUES, (long) (row + 1 - counted) * columns.size());
                 counted = row + 1;
@@ -126,18 +138,63 @@ final class CsvWriter {
                 && numbers.getFirst().matches("0|\\d{4}");
     }
 
-    private void appendText(String text, boolean alwaysQuoted) {
-        String guarded = switch (guard) {
+    /** Appends a column's value in the row that it is given. */
+    private IntConsumer appender(Column column) {
+        if (column instanceof TextColumn text) {
+            return appender(text.codes(), Utf8List.of(text.dictionary()));
+        }
+        return row -> {
+            if (!column.isMissing(row)) {
+                reserve(ValueBytes.LONGEST);
+                int end = column instanceof NumberColumn numbers
+                        ? ValueBytes.put(numbers, row, pending, length)
+                        : ValueBytes.UNUSUAL;
+                if (end == ValueBytes.UNUSUAL) {
+                    append(Objects.requireNonNull(column.text(row)));
+                } else {
+                    length = end;
+                }
+            }
+        };
+    }
+
+    /** Each distinct text is guarded and quoted once. */
+    private IntConsumer appender(int[] codes, Utf8List texts) {
+        var isGuarded = new BitSet();
+        Utf8List fields = texts.replacing(code -> !isWord(texts, code), code -> {
+            String text = texts.get(code);
+            isGuarded.set(code, !guarded(text).equals(text));
+            return quoted(guarded(text), false);
+        });
+        return row -> {
+            if (codes[row] != TextColumn.MISSING) {
+                guardedCount += isGuarded.get(codes[row]) ? 1 : 0;
+                append(fields.bytes(), fields.start(codes[row]), fields.length(codes[row]));
+            }
+        };
+    }
+
+    /** Whether a text is plainly written as it is: three or more ASCII letters and digits, perhaps with harmless marks after the first. */
+    private static boolean isWord(Utf8List texts, int code) {
+        boolean plain = texts.length(code) > CellText.NA.length();
+        for (int at = texts.start(code); plain && at < texts.start(code + 1); at++) {
+            int next = texts.bytes()[at];
+            plain = (next > 0 && Character.isLetterOrDigit(next))
+                    || (at > texts.start(code) && "-_./:@".indexOf(next) >= 0);
+        }
+        return plain;
+    }
+
+    private String guarded(String text) {
+        return switch (guard) {
             case SPREADSHEETS -> CellText.guard(text);
             case ROUND_TRIP -> CellText.guardForProgram(text);
             case NONE -> text;
         };
-        guardedCount += guarded.length() - text.length();
-        if (alwaysQuoted || guarded.equals(CellText.NA) || needsQuotes(guarded)) {
-            pending.append('"').append(guarded.replace("\"", "\"\"")).append('"');
-        } else {
-            pending.append(guarded);
-        }
+    }
+
+    private String quoted(String text, boolean always) {
+        return always || text.equals(CellText.NA) || needsQuotes(text) ? '"' + text.replace("\"", "\"\"") + '"' : text;
     }
 
     private boolean needsQuotes(String text) {
@@ -150,8 +207,25 @@ final class CsvWriter {
         return text.startsWith(" ") || text.endsWith(" ") || (table.names().size() == 1 && text.contains(" "));
     }
 
+    private void append(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        append(bytes, 0, bytes.length);
+    }
+
+    private void append(byte[] bytes, int from, int count) {
+        reserve(count);
+        System.arraycopy(bytes, from, pending, length, count);
+        length += count;
+    }
+
+    private void reserve(int count) {
+        if (count > pending.length - length) {
+            pending = Arrays.copyOf(pending, Math.max(2 * pending.length, Math.addExact(length, count)));
+        }
+    }
+
     private void flush(OutputStream out) throws IOException {
-        out.write(pending.toString().getBytes(UTF_8));
-        pending.setLength(0);
+        out.write(pending, 0, length);
+        length = 0;
     }
 }

@@ -36,6 +36,8 @@ record DateText(
     /** With the greatest digit that each place may hold. */
     private static final String PLAIN_TIMESTAMP = "9999-19-39 29:59:59";
 
+    private static final int PLAIN_DATE_LENGTH = 10;
+
     private static final String THEN_TIME = "(?:(?:T|,? +)(?<time>\\d.*))?";
     private static final Pattern NUMBERS =
             Pattern.compile("(?<a>\\d{4}|\\d\\d?)(?<gap>[-/.])(?<b>\\d\\d?)\\k<gap>(?<c>\\d{4}|\\d\\d?)" + THEN_TIME);
@@ -51,18 +53,12 @@ record DateText(
         if (text.length() > LONGEST) {
             return null;
         }
-        if (isPlainTimestamp(text)) {
-            int seconds = 3600 * Integer.parseInt(text, 11, 13, 10)
-                    + 60 * Integer.parseInt(text, 14, 16, 10)
-                    + Integer.parseInt(text, 17, 19, 10);
-            return new DateText(
-                    Integer.parseInt(text, 0, 4, 10),
-                    Integer.parseInt(text, 5, 7, 10),
-                    Integer.parseInt(text, 8, 10, 10),
-                    DateOrder.YMD,
-                    false,
-                    BigDecimal.valueOf(seconds),
-                    null);
+        if (isPlain(text)) {
+            BigDecimal seconds = text.length() == PLAIN_DATE_LENGTH
+                    ? null
+                    : BigDecimal.valueOf(3600L * pair(text, 11) + 60L * pair(text, 14) + pair(text, 17));
+            int year = 100 * pair(text, 0) + pair(text, 2);
+            return new DateText(year, pair(text, 5), pair(text, 8), DateOrder.YMD, false, seconds, null);
         }
         Matcher date = NUMBERS.matcher(text);
         if (date.matches()) {
@@ -136,16 +132,21 @@ record DateText(
         return withoutNanos(seconds == null ? midnight : midnight.add(seconds));
     }
 
-    /** The form that programs write, often with every row distinct, deserves better than the patterns' speed. */
-    private static boolean isPlainTimestamp(String text) {
-        boolean fits = text.length() == PLAIN_TIMESTAMP.length()
+    /** The forms that programs write, often with every row distinct, deserve better than the patterns' speed. */
+    private static boolean isPlain(String text) {
+        boolean fits = text.length() == PLAIN_DATE_LENGTH
+                || text.length() == PLAIN_TIMESTAMP.length()
                 || (text.length() == PLAIN_TIMESTAMP.length() + 1 && text.endsWith("Z"));
-        for (int i = 0; fits && i < PLAIN_TIMESTAMP.length(); i++) {
+        for (int i = 0; fits && i < Math.min(text.length(), PLAIN_TIMESTAMP.length()); i++) {
             char most = PLAIN_TIMESTAMP.charAt(i);
             char found = text.charAt(i);
             fits = found == most || (most <= '9' && found >= '0' && found < most) || (most == ' ' && found == 'T');
         }
-        return fits && Integer.parseInt(text, 11, 13, 10) < 24;
+        return fits && (text.length() == PLAIN_DATE_LENGTH || pair(text, 11) < 24);
+    }
+
+    private static int pair(String digits, int at) {
+        return 10 * (digits.charAt(at) - '0') + (digits.charAt(at + 1) - '0');
     }
 
     private static @Nullable DateText ofNumbers(Matcher date) {

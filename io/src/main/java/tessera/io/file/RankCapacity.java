@@ -11,6 +11,7 @@ import tessera.comm.TesseraException;
 import tessera.comm.memory.Heap;
 import tessera.table.store.PieceSize;
 import tessera.table.store.ScratchFile;
+import tessera.table.text.Utf8List;
 
 /** Whether a rank's share of a table stays in memory, decided before the memory is taken. */
 public final class RankCapacity {
@@ -78,6 +79,19 @@ public final class RankCapacity {
                 throw new Exceeded();
             }
         };
+    }
+
+    /** The code of some text in a column's dictionary. {@code memory} is told its length if it is new. */
+    public static int code(Utf8List.Builder dictionary, byte[] text, int from, int to, IntConsumer memory) {
+        if (!dictionary.hasRoomFor(to - from)) {
+            throw new Exceeded();
+        }
+        int known = dictionary.size();
+        int code = dictionary.code(text, from, to);
+        if (code == known) {
+            memory.accept(to - from);
+        }
+        return code;
     }
 
     /** Runs a step that does not communicate, and throws {@link Exceeded} on all ranks if it does so on any. Collective. */

@@ -2,7 +2,6 @@ package tessera.io.matrix;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -26,13 +25,14 @@ import tessera.io.ReadOptions;
 import tessera.io.binary.Limits;
 import tessera.io.binary.RowShare;
 import tessera.io.file.FileFailure;
-import tessera.table.ColumnType;
-import tessera.table.NumberColumn;
+import tessera.io.file.ValueBytes;
 import tessera.table.Pieces;
 import tessera.table.Table;
 
 /** Matrix Market text, plain or gzipped. It is written as an array, with the fewest digits that give each value back. */
 public final class MarketFormat implements MatrixFormat {
+    private static final int BUFFER_BYTES = 1 << 15;
+
     @Override
     public List<String> extensions() {
         return List.of("mtx", "mtx.gz");
@@ -93,7 +93,17 @@ public final class MarketFormat implements MatrixFormat {
     @Override
     public void writeMatrix(DdMatrix matrix, Output output, String extension) {
         boolean gzip = start(matrix.grid().world(), matrix.getNumRows(), matrix.getNumCols(), output, extension);
-        FileOrderPanels.drain(matrix, /* byRows= */ false, piece -> append(output, lines(piece.entries()), gzip));
+        FileOrderPanels.drain(
+                matrix,
+                /* byRows= */ false,
+                piece -> {
+                    Tile entries = piece.entries();
+                    append(
+                            output,
+                            entries.rows() * entries.cols() == 0,
+                            out -> writeLines(entries.array(), entries.rows() * entries.cols(), out),
+                            gzip);
+                });
     }
 
     @Override
@@ -103,11 +113,9 @@ public final class MarketFormat implements MatrixFormat {
         for (String name : table.names()) {
             Pieces<double[]> column = table.numberPieces(name);
             output.append(part -> {
-                try (var out = new BufferedOutputStream(gzip ? new GZIPOutputStream(part) : part)) {
+                try (var out = gzip ? new GZIPOutputStream(part) : part) {
                     for (int k = 0; k < column.count(); k++) {
-                        for (double value : column.get(k)) {
-                            out.write(line(value).getBytes(US_ASCII));
-                        }
+                        writeLines(column.get(k), column.range(k).size(), out);
                         Phase.advance(Phase.Counted.VALUES, column.range(k).size());
                     }
                 }
@@ -118,33 +126,33 @@ public final class MarketFormat implements MatrixFormat {
     /** Writes the header, and returns whether the file is gzipped. */
     private static boolean start(Communicator world, long rows, long cols, Output output, String extension) {
         boolean gzip = extension.toLowerCase(Locale.ROOT).endsWith(".gz");
-        append(
-                output,
-                world.rank() == 0 ? "%%MatrixMarket matrix array real general\n" + rows + " " + cols + "\n" : "",
-                gzip);
+        byte[] header = ("%%MatrixMarket matrix array real general\n" + rows + " " + cols + "\n").getBytes(US_ASCII);
+        append(output, world.rank() > 0, out -> out.write(header), gzip);
         return gzip;
     }
 
-    private static String line(double value) {
-        return NumberColumn.format(ColumnType.NUMBER, value) + "\n";
-    }
-
-    private static String lines(Tile entries) {
-        var text = new StringBuilder();
-        for (int k = 0; k < entries.rows() * entries.cols(); k++) {
-            text.append(line(entries.array()[k]));
+    private static void writeLines(double[] values, int count, OutputStream out) throws IOException {
+        var lines = new byte[BUFFER_BYTES + ValueBytes.LONGEST];
+        int length = 0;
+        for (int k = 0; k < count; k++) {
+            length = ValueBytes.number(values[k], lines, length);
+            lines[length++] = '\n';
+            if (length >= BUFFER_BYTES || k == count - 1) {
+                out.write(lines, 0, length);
+                length = 0;
+            }
         }
-        return text.toString();
     }
 
     /** Gzip members that follow one another are one gzip file. */
-    private static void append(Output output, String text, boolean gzip) {
-        output.append(text.isEmpty() ? _ -> {} : out -> write(text, gzip ? new GZIPOutputStream(out) : out));
-    }
-
-    private static void write(String text, OutputStream out) throws IOException {
-        try (out) {
-            out.write(text.getBytes(US_ASCII));
-        }
+    private static void append(Output output, boolean isEmpty, Output.Part text, boolean gzip) {
+        output.append(
+                isEmpty
+                        ? _ -> {}
+                        : part -> {
+                            try (var out = gzip ? new GZIPOutputStream(part) : part) {
+                                text.writeTo(out);
+                            }
+                        });
     }
 }

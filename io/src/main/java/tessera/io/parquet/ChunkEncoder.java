@@ -20,15 +20,15 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tessera.io.binary.StoredColumn;
 import tessera.io.ipc.EmbeddedSchema;
 import tessera.table.Column;
-import tessera.table.ColumnType;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.TextColumn;
+import tessera.table.text.DistinctStrings;
 
 /**
  * Encodes some rows of a few columns. Hardwood writes only whole files, so it is given a file in memory with just those
@@ -43,7 +43,7 @@ final class ChunkEncoder {
 
     // Bounds on what Hardwood holds of a row group, with its dictionaries.
     private static final long MOST_BYTES_PER_VALUE = 96;
-    private static final long MOST_BYTES_PER_CHAR = 6;
+    private static final long MOST_COPIES_OF_TEXT = 6;
 
     private final CompressionCodec codec;
 
@@ -55,10 +55,7 @@ final class ChunkEncoder {
     private WriterConfig config(List<Column> columns, int from, int to) {
         long bytes = STEP_BYTES + MOST_BYTES_PER_VALUE * columns.size() * (to - from);
         for (Column column : columns) {
-            for (int row = from; column.type() == ColumnType.TEXT && row < to; row++) {
-                bytes += MOST_BYTES_PER_CHAR
-                        * Objects.requireNonNullElse(column.text(row), "").length();
-            }
+            bytes += MOST_COPIES_OF_TEXT * StoredColumn.textBytes(column, from, to);
         }
         return WriterConfig.builder()
                 .codec(codec)
@@ -124,6 +121,14 @@ final class ChunkEncoder {
         if (from == to) {
             PhysicalType type = schema(List.of(stored)).getColumn(0).type();
             return Optional.of(DictionaryEncoder.empty(stored.name(), type, codec));
+        }
+        if (column instanceof TextColumn text) {
+            TextColumn rows = text.slice(from, to);
+            if (2 * rows.dictionary().size() <= rows.size()
+                    && DistinctStrings.bytes(rows.dictionary()) <= STEP_BYTES
+                    && !rows.dictionary().isEmpty()) {
+                return Optional.of(DictionaryEncoder.factor(stored.name(), rows.dictionary(), rows.codes(), codec));
+            }
         }
         return stored.type() == StoredColumn.Type.DOUBLE
                 ? DictionaryEncoder.doubles(stored.name(), ((NumberColumn) column).values(), from, to, codec)

@@ -136,11 +136,8 @@ final class ParquetWriter {
 
     /** The text's size in memory, or in a chunk without a dictionary if that is more. */
     private static double textBytes(TextColumn piece) {
-        double plain = IntStream.range(0, piece.size())
-                .mapToDouble(
-                        row -> Objects.requireNonNullElse(piece.text(row), "").length())
-                .sum();
-        return Math.max(plain, DistinctStrings.bytes(piece.dictionary()));
+        return Math.max(
+                (double) StoredColumn.textBytes(piece, 0, piece.size()), DistinctStrings.bytes(piece.dictionary()));
     }
 
     private long chunkBytes() {
