@@ -38,15 +38,19 @@ final class TrainingRun {
 
     /** Long enough to show which methods are hot. An {@code @} stands for the scratch folder. */
     private static final String LONG_COMMANDS = """
-            glm @large.csv --formula yes~x1+kind --family binomial
+            glm @large.csv --formula yes~x1+kind --family binomial --save @logit.json
+            evaluate @logit.json @large.csv
             glm @large.csv --formula count~x1+kind --family poisson --by group
+            glm @large.csv --formula count~x1 --by kind --save @groups.json
+            predict @groups.json @large.csv --out @predicted.csv
             glm @large.csv --formula yes~x1*x2 --family binomial --by group
             glm @large.csv --formula count~ns(x1,3)+cut(x2,3) --subset group>0
             glm @large.csv --formula count~x1+x2+kind+factor(group%%40)+offset(log(group+1)) --family poisson
             glm @large.csv --formula yes~.-count-kind-group --family binomial --format json
             glm @large.csv --formula kind~.-count-yes-group --family multinomial
             glm @large.csv --formula yes~.-count-kind-group+(x1+x2+x3+x4+x5+x6+x7)^2 --family binomial --alpha 1 --folds 0
-            glm @large.csv --formula x1~x2+x3+x4|group+count+kind --cluster group --format json
+            glm @large.csv --formula x1~x2+x3+x4|group+count+kind --cluster group --format json --save @panel.json
+            evaluate @panel.json @large.csv --format json
             glm @large.csv --formula yes~x1+x2|group+count+kind --family binomial --cluster group
             describe @large.csv
             forecast @sales.csv --by shop --time date --value sold --horizon 14
@@ -54,10 +58,9 @@ final class TrainingRun {
 
     /** Only for their classes and lambdas. Every start loads all of those, which is why the Java compiler is left out. */
     private static final String SHORT_COMMANDS = """
-            glm @small.csv --formula yes~x1+kind --family binomial --drop1 --margins --save @model.json --report @fit.html
+            glm @small.csv --formula yes~x1+kind --family binomial --drop1 --margins --report @fit.html
             glm @small.csv --formula count~x1+kind --alpha 1 --folds 3
-            predict @model.json @small.csv --se
-            evaluate @model.json @small.csv
+            predict @logit.json @small.csv --se
             pca @small.csv --scale
             kmeans @small.csv --centers 3
             solve @matrix.csv @matrix.csv
