@@ -8,8 +8,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import tessera.comm.Op;
 import tessera.comm.TesseraException;
-import tessera.dmat.kernel.Kernels;
-import tessera.dmat.local.Tile;
 import tessera.glm.design.Value.Basis;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.design.Value.Numbers;
@@ -163,8 +161,7 @@ final class CompleteCases {
         var invalid = new BitSet();
         for (int k = 0; k < column.count(); k++) {
             double[] values = column.get(k);
-            // One sum at memory speed clears the usual piece, in which every value is finite.
-            if (Double.isFinite(Kernels.dot(Tile.column(values), Tile.column(values)))) {
+            if (areFinite(values)) {
                 continue;
             }
             IntPredicate lacksInput = evaluator.lacksInput(source, k);
@@ -178,6 +175,16 @@ final class CompleteCases {
         if (!invalid.isEmpty()) {
             nonFinite.add(new NonFinite(source, column, invalid));
         }
+    }
+
+    /** Without the BLAS, which most predictions then need not load. */
+    private static boolean areFinite(double[] values) {
+        for (double value : values) {
+            if (!Double.isFinite(value)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**

@@ -63,11 +63,6 @@ public final class EvaluateCommand extends RankCommand {
     }
 
     @Override
-    protected boolean usesBlas() {
-        return true;
-    }
-
-    @Override
     protected ExitStatus run(Communicator world, Terminal terminal) throws IOException {
         outputs().forEach(path -> OutputFile.check(world, path));
         Holdout asFitted = Holdout.of(input.readModel(world));

@@ -80,7 +80,7 @@ public final class PredictCommand extends RankCommand {
 
     @Override
     protected boolean usesBlas() {
-        return true;
+        return standardErrors;
     }
 
     @Override
