@@ -90,7 +90,7 @@ public final class Holdout {
 
     /**
      * Leaves out the rows that cannot be predicted or have no response, and counts them. Throws a {@link TesseraException} if none
-     * is left. Collective; a rank holds about 17 numbers for each of its rows, and sends each distinct prediction once.
+     * is left. Collective; a rank holds about 19 numbers for each of its rows, and sends each distinct prediction once.
      */
     public ModelEvaluation evaluate(Table data) {
         Table table = subset.map(rows -> rows.filter(data)).orElse(data);

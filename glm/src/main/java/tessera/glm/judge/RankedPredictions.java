@@ -6,6 +6,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.glm.level.Exchange;
+import tessera.table.text.RadixOrder;
 
 /**
  * The distinct predictions of all ranks in ascending order, each with sums over the rows that have it. They are ordered by a sample
@@ -13,7 +14,7 @@ import tessera.glm.level.Exchange;
  */
 public final class RankedPredictions {
     /** How many arrays of a double for each row ranking may take, beside those that it is given. */
-    public static final int ARRAYS = 14;
+    public static final int ARRAYS = 16;
 
     /** Sums over some rows. The last two are weighted. */
     public record Sums(double rows, double weight, double observed, double predicted) {
@@ -35,21 +36,26 @@ public final class RankedPredictions {
     private RankedPredictions(
             Communicator world, double[] predicted, double[] counts, double[] weight, double[] outcome) {
         this.world = world;
-        double[] sorted = predicted.clone();
-        Arrays.sort(sorted);
-        values = IntStream.range(0, sorted.length)
-                .filter(i -> i == 0 || sorted[i] > sorted[i - 1])
-                .mapToDouble(i -> sorted[i])
-                .toArray();
+        var order = new RadixOrder(predicted.length);
+        order.refine(i -> sortKey(predicted[i]));
+        int[] places = order.ranks();
+        values = new double[places.length == 0 ? 0 : places[order.items()[places.length - 1]] + 1];
         rows = new double[values.length];
         weights = new double[values.length];
         observed = new double[values.length];
         for (int i = 0; i < predicted.length; i++) {
-            int place = Arrays.binarySearch(values, predicted[i]);
+            int place = places[i];
+            values[place] = predicted[i];
             rows[place] += counts[i];
             weights[place] += weight[i];
             observed[place] += outcome[i];
         }
+    }
+
+    /** The bits of a double, which ascend with it once those of a negative one are turned over. */
+    private static long sortKey(double value) {
+        long bits = Double.doubleToRawLongBits(value);
+        return bits ^ (bits >> 63 >>> 1);
     }
 
     /**
