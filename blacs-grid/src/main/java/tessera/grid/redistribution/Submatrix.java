@@ -62,32 +62,13 @@ final class Submatrix {
         if (size() == 0) {
             return;
         }
-        if (isFlat() && target.isFlat()) {
-            flat().copyRuns(target.flat());
-        } else if (rows.size() < WORTHWHILE_RUN && cols.size() > rows.size()) {
+        if (rows.size() < WORTHWHILE_RUN && cols.size() > rows.size()) {
             new Submatrix(data, cols, rows).copyTo(new Submatrix(target.data, target.cols, target.rows));
         } else if (hasLongRuns() && target.hasLongRuns()) {
             copyRuns(target);
         } else {
             copyScattered(target);
         }
-    }
-
-    /** Whether each column follows the one before it in the array, but for a few gaps. */
-    private boolean isFlat() {
-        return rows.runs() == 1
-                && rows.step == 1
-                && cols.step == rows.size()
-                && (long) cols.runs() * WORTHWHILE_RUN <= cols.size();
-    }
-
-    /** The entries as one column. */
-    private Submatrix flat() {
-        var entries = new Runs(1);
-        for (int run = 0, j = 0; run < cols.runs(); j = cols.end(run++)) {
-            entries.add(cols.place(run, j), (cols.end(run) - j) * rows.size());
-        }
-        return new Submatrix(data, entries, new Runs(0).add(rows.place(0, 0), 1));
     }
 
     private boolean hasLongRuns() {

@@ -89,20 +89,11 @@ public final class Reflectors {
         Householder.apply(v, transposed ? Triangle.LOWER : Triangle.UPPER, transposed ? t.t() : t, target, move);
     }
 
-    /** Turns the upper triangle of Vᵀ V into T: by halves, and a small one column by column, as LAPACK's dlarft does. */
+    /** Turns the upper triangle of Vᵀ V into T. */
     private void triangularFactor(Tile t, int first) {
         int n = t.cols();
-        if (n <= NARROWEST_PANEL) {
-            for (int j = 0; j < n; j++) {
-                for (int i = 0; i < j; i++) {
-                    double sum = 0;
-                    for (int k = i; k < j; k++) {
-                        sum += t.get(i, k) * t.get(k, j);
-                    }
-                    t.set(i, j, -tau[first + j] * sum);
-                }
-                t.set(j, j, tau[first + j]);
-            }
+        if (n == 1) {
+            t.set(0, 0, tau[first]);
             return;
         }
         triangularFactor(t.part(0, n / 2, 0, n / 2), first);

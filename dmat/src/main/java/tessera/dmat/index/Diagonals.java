@@ -14,15 +14,13 @@ import tessera.grid.Layout;
 public final class Diagonals {
     private Diagonals() {}
 
-    /** Fills a column with the diagonal. Collective. */
+    /** Fills a new column with the diagonal. Collective. */
     public static View read(View a, View column) {
         if (a.rowAxis().isWhole()) {
             return column.copyFrom(new View(byColumns(a, column), mine(a)));
         }
         double[] entries = exchange(a.world(), mine(a).toArray(), ownersIn(column, a), diagonalOwners(a, column));
-        if (entries.length > 0) {
-            column.local().copyFrom(Tile.column(entries));
-        }
+        System.arraycopy(entries, 0, column.local().array(), 0, entries.length);
         return column;
     }
 

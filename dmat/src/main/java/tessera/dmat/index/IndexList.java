@@ -58,12 +58,7 @@ public final class IndexList {
         for (long index : indices) {
             listed.set((int) index);
         }
-        long[] ordered = new long[listed.cardinality()];
-        for (int k = 0, index = -1; k < ordered.length; k++) {
-            index = listed.nextSetBit(index + 1);
-            ordered[k] = index;
-        }
-        return ordered;
+        return listed.stream().asLongStream().toArray();
     }
 
     /** The entries of a distributed column. */

@@ -69,7 +69,7 @@ public final class Masks {
         for (int k = 0; k < marked.length; k++) {
             entries.local().set(marked[k], 0, values.get(k, 0));
         }
-        Reshaping.unflatten(entries, a);
+        Reshaping.byColumns(entries, a);
     }
 
     /** A column with a 1 for each row that has no NaN, and otherwise 0. Ranks that share rows have copies. */

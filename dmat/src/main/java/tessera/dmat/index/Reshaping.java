@@ -34,18 +34,6 @@ public final class Reshaping {
         return target.copyFrom(columns);
     }
 
-    /** Writes the column that {@link #flatten} made back into its matrix. */
-    static void unflatten(View flat, View a) {
-        if (hasFewColumns(a)) {
-            byColumns(flat, a);
-        } else {
-            Layout layout = wholeColumns(a);
-            a.copyFrom(new View(
-                    layout,
-                    Tile.on(flat.local().array(), (int) a.rows(), layout.cols().localLength())));
-        }
-    }
-
     /** A copy as one column, of which each rank in turn has a range. The ranges depend on the shape alone. */
     static View flatten(View a) {
         if (!hasFewColumns(a)) {

@@ -242,42 +242,18 @@ public final class Tile {
     }
 
     private void copyTransposing(Tile source) {
-        if (height == 1 || width == 1) {
-            int sourceStep = height == 1 ? 1 : source.stride;
-            copySpaced(source.data, source.offset, sourceStep, data, offset, height == 1 ? stride : 1, height * width);
+        if (height == 1) {
+            copySpaced(source.data, source.offset, 1, data, offset, stride, width);
             return;
         }
         for (int left = 0; left < width; left += SQUARE) {
-            int right = Math.min(width, left + SQUARE);
             for (int top = 0; top < height; top += SQUARE) {
-                copySquare(source, top, Math.min(SQUARE, height - top), left, right);
+                int from = source.offset + top * source.stride;
+                int count = Math.min(SQUARE, height - top);
+                for (int j = left; j < Math.min(width, left + SQUARE); j++) {
+                    copySpaced(source.data, from + j, source.stride, data, offset + top + j * stride, 1, count);
+                }
             }
-        }
-    }
-
-    private void copySquare(Tile source, int top, int count, int left, int right) {
-        int from = source.offset + top * source.stride;
-        int j = left;
-        for (; j + 4 <= right; j += 4) {
-            copyFourColumns(source.data, from + j, source.stride, offset + top + j * stride, count);
-        }
-        for (; j < right; j++) {
-            copySpaced(source.data, from + j, source.stride, data, offset + top + j * stride, 1, count);
-        }
-    }
-
-    /** Neighbouring entries of the source share a cache line, and a check of their bounds. */
-    private void copyFourColumns(double[] source, int from, int step, int to, int count) {
-        double[] target = data;
-        int second = to + stride;
-        int third = second + stride;
-        int fourth = third + stride;
-        for (int i = 0, at = from; i < count; i++, at += step) {
-            double x3 = source[at + 3], x0 = source[at], x1 = source[at + 1], x2 = source[at + 2];
-            target[to + i] = x0;
-            target[second + i] = x1;
-            target[third + i] = x2;
-            target[fourth + i] = x3;
         }
     }
 

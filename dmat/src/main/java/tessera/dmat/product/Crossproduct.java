@@ -33,8 +33,8 @@ public final class Crossproduct {
         } else if (weights == null && c.hasSoleOwnerOf(a)) {
             if (!c.local().isEmpty()) {
                 Kernels.multiplySymmetric(1, a.local().t(), 0, c.local());
+                c.local().mirrorLower();
             }
-            mirrorLower(c);
         } else {
             addLower(a, weights, c, new Mover());
             mirrorLower(c);

@@ -132,17 +132,14 @@ public enum Extremum {
         double[] entries = column.array();
         int start = column.offset();
         int rows = column.rows();
-        int row = 0;
-        while (row < rows && Double.isNaN(entries[start + row])) {
-            row++;
+        int row = -1;
+        int next = 0;
+        while (next < rows && Double.isNaN(entries[start + next])) {
+            next++;
         }
-        if (row == rows) {
-            return -1;
-        }
-        for (int next = row;
-                next < rows;
-                next = nextAbove(entries, start, next + 1, rows, factor, factor * entries[start + next])) {
+        while (next < rows) {
             row = next;
+            next = nextAbove(entries, start, row + 1, rows, factor, factor * entries[start + row]);
         }
         return row;
     }

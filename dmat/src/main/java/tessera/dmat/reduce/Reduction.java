@@ -2,7 +2,6 @@ package tessera.dmat.reduce;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
-import tessera.comm.Communicator;
 import tessera.dmat.local.Tile;
 
 /**
@@ -170,19 +169,13 @@ final class Reduction {
 
     /** Takes in the other ranks' values and carries, and returns this. Collective. */
     Reduction overRanks() {
-        combine(samples.comm(), step, values, carries);
-        return this;
-    }
-
-    /** The same for values and carries that were found in another way. */
-    static void combine(Communicator comm, Step step, double[] values, double[] carries) {
-        if (comm.size() == 1) {
-            return;
+        if (samples.comm().size() == 1) {
+            return this;
         }
         int count = values.length;
         double[] mine = Arrays.copyOf(values, 2 * count);
         System.arraycopy(carries, 0, mine, count, count);
-        double[] all = comm.combine(mine, (left, right) -> {
+        double[] all = samples.comm().combine(mine, (left, right) -> {
             double[] arising = new double[count];
             step.take(left, arising, right, count);
             for (int k = 0; k < count; k++) {
@@ -192,5 +185,6 @@ final class Reduction {
         });
         System.arraycopy(all, 0, values, 0, count);
         System.arraycopy(all, count, carries, 0, count);
+        return this;
     }
 }

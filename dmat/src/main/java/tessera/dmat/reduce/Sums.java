@@ -2,7 +2,6 @@ package tessera.dmat.reduce;
 
 import java.util.function.Consumer;
 import java.util.function.Function;
-import tessera.comm.Communicator;
 import tessera.dmat.local.Tile;
 import tessera.dmat.reduce.Reduction.Run;
 import tessera.dmat.view.View;
@@ -19,34 +18,23 @@ public final class Sums {
     private final double[] sums;
     private final double[] errors;
 
-    /** Joins this rank's shares with those of the others. */
-    private Sums(Communicator comm, double[] sums, double[] errors) {
-        Reduction.combine(comm, Sums::add, sums, errors);
-        this.sums = sums;
-        this.errors = errors;
+    private Sums(Reduction reduction) {
+        sums = reduction.values;
+        errors = reduction.carries;
     }
 
     /** The sums of the terms that a function makes of the numbers. */
     static Sums of(SampleSet samples, Consumer<Run> terms) {
-        var mine = new Reduction(samples, terms, 0, Sums::add);
-        return new Sums(samples.comm(), mine.values, mine.carries);
-    }
-
-    private static Sums of(SampleSet samples) {
-        if (samples.skipsNaN()) {
-            return of(samples, _ -> {});
-        }
-        SumsInPlace mine = SumsInPlace.ofColumns(samples.local());
-        return new Sums(samples.comm(), mine.sums, mine.errors);
+        return new Sums(new Reduction(samples, terms, 0, Sums::add).overRanks());
     }
 
     public static double[] totals(SampleSet samples) {
-        return withoutOverflow(of(samples), samples, _ -> {}, Sums::totals);
+        return withoutOverflow(samples, _ -> {}, Sums::totals);
     }
 
     public static double[] means(SampleSet samples) {
         double[] sizes = samples.sizes();
-        return withoutOverflow(of(samples), samples, _ -> {}, sums -> sums.means(sizes));
+        return withoutOverflow(samples, _ -> {}, sums -> sums.means(sizes));
     }
 
     /** The sum of the products of two matrices' entries. The second is moved if it has another layout. */
@@ -60,15 +48,12 @@ public final class Sums {
                 run.numbers[k] *= factors[k];
             }
         };
-        SampleSet all = SampleSet.ofAll(a);
-        SumsInPlace mine = SumsInPlace.ofProducts(all.local(), partners);
-        return withoutOverflow(new Sums(all.comm(), mine.sums, mine.errors), all, products, Sums::totals)[0];
+        return withoutOverflow(SampleSet.ofAll(a), products, Sums::totals)[0];
     }
 
     /** A result that is not finite is tried again with smaller terms, since perhaps only a partial sum overflowed. */
-    private static double[] withoutOverflow(
-            Sums first, SampleSet samples, Consumer<Run> terms, Function<Sums, double[]> reading) {
-        double[] results = reading.apply(first);
+    private static double[] withoutOverflow(SampleSet samples, Consumer<Run> terms, Function<Sums, double[]> reading) {
+        double[] results = reading.apply(of(samples, terms));
         double[] shrunk = {};
         for (int sample = 0; sample < results.length; sample++) {
             if (!Double.isFinite(results[sample])) {
