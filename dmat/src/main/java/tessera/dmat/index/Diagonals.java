@@ -16,8 +16,8 @@ public final class Diagonals {
 
     /** Fills a new column with the diagonal. Collective. */
     public static View read(View a, View column) {
-        if (a.rowAxis().isWhole()) {
-            return column.copyFrom(new View(byColumns(a, column), mine(a)));
+        if (a.rowAxis().isWhole() || a.colAxis().isWhole()) {
+            return column.copyFrom(new View(byColumns(a.rowAxis().isWhole() ? a : a.t(), column), mine(a)));
         }
         double[] entries = exchange(a.world(), mine(a).toArray(), ownersIn(column, a), diagonalOwners(a, column));
         System.arraycopy(entries, 0, column.local().array(), 0, entries.length);

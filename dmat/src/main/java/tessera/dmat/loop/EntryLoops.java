@@ -126,9 +126,9 @@ public final class EntryLoops {
         return x.down() == 1 && out.down() == 1 && x.offset() == out.offset() && x.across() == out.across();
     }
 
-    /** Whether all rows are one, or all columns are one contiguous column. */
+    /** Whether all rows are one, or several columns are one contiguous column. */
     private static boolean isRepeated(Strided y) {
-        return y.down() == 0 || (y.down() == 1 && y.across() == 0);
+        return y.down() == 0 || (y.cols() > 1 && y.down() == 1 && y.across() == 0);
     }
 
     @SuppressWarnings("ReferenceEquality") // Arrays are meant.
