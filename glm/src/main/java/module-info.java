@@ -12,7 +12,7 @@ module tessera.glm {
     exports tessera.glm.text to
             tessera.report;
 
-    // Saved models are records that Jackson reads and writes.
+    // Jackson reads and writes the records that travel between ranks.
     opens tessera.glm to
             com.fasterxml.jackson.databind;
 }

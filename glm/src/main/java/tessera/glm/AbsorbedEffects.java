@@ -38,6 +38,20 @@ record AbsorbedEffects(List<Factor> factors, double[] aliasing) {
      */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     record Factor(String name, List<String> levels, double[] effects, double[] connection, double[] aliasing) {
+        private static Factor read(StoredValue stored) {
+            return new Factor(
+                    stored.get("name").text(),
+                    stored.get("levels").texts(),
+                    stored.get("effects").numbers(),
+                    stored.get("connection").numbers(),
+                    stored.get("aliasing").numbers());
+        }
+
+        private Map<String, Object> members() {
+            return ModelJson.object(
+                    "name", name, "levels", levels, "effects", effects, "connection", connection, "aliasing", aliasing);
+        }
+
         private boolean isSound() {
             // Set.copyOf probes linearly, which is slow for identifiers: their hash codes lie in long runs.
             return new HashSet<>(levels).size() == levels.size()
@@ -48,6 +62,15 @@ record AbsorbedEffects(List<Factor> factors, double[] aliasing) {
 
     /** This rank's new rows with their effects as part of their offsets, and the rows for which that sum means nothing. */
     record Added(Predictors rows, BitSet unconnected, BitSet aliased) {}
+
+    static AbsorbedEffects read(StoredValue stored) {
+        return new AbsorbedEffects(
+                stored.get("factors").list(Factor::read), stored.get("aliasing").numbers());
+    }
+
+    Map<String, Object> members() {
+        return ModelJson.object("factors", factors.stream().map(Factor::members).toList(), "aliasing", aliasing);
+    }
 
     /** Whether it suits a model with these absorbed factors and so many columns. */
     boolean isSound(List<Grouping> groupings, int columns) {

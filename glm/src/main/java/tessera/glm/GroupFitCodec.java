@@ -102,7 +102,7 @@ final class GroupFitCodec {
             list(summary.notes(), this::text);
             list(summary.parts(), part -> {
                 numbers(PARTS.indexOf(part.getClass()));
-                text(ModelJson.line((Record) part));
+                text(RecordJson.line((Record) part));
             });
         }
 
@@ -189,7 +189,7 @@ final class GroupFitCodec {
 
         private SummaryPart part() {
             Class<? extends Record> kind = PARTS.get(count()).asSubclass(Record.class);
-            return (SummaryPart) ModelJson.bind(ModelJson.parse(text()), kind);
+            return (SummaryPart) RecordJson.read(text(), kind);
         }
 
         private Family family() {

@@ -130,7 +130,7 @@ public final class Holdout {
                     List<List<String>> key = group.key().stream()
                             .map(value -> value == null ? List.<String>of() : List.of(value))
                             .toList();
-                    lines.add(ModelJson.line(
+                    lines.add(RecordJson.line(
                             new Line(key, new Scoreboard(world.alone(), model.get().family, List.of(rows)).measures)));
                     scored.add(rows);
                     counts = counts.plus(rows.counts);
@@ -142,7 +142,7 @@ public final class Holdout {
         }
         List<GroupMeasures> all = world.allgatherStrings(lines).stream()
                 .flatMap(List::stream)
-                .map(text -> ModelJson.bind(ModelJson.parse(text), Line.class))
+                .map(text -> RecordJson.read(text, Line.class))
                 .map(line -> new GroupMeasures(key(line), line.measures))
                 .toList();
         return finish(world, scored, counts.summedOver(world), all, Failure.gather(world, failures));

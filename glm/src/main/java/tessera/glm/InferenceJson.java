@@ -111,26 +111,7 @@ final class InferenceJson {
     void members(Collection<? extends Map.Entry<?, ?>> members) throws IOException {
         for (Map.Entry<?, ?> member : members) {
             json.writeFieldName(member.getKey().toString());
-            value(member.getValue());
-        }
-    }
-
-    private void value(Object value) throws IOException {
-        switch (value) {
-            case Double real -> number(real);
-            case List<?> items -> {
-                json.writeStartArray();
-                for (Object item : items) {
-                    value(item);
-                }
-                json.writeEndArray();
-            }
-            case Map<?, ?> object -> {
-                json.writeStartObject();
-                members(object.entrySet());
-                json.writeEndObject();
-            }
-            default -> json.writeObject(value);
+            JsonOutput.writeValue(json, member.getValue());
         }
     }
 

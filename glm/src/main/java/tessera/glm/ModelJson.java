@@ -2,21 +2,8 @@ package tessera.glm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.JsonView;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,6 +31,8 @@ import tessera.glm.formula.Role;
 import tessera.glm.information.CoefficientMatrix;
 import tessera.glm.information.SparseVector;
 import tessera.glm.limit.Limit;
+import tessera.glm.text.JsonInput;
+import tessera.glm.text.JsonOutput;
 
 /**
  * The stored form of a {@link Model}: these components are its JSON keys, in snake case. A model is written in version 1,
@@ -65,8 +54,8 @@ record ModelJson(
         String formula,
         String family,
         String link,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) double theta,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean penalized,
+        double theta,
+        boolean penalized,
         List<String> columns,
         List<String> textColumns,
         Map<String, String> timeColumns,
@@ -74,23 +63,14 @@ record ModelJson(
         Map<String, List<Double>> constants,
         List<Entry> coefficients,
         List<double[]> covarianceRoot,
-        @JsonView(Version1.class) List<double[]> nullVectors,
-        @JsonView(Version2.class) List<Sparse> sparseNullVectors,
-        @JsonView(Version2.class) boolean covarianceOmitted,
-
-        @JsonView(Version2.class) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<double[]> nullVectors,
+        List<Sparse> sparseNullVectors,
+        boolean covarianceOmitted,
         Map<String, String> contrasts,
-
-        @JsonView(Version2.class) @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, List<String>> codes,
-
-        @JsonView(Version2.class) StoredLimit limit,
-
-        @JsonView(Version2.class) @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonSetter(nulls = Nulls.SET) @Nullable
-        AbsorbedEffects absorbed,
-
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) @JsonSetter(nulls = Nulls.SET) @Nullable
-        SavedResponse response) {
+        StoredLimit limit,
+        @Nullable AbsorbedEffects absorbed,
+        @Nullable SavedResponse response) {
 
     private static final String FORMAT = "tessera-glm";
     private static final int LATEST_VERSION = 2;
@@ -98,26 +78,7 @@ record ModelJson(
     /** Up to this many numbers, null vectors are not worth a new version. */
     private static final int MOST_DENSE_ENTRIES = 10_000;
 
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL, Nulls.FAIL))
-            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .build();
-
-    private static final JsonNode NO_LIMIT =
-            parse("{\"directions\": [], \"rounding\": [], \"rays\": [], \"stages\": []}");
-
     record Entry(String term, double estimate) {}
-
-    /** Marks the keys that only this version has. */
-    interface Version1 {}
-
-    interface Version2 {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
     record Sparse(int[] indices, double[] values) {
@@ -127,6 +88,18 @@ record ModelJson(
 
         static List<Sparse> of(List<SparseVector> vectors) {
             return vectors.stream().map(Sparse::of).toList();
+        }
+
+        static Sparse read(StoredValue stored) {
+            return new Sparse(
+                    stored.get("indices").list(StoredValue::index).stream()
+                            .mapToInt(j -> j)
+                            .toArray(),
+                    stored.get("values").numbers());
+        }
+
+        Map<String, Object> members() {
+            return object("indices", indices, "values", values);
         }
 
         static List<SparseVector> toVectors(List<Sparse> stored, int length, String key) {
@@ -151,6 +124,17 @@ record ModelJson(
             return new StoredStage(Sparse.of(stage.direction()), stage.rounding(), stage.margin());
         }
 
+        static StoredStage read(StoredValue stored) {
+            return new StoredStage(
+                    Sparse.read(stored.get("direction")),
+                    stored.get("rounding").number(),
+                    stored.get("margin").number());
+        }
+
+        Map<String, Object> members() {
+            return object("direction", direction.members(), "rounding", rounding, "margin", margin);
+        }
+
         Limit.Stage toStage(int columns) {
             require(rounding >= 0 && margin >= 0 && Double.isFinite(rounding + margin), "limit");
             return new Limit.Stage(direction.toVector(columns, "limit"), rounding, margin);
@@ -166,6 +150,22 @@ record ModelJson(
                     limit.rounding(),
                     Sparse.of(limit.rays()),
                     limit.stages().stream().map(StoredStage::of).toList());
+        }
+
+        static StoredLimit read(StoredValue stored) {
+            return new StoredLimit(
+                    stored.get("directions").list(Sparse::read),
+                    stored.get("rounding").numbers(),
+                    stored.get("rays").list(Sparse::read),
+                    stored.get("stages").list(StoredStage::read));
+        }
+
+        Map<String, Object> members() {
+            return object(
+                    "directions", directions.stream().map(Sparse::members).toList(),
+                    "rounding", rounding,
+                    "rays", rays.stream().map(Sparse::members).toList(),
+                    "stages", stages.stream().map(StoredStage::members).toList());
         }
 
         Limit toLimit(int columns) {
@@ -318,7 +318,7 @@ record ModelJson(
                 .allMatch(row -> row.length == length && Arrays.stream(row).allMatch(Double::isFinite));
     }
 
-    private static void require(boolean sound, String key) {
+    static void require(boolean sound, String key) {
         if (!sound) {
             throw damaged(key);
         }
@@ -331,7 +331,7 @@ record ModelJson(
 
     /** On one line. */
     String toLine() {
-        return line(writer(), this);
+        return JsonOutput.line(json -> JsonOutput.writeMembers(json, members()));
     }
 
     /** The version of what {@link #toLine} gave. */
@@ -339,21 +339,57 @@ record ModelJson(
         return line.startsWith("{\"format\":\"" + FORMAT + "\",\"version\":1,") ? 1 : LATEST_VERSION;
     }
 
-    private ObjectWriter writer() {
-        return JSON.writerWithView(version == 1 ? Version1.class : Version2.class);
-    }
-
-    /** Any record on one line, for {@link #bind} to read. */
-    static String line(Record value) {
-        return line(JSON.writer(), value);
-    }
-
-    private static String line(ObjectWriter writer, Record value) {
-        try {
-            return writer.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
+    private Map<String, Object> members() {
+        Map<String, Object> all =
+                object("format", format, "version", version, "formula", formula, "family", family, "link", link);
+        if (theta != 0) {
+            all.put("theta", theta);
         }
+        if (penalized) {
+            all.put("penalized", true);
+        }
+        all.putAll(object("columns", columns, "text_columns", textColumns, "time_columns", timeColumns));
+        all.putAll(object("levels", levels, "constants", constants));
+        all.put(
+                "coefficients",
+                coefficients.stream()
+                        .map(entry -> object("term", entry.term, "estimate", entry.estimate))
+                        .toList());
+        all.put("covariance_root", covarianceRoot);
+        all.putAll(version == 1 ? object("null_vectors", nullVectors) : laterMembers());
+        if (response != null) {
+            all.put("response", object("weights", response.weights(), "text_columns", response.textColumns()));
+        }
+        return all;
+    }
+
+    /** Those that version 1 does not have. */
+    private Map<String, Object> laterMembers() {
+        Map<String, Object> all = object(
+                "sparse_null_vectors",
+                sparseNullVectors.stream().map(Sparse::members).toList(),
+                "covariance_omitted",
+                covarianceOmitted);
+        if (!contrasts.isEmpty()) {
+            all.put("contrasts", contrasts);
+        }
+        if (!codes.isEmpty()) {
+            all.put("codes", codes);
+        }
+        all.put("limit", limit.members());
+        if (absorbed != null) {
+            all.put("absorbed", absorbed.members());
+        }
+        return all;
+    }
+
+    /** An object whose members keep their order. */
+    static Map<String, Object> object(Object... keysAndValues) {
+        var members = new LinkedHashMap<String, Object>();
+        for (int k = 0; k < keysAndValues.length; k += 2) {
+            members.put((String) keysAndValues[k], keysAndValues[k + 1]);
+        }
+        return members;
     }
 
     static ModelJson fromJson(JsonNode json) {
@@ -362,22 +398,39 @@ record ModelJson(
                     "This JSON is not a saved model.", Remedy.of(GlmOption.SAVE).when("To make one when fitting"));
         }
         requireKnownVersion(json, "model");
-        // The keys of the other version get the values that say nothing.
-        ObjectNode whole = JSON.createObjectNode().setAll((ObjectNode) json);
-        whole.putIfAbsent("theta", whole.numberNode(0));
-        whole.putIfAbsent("penalized", whole.booleanNode(false));
-        whole.putIfAbsent("contrasts", JSON.createObjectNode());
-        whole.putIfAbsent("codes", JSON.createObjectNode());
-        if (json.path("version").asInt() == 1) {
-            whole.putArray("sparse_null_vectors");
-            whole.put("covariance_omitted", false);
-            whole.set("limit", NO_LIMIT);
-        } else {
-            whole.putArray("null_vectors");
-        }
-        whole.putIfAbsent("absorbed", whole.nullNode());
-        whole.putIfAbsent("response", whole.nullNode());
-        return bind(whole, ModelJson.class);
+        var file = StoredValue.root(json);
+        int version = json.path("version").asInt();
+        return new ModelJson(
+                FORMAT,
+                version,
+                file.get("formula").text(),
+                file.get("family").text(),
+                file.get("link").text(),
+                file.optional("theta").map(StoredValue::number).orElse(0.0),
+                file.optional("penalized").map(StoredValue::flag).orElse(false),
+                file.get("columns").texts(),
+                file.get("text_columns").texts(),
+                file.get("time_columns").map(StoredValue::text),
+                file.get("levels").map(StoredValue::texts),
+                file.get("constants").map(some -> some.list(StoredValue::number)),
+                file.get("coefficients")
+                        .list(entry -> new Entry(
+                                entry.get("term").text(), entry.get("estimate").number())),
+                file.get("covariance_root").list(StoredValue::numbers),
+                version == 1 ? file.get("null_vectors").list(StoredValue::numbers) : List.of(),
+                version == 1 ? List.of() : file.get("sparse_null_vectors").list(Sparse::read),
+                version > 1 && file.get("covariance_omitted").flag(),
+                file.optional("contrasts")
+                        .map(all -> all.map(StoredValue::text))
+                        .orElse(Map.of()),
+                file.optional("codes").map(all -> all.map(StoredValue::texts)).orElse(Map.of()),
+                version == 1 ? StoredLimit.of(Limit.NONE) : StoredLimit.read(file.get("limit")),
+                file.optional("absorbed").map(AbsorbedEffects::read).orElse(null),
+                file.optional("response")
+                        .map(known -> new SavedResponse(
+                                known.get("weights").text(),
+                                known.get("text_columns").texts()))
+                        .orElse(null));
     }
 
     /** @param noun what the JSON holds */
@@ -386,18 +439,6 @@ record ModelJson(
         if (version < 1 || version > LATEST_VERSION) {
             throw new TesseraException("The saved " + noun + " has version " + json.path("version")
                     + ", and this Tessera reads versions 1 to " + LATEST_VERSION + ".");
-        }
-    }
-
-    static <T extends Record> T bind(JsonNode json, Class<T> type) {
-        try {
-            return JSON.treeToValue(json, type);
-        } catch (JsonProcessingException e) {
-            throw damaged(
-                    e instanceof JsonMappingException mapping
-                                    && !mapping.getPath().isEmpty()
-                            ? mapping.getPath().getFirst().getFieldName()
-                            : "content");
         }
     }
 
@@ -411,7 +452,7 @@ record ModelJson(
 
     static JsonNode parse(InputStream in) throws IOException {
         try {
-            return JSON.readTree(in);
+            return JsonInput.parse(in);
         } catch (JsonProcessingException e) {
             String place =
                     e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
@@ -420,7 +461,6 @@ record ModelJson(
     }
 
     void write(OutputStream out) throws IOException {
-        writer().withDefaultPrettyPrinter().writeValue(out, this);
-        out.write('\n');
+        JsonOutput.writeWithArraysOnOneLine(out, json -> JsonOutput.writeMembers(json, members()));
     }
 }

@@ -77,7 +77,7 @@ final class PiecewisePredictions {
                 table.communicator(),
                 () -> pieces.stream()
                         .map(groups -> IntStream.range(0, groups.localCount())
-                                .mapToObj(group -> ModelJson.line(
+                                .mapToObj(group -> RecordJson.line(
                                         new Key(groups.local(group).key())))
                                 .toList()));
     }

@@ -71,10 +71,10 @@ public record PredictionCounts(List<EmptyRows> empty, long atLimit, long without
 
     /** As text that can travel between ranks. */
     String encode() {
-        return ModelJson.line(this);
+        return RecordJson.line(this);
     }
 
     static PredictionCounts decode(String text) {
-        return ModelJson.bind(ModelJson.parse(text), PredictionCounts.class);
+        return RecordJson.read(text, PredictionCounts.class);
     }
 }

@@ -82,6 +82,11 @@ class SavedModelsTest {
         assertRefused(model.substring(0, model.length() / 2), "not valid JSON");
         assertRefused(model.replace("\"Chinstrap\", ", ""), "damaged", "coefficients");
         assertRefused(model.replace("\"levels\"", "\"other\""), "damaged", "levels");
+        assertRefused(model + "{}", "not valid JSON");
+        assertRefused("[".repeat(100_000), "not valid JSON");
+        assertRefused("", "not a saved model");
+        assertRefused(model.replaceFirst("\"estimate\" : [^\\s]+", "\"estimate\" : null"), "damaged", "coefficients");
+        assertRefused(model.replace("\"Chinstrap\",", "7,"), "damaged", "levels");
         assertRefused("{\"status\": \"converged\"}", "not a saved model");
 
         String set = Files.readString(SAVED.resolve("tessera-glm-set-1.json"));

@@ -10,9 +10,10 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The two layouts of a result in JSON. */
+/** The layouts of a result or a model in JSON. */
 public final class JsonOutput {
     private static final JsonFactory FACTORY = new JsonFactory();
 
@@ -29,9 +30,18 @@ public final class JsonOutput {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("");
+        writeObject(out, new DefaultPrettyPrinter(separators).withArrayIndenter(new DefaultIndenter()), members);
+    }
+
+    /** The same in the layout of a model's file. */
+    public static void writeWithArraysOnOneLine(OutputStream out, Members members) throws IOException {
+        writeObject(out, new DefaultPrettyPrinter(), members);
+    }
+
+    private static void writeObject(OutputStream out, DefaultPrettyPrinter layout, Members members) throws IOException {
         try (JsonGenerator json = FACTORY.createGenerator(out)
                 .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-                .setPrettyPrinter(new DefaultPrettyPrinter(separators).withArrayIndenter(new DefaultIndenter()))) {
+                .setPrettyPrinter(layout)) {
             write(json, members);
             json.writeRaw('\n');
         }
@@ -56,6 +66,32 @@ public final class JsonOutput {
             json.writeString(value);
         }
         json.writeEndArray();
+    }
+
+    /** Writes members that hold text, numbers and logical values, or lists, arrays and maps of those. */
+    public static void writeMembers(JsonGenerator json, Map<?, ?> members) throws IOException {
+        for (Map.Entry<?, ?> member : members.entrySet()) {
+            json.writeFieldName(member.getKey().toString());
+            writeValue(json, member.getValue());
+        }
+    }
+
+    /** A number that is not finite is null. */
+    public static void writeValue(JsonGenerator json, Object value) throws IOException {
+        switch (value) {
+            case Double real when !Double.isFinite(real) -> json.writeNull();
+            case double[] numbers -> json.writeArray(numbers, 0, numbers.length);
+            case int[] numbers -> json.writeArray(numbers, 0, numbers.length);
+            case Map<?, ?> object -> write(json, inner -> writeMembers(inner, object));
+            case List<?> items -> {
+                json.writeStartArray();
+                for (Object item : items) {
+                    writeValue(json, item);
+                }
+                json.writeEndArray();
+            }
+            default -> json.writeObject(value);
+        }
     }
 
     private static void write(JsonGenerator json, Members members) throws IOException {
