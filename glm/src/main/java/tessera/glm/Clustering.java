@@ -33,8 +33,11 @@ record Clustering(List<Clusters.Kind> kinds, List<Levels> levels, long nestedLev
     /** That of a fit whose rows stay where they are, if it has one. Collective. */
     static Optional<Clustering> of(ModelFrame frame) {
         List<GroupingFactor> clusters = GroupingFactor.of(frame, Role.CLUSTER, List.of());
+        if (clusters.isEmpty()) {
+            return Optional.empty();
+        }
         List<Levels> levels = clusters.stream().map(GroupingFactor::levels).toList();
-        return clusters.isEmpty() ? Optional.empty() : Optional.of(new Clustering(kinds(clusters, levels), levels, 0));
+        return Optional.of(new Clustering(kinds(clusters, levels), levels, 0));
     }
 
     /** @param levels those of each in the rows used */

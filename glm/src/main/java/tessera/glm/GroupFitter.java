@@ -60,7 +60,7 @@ final class GroupFitter {
 
     private Optional<GroupFit> fitAlone(Group group) {
         try {
-            ModelFrame frame = glm.frame(group.rows().select(columns));
+            ModelFrame frame = glm.frame(group.rows());
             return Optional.of(
                     glm.specification().coefficients(frame) > widestAlone
                             ? GroupFit.postponed(group)

@@ -71,9 +71,12 @@ public record Encoding(
 
     /** Whether the term without this factor is already in the model, so that the factor can spare a level. */
     private boolean marginPrecedes(int term, int factor) {
+        if (terms.terms().get(term).size() == 1) {
+            return true;
+        }
         var margin = new ArrayList<>(terms.terms().get(term));
         margin.remove(Integer.valueOf(factor));
-        return margin.isEmpty() || terms.terms().stream().limit(term).anyMatch(earlier -> earlier.containsAll(margin));
+        return terms.terms().stream().limit(term).anyMatch(earlier -> earlier.containsAll(margin));
     }
 
     private static List<String> numericSuffixes(Expression source) {

@@ -122,11 +122,12 @@ final class Factors {
 
     static List<String> levels(Communicator world, Stream<String> mine, Comparator<String> order, Expression source) {
         Stream<String> enough = mine.distinct().limit(MOST_LEVELS + 1L);
-        var levels = new ArrayList<>(DistinctStrings.first(world, enough, MOST_LEVELS + 1));
+        var levels = new ArrayList<>(
+                world.size() == 1 ? enough.toList() : DistinctStrings.first(world, enough, MOST_LEVELS + 1));
         if (levels.size() > MOST_LEVELS) {
             throw tooMany(source);
         }
-        levels.sort(order);
+        levels.sort(order.thenComparing(DistinctStrings.ORDER));
         return List.copyOf(levels);
     }
 

@@ -172,6 +172,9 @@ public final class CoefficientMatrix {
 
     /** With row i moved to the ascending {@code places[i]} of so many rows, of which the others are 0. */
     public CoefficientMatrix spread(int[] places, int count) {
+        if (count == rows) {
+            return this;
+        }
         int[] moved = IntStream.of(rowAt).map(i -> places[i]).toArray();
         return new CoefficientMatrix(count, cols, local, moved, colAt, holders);
     }

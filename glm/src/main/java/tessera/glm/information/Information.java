@@ -134,7 +134,16 @@ public final class Information {
 
     /** The columns of its design that R would drop for being so nearly combinations of earlier ones. */
     public int[] nearlyDependent(Design design) {
-        double[] cancelled = root.uncentred(design).absoluteTransposedTimes(uncentredLengths(design));
+        double[] bounds = uncentredLengths(design);
+        // No entry of the root exceeds its row's error, and uncentring at most doubles the sum. That clears most fits at once.
+        double mostCancelled = 0;
+        for (int j = 0; j < bounds.length; j++) {
+            mostCancelled += 2 * errors[j] * bounds[j];
+        }
+        if (mostCancelled * NEARLY_DEPENDENT < 1) {
+            return new int[0];
+        }
+        double[] cancelled = root.uncentred(design).absoluteTransposedTimes(bounds);
         return IntStream.range(0, design.cols())
                 .filter(j -> cancelled[j] * NEARLY_DEPENDENT > 1)
                 .toArray();
