@@ -1,5 +1,6 @@
 package tessera.launch;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import picocli.CommandLine.Command;
@@ -74,7 +75,7 @@ public final class Main {
 
     Main() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         String training = System.getProperty(TrainingRun.FOLDER);
         int status = training == null
                 ? new Frame(new Main(), Runner.SPMD).execute(args)

@@ -1,10 +1,13 @@
 package tessera.launch;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import tessera.comm.Communicator;
 import tessera.comm.Spmd;
 import tessera.dmat.DdMatrix;
@@ -56,7 +59,7 @@ final class TrainingRun {
             forecast @sales.csv --by shop --time date --value sold --horizon 14
             """;
 
-    /** Only for their classes and lambdas. Every start loads all of those, which is why the Java compiler is left out. */
+    /** Only for their classes and lambdas. Every start loads all of those, at about 15 ms for a thousand. */
     private static final String SHORT_COMMANDS = """
             glm @small.csv --formula yes~x1+kind --family binomial --drop1 --margins --report @fit.html
             glm @small.csv --formula count~x1+kind --alpha 1 --folds 3
@@ -68,10 +71,23 @@ final class TrainingRun {
             describe @small.parquet
             """;
 
+    private static final String PROGRAM = """
+            import tessera.comm.*;
+
+            void main(String[] args) {
+                Spmd.run(args, (world, _) -> {
+                    for (var rank : List.of(0, 1)) {
+                        world.println("%.1f of ".formatted(rank < 1 ? 0.5 : 1) + world.size());
+                    }
+                });
+            }
+            """;
+
     private TrainingRun() {}
 
     /** Returns the first exit status that is not 0, or else 0. */
-    static int run(Path folder) {
+    static int run(Path folder) throws IOException {
+        Files.writeString(folder.resolve("Program.java"), PROGRAM);
         Spmd.local(1, world -> {
             Tables.write(sales(world), folder.resolve("sales.csv"));
             Tables.write(data(world, ROWS, PREDICTORS), folder.resolve("large.csv"));
@@ -82,7 +98,8 @@ final class TrainingRun {
         });
         Spmd.local(2, TrainingRun::algebra);
         String jobs = "each -k echo :::" + " item".repeat(JOBS) + "\n";
-        return (LONG_COMMANDS + jobs + SHORT_COMMANDS)
+        String program = ToolProvider.getSystemJavaCompiler() == null ? "" : "run @Program.java";
+        return (LONG_COMMANDS + jobs + SHORT_COMMANDS + program)
                 .lines()
                 .map(line -> Stream.of(line.replaceFirst(" ", " -n 2 ").split(" "))
                         .map(word -> word.replace("@", folder + "/"))

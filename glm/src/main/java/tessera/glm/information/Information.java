@@ -135,7 +135,8 @@ public final class Information {
     /** The columns of its design that R would drop for being so nearly combinations of earlier ones. */
     public int[] nearlyDependent(Design design) {
         double[] bounds = uncentredLengths(design);
-        // No entry of the root exceeds its row's error, and uncentring at most doubles the sum. That clears most fits at once.
+        // No entry of the root exceeds its row's error, and uncentring at most doubles the sum. That clears most fits
+        // at once.
         double mostCancelled = 0;
         for (int j = 0; j < bounds.length; j++) {
             mostCancelled += 2 * errors[j] * bounds[j];
