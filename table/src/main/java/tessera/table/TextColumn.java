@@ -89,9 +89,10 @@ public final class TextColumn implements Column {
             return text;
         }
         var equal = new RadixOrder(column.size());
-        KeyIndex.sortKeys(column).forEach(equal::refine);
-        if (column instanceof NumberColumn numbers) {
+        if (column instanceof NumberColumn numbers && !numbers.hasExtraNanos()) {
             equal.refine(row -> Double.doubleToLongBits(numbers.values()[row])); // 0 and −0 are one key, but two texts
+        } else {
+            KeyIndex.sortKeys(column).forEach(equal::refine);
         }
         int[] starts = equal.starts();
         var entries = new ArrayList<@Nullable String>();

@@ -199,15 +199,18 @@ public record StoredColumn(String name, Type type, TickUnit unit, Optional<Categ
 
     /** The end of the rows from {@code from} on that take about {@code bytes}. There is at least one, if any is left. */
     public static int endOfBatch(List<Column> columns, int from, int rows, long bytes) {
-        List<Column> text = columns.stream()
-                .filter(column -> column.type() == ColumnType.TEXT)
-                .toList();
         int end = from;
-        for (long taken = 0; end < rows && taken < bytes; end++) {
-            taken += (long) Double.BYTES * columns.size();
-            for (Column column : text) {
-                taken += textBytes(column, end, end + 1);
+        // The steps double until one is too long, and then halve.
+        for (long taken = 0, step = 1; end < rows && taken < bytes; ) {
+            int to = (int) Math.min(rows, end + step);
+            long more = (long) Double.BYTES * columns.size() * (to - end);
+            for (Column column : columns) {
+                more += textBytes(column, end, to);
             }
+            boolean fits = step == 1 || taken + more <= bytes;
+            taken += fits ? more : 0;
+            end = fits ? to : end;
+            step = fits ? Math.min(2 * step, 1 << 12) : step / 2;
         }
         return end;
     }
