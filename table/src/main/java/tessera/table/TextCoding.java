@@ -5,8 +5,8 @@ import static tessera.table.TextColumn.MISSING;
 import tessera.table.text.Utf8List;
 
 /**
- * The rows of a {@link TextColumn} as indices into a list. Selecting or joining rows leaves entries that repeat or go unused, since many columns are moved
- * again or dropped before anybody asks for their dictionary.
+ * The rows of a text column as indices into a list. Selecting or joining rows leaves entries that repeat or go unused,
+ * since many columns are moved again or dropped before anybody asks for their dictionary.
  *
  * @param isDictionary whether the entries are just the distinct values, in order of first appearance
  */

@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -94,9 +95,7 @@ final class Verbs {
     static Table derive(Table table, String name, ToDoubleFunction<Row> value) {
         return withComputed(table.leavingRoomFor(1), name, (row, rows) -> {
             var values = new double[rows];
-            for (int i = 0; i < rows; i++) {
-                values[i] = value.applyAsDouble(row.at(i));
-            }
+            Arrays.setAll(values, i -> value.applyAsDouble(row.at(i)));
             return NumberColumn.of(values);
         });
     }
