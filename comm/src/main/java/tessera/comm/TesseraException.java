@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failure that is the user's to mend: bad data, mismatched shapes, a singular system. Its problem is a sentence or two
+ * A failure that is the user's to fix: bad data, mismatched shapes, a singular system. Its problem is a sentence or two
  * that names the cause and the place, and its remedies name the options that lead out. A collective operation throws it
  * on every rank, so a program can catch it and go on.
  */

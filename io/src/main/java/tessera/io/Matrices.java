@@ -156,6 +156,6 @@ public final class Matrices {
                 .map(stray -> ", such as '" + Excerpt.of(stray.value()) + "' at " + stray.place())
                 .orElse("");
         return new TesseraException("A matrix holds only numbers, but column '" + Excerpt.of(name) + "' holds text"
-                + example + ". Mend it, or leave that column out.");
+                + example + ". Correct it, or leave that column out.");
     }
 }

@@ -208,7 +208,7 @@ public final class NumericColumns {
             for (int row = 0; row < incomplete.length; row++) {
                 if (Double.isInfinite(columns[j][row])) {
                     throw new TesseraException("Column '" + Excerpt.of(names.get(j)) + "' is infinite on "
-                            + table.place(row) + ". Mend that value, or leave the column out.");
+                            + table.place(row) + ". Correct that value, or leave the column out.");
                 }
                 incomplete[row] |= Double.isNaN(columns[j][row]);
             }
@@ -237,7 +237,7 @@ public final class NumericColumns {
     private static TesseraException notNumeric(String name, StrayText stray) {
         return new TesseraException(
                 "Column '" + Excerpt.of(name) + "' holds numbers, but also '" + Excerpt.of(stray.value()) + "' on "
-                        + stray.place() + ". Mend that value, or leave the column out.",
+                        + stray.place() + ". Correct that value, or leave the column out.",
                 stray.remedies(name));
     }
 }

@@ -89,7 +89,7 @@ final class DateFunctions {
                 parsed.zip(labels.text(), (values, text) -> row -> Double.isNaN(values[row]) && !text.isMissing(row)),
                 row -> source + " has to hold dates, but it has '" + labels.excerpt(row) + "' in "
                         + RowCheck.place(table, row)
-                        + ". Mend that value, or give as.Date the right format, such as \"%d/%m/%Y\", or the origin of a count of days.");
+                        + ". Correct that value, or give as.Date the right format, such as \"%d/%m/%Y\", or the origin of a count of days.");
         return parsed;
     }
 

@@ -32,11 +32,11 @@ final class TextChecks {
             if (stray.distinctNumbers() > MOST_NUMBERS) {
                 Remedy[] dropUnit =
                         source instanceof Expression.Name column ? stray.remedies(column.name()) : new Remedy[0];
-                String mend = dropUnit.length > 0
+                String advice = dropUnit.length > 0
                         ? "Write"
-                        : "Mend that value, or write as.numeric(" + source + ") to treat such text as missing, or";
+                        : "Correct that value, or write as.numeric(" + source + ") to treat such text as missing, or";
                 throw new TesseraException(
-                        source + " looks like a column of numbers, but it has " + found + ". " + mend + " factor("
+                        source + " looks like a column of numbers, but it has " + found + ". " + advice + " factor("
                                 + source + ") to make every value a level.",
                         dropUnit);
             }
@@ -55,7 +55,7 @@ final class TextChecks {
                 throw new TesseraException(source + " has the levels '" + Excerpt.of(other) + "' and '"
                         + Excerpt.of(level)
                         + "', which look like two spellings of one. "
-                        + (onlyCase ? "Write tolower(" + source + ") to merge them" : "Mend the data to merge them")
+                        + (onlyCase ? "Write tolower(" + source + ") to merge them" : "Correct the data to merge them")
                         + ", or write factor(" + source + ") to keep them apart.");
             }
         }

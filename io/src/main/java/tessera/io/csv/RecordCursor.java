@@ -242,7 +242,7 @@ final class RecordCursor extends BufferSlice {
         if (close == filled || (!endsField && breaks > 0)) {
             throw new TesseraException(
                     "Line " + openingLine + " of " + span.name()
-                            + " opens a quote that is never closed. Mend the line, or check whether the file was cut short.",
+                            + " opens a quote that is never closed. Correct the line, or check whether the file was cut short.",
                     StrayQuotes.AS_TEXT);
         }
     }

@@ -184,7 +184,7 @@ final class RowParser {
             throw j >= requiredFields
                     ? ragged()
                     : new TesseraException(records.place() + " has a value in field " + (j + 1)
-                            + ", which has no name in the header. Name that column, or mend the line.");
+                            + ", which has no name in the header. Name that column, or correct the line.");
         }
         return next;
     }
@@ -226,7 +226,7 @@ final class RowParser {
                                 .map(Cell::text)
                                 .collect(Collectors.joining(
                                         Character.toString(records.dialect().separator()))))
-                        + "'. Mend the line.",
+                        + "'. Correct the line.",
                 Remedy.of(ReadOption.SKIP_LINES, records.line()).when("To leave it out"));
     }
 }

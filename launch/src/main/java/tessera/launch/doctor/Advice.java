@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** What is missing or slow in a diagnosis, and the way to mend each. */
+/** What is missing or slow in a diagnosis, and the way to fix each. */
 final class Advice {
     /** OpenBLAS falls back on these when it does not know the processor. */
     private static final Set<String> OLDEST_KERNELS = Set.of("prescott", "katmai", "generic");
@@ -82,7 +82,7 @@ final class Advice {
         if (onJava.isPresent()) {
             lines.add("No native BLAS is in use on " + onJava.get().host() + ", which runs "
                     + onJava.get().blas()
-                    + ". Mend that cause, or give --blas the path of a library that is built for this system.");
+                    + ". Fix that cause, or give --blas the path of a library that is built for this system.");
         } else if (first.threads() > first.mostThreads()) {
             lines.add(format(
                     "Each rank is to use %d BLAS threads, but this library can be set to only %d. Start more ranks, or give"

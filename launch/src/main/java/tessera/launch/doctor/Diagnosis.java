@@ -88,7 +88,7 @@ public final class Diagnosis {
             row(text, "Bandwidth", List.of(format("%.2f GB/s", bandwidth / 1e9) + ends));
         }
         List<String> advice = Advice.on(this);
-        text.append(advice.isEmpty() ? "\nNothing to mend.\n" : "\nTo mend:\n");
+        text.append(advice.isEmpty() ? "\nNothing to fix.\n" : "\nTo fix:\n");
         advice.forEach(line -> text.append("- ").append(line).append('\n'));
         return text.toString();
     }

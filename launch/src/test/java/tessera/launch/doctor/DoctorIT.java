@@ -44,6 +44,6 @@ class DoctorIT {
                 .env("TMPDIR", scratch)
                 .run()
                 .succeeded();
-        assertTrue(report.split("To mend:", -1)[1].contains(scratch + " must be writable and allow execution"), report);
+        assertTrue(report.split("To fix:", -1)[1].contains(scratch + " must be writable and allow execution"), report);
     }
 }
