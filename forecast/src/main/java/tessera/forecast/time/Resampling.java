@@ -66,7 +66,10 @@ public record Resampling(ChronoUnit unit, boolean sums) {
         return a - start(a, 0) > b - start(b, 0) && start(a, 1) - a < start(b, 1) - b;
     }
 
-    /** A reading for each step that has rows. Sums also get one for the span's last step. Days and longer steps become dates. */
+    /**
+     * A reading for each step that has rows. Sums also get one for the span's last step, if the series had begun by then. Days
+     * and longer steps become dates.
+     */
     List<Reading> apply(List<Reading> rows, Span span) {
         List<Reading> steps = new ArrayList<>();
         rows.stream()
@@ -82,7 +85,8 @@ public record Resampling(ChronoUnit unit, boolean sums) {
                     steps.add(new Reading(
                             start, zone(some.getFirst()), value, some.getFirst().row()));
                 });
-        if (sums && steps.stream().noneMatch(step -> step.local() == span.last)) {
+        boolean hadBegun = Math.max(span.first, start(rows.getFirst().local(), 0)) <= span.last;
+        if (sums && hadBegun && steps.stream().noneMatch(step -> step.local() == span.last)) {
             ZoneId zone = zone(rows.getLast());
             steps.add(new Reading(TimeStep.instant(span.last, zone), zone, 0, 0));
         }

@@ -26,11 +26,14 @@ class ForecastCalendarTest {
     @TempDir
     Path folder;
 
-    private Outcome forecast(Stream<String> rows, String options) throws IOException {
+    private Outcome attempt(Stream<String> rows, String options) throws IOException {
         Path file = Files.writeString(folder.resolve("in.csv"), rows.collect(joining("\n", "k,t,y\n", "\n")));
-        Outcome outcome =
-                Cli.run(Stream.concat(Stream.of("forecast", file, "--time", "t"), Stream.of(options.split(" ")))
-                        .toArray());
+        return Cli.run(Stream.concat(Stream.of("forecast", file, "--time", "t"), Stream.of(options.split(" ")))
+                .toArray());
+    }
+
+    private Outcome forecast(Stream<String> rows, String options) throws IOException {
+        Outcome outcome = attempt(rows, options);
         outcome.succeeded();
         return outcome;
     }
@@ -115,6 +118,18 @@ class ForecastCalendarTest {
         assertEquals(times, String.join(" ", column(outcome, 1)));
         assertEquals(values, String.join(" ", column(outcome, 2)));
         assertTrue(outcome.err().contains("covers only part"), outcome.err());
+    }
+
+    /** Shop a has a row for each day from 1 November to 10 February, and shop b opens on 5 February. */
+    @ParameterizedTest
+    @CsvSource({"--count-per year, 1 year", "--count-per month --by k -n 3, 1 month"})
+    void aSeriesThatBeginsAfterTheLastCompleteStepIsNotForecastAsZero(String options, String step) throws IOException {
+        Stream<String> rows = Stream.concat(
+                LocalDate.of(2023, 11, 1).datesUntil(LocalDate.of(2024, 2, 11)).map(day -> "a," + day + ",1"),
+                Stream.of("b,2024-02-05,1"));
+        Outcome outcome = attempt(rows, options + " --horizon 1");
+        assertEquals(1, outcome.status());
+        assertTrue(outcome.err().contains("no rows in a complete step of " + step), outcome.err());
     }
 
     @Test
