@@ -85,7 +85,7 @@ final class IndexedGather {
         }
 
         void deliver(Tile from, Tile to) {
-            copyRows(strided(from), served[comm.rank()], strided(to), filled[comm.rank()]);
+            copyRows(from.strided(), served[comm.rank()], to.strided(), filled[comm.rank()]);
             if (comm.size() == 1) {
                 return;
             }
@@ -97,14 +97,14 @@ final class IndexedGather {
             for (int peer = 0; peer < comm.size(); packed += sent[peer++]) {
                 if (sent[peer] > 0) {
                     int count = served[peer].length;
-                    copyRows(strided(from), served[peer], message(outgoing, packed, count, from), firstIndices(count));
+                    copyRows(from.strided(), served[peer], message(outgoing, packed, count, from), firstIndices(count));
                 }
             }
             comm.alltoall(Slice.of(outgoing, 0, packed), sent, Slice.of(incoming, 0, sum(received)), received);
             for (int peer = 0, start = 0; peer < comm.size(); start += received[peer++]) {
                 if (received[peer] > 0) {
                     int count = filled[peer].length;
-                    copyRows(message(incoming, start, count, from), firstIndices(count), strided(to), filled[peer]);
+                    copyRows(message(incoming, start, count, from), firstIndices(count), to.strided(), filled[peer]);
                 }
             }
         }
@@ -143,12 +143,6 @@ final class IndexedGather {
         for (int k = 0; k < fromRows.length; k++) {
             to.array()[to.index(toRows[k], j)] = from.get(fromRows[k], j);
         }
-    }
-
-    static Strided strided(Tile tile) {
-        int first = tile.offset();
-        return new Strided(
-                tile.array(), first, tile.rows(), tile.cols(), tile.index(1, 0) - first, tile.index(0, 1) - first);
     }
 
     static int[] firstIndices(int count) {

@@ -91,9 +91,9 @@ public final class Indexing {
         int[] all = IndexedGather.firstIndices(mine.rows());
         for (int j = 0; j < mine.cols(); j++) {
             IndexedGather.copyRows(
-                    IndexedGather.strided(mine.col(j)),
+                    mine.col(j).strided(),
                     all,
-                    IndexedGather.strided(target.local().col(cols.locals[j])),
+                    target.local().col(cols.locals[j]).strided(),
                     rows.locals);
         }
     }
@@ -111,7 +111,7 @@ public final class Indexing {
     }
 
     private static void put(double value, int[] rows, Tile target) {
-        Strided entries = IndexedGather.strided(target);
+        Strided entries = target.strided();
         if (target.isTransposed()) {
             for (int i : rows) {
                 Arrays.fill(entries.array(), entries.index(i, 0), entries.index(i, entries.cols()), value);

@@ -350,6 +350,11 @@ public final class Tile {
         return EntryLoops.fold(f, initial, stored());
     }
 
+    /** The same entries, as the inner loops take them. */
+    public Strided strided() {
+        return transposed ? stored().t() : stored();
+    }
+
     private Strided stored() {
         return new Strided(data, offset, height, width, 1, stride);
     }

@@ -9,7 +9,6 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.loop.EntryLoops;
-import tessera.dmat.loop.Strided;
 import tessera.grid.Axis;
 import tessera.grid.Layout;
 import tessera.grid.redistribution.LocalArray;
@@ -130,10 +129,7 @@ public record View(Layout layout, Tile local) {
     }
 
     public View fill(EntryFunction entries) {
-        int first = local.offset();
-        var mine = new Strided(
-                local.array(), first, local.rows(), local.cols(), local.index(1, 0) - first, local.index(0, 1) - first);
-        EntryLoops.fill(entries, rowAxis().globals(), colAxis().globals(), mine);
+        EntryLoops.fill(entries, rowAxis().globals(), colAxis().globals(), local.strided());
         return this;
     }
 
