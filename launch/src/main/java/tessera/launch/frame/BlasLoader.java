@@ -13,10 +13,13 @@ final class BlasLoader implements AutoCloseable {
         this.loading = loading;
     }
 
-    /** Collective. A library that the user named is loaded at once, so that a refusal comes before a long read. */
+    /**
+     * Collective. A library that the user named is loaded at once, so that a refusal comes before a long read. So is any library
+     * beside MPI, which may read the environment at any call, because loading changes the environment for a moment.
+     */
     static BlasLoader start(Communicator world) {
         Settings settings = Settings.current();
-        if (settings.blas() != null) {
+        if (settings.blas() != null || !world.transport().equals("embedded")) {
             return new BlasLoader(CompletableFuture.completedFuture(world.agree(Blas::isNative)));
         }
         return new BlasLoader(CompletableFuture.supplyAsync(
