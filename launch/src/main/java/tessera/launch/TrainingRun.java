@@ -61,7 +61,7 @@ final class TrainingRun {
 
     /** Only for their classes and lambdas. Every start loads all of those, at about 15 ms for a thousand. */
     private static final String SHORT_COMMANDS = """
-            glm @small.csv --formula yes~x1+kind --family binomial --drop1 --margins --report @fit.html
+            glm @gaps.csv --formula yes~x1+x3+kind --family binomial --drop1 --margins --report @fit.html
             glm @small.csv --formula count~x1+kind --alpha 1 --folds 3
             predict @logit.json @small.csv --se
             pca @small.csv --scale
@@ -93,6 +93,9 @@ final class TrainingRun {
             Tables.write(data(world, ROWS, PREDICTORS), folder.resolve("large.csv"));
             Table small = data(world, GROUP_SIZE, 2);
             Tables.write(small, folder.resolve("small.csv"));
+            Tables.write(
+                    small.derive("x3", row -> row.number("x2") < 5 ? row.number("x2") : Double.NaN),
+                    folder.resolve("gaps.csv"));
             Tables.write(small.select("x1", "x2"), folder.resolve("matrix.csv"));
             return folder;
         });

@@ -26,6 +26,7 @@ class StartUpTest {
         assertEquals(commands(), commands("help", "glm"));
         assertEquals(commands(), commands("--help", "glm"));
         assertEquals(commands(), commands("gml"));
+        assertEquals(Set.of(), commands("--version"));
     }
 
     private static Set<String> commands(String... words) {

@@ -17,7 +17,11 @@ record Fields(int[] codes, List<String> spellings) {
     /** For each spelling, the number of its rows. */
     long[] counts() {
         var rows = new long[spellings.size()];
-        Arrays.stream(codes).filter(code -> code != TextColumn.MISSING).forEach(code -> rows[code]++);
+        for (int code : codes) {
+            if (code != TextColumn.MISSING) {
+                rows[code]++;
+            }
+        }
         return rows;
     }
 

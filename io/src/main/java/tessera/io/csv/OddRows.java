@@ -5,6 +5,7 @@ import static tessera.io.ReadOption.KEEP_ODD_ROWS;
 import static tessera.io.ReadOption.SKIP_LINES;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -58,13 +59,17 @@ final class OddRows {
         List<Cell> cells = IntStream.range(0, layout.names().size())
                 .filter(j -> layout.isColumn(j) && !row.cell(j).isMissing() && below.isNumeric(j))
                 .mapToObj(row::cell)
-                .distinct()
                 .toList();
         Predicate<Cell> isWord = isFirst ? Cell::isText : Cell::isWord;
         boolean standsOut = isFirst || (row.afterBlank() && !below.row(0).afterBlank());
         return row.extent() <= layout.names().size()
                 && cells.stream().noneMatch(Cell::isNumber)
-                && cells.stream().filter(isWord).count() > (standsOut ? 0 : 1);
+                && cells.stream()
+                                .filter(isWord)
+                                .map(cell -> Map.entry(cell.text(), cell.isQuoted()))
+                                .distinct()
+                                .count()
+                        > (standsOut ? 0 : 1);
     }
 
     /** Refuses a file's last row if it is labelled as a summary, or is a lone remark. */

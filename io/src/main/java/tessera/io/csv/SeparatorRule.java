@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tessera.io.csv.SampleRow.Cell;
 
 /** The separator is the one that splits the most rows evenly. Spaces separate only if nothing else does. */
@@ -21,7 +22,10 @@ final class SeparatorRule {
             return semicolons;
         }
         // The first wins a tie, and a comma is the likeliest to stand within a field.
-        List<CsvSample> candidates = List.of(split.apply('\t'), semicolons, split.apply('|'), split.apply(','));
+        List<CsvSample> candidates = Stream.of('\t', ';', '|', ',')
+                .filter(separator -> separator == ';' || separator == ',' || mayHold(semicolons, separator))
+                .map(separator -> separator == ';' ? semicolons : split.apply(separator))
+                .toList();
         return candidates.stream()
                 .filter(candidate -> splitsRows(afterComments(candidate), allowsTitles))
                 .max(BY_FIT)
@@ -29,6 +33,12 @@ final class SeparatorRule {
                 .or(() ->
                         candidates.stream().filter(one -> one.failure() != null).findFirst())
                 .orElse(candidates.getLast());
+    }
+
+    /** Splitting takes much of the time to read a small file, so rare separators are tried only if they occur. */
+    private static boolean mayHold(CsvSample sample, char separator) {
+        return sample.failure() != null
+                || sample.rows().stream().anyMatch(row -> row.text().indexOf(separator) >= 0);
     }
 
     private static CsvSample afterComments(CsvSample sample) {

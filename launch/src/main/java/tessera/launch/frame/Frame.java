@@ -28,7 +28,7 @@ public final class Frame {
         this.runner = runner;
     }
 
-    /** A parser for these words. It knows only the command that they name, or all commands if they name none. */
+    /** A parser for these words. It knows only the command that they name, or all commands if they name none and ask for more than the version. */
     public static CommandLine parser(Object main, List<String> words) {
         var parser = new CommandLine(main);
         Subcommands listed = parser.getCommand().getClass().getAnnotation(Subcommands.class);
@@ -37,7 +37,7 @@ public final class Frame {
                 .filter(type -> Subcommand.class.isAssignableFrom(type)
                         && words.indexOf(type.getAnnotation(Command.class).name()) == 0)
                 .toList();
-        (named.isEmpty() ? all : named).forEach(parser::addSubcommand);
+        (named.isEmpty() && !words.equals(List.of("--version")) ? all : named).forEach(parser::addSubcommand);
         parser.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .registerConverter(Path.class, Frame::path)
