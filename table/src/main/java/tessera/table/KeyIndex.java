@@ -3,11 +3,12 @@ package tessera.table;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import tessera.table.text.RadixOrder;
 
 /** One rank's rows, sorted by key and otherwise left in order. Keys compare column by column, with missing values last. */
@@ -21,6 +22,9 @@ final class KeyIndex {
     /** Where each key's rows start among those, and then where the last end. */
     final int[] starts;
 
+    /** Whether the rows were in that order already. */
+    final boolean wasSorted;
+
     private final List<Column> columns;
 
     KeyIndex(List<Column> columns) {
@@ -31,14 +35,35 @@ final class KeyIndex {
         }
         rows = order.items();
         starts = order.starts();
+        wasSorted = isIdentity(rows);
     }
 
     int keyCount() {
         return starts.length - 1;
     }
 
-    boolean wasSorted() {
-        return IntStream.range(0, rows.length).allMatch(row -> rows[row] == row);
+    private static boolean isIdentity(int[] rows) {
+        int row = 0;
+        while (row < rows.length && rows[row] == row) {
+            row++;
+        }
+        return row == rows.length;
+    }
+
+    /** The rows that have the keys from one index up to another, in their old order. */
+    int[] rowsOf(int fromKey, int toKey) {
+        int[] found = Arrays.copyOfRange(rows, starts[fromKey], starts[toKey]);
+        if (!wasSorted) {
+            var marked = new BitSet(rows.length);
+            for (int row : found) {
+                marked.set(row);
+            }
+            for (int k = 0, row = -1; k < found.length; k++) {
+                row = marked.nextSetBit(row + 1);
+                found[k] = row;
+            }
+        }
+        return found;
     }
 
     /** Numbers for each row that order the rows on this rank as the column's values do. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,19 +30,14 @@ record Partition(Table table, int[] starts) {
         }
         memory.requireCopy(table);
         // Rows travel in their old order, in which they are quickest to pick.
-        List<Column> arrived = RowExchange.move(world, Verbs.withOrigins(table), rank -> {
-            var going = new BitSet(index.rows.length);
-            for (int k = index.starts[cuts[rank]]; k < index.starts[cuts[rank + 1]]; k++) {
-                going.set(index.rows[k]);
-            }
-            return going.stream().toArray();
-        });
+        List<Column> arrived =
+                RowExchange.move(world, Verbs.withOrigins(table), rank -> index.rowsOf(cuts[rank], cuts[rank + 1]));
         Table moved = Verbs.withRows(table, world, arrived);
         return sorted(moved, new KeyIndex(keys.stream().map(moved::column).toList()), memory);
     }
 
     private static Partition sorted(Table table, KeyIndex index, GroupingMemory memory) {
-        if (table.communicator().all(index.wasSorted())) {
+        if (table.communicator().all(index.wasSorted)) {
             return new Partition(table, index.starts);
         }
         memory.requireCopy(table);

@@ -53,7 +53,7 @@ public record RowZones(@Nullable TextColumn ids, boolean showsOffsets) {
     static RowZones concat(List<? extends Column> parts) {
         List<RowZones> all =
                 parts.stream().map(part -> ((NumberColumn) part).zones()).toList();
-        if (all.stream().allMatch(UTC::equals)) {
+        if (all.stream().allMatch(zones -> zones.ids == null && !zones.showsOffsets)) {
             return UTC;
         }
         List<TextColumn> ids = parts.stream()

@@ -2,6 +2,7 @@ package tessera.table;
 
 import static tessera.table.TextColumn.MISSING;
 
+import java.util.Arrays;
 import tessera.table.text.Utf8List;
 
 /**
@@ -19,6 +20,20 @@ record TextCoding(int[] codes, Utf8List entries, boolean isDictionary) {
     static TextCoding subset(int[] codes, Utf8List entries) {
         var subset = new TextCoding(codes, entries, false);
         return codes.length >= Math.ceilDiv(entries.size(), MOST_ENTRIES_PER_ROW) ? subset : subset.hashed();
+    }
+
+    /** The rows of columns that were put end to end. A short list loses its repeats, or every later slice would have to hash its rows. */
+    static TextCoding joined(int[] codes, Utf8List entries) {
+        if (entries.size() > codes.length / MOST_ENTRIES_PER_ROW) {
+            return new TextCoding(codes, entries, false);
+        }
+        var distinct = new Utf8List.Builder();
+        var newCodes = new int[entries.size()];
+        Arrays.setAll(newCodes, code -> distinct.code(entries, code));
+        for (int row = 0; row < codes.length; row++) {
+            codes[row] = codes[row] == MISSING ? MISSING : newCodes[codes[row]];
+        }
+        return new TextCoding(codes, distinct.build(), false);
     }
 
     TextCoding toDictionary() {

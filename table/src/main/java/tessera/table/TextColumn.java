@@ -252,7 +252,7 @@ public final class TextColumn implements Column {
             plain = plain || part.isPlainText();
         }
         return new TextColumn(
-                new TextCoding(codes, Utf8List.concat(entries), false),
+                TextCoding.joined(codes, Utf8List.concat(entries)),
                 plain || levels.isEmpty() ? null : Categories.union(List.copyOf(levels)));
     }
 }

@@ -113,4 +113,16 @@ class TableTest {
         assertEquals(List.of("b"), text.take(new int[] {3}).dictionary());
         assertEquals(Arrays.asList("a", null, "b", "b", "a"), texts(text.map(value -> value.replace('B', 'b'))));
     }
+
+    @Test
+    void joinedColumnsShareTheirRepeatedValues() {
+        var first = TextColumn.of(80, row -> row % 4 == 3 ? null : "v" + row % 4);
+        var second = TextColumn.of(80, row -> "v" + (3 - row % 3));
+        var joined = (TextColumn) Column.concat(List.of(first, second));
+        assertEquals(List.of("v0", "v1", "v2", "v3"), joined.coding().entries());
+        assertEquals(List.of("v2", "v3", "v1"), joined.slice(78, 90).dictionary());
+        for (int row = 0; row < joined.size(); row++) {
+            assertEquals((row < 80 ? first : second).text(row % 80), joined.text(row));
+        }
+    }
 }
