@@ -290,7 +290,11 @@ public final class Communicator {
 
     /** Copies the root's slice into every other rank's. */
     public void broadcast(Slice data, int root) {
-        local.collectives.broadcast(group.begin(Kind.BROADCAST, checked(root), data, null), data);
+        checked(root);
+        RankThread.checkCancelled();
+        if (size() > 1) {
+            local.collectives.broadcast(group.begin(Kind.BROADCAST, root, data, null), data);
+        }
     }
 
     public void broadcast(double[] data, int root) {

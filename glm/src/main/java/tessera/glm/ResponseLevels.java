@@ -1,5 +1,6 @@
 package tessera.glm;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,19 +23,25 @@ public record ResponseLevels(List<String> levels, boolean ordered) implements Su
     static List<Coefficient> coefficients(Encoding encoding, Family family) {
         List<String> columns = encoding.names();
         if (!family.isCategorical()) {
-            return named(columns.stream(), Optional.empty()).toList();
+            return named(columns, Optional.empty());
         }
         List<String> predictors = of(encoding, family).predictors();
         return family.isOrdinal()
-                ? named(Stream.concat(columns.stream().skip(1), predictors.stream()), Optional.empty())
-                        .toList()
+                ? named(
+                        Stream.concat(columns.stream().skip(1), predictors.stream())
+                                .toList(),
+                        Optional.empty())
                 : predictors.stream()
-                        .flatMap(level -> named(columns.stream(), Optional.of(level)))
+                        .flatMap(level -> named(columns, Optional.of(level)).stream())
                         .toList();
     }
 
-    private static Stream<Coefficient> named(Stream<String> terms, Optional<String> level) {
-        return terms.map(term -> new Coefficient(term, level, Double.NaN, Double.NaN, Double.NaN, Double.NaN));
+    private static List<Coefficient> named(List<String> terms, Optional<String> level) {
+        var named = new ArrayList<Coefficient>();
+        for (String term : terms) {
+            named.add(new Coefficient(term, level, Double.NaN, Double.NaN, Double.NaN, Double.NaN));
+        }
+        return named;
     }
 
     /** The names of the linear predictors: the levels after the baseline, or the thresholds, such as {@code low|high}. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 import tessera.comm.Remedy;
 import tessera.comm.TesseraException;
@@ -56,7 +55,7 @@ final class Summarizer {
     private final Findings estimate;
     private final Family family;
     private final List<Coefficient> unfitted;
-    private final List<String> names;
+
     private final BitSet diverging;
     private final int[] kept;
     private final long n;
@@ -71,11 +70,9 @@ final class Summarizer {
         this.frame = frame;
         this.estimate = estimate;
         family = estimate.family();
+        List<Coefficient> all = ResponseLevels.coefficients(frame.encoding(), family);
         // Absorbed factors take the intercept's place.
-        unfitted = ResponseLevels.coefficients(frame.encoding(), family).stream()
-                .skip(basis.absorption.isPresent() ? 1 : 0)
-                .toList();
-        names = unfitted.stream().map(Coefficient::label).toList();
+        unfitted = all.subList(basis.absorption.isPresent() ? 1 : 0, all.size());
         diverging = estimate.diverging();
         kept = estimate.kept();
         n = basis.response.statistics().rows();
@@ -84,8 +81,8 @@ final class Summarizer {
         dfResidual = n - rank;
         dispersion = family.estimatesDispersion() ? perDegree(estimate.pearson()) : 1;
         boolean hasErrors = estimate.termination() == Termination.CONVERGED;
-        clustered = basis.clustering.map(clusters ->
-                clusters.errors(hasErrors ? Optional.of(estimate.scores()) : Optional.empty(), names.size(), n, rank));
+        clustered = basis.clustering.map(clusters -> clusters.errors(
+                hasErrors ? Optional.of(estimate.scores()) : Optional.empty(), unfitted.size(), n, rank));
     }
 
     static void requireRows(ModelFrame frame) {
@@ -101,7 +98,7 @@ final class Summarizer {
     /** L, such that L Lᵀ is the covariance of the coefficients. NaN throughout if there is none. */
     CoefficientMatrix covarianceRoot() {
         if (estimate.termination() != Termination.CONVERGED) {
-            return CoefficientMatrix.replicated(Tile.zeros(names.size(), 1).fill(Double.NaN));
+            return CoefficientMatrix.replicated(Tile.zeros(unfitted.size(), 1).fill(Double.NaN));
         }
         return switch (specification.covariance()) {
             case MODEL ->
@@ -133,7 +130,7 @@ final class Summarizer {
                 frame.droppedRows(),
                 rank,
                 coefficients(covarianceRoot),
-                diverging.stream().mapToObj(names::get).toList(),
+                diverging.isEmpty() ? List.of() : names(diverging.stream()),
                 estimate.deviance(),
                 dfResidual,
                 estimate.nullDeviance(design, basis.response),
@@ -142,8 +139,14 @@ final class Summarizer {
                 dispersion,
                 estimate.thetaStandardError(),
                 notes(),
-                Stream.<SummaryPart>concat(basis.absorption.stream(), clustered.map(Clustering.Errors::part).stream())
-                        .toList());
+                parts());
+    }
+
+    private List<SummaryPart> parts() {
+        var parts = new ArrayList<SummaryPart>();
+        basis.absorption.ifPresent(parts::add);
+        clustered.map(Clustering.Errors::part).ifPresent(parts::add);
+        return List.copyOf(parts);
     }
 
     private List<Coefficient> coefficients(CoefficientMatrix covarianceRoot) {
@@ -186,7 +189,7 @@ final class Summarizer {
     private String separation() {
         long perfect = n - estimate.rows();
         String terms = list(diverging.stream()
-                .mapToObj(j -> names.get(j)
+                .mapToObj(j -> unfitted.get(j).label()
                         + (estimate.direction(j) == 0 ? "" : estimate.direction(j) > 0 ? " (+Inf)" : " (-Inf)"))
                 .toList());
         String rest = diverging.cardinality() == kept.length
@@ -225,10 +228,10 @@ final class Summarizer {
         basis.absorption.map(Absorption::notes).ifPresent(notes::addAll);
         notes.addAll(basis.notes);
         clustered.map(Clustering.Errors::notes).ifPresent(notes::addAll);
-        if (kept.length < names.size()) {
+        if (kept.length < unfitted.size()) {
             notes.add("Not defined, being combinations of "
                     + (basis.absorption.isPresent() ? "the absorbed factors and " : "") + "earlier terms: "
-                    + named(IntStream.range(0, names.size()).filter(j -> Arrays.binarySearch(kept, j) < 0)) + ".");
+                    + named(IntStream.range(0, unfitted.size()).filter(j -> Arrays.binarySearch(kept, j) < 0)) + ".");
         }
         int[] nearlyDependent =
                 estimate.termination() == Termination.CONVERGED ? estimate.nearlyDependent() : new int[0];
@@ -240,7 +243,9 @@ final class Summarizer {
         if (specification.family().isNegativeBinomial() && !family.isNegativeBinomial()) {
             notes.add(NO_EXTRA_VARIANCE);
         }
-        estimate.lowerPeaks().stream().findFirst().map(this::morePeaks).ifPresent(notes::add);
+        if (!estimate.lowerPeaks().isEmpty()) {
+            notes.add(morePeaks(estimate.lowerPeaks().getFirst()));
+        }
         if (family.estimatesDispersion() && dfResidual > 0 && estimate.isExact()) {
             notes.add(
                     "The fit is exact but for rounding, so the standard errors and tests say nothing about the data.");
@@ -264,7 +269,11 @@ final class Summarizer {
     }
 
     private String named(IntStream columns) {
-        return list(columns.mapToObj(names::get).toList());
+        return list(names(columns));
+    }
+
+    private List<String> names(IntStream columns) {
+        return columns.mapToObj(j -> unfitted.get(j).label()).toList();
     }
 
     static String list(List<String> items) {

@@ -47,6 +47,8 @@ public record Summary(
         double thetaStdError,
         List<String> notes,
         List<SummaryPart> parts) {
+    private static final NormalDistribution STANDARD_NORMAL = NormalDistribution.of(0, 1);
+
     /** The part of this class, if the fit has one. */
     public <T extends SummaryPart> Optional<T> part(Class<T> kind) {
         return parts.stream().filter(kind::isInstance).map(kind::cast).findFirst();
@@ -132,9 +134,7 @@ public record Summary(
 
     /** The distribution of a statistic whose coefficient is 0. */
     static ContinuousDistribution reference(Family family, long dfResidual) {
-        return family.estimatesDispersion() && dfResidual > 0
-                ? TDistribution.of((double) dfResidual)
-                : NormalDistribution.of(0, 1);
+        return family.estimatesDispersion() && dfResidual > 0 ? TDistribution.of((double) dfResidual) : STANDARD_NORMAL;
     }
 
     @Override

@@ -47,6 +47,14 @@ final class CompleteCases {
         return value;
     }
 
+    List<Value> readAll(List<Expression> sources) {
+        var values = new ArrayList<Value>();
+        for (Expression source : sources) {
+            values.add(read(source));
+        }
+        return values;
+    }
+
     private void dropMissing(Pieces<? extends Column> column) {
         column.forEach((piece, first) -> {
             for (int row = 0; row < piece.size(); row++) {
@@ -147,14 +155,13 @@ final class CompleteCases {
 
     /** The sum of some calls of {@code offset()}. Collective. */
     Pieces<double[]> readOffsets(List<Expression> offsets) {
-        var terms = new ArrayList<Pieces<double[]>>();
+        Pieces<double[]> sum = null;
         for (Expression offset : offsets) {
-            terms.add(evaluator.numbers(((Expression.Call) offset).first()));
-            scan(offset, terms.getLast());
+            Pieces<double[]> term = evaluator.numbers(((Expression.Call) offset).first());
+            scan(offset, term);
+            sum = sum == null ? term : Numbers.zip(sum, term, Double::sum);
         }
-        return terms.stream()
-                .reduce((a, b) -> Numbers.zip(a, b, Double::sum))
-                .orElseGet(() -> table.ranges().read(RowValues.constant(0)));
+        return sum == null ? table.ranges().read(RowValues.constant(0)) : sum;
     }
 
     private void scan(Expression source, Pieces<double[]> column) {

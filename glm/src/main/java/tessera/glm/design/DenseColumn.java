@@ -16,6 +16,10 @@ record DenseColumn(List<RowValues> factors, @Nullable RowCodes cells, int cell) 
 
     @Override
     public void fill(int first, int count, double[] into, int at) {
+        if (factors.isEmpty() && cells != null) {
+            fillIndicator(cells.toArray(first, count), into, at);
+            return;
+        }
         if (factors.isEmpty()) {
             Arrays.fill(into, at, at + count, 1);
         } else {
@@ -27,11 +31,21 @@ record DenseColumn(List<RowValues> factors, @Nullable RowCodes cells, int cell) 
         if (cells != null) {
             int[] found = cells.toArray(first, count);
             for (int i = 0; i < count; i++) {
-                // A mask, since a branch on the level would often be mispredicted.
-                long isInCell = (Integer.toUnsignedLong(found[i] ^ cell) - 1) >> 63;
-                into[at + i] = Double.longBitsToDouble(Double.doubleToRawLongBits(into[at + i]) & isInCell);
+
+                into[at + i] = Double.longBitsToDouble(Double.doubleToRawLongBits(into[at + i]) & mask(found[i]));
             }
         }
+    }
+
+    private void fillIndicator(int[] found, double[] into, int at) {
+        for (int i = 0; i < found.length; i++) {
+            into[at + i] = (double) -mask(found[i]);
+        }
+    }
+
+    /** All bits if a row is in the cell, and otherwise none. A branch on the level would often be mispredicted. */
+    private long mask(int found) {
+        return (Integer.toUnsignedLong(found ^ cell) - 1) >> 63;
     }
 
     DenseColumn take(RowSample sample) {

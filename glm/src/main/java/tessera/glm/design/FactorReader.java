@@ -5,8 +5,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tessera.glm.design.Value.Labels;
 import tessera.glm.formula.Expression;
 import tessera.table.Pieces;
@@ -20,7 +20,7 @@ final class FactorReader {
     private final Table table;
     private final BitSet incomplete;
     private final List<String> notes;
-    private final List<UnseenLevels> unseen = new ArrayList<>();
+    private final List<Supplier<UnseenLevels>> unseen = new ArrayList<>();
 
     FactorReader(Table table, BitSet incomplete, List<String> notes) {
         this.table = table;
@@ -33,14 +33,14 @@ final class FactorReader {
         if (!labels.asIs()) {
             TextChecks.checkNumbers(table, source, labels.text()).ifPresent(notes::add);
         }
-        Stream<String> used = incomplete.isEmpty()
-                ? labels.values()
-                : TextColumn.values(labels.text()
+        Pieces<TextColumn> used = incomplete.isEmpty()
+                ? labels.text()
+                : labels.text()
                         .zip(
                                 table.ranges(),
                                 (piece, range) -> piece.take(IntStream.range(0, range.size())
                                         .filter(row -> !incomplete.get(range.from() + row))
-                                        .toArray())));
+                                        .toArray()));
         List<String> levels = Factors.levels(table.communicator(), used, labels.order(), source);
         if (!labels.asIs()) {
             TextChecks.checkSpellings(source, levels);
@@ -54,17 +54,20 @@ final class FactorReader {
      */
     Pieces<int[]> codes(Expression source, Labels labels, List<String> levels) {
         var indices = new HashMap<String, Integer>();
-        levels.forEach(level -> indices.put(level, indices.size()));
+        for (String level : levels) {
+            indices.put(level, indices.size());
+        }
         var strangers = new BitSet();
-        unseen.add(new UnseenLevels(source.toString(), strangers, labels::excerpt, levels));
+        unseen.add(() -> new UnseenLevels(source.toString(), strangers, labels::excerpt, levels));
         return labels.text().zip(table.ranges(), (piece, range) -> {
             int[] byEntry = levelOfEntries(piece.dictionary(), labels, levels, indices);
             int[] entries = piece.codes();
             var codes = new int[entries.length];
+            boolean anyIncomplete = !incomplete.isEmpty();
             for (int row = 0; row < codes.length; row++) {
-                codes[row] = incomplete.get(range.from() + row)
+                codes[row] = anyIncomplete && incomplete.get(range.from() + row)
                         ? 0
-                        : piece.isMissing(row) ? TextColumn.MISSING : byEntry[entries[row]];
+                        : entries[row] == TextColumn.MISSING ? TextColumn.MISSING : byEntry[entries[row]];
                 if (codes[row] == UNSEEN) {
                     strangers.set(range.from() + row);
                     codes[row] = 0;
@@ -76,7 +79,7 @@ final class FactorReader {
 
     /** For each factor that has been coded, the rows whose value is none of its levels. */
     List<UnseenLevels> unseen() {
-        return List.copyOf(unseen);
+        return unseen.stream().map(Supplier::get).toList();
     }
 
     private static int[] levelOfEntries(

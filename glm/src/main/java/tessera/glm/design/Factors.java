@@ -3,12 +3,12 @@ package tessera.glm.design;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.comm.TesseraException;
 import tessera.glm.design.Value.Labels;
@@ -117,17 +117,23 @@ final class Factors {
 
     /** The values that occur on any rank, in order. Collective. */
     static List<String> levels(Communicator world, Labels labels, Expression source) {
-        return levels(world, labels.values(), labels.order(), source);
+        return levels(world, labels.text(), labels.order(), source);
     }
 
-    static List<String> levels(Communicator world, Stream<String> mine, Comparator<String> order, Expression source) {
-        Stream<String> enough = mine.distinct().limit(MOST_LEVELS + 1L);
+    static List<String> levels(
+            Communicator world, Pieces<TextColumn> text, Comparator<String> order, Expression source) {
+        var mine = new HashSet<String>();
+        for (int k = 0; k < text.count() && mine.size() <= MOST_LEVELS; k++) {
+            List<String> values = text.get(k).dictionary();
+            mine.addAll(values.subList(0, Math.min(values.size(), MOST_LEVELS + 1)));
+        }
         var levels = new ArrayList<>(
-                world.size() == 1 ? enough.toList() : DistinctStrings.first(world, enough, MOST_LEVELS + 1));
+                world.size() == 1 ? mine : DistinctStrings.first(world, mine.stream(), MOST_LEVELS + 1));
         if (levels.size() > MOST_LEVELS) {
             throw tooMany(source);
         }
-        levels.sort(order.thenComparing(DistinctStrings.ORDER));
+        levels.sort(DistinctStrings.ORDER); // breaks the ties of the next sort, which is stable
+        levels.sort(order);
         return List.copyOf(levels);
     }
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.TesseraException;
 import tessera.dmat.kernel.Kernels;
@@ -83,7 +82,7 @@ public record ModelFrame(
         long excluded =
                 terms.extras().value(Role.SUBSET).map(completeCases::readSubset).orElse(0L);
         var responseReader = new ResponseReader(table, completeCases, terms, family);
-        List<Value> values = terms.variables().stream().map(completeCases::read).toList();
+        List<Value> values = completeCases.readAll(terms.variables());
         var groupings = new EnumMap<Role, List<GroupingColumns>>(Role.class);
         terms.extras().groupings().forEach((role, some) -> groupings.put(role, completeCases.readGroupings(some)));
         RowSet rows = RowSet.of(table.communicator(), table.localRowCount(), completeCases.incompleteRows());
@@ -105,16 +104,15 @@ public record ModelFrame(
                 contrasts.put(name, labels.contrast());
             }
         }
-        List<String> textColumns = terms.predictorColumns().stream()
-                .filter(column -> table.type(column) == ColumnType.TEXT)
-                .toList();
+        var textColumns = new ArrayList<>(terms.predictorColumns());
+        textColumns.removeIf(column -> table.type(column) != ColumnType.TEXT);
         var encoding = new Encoding(
                 terms,
                 levels,
                 contrasts,
                 learned.constants(),
                 learned.codes(),
-                textColumns,
+                List.copyOf(textColumns),
                 TimeUnits.of(table, terms));
         checkSize.accept(encoding, rows);
         List<Variable> variables = variables(encoding, values, evaluator, factors, store);
@@ -185,8 +183,7 @@ public record ModelFrame(
         TimeUnits.requireAsFitted(table, encoding);
         var evaluator = new Evaluator(table, Learned.of(encoding));
         var completeCases = new CompleteCases(table, evaluator);
-        List<Value> values =
-                encoding.terms().variables().stream().map(completeCases::read).toList();
+        List<Value> values = completeCases.readAll(encoding.terms().variables());
         Pieces<double[]> offset = completeCases.readOffsets(encoding.terms().offsets());
         List<GroupingColumns> absorbed =
                 completeCases.readGroupings(encoding.terms().extras().groupings(Role.ABSORBED));
@@ -216,9 +213,10 @@ public record ModelFrame(
                 passing = 4;
             }
         }
-        boolean computesExtras =
-                terms.extras().values().values().stream().anyMatch(extra -> !(extra instanceof Expression.Name));
-        return kept + (computesExtras ? 4 : passing);
+        for (Expression extra : terms.extras().values().values()) {
+            passing = extra instanceof Expression.Name ? passing : 4;
+        }
+        return kept + passing;
     }
 
     private static Optional<List<String>> levelsOf(
@@ -243,9 +241,11 @@ public record ModelFrame(
 
     private static List<Variable> variables(
             Encoding encoding, List<Value> values, Evaluator evaluator, FactorReader factors, RowStore store) {
-        return IntStream.range(0, values.size())
-                .mapToObj(i -> variable(encoding, i, values.get(i), evaluator, factors, store))
-                .toList();
+        var variables = new ArrayList<Variable>();
+        for (Value value : values) {
+            variables.add(variable(encoding, variables.size(), value, evaluator, factors, store));
+        }
+        return List.copyOf(variables);
     }
 
     static Variable variable(
@@ -255,10 +255,13 @@ public record ModelFrame(
         if (levels != null) {
             return Variable.factor(store.codes(factors.codes(source, evaluator.labels(value, source), levels)));
         }
-        List<Pieces<double[]>> columns =
-                value instanceof Basis basis ? basis.columns() : List.of(evaluator.numbers(value, source));
         return Variable.numeric(
-                columns.stream().map(store::keep).map(RowValues::of).toList());
+                value instanceof Basis basis
+                        ? basis.columns().stream()
+                                .map(store::keep)
+                                .map(RowValues::of)
+                                .toList()
+                        : List.of(RowValues.of(store.keep(evaluator.numbers(value, source)))));
     }
 
     /** One for the fitted rows, which also knows the columns of a matrix. */

@@ -214,8 +214,15 @@ final class ResponseReader {
     }
 
     private boolean any(Pieces<double[]> weight, Pieces<double[]> values, DoublePredicate test) {
-        return table.communicator()
-                .any(weighted(weight, values, test).firstRow(passes -> passes).isPresent());
+        boolean found = false;
+        for (int k = 0; k < weight.count() && !found; k++) {
+            double[] w = weight.get(k);
+            double[] v = values.get(k);
+            for (int row = 0; row < w.length && !found; row++) {
+                found = w[row] > 0 && test.test(v[row]);
+            }
+        }
+        return table.communicator().any(found);
     }
 
     /** The rows that have weight, and whose value passes a test. */

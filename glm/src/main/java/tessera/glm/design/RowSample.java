@@ -24,7 +24,9 @@ public final class RowSample {
 
     /** About one complete row in {@code rate}. */
     public static RowSample of(RowSet rows, int rate) {
-        int length = Math.clamp(rows.completeCount() / rate / ENOUGH_RUNS, SHORTEST_RUN, LONGEST_RUN);
+        int length = rate == 1
+                ? Integer.MAX_VALUE
+                : Math.clamp(rows.completeCount() / rate / ENOUGH_RUNS, SHORTEST_RUN, LONGEST_RUN);
         var sample = new RowSample();
         for (long run = rows.first() / length; run * length < rows.first() + rows.count(); run++) {
             // Multiples of the golden ratio spread evenly, and coincide with no period that the data may have.

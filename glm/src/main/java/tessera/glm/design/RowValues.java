@@ -39,6 +39,9 @@ public interface RowValues extends Pieces.Numbers {
 
     /** With 0 in some rows. Nobody may change the set afterwards. */
     default RowValues zeroIn(BitSet rows) {
+        if (rows.isEmpty()) {
+            return this;
+        }
         return (first, count, into, at) -> {
             fill(first, count, into, at);
             rows.get(first, first + count).stream().forEach(i -> into[at + i] = 0);

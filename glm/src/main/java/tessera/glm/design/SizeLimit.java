@@ -52,7 +52,10 @@ public final class SizeLimit {
     static void check(Encoding encoding, Family family, RowSet rows) {
         double[] widths = encoding.widths();
         Terms terms = encoding.terms();
-        double plain = Arrays.stream(widths).sum() + (terms.intercept() ? 1 : 0);
+        double plain = terms.intercept() ? 1 : 0;
+        for (double width : widths) {
+            plain += width;
+        }
         double columns = encoding.coefficients(family, plain);
         String levels =
                 columns > plain ? ", over the " + encoding.responseLevels().size() + " levels of the response," : "";

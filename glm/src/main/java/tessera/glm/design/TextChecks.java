@@ -1,5 +1,7 @@
 package tessera.glm.design;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +26,7 @@ final class TextChecks {
     /** Refuses numbers with stray text among them, or returns a note if they are few. Collective. */
     static Optional<String> checkNumbers(Table table, Expression source, Pieces<TextColumn> text) {
         // Most text has no digit at all, and this quick test spares thousands of small fits the search for stray text.
-        if (!table.communicator().any(TextColumn.values(text).anyMatch(TextChecks::hasDigit))) {
+        if (!table.communicator().any(hasDigit(text))) {
             return Optional.empty();
         }
         return StrayText.find(table, text).map(stray -> {
@@ -61,17 +63,24 @@ final class TextChecks {
         }
     }
 
-    private static boolean hasDigit(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isDigit(text.charAt(i))) {
-                return true;
+    private static boolean hasDigit(Pieces<TextColumn> text) {
+        for (int k = 0; k < text.count(); k++) {
+            for (String value : text.get(k).dictionary()) {
+                for (int i = 0; i < value.length(); i++) {
+                    if (Character.isDigit(value.charAt(i))) {
+                        return true;
+                    }
+                }
             }
         }
         return false;
     }
 
     private static String fold(String level) {
-        String folded = Normalizer.normalize(level.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+        boolean isAscii = level.getBytes(UTF_8).length == level.length();
+        String folded = (isAscii ? level : Normalizer.normalize(level, Normalizer.Form.NFC))
+                .strip()
+                .toLowerCase(Locale.ROOT);
         return folded.endsWith(".") ? folded.substring(0, folded.length() - 1) : folded;
     }
 }

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tessera.comm.Op;
 import tessera.dmat.local.Tile;
@@ -169,7 +168,9 @@ public final class Estimate implements Findings {
     @Override
     public BitSet diverging() {
         var diverging = new BitSet();
-        freed().forEach(dependency -> Arrays.stream(dependency.involved()).forEach(diverging::set));
+        if (isSeparated()) {
+            freed().forEach(dependency -> Arrays.stream(dependency.involved()).forEach(diverging::set));
+        }
         return diverging;
     }
 
@@ -191,9 +192,11 @@ public final class Estimate implements Findings {
 
     @Override
     public int[] nearlyDependent() {
-        return IntStream.of(optimum.information().nearlyDependent(optimum.likelihood().design))
-                .map(j -> limitAliasing.kept()[j])
-                .toArray();
+        int[] columns = optimum.information().nearlyDependent(optimum.likelihood().design);
+        for (int k = 0; k < columns.length; k++) {
+            columns[k] = limitAliasing.kept()[columns[k]];
+        }
+        return columns;
     }
 
     @Override

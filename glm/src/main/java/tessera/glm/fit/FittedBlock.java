@@ -1,6 +1,5 @@
 package tessera.glm.fit;
 
-import java.util.Arrays;
 import tessera.glm.design.DesignBlock;
 import tessera.glm.design.ResponseBlock;
 import tessera.glm.distribution.Distribution;
@@ -37,7 +36,9 @@ final class FittedBlock {
         scores = new double[y.length];
         pearson = new double[y.length];
         means = new Mean[y.length];
-        Arrays.setAll(means, _ -> new Mean());
+        for (int i = 0; i < means.length; i++) {
+            means[i] = new Mean();
+        }
     }
 
     /** The index of its first row among the rank's rows. */

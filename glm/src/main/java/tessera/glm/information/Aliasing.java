@@ -33,7 +33,7 @@ public record Aliasing(int[] kept, List<Dependency> dependencies) {
     public record Dependency(int column, SparseVector vector, int[] involved, double size) {}
 
     public static Aliasing none(int cols) {
-        return new Aliasing(IntStream.range(0, cols).toArray(), List.of());
+        return new Aliasing(CoefficientMatrix.range(0, cols), List.of());
     }
 
     /** Judges the rows that have weight. Collective. */

@@ -118,13 +118,17 @@ public final class CoefficientMatrix {
             raiseToLargest(scales, local.array(), local.index(0, j));
         }
         double[] largest = sum(scatter(scales, rowAt, rows), Op.MAX);
-        Arrays.setAll(scales, i -> Math.scalb(1.0, -Math.getExponent(largest[rowAt[i]])));
+        for (int i = 0; i < scales.length; i++) {
+            scales[i] = Math.scalb(1.0, -Math.getExponent(largest[rowAt[i]]));
+        }
         var squares = new double[rowAt.length];
         for (int j = 0; j < colAt.length; j++) {
             addSquares(squares, scales, local.array(), local.index(0, j));
         }
         double[] lengths = sum(scatter(squares, rowAt, rows), Op.SUM);
-        Arrays.setAll(lengths, i -> Math.scalb(Math.sqrt(lengths[i]), Math.getExponent(largest[i])));
+        for (int i = 0; i < lengths.length; i++) {
+            lengths[i] = Math.scalb(Math.sqrt(lengths[i]), Math.getExponent(largest[i]));
+        }
         return lengths;
     }
 
@@ -356,7 +360,7 @@ public final class CoefficientMatrix {
         return values;
     }
 
-    private static int[] range(int from, int to) {
+    static int[] range(int from, int to) {
         var indices = new int[to - from];
         for (int k = 0; k < indices.length; k++) {
             indices[k] = from + k;

@@ -68,7 +68,11 @@ public final class Information {
     }
 
     private static double[] lengths(Square crossproduct) {
-        return Tile.column(crossproduct.diagonal()).update(Math::sqrt).array();
+        double[] lengths = crossproduct.diagonal();
+        for (int j = 0; j < lengths.length; j++) {
+            lengths[j] = Math.sqrt(lengths[j]);
+        }
+        return lengths;
     }
 
     private static Optional<Information> ifRegular(Square triangle, double[] lengths) {

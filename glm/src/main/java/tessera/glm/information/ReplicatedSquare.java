@@ -23,7 +23,9 @@ record ReplicatedSquare(Communicator world, Tile tile) implements Square {
     @Override
     public double[] diagonal() {
         var diagonal = new double[tile.rows()];
-        Arrays.setAll(diagonal, j -> tile.get(j, j));
+        for (int j = 0; j < diagonal.length; j++) {
+            diagonal[j] = tile.get(j, j);
+        }
         return diagonal;
     }
 

@@ -45,7 +45,12 @@ public final class Digits {
     }
 
     public static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
+        // The format %,d would load the locale data, which takes as long as a small fit.
+        var text = new StringBuilder(Long.toString(count));
+        for (int at = text.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
     }
 
     /** Such as "1 row" or "2,500 rows". */
