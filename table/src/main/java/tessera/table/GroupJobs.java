@@ -84,7 +84,7 @@ final class GroupJobs<T> implements WorkSharing.Jobs {
 
     @Override
     public byte[] runPacked(byte[] job) {
-        return codec.encoder().apply(attempt(groups.groupOf(Verbs.withRows(table, isolated, packing.unpack(job)))));
+        return codec.encoder().apply(attempt(groups.groupOf(table.withRows(isolated, packing.unpack(job)))));
     }
 
     @Override

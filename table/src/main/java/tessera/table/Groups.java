@@ -114,7 +114,7 @@ public final class Groups {
         IntFunction<int[]> share =
                 rank -> IntStream.range((int) (count * rank / world.size()), (int) (count * (rank + 1) / world.size()))
                         .toArray();
-        return Verbs.withRows(rows, world, RowExchange.move(world, Verbs.withOrigins(rows), share));
+        return rows.withRows(world, RowExchange.move(world, Verbs.withOrigins(rows), share));
     }
 
     /** With another seed than 0 for {@link Group#random}. */

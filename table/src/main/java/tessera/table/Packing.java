@@ -1,10 +1,13 @@
 package tessera.table;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import tessera.table.text.ByteMessages;
+import tessera.table.text.Utf8List;
 
 /** Columns as the bytes of a message between ranks. The columns may differ in length. */
 final class Packing {
@@ -25,14 +28,12 @@ final class Packing {
     }
 
     byte[] pack(List<Column> columns) {
-        var parts = new ArrayList<byte[]>();
+        var parts = new ArrayList<MemorySegment>();
         for (Column column : columns) {
             addInt(TYPES.indexOf(column.type()), parts);
             switch (column) {
                 case NumberColumn numbers -> {
-                    addArray(column.size(), Double.BYTES, parts)
-                            .asDoubleBuffer()
-                            .put(numbers.values());
+                    addArray(column.size(), MemorySegment.ofArray(numbers.values()), parts);
                     addInts(numbers.extraNanos(), parts);
                     addInt(numbers.isDuration() ? 1 : 0, parts);
                     TextColumn zones = numbers.zones().ids();
@@ -40,7 +41,7 @@ final class Packing {
                     addInt(numbers.zones().showsOffsets() ? 1 : 0, parts);
                 }
                 case IntegerColumn integers -> {
-                    addArray(column.size(), Long.BYTES, parts).asLongBuffer().put(integers.values());
+                    addArray(column.size(), MemorySegment.ofArray(integers.values()), parts);
                     addBytes(integers.missing().toByteArray(), parts);
                     addInt(integers.width(), parts);
                 }
@@ -52,12 +53,17 @@ final class Packing {
             }
         }
         byte[] message = ByteMessages.allocate(
-                parts.stream().mapToLong(part -> part.length).sum());
-        parts.forEach(ByteBuffer.wrap(message)::put);
+                parts.stream().mapToLong(MemorySegment::byteSize).sum());
+        MemorySegment whole = MemorySegment.ofArray(message);
+        long at = 0;
+        for (MemorySegment part : parts) {
+            MemorySegment.copy(part, 0, whole, at, part.byteSize());
+            at += part.byteSize();
+        }
         return message;
     }
 
-    private void add(Categories categories, List<byte[]> parts) {
+    private void add(Categories categories, List<MemorySegment> parts) {
         int known = shared.indexOf(categories);
         addInt(known >= 0 ? known : LEVELS_FOLLOW, parts);
         if (known < 0) {
@@ -67,28 +73,26 @@ final class Packing {
         }
     }
 
-    private static void addInt(int value, List<byte[]> parts) {
-        parts.add(ByteBuffer.allocate(Integer.BYTES).putInt(value).array());
+    private static void addInt(int value, List<MemorySegment> parts) {
+        parts.add(MemorySegment.ofArray(new int[] {value}));
     }
 
-    private static void addInts(int[] values, List<byte[]> parts) {
-        addArray(values.length, Integer.BYTES, parts).asIntBuffer().put(values);
+    private static void addInts(int[] values, List<MemorySegment> parts) {
+        addArray(values.length, MemorySegment.ofArray(values), parts);
     }
 
-    private static void addBytes(byte[] bytes, List<byte[]> parts) {
-        addInt(bytes.length, parts);
-        parts.add(bytes);
+    private static void addBytes(byte[] bytes, List<MemorySegment> parts) {
+        addArray(bytes.length, MemorySegment.ofArray(bytes), parts);
     }
 
-    /** Adds a count, and returns the room after it for that many values. */
-    private static ByteBuffer addArray(int count, int bytesEach, List<byte[]> parts) {
-        parts.add(ByteMessages.allocate(Integer.BYTES + (long) count * bytesEach));
-        return ByteBuffer.wrap(parts.getLast()).putInt(count);
+    private static void addArray(int count, MemorySegment values, List<MemorySegment> parts) {
+        addInt(count, parts);
+        parts.add(values);
     }
 
     List<Column> unpack(byte[] message) {
         var columns = new ArrayList<Column>();
-        for (var in = ByteBuffer.wrap(message); in.hasRemaining(); ) {
+        for (var in = ByteBuffer.wrap(message).order(ByteOrder.nativeOrder()); in.hasRemaining(); ) {
             ColumnType type = TYPES.get(in.getInt());
             columns.add(
                     switch (type) {
@@ -101,7 +105,7 @@ final class Packing {
     }
 
     private Column text(ByteBuffer in) {
-        TextColumn text = TextColumn.ofCodes(ints(in), ByteMessages.decode(bytes(in)));
+        var text = new TextColumn(new TextCoding(ints(in), Utf8List.decode(bytes(in), true), true), null);
         int levels = in.getInt();
         return switch (levels) {
             case NO_LEVELS -> text;
@@ -142,7 +146,7 @@ final class Packing {
     }
 
     private static ByteBuffer advance(ByteBuffer in, int length) {
-        ByteBuffer passed = in.slice(in.position(), length);
+        ByteBuffer passed = in.slice(in.position(), length).order(in.order());
         in.position(in.position() + length);
         return passed;
     }

@@ -32,7 +32,7 @@ record Partition(Table table, int[] starts) {
         // Rows travel in their old order, in which they are quickest to pick.
         List<Column> arrived =
                 RowExchange.move(world, Verbs.withOrigins(table), rank -> index.rowsOf(cuts[rank], cuts[rank + 1]));
-        Table moved = Verbs.withRows(table, world, arrived);
+        Table moved = table.withRows(world, arrived);
         return sorted(moved, new KeyIndex(keys.stream().map(moved::column).toList()), memory);
     }
 
@@ -44,7 +44,7 @@ record Partition(Table table, int[] starts) {
         List<Column> columns = Verbs.withOrigins(table).stream()
                 .map(column -> column.take(index.rows))
                 .toList();
-        return new Partition(Verbs.withRows(table, table.communicator(), columns), index.starts);
+        return new Partition(table.withRows(table.communicator(), columns), index.starts);
     }
 
     /**

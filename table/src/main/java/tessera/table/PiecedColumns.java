@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import tessera.comm.memory.Heap;
-import tessera.table.text.DistinctStrings;
 import tessera.table.text.Excerpt;
 
 /** A rank's part of a table that is not all in memory. Its columns are divided alike. */
@@ -74,13 +73,12 @@ final class PiecedColumns {
                         : column.stream().mapToDouble(PiecedColumns::bytes).sum());
     }
 
-    private static double bytes(Column piece) {
+    static double bytes(Column piece) {
         return switch (piece) {
             case NumberColumn numbers ->
                 (numbers.zones().ids() == null ? 8.0 : 12.0) * piece.size() + 4.0 * numbers.extraNanos().length;
             case IntegerColumn _ -> 8.0 * piece.size();
-            case TextColumn text ->
-                4.0 * piece.size() + DistinctStrings.bytes(text.coding().entries());
+            case TextColumn text -> text.coding().bytes();
         };
     }
 }

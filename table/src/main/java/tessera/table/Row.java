@@ -30,7 +30,8 @@ public final class Row {
 
     /** The value in any column but text, in the units of its {@link ColumnType}, or NaN if it is missing. */
     public double number(String name) {
-        Column column = numeric.computeIfAbsent(name, table::numeric);
+        Column known = numeric.get(name);
+        Column column = known != null ? known : numeric.computeIfAbsent(name, table::numeric);
         if (column instanceof IntegerColumn integers) {
             return integers.isMissing(local) ? Double.NaN : (double) integers.values()[local];
         }
@@ -47,6 +48,7 @@ public final class Row {
     }
 
     private Column column(String name) {
-        return columns.computeIfAbsent(name, table::column);
+        Column known = columns.get(name); // spares each row the making of a method reference
+        return known != null ? known : columns.computeIfAbsent(name, table::column);
     }
 }

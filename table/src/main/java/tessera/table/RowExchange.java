@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -18,7 +19,7 @@ final class RowExchange {
     /**
      * The rows that came here, in the order of the ranks that sent them. Collective.
      *
-     * @param rowsFor gives the local rows that go to a rank
+     * @param rowsFor gives the local rows that go to a rank, in ascending order. Ranks that get the same array share a message.
      */
     static List<Column> move(Communicator world, List<Column> columns, IntFunction<int[]> rowsFor) {
         List<int[]> rows = IntStream.range(0, world.size()).mapToObj(rowsFor).toList();
@@ -27,27 +28,33 @@ final class RowExchange {
         var moved = new ArrayList<Column>();
         for (int left = 0; left < columns.size(); left += width) {
             List<Column> panel = columns.subList(left, Math.min(columns.size(), left + width));
-            List<List<Column>> parts = exchange(
-                    world,
-                    new Packing(panel),
-                    rank -> panel.stream()
-                            .map(column -> column.take(rows.get(rank)))
-                            .toList());
-            IntStream.range(0, panel.size())
+            List<List<Column>> parts = exchange(world, panel, rows);
+            world.agree(() -> IntStream.range(0, panel.size())
                     .forEach(j -> moved.add(Column.concat(
-                            parts.stream().map(part -> part.get(j)).toList())));
+                            parts.stream().map(part -> part.get(j)).toList()))));
         }
         return moved;
     }
 
-    private static List<List<Column>> exchange(Communicator world, Packing packing, IntFunction<List<Column>> partFor) {
+    private static List<List<Column>> exchange(Communicator world, List<Column> panel, List<int[]> rows) {
+        var packing = new Packing(panel);
+        var packed = new IdentityHashMap<int[], byte[]>();
         List<byte[]> incoming = ByteMessages.exchange(
                 world,
                 world.agree(() -> IntStream.range(0, world.size())
-                        .mapToObj(rank -> rank == world.rank() ? new byte[0] : packing.pack(partFor.apply(rank)))
+                        .mapToObj(rank -> rank == world.rank()
+                                ? new byte[0]
+                                : packed.computeIfAbsent(rows.get(rank), some -> packing.pack(take(panel, some))))
                         .toList()));
         return IntStream.range(0, world.size())
-                .mapToObj(rank -> rank == world.rank() ? partFor.apply(rank) : packing.unpack(incoming.get(rank)))
+                .mapToObj(
+                        rank -> rank == world.rank() ? take(panel, rows.get(rank)) : packing.unpack(incoming.get(rank)))
+                .toList();
+    }
+
+    private static List<Column> take(List<Column> panel, int[] rows) {
+        return panel.stream()
+                .map(column -> rows.length == column.size() ? column : column.take(rows))
                 .toList();
     }
 }

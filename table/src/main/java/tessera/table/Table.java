@@ -160,10 +160,11 @@ public final class Table {
 
     /** About how much memory this rank's rows take when they are all there. */
     double bytes() {
-        return names.stream()
-                .map(this::pieces)
-                .mapToDouble(PiecedColumns::bytes)
-                .sum();
+        return pieced == null
+                ? columns.stream()
+                        .mapToDouble(column -> Heap.ofArray(PiecedColumns.bytes(column)))
+                        .sum()
+                : pieced.columns.stream().mapToDouble(PiecedColumns::bytes).sum();
     }
 
     /** The number of rows on all ranks together. */
@@ -285,7 +286,22 @@ public final class Table {
 
     /** The same for a column that may be larger than memory. */
     public Table with(String name, Pieces<Column> column) {
-        return Verbs.with(this, name, column);
+        // Only the new column has to be checked, and a wide table has thousands of others.
+        Table added = builder(world).rows(localRowCount()).add(name, column).build();
+        if (pieced != null || added.pieced != null) {
+            return Verbs.withInPieces(this, name, column);
+        }
+        var indices = new HashMap<>(indexByName);
+        var allNames = new ArrayList<>(names);
+        var all = new ArrayList<>(columns);
+        Integer replaced = indices.putIfAbsent(name, names.size());
+        if (replaced == null) {
+            allNames.add(name);
+            all.add(added.column(name));
+        } else {
+            all.set(replaced, added.column(name));
+        }
+        return new Table(world, List.copyOf(allNames), indices, List.copyOf(all), null, rowCounts, origins);
     }
 
     /** Brings together the rows that agree in the key columns. Collective; each row moves at most once. */
@@ -300,6 +316,9 @@ public final class Table {
 
     /** The same table with all its rows on one rank, which must have room for them. Collective. */
     public Table gatherOn(int root) {
+        if (root < 0 || root >= world.size()) {
+            throw new TesseraException("There is no rank " + root + " among " + world.size() + ", counted from 0.");
+        }
         return Verbs.gather(inMemory("Gathering the rows", world.size(), 0), rank -> rank == root, world);
     }
 
@@ -334,11 +353,15 @@ public final class Table {
 
     /** Some of this rank's rows, as a table on this rank alone. The table must be in memory. */
     Table slice(int from, int to) {
-        var parts = new Column[columns.size()];
-        for (int j = 0; j < parts.length; j++) {
-            parts[j] = columns.get(j).slice(from, to);
-        }
-        return alone(List.of(parts), to - from, origins.slice(from, to));
+        return alone(new SlicedColumns(columns, from, to), to - from, origins.slice(from, to));
+    }
+
+    /** Other rows of these columns and files, in the form that {@link Verbs#withOrigins} gives. Collective on {@code onto}. */
+    Table withRows(Communicator onto, List<Column> withOrigins) {
+        long[] ofRows = ((IntegerColumn) withOrigins.getLast()).values();
+        long[] counts = onto.size() == 1 ? new long[] {ofRows.length} : onto.allgather((long) ofRows.length);
+        List<Column> parts = List.copyOf(withOrigins.subList(0, names.size()));
+        return new Table(onto, names, indexByName, parts, null, counts, origins.withRows(ofRows));
     }
 
     private Table alone(List<Column> parts, int rows, Origins ofRows) {

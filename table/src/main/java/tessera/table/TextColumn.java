@@ -38,7 +38,7 @@ public final class TextColumn implements Column {
 
     private final @Nullable Categories categories;
 
-    private TextColumn(TextCoding coding, @Nullable Categories categories) {
+    TextColumn(TextCoding coding, @Nullable Categories categories) {
         this.coding = coding;
         this.categories = categories;
     }
@@ -93,6 +93,11 @@ public final class TextColumn implements Column {
             equal.refine(row -> Double.doubleToLongBits(numbers.values()[row])); // 0 and −0 are one key, but two texts
         } else {
             KeyIndex.sortKeys(column).forEach(equal::refine);
+        }
+        if (column instanceof NumberColumn times
+                && times.zones().showsOffsets()
+                && times.zones().ids() != null) {
+            equal.refine(times.zones().ids().sortKey());
         }
         int[] starts = equal.starts();
         var entries = new ArrayList<@Nullable String>();
@@ -234,25 +239,17 @@ public final class TextColumn implements Column {
     }
 
     static TextColumn concat(List<? extends Column> parts, int size) {
-        var codes = new int[size];
-        var entries = new ArrayList<Utf8List>();
+        var codings = new ArrayList<TextCoding>();
         var levels = new LinkedHashSet<Categories>();
         boolean plain = false;
-        int at = 0;
-        int before = 0;
         for (Column column : parts) {
             var part = (TextColumn) column;
-            TextCoding rows = part.coding.trimmed();
-            for (int code : rows.codes()) {
-                codes[at++] = code == MISSING ? MISSING : code + before;
-            }
-            entries.add(rows.entries());
-            before += rows.entries().size();
+            codings.add(part.coding);
             part.categories().ifPresent(levels::add);
             plain = plain || part.isPlainText();
         }
         return new TextColumn(
-                TextCoding.joined(codes, Utf8List.concat(entries)),
+                TextCoding.concat(codings, size),
                 plain || levels.isEmpty() ? null : Categories.union(List.copyOf(levels)));
     }
 }

@@ -107,8 +107,7 @@ final class Verbs {
 
     /** The user's function sees each row once, so its results are kept. */
     private static Table withComputed(Table table, String name, BiFunction<Row, Integer, Column> compute) {
-        return with(
-                table,
+        return table.with(
                 name,
                 table.communicator()
                         .agree(() -> new Spool(table.ranges())
@@ -120,7 +119,7 @@ final class Verbs {
                                                         range.size())))));
     }
 
-    static Table with(Table table, String name, Pieces<Column> column) {
+    static Table withInPieces(Table table, String name, Pieces<Column> column) {
         Table.Builder result = sameRows(table);
         for (int j = 0; j < table.names().size(); j++) {
             String old = table.names().get(j);
@@ -144,7 +143,7 @@ final class Verbs {
     static Table gather(Table table, IntPredicate receives, Communicator onto) {
         int[] all = IntStream.range(0, table.localRowCount()).toArray();
         IntFunction<int[]> rows = rank -> receives.test(rank) ? all : new int[0];
-        return withRows(table, onto, RowExchange.move(table.communicator(), withOrigins(table), rows));
+        return table.withRows(onto, RowExchange.move(table.communicator(), withOrigins(table), rows));
     }
 
     /** This rank's columns, and then its rows' origins as one more. */
@@ -152,18 +151,6 @@ final class Verbs {
         var columns = new ArrayList<>(table.columns());
         columns.add(table.origins().toColumn(table.localRowCount()));
         return columns;
-    }
-
-    /** A table with the names and source files of this one, and rows in the form that {@link #withOrigins} gives. */
-    static Table withRows(Table table, Communicator world, List<Column> withOrigins) {
-        long[] origins = ((IntegerColumn) withOrigins.getLast()).values();
-        Table.Builder result = Table.builder(world)
-                .rows(origins.length)
-                .origins(table.origins().withRows(origins));
-        for (int j = 0; j < table.names().size(); j++) {
-            result.add(table.names().get(j), withOrigins.get(j));
-        }
-        return result.build();
     }
 
     private static Table.Builder sameRows(Table table) {

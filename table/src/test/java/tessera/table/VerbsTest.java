@@ -49,6 +49,14 @@ class VerbsTest {
     }
 
     @Test
+    void gatheringOnARankThatDoesNotExistIsRefused() {
+        onOneToSevenRanks(world -> {
+            assertEquals(5, doses(world).gatherOn(world.size() - 1).rowCounts()[world.size() - 1]);
+            assertRefused("There is no rank", () -> doses(world).gatherOn(world.size()));
+        });
+    }
+
+    @Test
     void aDerivedColumnReplacesItsNamesakeInPlace() {
         onAnyRanks(
                 List.of("dose Site k", "10 A 0", "20 B 1", "null A 2", "80 null 3", "160 B 4"),

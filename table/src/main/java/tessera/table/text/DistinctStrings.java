@@ -69,7 +69,8 @@ public final class DistinctStrings {
         // A string is held as it is, as it is sent, and as it is received.
         double bytes = world.allreduce(
                 3 * parts.get().mapToDouble(DistinctStrings::bytes).sum(), Op.MAX);
-        if (PieceSize.fitsWhole(world, bytes)) {
+        // In memory, all parts also have to fit in one array.
+        if (bytes / 3 < Integer.MAX_VALUE && PieceSize.fitsWhole(world, bytes)) {
             return count(world, Utf8List.concat(parts.get().map(Utf8List::of).toList()));
         }
         int buckets = 1 + (int) (bytes / 2 / (double) world.allreduce(PieceSize.bytes(world), Op.MIN));

@@ -179,10 +179,15 @@ public final class Utf8List extends AbstractList<String> implements RandomAccess
     }
 
     public static Utf8List decode(byte[] message) {
+        return decode(message, false);
+    }
+
+    /** The same, where the receiver knows whether the strings are {@link #isDistinct distinct}. */
+    public static Utf8List decode(byte[] message, boolean distinct) {
         var starts = new int[ByteBuffer.wrap(message).getInt() + 1];
         ByteBuffer.wrap(message).asIntBuffer().get(1, starts, 1, starts.length - 1);
         byte[] bytes = Arrays.copyOfRange(message, Integer.BYTES * starts.length, message.length);
-        return new Utf8List(bytes, starts, starts.length - 1, false);
+        return new Utf8List(bytes, starts, starts.length - 1, distinct);
     }
 
     /** Up to eight bytes, with the first in the lowest place and zeros above the last. */
@@ -281,7 +286,7 @@ public final class Utf8List extends AbstractList<String> implements RandomAccess
             long count = size + moreStrings;
             if (length > MOST_BYTES || count > MOST_STRINGS) {
                 throw new TesseraException(
-                        "One rank cannot hold more than 2 GB of a column's distinct text at once. Use more ranks.");
+                        "One rank cannot hold more than 2 GB of a column's distinct text at once. Leave that column out, or use more ranks.");
             }
             if (length > bytes.length) {
                 bytes = Arrays.copyOf(bytes, Math.clamp(bytes.length * 3L / 2, (int) length, MOST_BYTES));
