@@ -94,7 +94,7 @@ final class CsvWriter {
         IntConsumer[] appenders = columns.stream().map(this::appender).toArray(IntConsumer[]::new);
         boolean marksDecimals = startsFile && piece.localRowCount() > 0 && firstRowCouldBeNames(columns);
         int counted = 0;
-        for (int row = 0; row < piece.localRowCount(); row++) {
+        for (int row = 0; row < piece.localRowCount() && !columns.isEmpty(); row++) {
             int start = length;
             for (IntConsumer appender : appenders) {
                 int cell = length;

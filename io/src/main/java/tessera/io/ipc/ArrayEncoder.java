@@ -11,7 +11,9 @@ import tessera.io.binary.StoredColumn;
 import tessera.table.Column;
 import tessera.table.IntegerColumn;
 import tessera.table.NumberColumn;
+import tessera.table.TextColumn;
 import tessera.table.text.Excerpt;
+import tessera.table.text.Utf8List;
 
 /** Writes some rows of columns as Arrow's buffers. A missing value becomes a null. */
 public final class ArrayEncoder {
@@ -42,7 +44,10 @@ public final class ArrayEncoder {
             case DOUBLE -> allocate(stored, rows, Double.BYTES).asDoubleBuffer().put(numbers(column), from, rows);
             case LONG ->
                 allocate(stored, rows, Long.BYTES).asLongBuffer().put(((IntegerColumn) column).values(), from, rows);
-            case TEXT, CODES -> putText(stored, column);
+            case TEXT, CODES -> {
+                boolean isText = column instanceof TextColumn;
+                putText(stored, TextColumn.from(isText ? column : column.slice(from, from + rows)), isText ? from : 0);
+            }
             case BOOLEAN -> {
                 var truths = new BitSet();
                 present.stream().filter(k -> numbers(column)[from + k] != 0).forEach(truths::set);
@@ -81,17 +86,16 @@ public final class ArrayEncoder {
         }
     }
 
-    private void putText(StoredColumn stored, Column column) {
-        byte[][] values = StoredColumn.utf8(column, from, from + rows);
+    private void putText(StoredColumn stored, TextColumn column, int first) {
+        Utf8List entries = Utf8List.of(column.dictionary());
+        int[] codes = column.codes();
         ByteBuffer offsets = allocate(stored, rows + 1L, Integer.BYTES).putInt(0);
-        long length = 0;
-        for (byte[] value : values) {
-            length += value.length;
-            offsets.putInt((int) length);
-        }
-        ByteBuffer text = allocate(stored, length, 1);
-        for (byte[] value : values) {
-            text.put(value);
+        ByteBuffer text = allocate(stored, StoredColumn.textBytes(column, first, first + rows), 1);
+        for (int row = first; row < first + rows; row++) {
+            if (codes[row] != TextColumn.MISSING) {
+                text.put(entries.bytes(), entries.start(codes[row]), entries.length(codes[row]));
+            }
+            offsets.putInt(text.position());
         }
     }
 

@@ -71,6 +71,16 @@ class CsvWriterTest extends CsvFixture {
     }
 
     @Test
+    void rowsWithoutColumnsGiveOnlyAnEmptyHeader() {
+        var stream = new ByteArrayOutputStream();
+        Spmd.local(2, world -> {
+            Tables.write(Table.builder(world).rows(3).build(), stream);
+            return true;
+        });
+        assertEquals("\n", stream.toString(UTF_8));
+    }
+
+    @Test
     void formulasStayTextAndReadBackUnchanged() throws IOException {
         assertEquals(
                 "'=cmd\n'=1+1\n'+A1\n'-2+3\n'@SUM(A1)\n\"'\t=1\"\n\"' =1\"\n''=1\n'NA\n-\n-5\n'tis\n\"a;=1\"\n",
