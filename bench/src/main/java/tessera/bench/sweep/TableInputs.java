@@ -23,10 +23,10 @@ import tessera.table.TextColumn;
 /** The tables of the sweep, each as a file named {@code data} in several formats, and the checksum of a table. */
 final class TableInputs {
     /** Sales in no order: numbers, text with few and with many values, quoted text, dates, date-times and missing values. */
-    static final List<Input> SALES = List.of(sales(4300, 0), sales(1_100_000, 0), sales(1300, 3100));
+    static final List<Input> SALES = List.of(sales(4300, 0), sales(530_000, 0), sales(1300, 3100));
 
     /** Numbers alone, in {@link #CLUSTERS} clusters that lie far apart. */
-    static final List<Input> NUMBERS = List.of(numbers(3100, 12), numbers(410_000, 11), numbers(900, 3700));
+    static final List<Input> NUMBERS = List.of(numbers(3100, 12), numbers(510_000, 7), numbers(600, 2300));
 
     static final int CLUSTERS = 5;
 
