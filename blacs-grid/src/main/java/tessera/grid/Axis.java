@@ -59,6 +59,9 @@ public sealed interface Axis permits BlockCyclicAxis, ContiguousAxis {
     /** The indices from {@code from} (inclusive) to {@code to} (exclusive), renumbered from 0, with the same owners. */
     Axis slice(long from, long to);
 
+    /** The axis on which each index of this one has become so many in a row, 1 or more, with the same owner. */
+    Axis stretch(long factor);
+
     /** The position of a global index in this rank's part; if another rank holds it, that of the next one held here. */
     default int local(long index) {
         return Math.toIntExact(countBelow(team().member(), index));

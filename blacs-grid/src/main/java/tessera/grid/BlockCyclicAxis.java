@@ -7,13 +7,13 @@ import tessera.comm.TesseraException;
  * Blocks assigned to the members of a team in turn. Index 0 is {@code offset} places into a cycle that starts with
  * member 0.
  */
-record BlockCyclicAxis(Team team, long length, int block, long offset) implements Axis {
+record BlockCyclicAxis(Team team, long length, long block, long offset) implements Axis {
     BlockCyclicAxis {
         if (length < 0 || block < 1) {
             throw new TesseraException("An axis needs a length of 0 or more and a block size of 1 or more, not "
                     + length + " and " + block + ".");
         }
-        offset %= (long) block * team.size();
+        offset %= block * team.size();
     }
 
     @Override
@@ -28,13 +28,13 @@ record BlockCyclicAxis(Team team, long length, int block, long offset) implement
 
     /** How many of the first {@code places} places go to a member: ScaLAPACK's NUMROC. */
     private long numroc(int member, long places) {
-        return places / cycle() * block + Math.clamp(places % cycle() - (long) member * block, 0, block);
+        return places / cycle() * block + Math.clamp(places % cycle() - member * block, 0, block);
     }
 
     @Override
     public long global(int local) {
         long nth = local + numroc(team.member(), offset);
-        return nth / block * cycle() + (long) team.member() * block + nth % block - offset;
+        return nth / block * cycle() + team.member() * block + nth % block - offset;
     }
 
     @Override
@@ -54,8 +54,13 @@ record BlockCyclicAxis(Team team, long length, int block, long offset) implement
         return new BlockCyclicAxis(team, to - from, block, offset + from);
     }
 
+    @Override
+    public Axis stretch(long factor) {
+        return new BlockCyclicAxis(team, length * factor, block * factor, offset * factor);
+    }
+
     private long cycle() {
-        return (long) block * team.size();
+        return block * team.size();
     }
 
     @Override

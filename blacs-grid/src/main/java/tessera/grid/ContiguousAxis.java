@@ -85,6 +85,13 @@ final class ContiguousAxis implements Axis {
     }
 
     @Override
+    public Axis stretch(long factor) {
+        long[] stretched = new long[starts.length];
+        Arrays.setAll(stretched, member -> starts[member] * factor);
+        return new ContiguousAxis(team, stretched);
+    }
+
+    @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof ContiguousAxis axis && team.equals(axis.team) && Arrays.equals(starts, axis.starts);
     }

@@ -34,6 +34,8 @@ class ConstructionTest {
             SimpleMatrix all = random(grid.world().allreduce(count, Op.SUM), 3, 1);
             DdMatrix a = DdMatrix.fromLocalRows(grid, Arrays.copyOfRange(all.toArray2(), first, first + count));
             assertSameEntries(all, a);
+            SimpleMatrix mine = count == 0 ? new SimpleMatrix(0, 0) : all.rows(first, first + count);
+            assertSameEntries(all, DdMatrix.fromLocalRows(grid, mine));
             assertEquals(count, a.local().rows());
             assertEquals(4, DdMatrix.fromLocalRows(grid, new SimpleMatrix(0, 4)).getNumCols());
         });
@@ -50,6 +52,9 @@ class ConstructionTest {
         });
         SimpleMatrix severalPanels = random(1100, 500, 1);
         Sweep.on(1, 2, 64, grid -> assertSameEntries(severalPanels, DdMatrix.fromRank(grid, 1, severalPanels)));
+        SimpleMatrix sparse = random(300, 500, 1);
+        sparse.convertToSparse();
+        Sweep.on(3, 1, 64, grid -> assertSameEntries(random(300, 500, 1), DdMatrix.fromRank(grid, 1, sparse)));
     }
 
     @Test

@@ -246,6 +246,21 @@ class StructureTest {
     }
 
     @Test
+    void longAndShortColumnsAreReshapedFromAnyLayout() {
+        int m = 16_411;
+        int n = 9;
+        Sweep.on(2, 1, 64, grid -> {
+            DdMatrix wide = DdMatrix.of(grid, n, m, (i, j) -> (double) (i + j * n));
+            for (var layout : Sweep.layouts(grid, m, n)) {
+                DdMatrix tall = DdMatrix.of(grid, layout, (i, j) -> (double) (i + j * m));
+                assertTrue(tall.asMatrix(n, m).isIdentical(wide, 0));
+                assertTrue(wide.asMatrix(m, n).isIdentical(tall, 0));
+                assertTrue(tall.asVector().isIdentical(wide.asVector(), 0));
+            }
+        });
+    }
+
+    @Test
     void longColumnsAreFetchedAndOverwrittenInRounds() {
         Sweep.on(2, 2, 64, grid -> {
             int n = 900;

@@ -1,6 +1,5 @@
 package tessera.grid.redistribution;
 
-import java.util.function.IntPredicate;
 import tessera.comm.Communicator;
 import tessera.comm.Slice;
 import tessera.comm.TesseraException;
@@ -10,11 +9,12 @@ import tessera.grid.Team;
 
 /**
  * Copies a matrix from any layout to any other. A rank receives each entry that it needs at most once, and none that it
- * holds already. An instance keeps its message buffers, of a few MB, for the next copy.
+ * holds already. Entries that are contiguous are sent and received where they lie. For the others, an instance keeps
+ * its message buffers, of a few MB, for the next copy.
  */
 public final class Redistribution {
     /** About how many entries a rank sends in one round: so many for each rank, which stay in cache, up to a limit. */
-    private static final int ROUND_PER_RANK = 1 << 15;
+    private static final int ROUND_PER_RANK = 1 << 16;
 
     private static final int LARGEST_ROUND = 1 << 19;
 
@@ -80,25 +80,58 @@ public final class Redistribution {
     private void exchange(LocalArray from, LocalArray to) {
         Team copies = from.layout().copies();
         Communicator world = copies.world();
-        IntPredicate isPartner = rank -> copies.memberOf(rank) == copies.member();
         var sent = new Intersections(from, to.layout());
         var received = new Intersections(to, from.layout());
-        sent.sharedWith(world.rank()).copyTo(received.sharedWith(world.rank()));
+        var nothing = new Submatrix(from.data(), new Runs(1), new Runs(1));
+        Submatrix own = sent.sharedWith(world.rank());
+        Submatrix kept = received.sharedWith(world.rank());
 
         int rounds = rounds(Math.max(from.layout().largestPart(), to.layout().largestPart()), world);
         for (int round = 0; round < rounds; round++) {
             var sends = new Submatrix[world.size()];
             var receives = new Submatrix[world.size()];
             for (int rank = 0; rank < world.size(); rank++) {
-                boolean talks = rank != world.rank() && isPartner.test(rank);
-                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : Submatrix.NOTHING;
-                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : Submatrix.NOTHING;
+                boolean talks = rank != world.rank() && copies.memberOf(rank) == copies.member();
+                sends[rank] = talks ? sent.sharedWith(rank).share(round, rounds) : nothing;
+                receives[rank] = talks ? received.sharedWith(rank).share(round, rounds) : nothing;
             }
-            int[] sendCounts = sizes(sends);
-            int[] receiveCounts = sizes(receives);
-            world.alltoall(pack(sends), sendCounts, inbox(receiveCounts), receiveCounts);
-            unpack(receives);
+            exchange(world, sends, receives);
+            // A share in each round: its neighbours are in cache, and no rank waits while another copies all its own.
+            own.share(round, rounds).copyTo(kept.share(round, rounds));
         }
+    }
+
+    private void exchange(Communicator world, Submatrix[] sends, Submatrix[] receives) {
+        outgoing = atLeast(buffered(sends), outgoing);
+        incoming = atLeast(buffered(receives), incoming);
+        Slice[] sent = messages(sends, outgoing);
+        Slice[] received = messages(receives, incoming);
+        for (int rank = 0; rank < sends.length; rank++) {
+            sends[rank].pack(sent[rank]);
+        }
+        world.alltoall(sent, received);
+        for (int rank = 0; rank < receives.length; rank++) {
+            receives[rank].unpack(received[rank]);
+        }
+    }
+
+    private static int buffered(Submatrix[] pieces) {
+        int total = 0;
+        for (Submatrix piece : pieces) {
+            total += piece.isContiguous() ? 0 : piece.size();
+        }
+        return total;
+    }
+
+    /** Each piece itself if it is contiguous, and otherwise room for it in the buffer. */
+    private static Slice[] messages(Submatrix[] pieces, Slice buffer) {
+        var messages = new Slice[pieces.length];
+        for (int k = 0, start = 0; k < pieces.length; k++) {
+            boolean inPlace = pieces[k].isContiguous();
+            messages[k] = inPlace ? pieces[k].slice() : buffer.slice(start, pieces[k].size());
+            start += inPlace ? 0 : pieces[k].size();
+        }
+        return messages;
     }
 
     /** The members of each team of copies pool their pieces. */
@@ -111,12 +144,20 @@ public final class Redistribution {
         int rounds = rounds(to.layout().largestPart(), team.world());
         for (int round = 0; round < rounds; round++) {
             var receives = new Submatrix[team.size()];
+            int[] counts = new int[team.size()];
+            int[] starts = new int[team.size() + 1];
             for (int member = 0; member < team.size(); member++) {
                 receives[member] = received.sharedWith(team.rankOf(member)).share(round, rounds);
+                counts[member] = receives[member].size();
+                starts[member + 1] = starts[member] + counts[member];
             }
-            int[] counts = sizes(receives);
-            team.comm().allgather(pack(mine.share(round, rounds)), inbox(counts), counts);
-            unpack(receives);
+            incoming = atLeast(starts[team.size()], incoming);
+            Slice own = incoming.slice(starts[team.member()], counts[team.member()]);
+            mine.share(round, rounds).pack(own);
+            team.comm().allgather(own, incoming.slice(0, starts[team.size()]), counts);
+            for (int member = 0; member < team.size(); member++) {
+                receives[member].unpack(incoming.slice(starts[member], counts[member]));
+            }
         }
     }
 
@@ -124,45 +165,7 @@ public final class Redistribution {
         return (int) Math.ceil(entries / Math.min(LARGEST_ROUND, (double) ROUND_PER_RANK * world.size()));
     }
 
-    private Slice pack(Submatrix... pieces) {
-        int total = sum(sizes(pieces));
-        outgoing = atLeast(total, outgoing);
-        int start = 0;
-        for (Submatrix piece : pieces) {
-            start = piece.pack(outgoing.array(), start);
-        }
-        return outgoing.slice(0, total);
-    }
-
-    private Slice inbox(int[] counts) {
-        incoming = atLeast(sum(counts), incoming);
-        return incoming.slice(0, sum(counts));
-    }
-
-    private void unpack(Submatrix[] pieces) {
-        int start = 0;
-        for (Submatrix piece : pieces) {
-            start = piece.unpack(incoming.array(), start);
-        }
-    }
-
     private static Slice atLeast(int length, Slice buffer) {
         return buffer.length() >= length ? buffer : buffer.type().allocate(length + length / 4);
-    }
-
-    private static int[] sizes(Submatrix[] pieces) {
-        int[] sizes = new int[pieces.length];
-        for (int k = 0; k < pieces.length; k++) {
-            sizes[k] = pieces[k].size();
-        }
-        return sizes;
-    }
-
-    private static int sum(int[] counts) {
-        int sum = 0;
-        for (int count : counts) {
-            sum += count;
-        }
-        return sum;
     }
 }

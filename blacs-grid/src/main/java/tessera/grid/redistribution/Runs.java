@@ -40,8 +40,13 @@ final class Runs {
         return count;
     }
 
+    /** Whether each place is so far after the one before. */
+    boolean isSpaced(int distance) {
+        return size() == 1 || (count == 1 && step == distance);
+    }
+
     /** The position in the list at which a run ends. */
-    int end(int run) {
+    private int end(int run) {
         return bounds[run + 1];
     }
 
@@ -70,5 +75,33 @@ final class Runs {
             }
         }
         return all;
+    }
+
+    /** Two lists of one size, cut into the longest pieces that lie within one run of each. */
+    static final class Pairing {
+        /** Piece k has {@code lengths[k]} places, from {@code from[k]} on in the source and {@code to[k]} in the target. */
+        final int[] from;
+
+        final int[] to;
+        final int[] lengths;
+        final int count;
+
+        Pairing(Runs source, Runs target) {
+            from = new int[source.count + target.count];
+            to = new int[from.length];
+            lengths = new int[from.length];
+            int k = 0;
+            for (int position = 0, run = 0, targetRun = 0; run < source.count; k++) {
+                int end = source.end(run);
+                int targetEnd = target.end(targetRun);
+                from[k] = source.place(run, position);
+                to[k] = target.place(targetRun, position);
+                lengths[k] = Math.min(end, targetEnd) - position;
+                position += lengths[k];
+                run += position == end ? 1 : 0;
+                targetRun += position == targetEnd ? 1 : 0;
+            }
+            count = k;
+        }
     }
 }

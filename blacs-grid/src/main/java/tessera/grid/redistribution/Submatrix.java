@@ -1,24 +1,20 @@
 package tessera.grid.redistribution;
 
+import tessera.comm.Slice;
+
 /**
- * The entries of an array of doubles or floats at the crossings of some rows and columns: entry (i, j) is at the sum of the
+ * The entries of a slice of doubles or floats at the crossings of some rows and columns: entry (i, j) is at the sum of the
  * i-th place of the rows and the j-th of the columns.
  */
 final class Submatrix {
-    /** Shorter runs of neighbouring entries are faster to copy one by one. */
-    private static final int WORTHWHILE_RUN = 8;
+    /** Smaller rectangles cost more to set up than to copy. */
+    private static final int WORTHWHILE_AREA = 128;
 
-    /** Rows copied at a time when they are scattered, so that their cache lines serve the next column too. */
-    private static final int BAND = 64;
-
-    /** What a rank has in common with most others, on a large grid. It costs next to nothing to share out or copy. */
-    static final Submatrix NOTHING = new Submatrix(new double[0], new Runs(1), new Runs(1));
-
-    private final Object data;
+    private final Slice data;
     private final Runs rows;
     private final Runs cols;
 
-    Submatrix(Object data, Runs rows, Runs cols) {
+    Submatrix(Slice data, Runs rows, Runs cols) {
         this.data = data;
         this.rows = rows;
         this.cols = cols;
@@ -38,87 +34,91 @@ final class Submatrix {
                 : new Submatrix(data, rows.share(k, count), cols);
     }
 
-    /** Copies the entries into a buffer, column by column from {@code start} on, and returns where they end. */
-    int pack(Object buffer, int start) {
-        if (size() > 0) {
-            copyTo(packedIn(buffer, start));
+    /** Whether the entries, column by column, fill a range of the array, and so can be a message as they lie. */
+    boolean isContiguous() {
+        return size() == 0 || (rows.isSpaced(1) && cols.isSpaced(rows.size()));
+    }
+
+    /** The range that contiguous entries fill. */
+    Slice slice() {
+        return data.slice(size() == 0 ? 0 : rows.place(0, 0) + cols.place(0, 0), size());
+    }
+
+    /** Copies the entries into a message, column by column, unless it is their own {@link #slice}. */
+    void pack(Slice message) {
+        if (size() > 0 && !message.array().equals(data.array())) {
+            copyTo(packedIn(message));
         }
-        return start + size();
     }
 
     /** The reverse of {@link #pack}. */
-    int unpack(Object buffer, int start) {
-        if (size() > 0) {
-            packedIn(buffer, start).copyTo(this);
+    void unpack(Slice message) {
+        if (size() > 0 && !message.array().equals(data.array())) {
+            packedIn(message).copyTo(this);
         }
-        return start + size();
     }
 
-    private Submatrix packedIn(Object buffer, int start) {
-        return new Submatrix(buffer, new Runs(1).add(0, rows.size()), new Runs(rows.size()).add(start, cols.size()));
+    private Submatrix packedIn(Slice message) {
+        return new Submatrix(message, new Runs(1).add(0, rows.size()), new Runs(rows.size()).add(0, cols.size()));
     }
 
     void copyTo(Submatrix target) {
         if (size() == 0) {
             return;
         }
-        if (rows.size() < WORTHWHILE_RUN && cols.size() > rows.size()) {
-            new Submatrix(data, cols, rows).copyTo(new Submatrix(target.data, target.cols, target.rows));
-        } else if (hasLongRuns() && target.hasLongRuns()) {
+        long rowRuns = rows.runs() + target.rows.runs() - 1L;
+        long colRuns = cols.runs() + target.cols.runs() - 1L;
+        boolean largeRectangles = rowRuns * colRuns - 1 <= size() / WORTHWHILE_AREA;
+        boolean longRuns =
+                rows.step == 1 && target.rows.step == 1 && rowRuns * StridedArray.WORTHWHILE_RUN <= rows.size();
+        if (longRuns && (rowRuns > 1 || !largeRectangles)) {
             copyRuns(target);
+        } else if (largeRectangles) {
+            copyRectangles(target);
+        } else if (rows.size() < Math.min(cols.size(), StridedArray.WORTHWHILE_RUN)) {
+            new Submatrix(data, cols, rows).copyScattered(new Submatrix(target.data, target.cols, target.rows));
         } else {
             copyScattered(target);
         }
     }
 
-    private boolean hasLongRuns() {
-        return rows.step == 1 && (long) rows.runs() * WORTHWHILE_RUN <= rows.size();
-    }
-
+    /** A column at a time, so that both arrays are passed in order. */
     private void copyRuns(Submatrix target) {
+        var down = new Runs.Pairing(rows, target.rows);
         int[] from = cols.toArray();
         int[] to = target.cols.toArray();
         for (int j = 0; j < from.length; j++) {
-            copyRuns(from[j], target, to[j]);
+            copyRuns(down, data.offset() + from[j], target.data.array(), target.data.offset() + to[j]);
         }
     }
 
-    private void copyRuns(int from, Submatrix target, int to) {
-        Runs theirs = target.rows;
-        for (int i = 0, run = 0, targetRun = 0; i < rows.size(); ) {
-            int end = Math.min(rows.end(run), theirs.end(targetRun));
-            System.arraycopy(data, from + rows.place(run, i), target.data, to + theirs.place(targetRun, i), end - i);
-            run += end == rows.end(run) ? 1 : 0;
-            targetRun += end == theirs.end(targetRun) ? 1 : 0;
-            i = end;
+    private void copyRuns(Runs.Pairing runs, int from, Object target, int to) {
+        for (int k = 0; k < runs.count; k++) {
+            System.arraycopy(data.array(), from + runs.from[k], target, to + runs.to[k], runs.lengths[k]);
+        }
+    }
+
+    private void copyRectangles(Submatrix target) {
+        var down = new Runs.Pairing(rows, target.rows);
+        var across = new Runs.Pairing(cols, target.cols);
+        for (int j = 0; j < across.count; j++) {
+            for (int i = 0; i < down.count; i++) {
+                StridedArray into = target.at(down.to[i] + across.to[j], target.rows.step);
+                at(down.from[i] + across.from[j], rows.step).copyTo(into, down.lengths[i], across.lengths[j]);
+            }
         }
     }
 
     private void copyScattered(Submatrix target) {
-        int[] fromRows = rows.toArray();
-        int[] toRows = target.rows.toArray();
-        int[] fromCols = cols.toArray();
-        int[] toCols = target.cols.toArray();
-        for (int top = 0; top < fromRows.length; top += BAND) {
-            int bottom = Math.min(fromRows.length, top + BAND);
-            for (int j = 0; j < fromCols.length; j++) {
-                copyColumn(fromRows, fromCols[j], target.data, toRows, toCols[j], top, bottom);
-            }
+        int[] from = rows.toArray();
+        int[] to = target.rows.toArray();
+        var across = new Runs.Pairing(cols, target.cols);
+        for (int j = 0; j < across.count; j++) {
+            at(across.from[j], 1).copyRows(from, target.at(across.to[j], 1), to, across.lengths[j]);
         }
     }
 
-    private void copyColumn(int[] fromRows, int from, Object target, int[] toRows, int to, int top, int bottom) {
-        if (data instanceof double[] doubles) {
-            double[] into = (double[]) target;
-            for (int i = top; i < bottom; i++) {
-                into[toRows[i] + to] = doubles[fromRows[i] + from];
-            }
-        } else {
-            float[] floats = (float[]) data;
-            float[] into = (float[]) target;
-            for (int i = top; i < bottom; i++) {
-                into[toRows[i] + to] = floats[fromRows[i] + from];
-            }
-        }
+    private StridedArray at(int place, int down) {
+        return new StridedArray(data.array(), data.offset() + place, down, cols.step);
     }
 }

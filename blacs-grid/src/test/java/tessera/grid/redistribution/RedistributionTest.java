@@ -42,6 +42,8 @@ class RedistributionTest {
             Grid grid = Grid.of(world, 1, 2, 64);
             for (int[] shape : new int[][] {{1100, 1100}, {600_001, 2}}) {
                 Layout columns = grid.blockCyclic(shape[0], shape[1], 1);
+                check(world, grid.byRows(shape[1], shape[0]).t(), columns);
+                check(world, grid.byRows(shape[0], shape[1]), grid.blockCyclic(shape[0], shape[1], 150));
                 check(world, columns, grid.byRows(shape[0], shape[1]));
                 check(world, columns, new Layout(columns.rows(), columns.cols().whole()));
             }

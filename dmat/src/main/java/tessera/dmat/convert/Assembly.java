@@ -7,8 +7,10 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Communicator;
+import tessera.comm.Slice;
 import tessera.comm.TesseraException;
 import tessera.dmat.ShapeException;
+import tessera.dmat.local.Tile;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
@@ -24,47 +26,57 @@ public final class Assembly {
         long[] heights = grid.world().allgather((long) rows);
         int width = agreedWidth(heights, grid.world().allgather(cols));
         View a = View.zeros(Layouts.wholeRows(Axis.contiguous(grid.everyone(), heights), width));
-        fillLocal.accept(View.replicated(a.local(), a));
+        if (rows > 0) {
+            fillLocal.accept(View.replicated(a.local(), a));
+        }
         return a;
     }
 
     /** Fills a matrix with the rows of an EJML matrix from {@code first} on. Not collective. */
     public static View fill(View target, SimpleMatrix source, int first) {
         if (source.getMatrix() instanceof DMatrixRMaj dense) {
-            return RowBands.fill(target, _ -> dense.data, first * dense.numCols, dense.numCols);
+            Tile rows = byRows(dense.data, dense.numRows, dense.numCols).rows(first, first + (int) target.rows());
+            return target.copyFrom(View.replicated(rows, target));
         }
         return target.fill((i, j) -> source.get(first + (int) i, (int) j));
     }
 
-    /** The root's matrix in the usual layout, sent a panel at a time so that the root needs no second copy. */
+    /** The root's matrix in the usual layout. The root needs no second copy of it. */
     public static View scatter(Grid grid, int root, @Nullable SimpleMatrix whole) {
         Communicator world = grid.world();
         requireRank(world, root);
-        if (world.broadcast(whole == null, root)) {
+        SimpleMatrix mine = whole != null && world.rank() == root ? whole : new SimpleMatrix(0, 0);
+        boolean dense = mine.getMatrix() instanceof DMatrixRMaj;
+        int[] header = {whole == null ? -1 : mine.getNumRows(), mine.getNumCols(), dense ? 1 : 0};
+        world.broadcast(Slice.of(header), root);
+        int rows = header[0];
+        int cols = header[1];
+        if (rows < 0) {
             throw new TesseraException("Rank " + root + " must pass the matrix that it hands out, but passed null.");
         }
-        SimpleMatrix mine = whole != null && world.rank() == root ? whole : new SimpleMatrix(0, 0);
-        int rows = world.broadcast(mine.getNumRows(), root);
-        int cols = world.broadcast(mine.getNumCols(), root);
         View a = View.zeros(grid.layout(rows, cols));
-        int height = Math.max(1, (1 << 17) / Math.max(1, cols));
+        if (header[2] == 1) {
+            Tile entries = byRows(mine.getDDRM().data, mine.getNumRows(), cols);
+            return a.copyFrom(new View(onRoot(grid, root, a), entries));
+        }
+        // Any other kind of matrix is converted a panel at a time.
+        long height = Math.max(1, (1 << 17) / Math.max(1, cols));
         for (long top = 0; top < rows; top += height) {
             int first = (int) top;
-            int count = Math.min(height, rows - first);
-            View panel = stack(grid, world.rank() == root ? count : 0, cols, part -> fill(part, mine, first));
-            a.rows(top, top + count).copyFrom(panel);
+            View panel = a.rows(top, Math.min(rows, top + height));
+            panel.copyFrom(View.zeros(onRoot(grid, root, panel)).fill((i, j) -> mine.get(first + (int) i, (int) j)));
         }
         return a;
     }
 
     /** The whole matrix on every rank. */
     public static SimpleMatrix gather(View a) {
-        return fromRowMajor(a, a.t().gatherArray());
+        return fromRowMajor(a, rowMajor(a));
     }
 
     /** All rows, on every rank. */
     public static double[][] gatherRows(View a) {
-        double[] entries = a.t().gatherArray();
+        double[] entries = rowMajor(a);
         int width = (int) a.cols();
         double[][] rows = new double[(int) a.rows()][];
         Arrays.setAll(rows, i -> Arrays.copyOfRange(entries, i * width, (i + 1) * width));
@@ -74,13 +86,23 @@ public final class Assembly {
     /** The whole matrix on the root, and nothing on the other ranks. */
     public static Optional<SimpleMatrix> gather(Grid grid, int root, View a) {
         requireRank(grid.world(), root);
+        double[] entries = a.t().toArray(onRoot(grid, root, a).t());
+        return grid.world().rank() == root ? Optional.of(fromRowMajor(a, entries)) : Optional.empty();
+    }
+
+    /** A's shape, with all of it on the root. */
+    private static Layout onRoot(Grid grid, int root, View a) {
         long[] counts = new long[grid.world().size()];
         counts[root] = a.rows();
-        View gathered = a.t().copy(new Layout(a.colAxis().whole(), Axis.contiguous(grid.everyone(), counts)));
-        // A tile's array ends in spare room, which a caller of getData() must not see.
-        return grid.world().rank() == root
-                ? Optional.of(fromRowMajor(a, gathered.local().toArray()))
-                : Optional.empty();
+        return Layouts.wholeRows(Axis.contiguous(grid.everyone(), counts), a.cols());
+    }
+
+    private static double[] rowMajor(View a) {
+        return a.t().toArray(new Layout(a.colAxis().whole(), a.rowAxis().whole()));
+    }
+
+    private static Tile byRows(double[] entries, int rows, int cols) {
+        return Tile.over(entries, 0, cols, rows, cols).t();
     }
 
     private static SimpleMatrix fromRowMajor(View a, double[] entries) {

@@ -29,7 +29,9 @@ public final class Printout {
     public static String of(View a, List<String> colnames, DoubleFunction<String> format) {
         long[] rows = shown(a.rows(), 20, 5);
         long[] cols = shown(a.cols(), 10, 4);
-        Tile corners = Indexing.crossings(a, rows, cols);
+        // The long side is cut first, so that no long row or column is copied.
+        Tile corners =
+                a.rows() > a.cols() ? Indexing.crossings(a.t(), cols, rows).t() : Indexing.crossings(a, rows, cols);
 
         List<List<String>> lines = new ArrayList<>();
         lines.add(line("", cols, j -> label(colnames, cols[j])));

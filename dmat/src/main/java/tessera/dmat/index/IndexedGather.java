@@ -5,8 +5,8 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
-import tessera.dmat.loop.Strided;
 import tessera.grid.Axis;
+import tessera.grid.redistribution.StridedArray;
 
 /**
  * Fetches rows from their owners on an axis. Each rank asks for what it wants, in any order and with repeats, in rounds of
@@ -15,9 +15,6 @@ import tessera.grid.Axis;
 final class IndexedGather {
     /** About how many entries a rank asks for in one round. */
     private static final int ROUND = 1 << 17;
-
-    /** Shorter rows are faster to copy entry by entry. */
-    private static final int LONG_ROW = 8;
 
     private final Axis axis;
     private final Communicator comm;
@@ -85,7 +82,7 @@ final class IndexedGather {
         }
 
         void deliver(Tile from, Tile to) {
-            copyRows(from.strided(), served[comm.rank()], to.strided(), filled[comm.rank()]);
+            from.stridedArray().copyRows(served[comm.rank()], to.stridedArray(), filled[comm.rank()], from.cols());
             if (comm.size() == 1) {
                 return;
             }
@@ -97,14 +94,20 @@ final class IndexedGather {
             for (int peer = 0; peer < comm.size(); packed += sent[peer++]) {
                 if (sent[peer] > 0) {
                     int count = served[peer].length;
-                    copyRows(from.strided(), served[peer], message(outgoing, packed, count, from), firstIndices(count));
+                    from.stridedArray()
+                            .copyRows(
+                                    served[peer],
+                                    message(outgoing, packed, count, from),
+                                    firstIndices(count),
+                                    from.cols());
                 }
             }
             comm.alltoall(Slice.of(outgoing, 0, packed), sent, Slice.of(incoming, 0, sum(received)), received);
             for (int peer = 0, start = 0; peer < comm.size(); start += received[peer++]) {
                 if (received[peer] > 0) {
                     int count = filled[peer].length;
-                    copyRows(message(incoming, start, count, from), firstIndices(count), to.strided(), filled[peer]);
+                    message(incoming, start, count, from)
+                            .copyRows(firstIndices(count), to.stridedArray(), filled[peer], from.cols());
                 }
             }
         }
@@ -119,30 +122,10 @@ final class IndexedGather {
     }
 
     /** So many rows in a buffer, stored in the same direction as those of the source. */
-    private static Strided message(double[] buffer, int start, int rows, Tile source) {
+    private static StridedArray message(double[] buffer, int start, int rows, Tile source) {
         return source.isTransposed()
-                ? new Strided(buffer, start, rows, source.cols(), source.cols(), 1)
-                : new Strided(buffer, start, rows, source.cols(), 1, rows);
-    }
-
-    /** Copies row {@code fromRows[k]} to row {@code toRows[k]}. */
-    static void copyRows(Strided from, int[] fromRows, Strided to, int[] toRows) {
-        if (from.across() == 1 && to.across() == 1 && from.cols() >= LONG_ROW) {
-            for (int k = 0; k < fromRows.length; k++) {
-                System.arraycopy(
-                        from.array(), from.index(fromRows[k], 0), to.array(), to.index(toRows[k], 0), to.cols());
-            }
-        } else {
-            for (int j = 0; j < from.cols(); j++) {
-                copyColumn(from, fromRows, to, toRows, j);
-            }
-        }
-    }
-
-    private static void copyColumn(Strided from, int[] fromRows, Strided to, int[] toRows, int j) {
-        for (int k = 0; k < fromRows.length; k++) {
-            to.array()[to.index(toRows[k], j)] = from.get(fromRows[k], j);
-        }
+                ? new StridedArray(buffer, start, source.cols(), 1)
+                : new StridedArray(buffer, start, 1, rows);
     }
 
     static int[] firstIndices(int count) {

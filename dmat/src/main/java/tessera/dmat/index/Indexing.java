@@ -2,7 +2,6 @@ package tessera.dmat.index;
 
 import java.util.Arrays;
 import tessera.dmat.local.Tile;
-import tessera.dmat.loop.Strided;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
@@ -90,11 +89,9 @@ public final class Indexing {
         Tile mine = crossings(source, rows.sources, cols.sources);
         int[] all = IndexedGather.firstIndices(mine.rows());
         for (int j = 0; j < mine.cols(); j++) {
-            IndexedGather.copyRows(
-                    mine.col(j).strided(),
-                    all,
-                    target.local().col(cols.locals[j]).strided(),
-                    rows.locals);
+            mine.col(j)
+                    .stridedArray()
+                    .copyRows(all, target.local().col(cols.locals[j]).stridedArray(), rows.locals, 1);
         }
     }
 
@@ -111,16 +108,17 @@ public final class Indexing {
     }
 
     private static void put(double value, int[] rows, Tile target) {
-        Strided entries = target.strided();
+        double[] entries = target.array();
         if (target.isTransposed()) {
             for (int i : rows) {
-                Arrays.fill(entries.array(), entries.index(i, 0), entries.index(i, entries.cols()), value);
+                Arrays.fill(entries, target.index(i, 0), target.index(i, target.cols()), value);
             }
             return;
         }
-        for (int j = 0; j < entries.cols(); j++) {
+        for (int j = 0; j < target.cols(); j++) {
+            int top = target.index(0, j);
             for (int i : rows) {
-                entries.array()[entries.index(i, j)] = value;
+                entries[top + i] = value;
             }
         }
     }

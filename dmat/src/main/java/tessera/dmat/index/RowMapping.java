@@ -31,14 +31,17 @@ public final class RowMapping {
         var layout = new Layout(whole.rowAxis(), Axis.balanced(whole.colAxis().team(), width));
         View result = a.local().isTransposed() ? View.zeros(layout.t()).t() : View.zeros(layout);
         world.agree(() -> {
-            // Rows are read and written a band at a time, turned so that each lies along its array.
+            // Rows that do not lie along their array are read or written a band at a time, transposed.
             int fitting = BAND_ENTRIES / Math.max(1, Math.max(rows.cols(), width));
-            int band = Math.min(rows.rows(), Math.max(fitting, rows.isTransposed() ? 1 : ROWS_PER_CACHE_LINE));
-            Tile in = Tile.zeros(rows.cols(), band);
-            Tile out = Tile.zeros(width, band);
+            int band = Math.min(rows.rows(), Math.max(fitting, ROWS_PER_CACHE_LINE));
+            Tile inRoom = Tile.zeros(rows.cols(), rows.isTransposed() ? 0 : band);
+            Tile outRoom = Tile.zeros(width, result.local().isTransposed() ? 0 : band);
             for (int top = 0, count; top < rows.rows(); top += count) {
                 count = Math.min(band, rows.rows() - top);
-                in.cols(0, count).copyFrom(rows.rows(top, top + count).t());
+                Tile source = rows.rows(top, top + count).t();
+                Tile target = result.local().rows(top, top + count).t();
+                Tile in = source.isTransposed() ? inRoom.cols(0, count).copyFrom(source) : source;
+                Tile out = target.isTransposed() ? outRoom.cols(0, count) : target;
                 for (int k = 0; k < count; k++) {
                     double[] values = top + k == 0
                             ? first
@@ -51,18 +54,18 @@ public final class RowMapping {
                     }
                     System.arraycopy(values, 0, out.array(), out.index(0, k), width);
                 }
-                result.local()
-                        .rows(top, top + count)
-                        .copyFrom(out.cols(0, count).t());
+                if (target.isTransposed()) {
+                    target.copyFrom(out);
+                }
             }
         });
         return result;
     }
 
-    /** Stored in the same direction as A. */
+    /** A copy in which each row lies along the array. */
     private static View inWholeRows(View a) {
         Axis cols = a.colAxis().whole();
         var layout = new Layout(Axis.balanced(cols.team().across(), a.rows()), cols);
-        return a.local().isTransposed() ? a.t().copy(layout.t()).t() : a.copy(layout);
+        return a.t().copy(layout.t()).t();
     }
 }

@@ -4,19 +4,16 @@ package tessera.dmat.local;
 final class FloatLoops {
     private FloatLoops() {}
 
-    /** One of the tiles may hold doubles, and the target is not transposed. */
-    static void copy(Tile from, Tile to) {
+    /** One of the tiles holds doubles and the other floats. */
+    static void convert(Tile from, Tile to) {
         for (int j = 0; j < to.cols(); j++) {
-            if (!to.holdsFloats()) {
+            if (to.holdsFloats()) {
                 for (int i = 0; i < to.rows(); i++) {
-                    to.set(i, j, from.floats()[from.index(i, j)]);
+                    to.floats()[to.index(i, j)] = (float) from.get(i, j);
                 }
-            } else if (from.holdsFloats() && !from.isTransposed()) {
-                System.arraycopy(from.floats(), from.index(0, j), to.floats(), to.index(0, j), to.rows());
             } else {
                 for (int i = 0; i < to.rows(); i++) {
-                    to.floats()[to.index(i, j)] =
-                            from.holdsFloats() ? from.floats()[from.index(i, j)] : (float) from.get(i, j);
+                    to.set(i, j, from.floats()[from.index(i, j)]);
                 }
             }
         }

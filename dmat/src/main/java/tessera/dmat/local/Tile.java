@@ -7,6 +7,7 @@ import java.util.function.DoubleUnaryOperator;
 import tessera.comm.Slice;
 import tessera.dmat.loop.EntryLoops;
 import tessera.dmat.loop.Strided;
+import tessera.grid.redistribution.StridedArray;
 
 /**
  * A rectangular window on a column-major array in this rank's memory. Taking a part of a tile, or its transpose, copies
@@ -16,9 +17,6 @@ import tessera.dmat.loop.Strided;
  * filled, added and divided. Other methods, such as {@link #get}, are for doubles alone, and so never test the type.
  */
 public final class Tile {
-    /** The side of the squares in which a transposing copy moves, so that both arrays stay in cache. */
-    private static final int SQUARE = 32;
-
     private static final double[] NO_DOUBLES = {};
 
     /** The whole array, and the same again if it holds doubles. */
@@ -76,6 +74,11 @@ public final class Tile {
     private static Tile on(Slice storage, int rows, int cols) {
         Objects.checkFromIndexSize(0, capacity(rows, cols), storage.length());
         return new Tile(storage, 0, rows, cols, rows, false);
+    }
+
+    /** Columns that start {@code stride} apart in any array. With no spare column, it is for copying and not for BLAS. */
+    public static Tile over(double[] data, int offset, int rows, int cols, int stride) {
+        return new Tile(Slice.of(data), offset, rows, cols, stride, false);
     }
 
     /** A contiguous tile with arbitrary contents: on this one's array if that is long enough and of the type. */
@@ -205,7 +208,7 @@ public final class Tile {
     /** The entries, column by column, in a new array. */
     public double[] toArray() {
         double[] values = new double[height * width];
-        new Tile(Slice.of(values), 0, rows(), cols(), rows(), false).copyFrom(this);
+        over(values, 0, rows(), cols(), rows()).copyFrom(this);
         return values;
     }
 
@@ -215,53 +218,22 @@ public final class Tile {
      */
     public Tile copyFrom(Tile source) {
         requireSameShape(source);
-        if (holdsFloats() || source.holdsFloats()) {
-            FloatLoops.copy(source.alignedWith(this), alignedWith(this));
-        } else if (transposed != source.transposed) {
-            copyTransposing(source);
-        } else if (stride == height && source.stride == height) {
-            System.arraycopy(source.data, source.offset, data, offset, height * width);
-        } else if (height == 1) {
-            copySpaced(source.data, source.offset, source.stride, data, offset, stride, width);
+        if (type() != source.type()) {
+            FloatLoops.convert(source.alignedWith(this), alignedWith(this));
         } else {
-            for (int j = 0; j < width; j++) {
-                copyStoredColumn(source, j);
-            }
+            source.stridedArray().copyTo(stridedArray(), rows(), cols());
         }
         return this;
+    }
+
+    /** The same entries, of either type, as the copying loops take them. */
+    public StridedArray stridedArray() {
+        return new StridedArray(storage.array(), offset, transposed ? stride : 1, transposed ? 1 : stride);
     }
 
     /** This tile, transposed if the other is, so that an operation on both runs along the other's array. */
     private Tile alignedWith(Tile other) {
         return other.transposed ? t() : this;
-    }
-
-    /** A method of its own is compiled within the first large copy, and the interpreter's copy is far slower. */
-    private void copyStoredColumn(Tile source, int j) {
-        System.arraycopy(source.data, source.offset + j * source.stride, data, offset + j * stride, height);
-    }
-
-    private void copyTransposing(Tile source) {
-        if (height == 1) {
-            copySpaced(source.data, source.offset, 1, data, offset, stride, width);
-            return;
-        }
-        for (int left = 0; left < width; left += SQUARE) {
-            for (int top = 0; top < height; top += SQUARE) {
-                int from = source.offset + top * source.stride;
-                int count = Math.min(SQUARE, height - top);
-                for (int j = left; j < Math.min(width, left + SQUARE); j++) {
-                    copySpaced(source.data, from + j, source.stride, data, offset + top + j * stride, 1, count);
-                }
-            }
-        }
-    }
-
-    private static void copySpaced(
-            double[] source, int from, int step, double[] target, int to, int targetStep, int count) {
-        for (int k = 0; k < count; k++) {
-            target[to + k * targetStep] = source[from + k * step];
-        }
     }
 
     public Tile fill(double value) {

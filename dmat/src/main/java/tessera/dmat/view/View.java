@@ -235,14 +235,14 @@ public record View(Layout layout, Tile local) {
         return copy(new Layout(rowAxis().whole(), colAxis().whole())).local;
     }
 
-    /** The same as an array, column by column, with no spare room at its end. Collective. */
-    public double[] gatherArray() {
-        var whole = new Layout(rowAxis().whole(), colAxis().whole());
-        double[] entries = Allocation.doubles(whole);
-        // A copy first, since a tile transposes faster than a redistribution does, and each rank then turns only its
-        // share.
-        View source = local.isTransposed() && cols() > 1 ? copy() : this;
-        new Redistribution().copy(source.asLocalArray(), new LocalArray(whole, Slice.of(entries), 0, 1, (int) rows()));
+    /**
+     * This rank's entries in another layout, column by column, in an array with no spare room at its end. If the view is
+     * transposed, the senders transpose, and so share that work. Collective.
+     */
+    public double[] toArray(Layout target) {
+        double[] entries = Allocation.doubles(target);
+        int height = target.rows().localLength();
+        new Redistribution().copy(asLocalArray(), new LocalArray(target, Slice.of(entries), 0, 1, height));
         return entries;
     }
 
