@@ -3,9 +3,13 @@ package tessera.glm.text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers with as many digits as a reader wants. What does not exist reads NA, as in R. */
 public final class Digits {
+    /** It formats as {@link Locale#ROOT} does, without loading the locale data, which takes as long as a small fit. */
+    private static final @Nullable Locale NO_LOCALE = null;
+
     private Digits() {}
 
     /** At least this many significant digits, and all those before the point unless the number is huge. */
@@ -45,12 +49,7 @@ public final class Digits {
     }
 
     public static String count(long count) {
-        // The format %,d would load the locale data, which takes as long as a small fit.
-        var text = new StringBuilder(Long.toString(count));
-        for (int at = text.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
-            text.insert(at, ',');
-        }
-        return text.toString();
+        return String.format(NO_LOCALE, "%,d", count);
     }
 
     /** Such as "1 row" or "2,500 rows". */
@@ -68,6 +67,6 @@ public final class Digits {
     }
 
     private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
+        return String.format(NO_LOCALE, pattern, value);
     }
 }

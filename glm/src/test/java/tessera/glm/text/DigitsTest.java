@@ -12,4 +12,10 @@ class DigitsTest {
             assertEquals(String.format(Locale.ROOT, "%,d", count), Digits.count(count));
         }
     }
+
+    @Test
+    void decimalsHaveAPointAndNoGroups() {
+        assertEquals("-1234.50", Digits.fixed(-1234.5, 2));
+        assertEquals("1.25e-07", Digits.pValue(1.25e-7));
+    }
 }
