@@ -259,7 +259,7 @@ public final class ModelSet implements SavedModel {
         var missing = new double[group.rows().localRowCount()];
         Arrays.fill(missing, Double.NaN);
         @Nullable String[] encoded = new String[missing.length];
-        encoded[0] = counts.equals(PredictionCounts.NONE) ? null : counts.encode();
+        encoded[0] = counts.isNone() ? null : counts.encode();
         Table.Builder result = group.result().add(POSITION, group.rows().column(POSITION));
         wanted.forEach(name -> result.numbers(name, columns.getOrDefault(name, missing)));
         return result.text(COUNTS, encoded).build();

@@ -1,12 +1,16 @@
 package tessera.glm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tessera.comm.Communicator;
 import tessera.glm.EmptyRows.Cause;
+import tessera.table.text.Utf8List;
 
 /**
  * How many rows of a table got something other than an ordinary prediction. The counts of a table's pieces add up to those
@@ -61,7 +65,7 @@ public record PredictionCounts(List<EmptyRows> empty, long atLimit, long without
 
     /** The sum of all ranks' counts. Collective. */
     PredictionCounts summedOver(Communicator world) {
-        if (world.size() == 1 || world.all(equals(NONE))) {
+        if (world.size() == 1 || world.all(isNone())) {
             return this;
         }
         return world.allgatherStrings(List.of(encode())).stream()
@@ -69,12 +73,28 @@ public record PredictionCounts(List<EmptyRows> empty, long atLimit, long without
                 .reduce(NONE, PredictionCounts::plus);
     }
 
-    /** As text that can travel between ranks. */
+    boolean isNone() {
+        return empty.isEmpty() && atLimit == 0 && withoutErrors == 0;
+    }
+
+    /** As text that can travel between ranks. A reflective mapper would take longer to start than most predictions take. */
     String encode() {
-        return RecordJson.line(this);
+        var words = new ArrayList<>(List.of(Long.toString(atLimit), Long.toString(withoutErrors)));
+        for (EmptyRows rows : empty) {
+            words.addAll(List.of(rows.cause().name(), rows.variable(), Long.toString(rows.count()), rows.example()));
+        }
+        return new String(Utf8List.of(words).encode(), ISO_8859_1);
     }
 
     static PredictionCounts decode(String text) {
-        return RecordJson.read(text, PredictionCounts.class);
+        Iterator<String> words = Utf8List.decode(text.getBytes(ISO_8859_1)).iterator();
+        long atLimit = Long.parseLong(words.next());
+        long withoutErrors = Long.parseLong(words.next());
+        var empty = new ArrayList<EmptyRows>();
+        while (words.hasNext()) {
+            empty.add(new EmptyRows(
+                    Cause.valueOf(words.next()), words.next(), Long.parseLong(words.next()), words.next()));
+        }
+        return new PredictionCounts(empty, atLimit, withoutErrors);
     }
 }

@@ -61,9 +61,9 @@ final class TrainingRun {
 
     /** Only for their classes and lambdas. Every start loads all of those, at about 15 ms for a thousand. */
     private static final String SHORT_COMMANDS = """
-            glm @gaps.csv --formula yes~x1+x3+kind --family binomial --drop1 --margins --report @fit.html
+            glm @gaps.csv --formula yes~x1+x3+kind --family binomial --drop1 --margins --report @fit.html --save @gaps.json
             glm @small.csv --formula count~x1+kind --alpha 1 --folds 3
-            predict @logit.json @small.csv --se
+            predict @gaps.json @gaps.csv --se
             pca @small.csv --scale
             kmeans @small.csv --centers 3
             solve @matrix.csv @matrix.csv
