@@ -1375,7 +1375,9 @@ public final class DdMatrix {
     /** Whether this matrix is square and, but for rounding, its own transpose: the test of {@code eigenSymmetric}. */
     public boolean isSymmetric() {
         return getNumRows() == getNumCols()
-                && Symmetry.holdsWithNonFinite(view(), a -> Symmetry.fault(a).isEmpty());
+                && (Symmetry.passesProbe(view())
+                        || Symmetry.holdsWithNonFinite(
+                                view(), a -> Symmetry.fault(a).isEmpty()));
     }
 
     /**

@@ -13,6 +13,7 @@ import tessera.dmat.product.Summa;
 import tessera.dmat.product.TriangularSolve;
 import tessera.dmat.solve.OriginalMatrix;
 import tessera.dmat.solve.UpperFactor;
+import tessera.dmat.tall.IndependentColumns;
 import tessera.dmat.tall.NormalEquations;
 import tessera.dmat.tall.TallFit;
 import tessera.dmat.tall.TallRows;
@@ -23,6 +24,9 @@ import tessera.grid.Layout;
 final class LeastSquares {
     /** With this many rows to a column, a sample of them shows whether the normal equations are safe. */
     private static final long VERY_TALL = 64;
+
+    /** A condition estimate up to this would have to be 10⁴ times too low to hide a dependent column. */
+    private static final double BEYOND_DOUBT = 1e-4 / IndependentColumns.TOLERANCE;
 
     /** The coefficients, in working precision, of the columns that were kept, which are in order. */
     @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
@@ -75,11 +79,23 @@ final class LeastSquares {
     }
 
     static LinearFit droppingColumns(DdMatrix a, DdMatrix b) {
-        Coefficients fit = TallRows.suitsSystem(a.grid, a.view(), b.view()) ? byRows(a, b) : onGrid(a, b);
+        boolean tall = TallRows.suitsSystem(a.grid, a.view(), b.view());
+        // Plain QR is three times as fast as judging each column, and mostly shows that none is in doubt.
+        if (!tall && a.getNumRows() >= a.getNumCols()) {
+            a.requireFinite("Least squares");
+            Qr qr = Qr.ofUnchanging(a);
+            if (qr.hasIndependentColumns() && qr.upper().condition() < BEYOND_DOUBT) {
+                return withResiduals(a, b, qr.solveIndependent(b).x().view(), List.of());
+            }
+        }
+        Coefficients fit = tall ? byRows(a, b) : onGrid(a, b);
         View x = atKeptRows(fit.refined(a, b).x().view(), fit.kept(), a.grid.layout(a.getNumCols(), b.getNumCols()));
+        return withResiduals(a, b, x, fit.aliased(a.getNumCols()));
+    }
+
+    private static LinearFit withResiduals(DdMatrix a, DdMatrix b, View x, List<Integer> aliased) {
         DdMatrix residuals = b.copy();
         Summa.add(-1, a.view(), x, residuals.view());
-        List<Integer> aliased = fit.aliased(a.getNumCols());
         aliased.forEach(j -> x.rows(j, j + 1).local().fill(Double.NaN));
         return new LinearFit(b.named(x), residuals, aliased);
     }

@@ -150,7 +150,7 @@ public final class Qr {
                 && upper().condition() * IndependentColumns.TOLERANCE < 1;
     }
 
-    private UpperFactor upper() {
+    UpperFactor upper() {
         if (upper == null) {
             upper = UpperFactor.of(factors.grid, triangle(), Norms.ofColumns(r().view()));
         }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.dmat.Solution.Method;
 import tessera.dmat.entry.Norms;
 import tessera.dmat.local.Tile;
@@ -210,7 +211,7 @@ final class SelectiveRefinement {
         for (int j = 0; j < local.cols(); j++) {
             findExtremes(local, j, scales, extremes);
         }
-        matrix.down().allreduce(extremes, Op.MAX);
+        Replicated.reduce(matrix.rowAxis(), Slice.of(extremes), Op.MAX);
         double[] spreads = new double[local.cols()];
         Arrays.setAll(spreads, j -> {
             double largest = Math.max(extremes[2 * j], floors == null ? 0 : floors[j]);

@@ -9,6 +9,7 @@ import static tessera.dmat.Residuals.assertSameEntries;
 import static tessera.dmat.Sweep.distribute;
 import static tessera.dmat.Sweep.random;
 
+import java.util.List;
 import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
 import tessera.comm.TesseraException;
@@ -93,13 +94,14 @@ class IterativeUpdatesTest {
             assertSameEntries(distances(a, b), c.spread(a).dist(c.spread(b)));
             assertSameEntries(distances(a, a), c.spread(a).dist());
         });
-        SimpleMatrix large = random(300, 70, 3);
-        Sweep.on(
-                1,
-                2,
-                64,
-                grid -> assertSameEntries(
-                        distances(large, large), DdMatrix.of(grid, large).dist()));
+        for (SimpleMatrix a : List.of(random(300, 70, 3), random(3, 1101, 4))) {
+            SimpleMatrix expected = distances(a, a);
+            Sweep.on(
+                    2,
+                    2,
+                    64,
+                    grid -> assertSameEntries(expected, DdMatrix.of(grid, a).dist()));
+        }
     }
 
     private static SimpleMatrix distances(SimpleMatrix a, SimpleMatrix b) {

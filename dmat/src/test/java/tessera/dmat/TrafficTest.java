@@ -51,6 +51,15 @@ class TrafficTest {
     }
 
     @Test
+    void aVectorIsRotatedWithoutMovingQ() {
+        double received = mostReceived(2, 64, grid -> {
+            Qr qr = DdMatrix.normal(grid, 256, 256, 1).qr();
+            return () -> qr.qty(DdMatrix.normal(grid, 256, 1, 2));
+        });
+        assertTrue(received < 256 * 256 / 8.0, () -> received + " doubles");
+    }
+
+    @Test
     void tallWorkMovesTheSameWhateverTheRowCount() {
         int p = 10;
         double[] received = new double[2];

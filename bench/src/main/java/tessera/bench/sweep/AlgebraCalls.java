@@ -52,7 +52,7 @@ final class AlgebraCalls {
                 new Call("a.crossprod(b)", "a.T @ b", () -> a.crossprod(b)),
                 new Call("a.mult(diag(x))", "a * x.T", () -> a.mult(DdMatrix.diag(x))),
                 new Call("a.dist(centres)", "cdist(a, centres)", () -> a.dist(centres)),
-                new Call("a.solve(b)", "linalg.solve(a, b) if m == n else lstsq(a, b)", () -> a.solve(b)),
+                new Call("a.solve(b)", "scipy.linalg.solve(a, b) if m == n else lstsq(a, b)", () -> a.solve(b)),
                 new Call("a.solveMinimumNorm(b)", "linalg.lstsq(a, b)[0]", () -> a.solveMinimumNorm(b)),
                 new Call("a.pseudoInverse()", "linalg.pinv(a)", () -> a.pseudoInverse()),
                 new Call("a.qr().r()", "linalg.qr(a, 'r')", () -> a.qr().r()),
@@ -87,7 +87,7 @@ final class AlgebraCalls {
                 new Call("a.cov(u)", "(a - a.mean(0)).T @ (u - u.mean(0)) / (m - 1)", () -> a.cov(u)),
                 new Call(
                         "a.lmFit(b).coefficients()",
-                        "lstsq(a, b)",
+                        "scipy.linalg.lstsq(a, b, lapack_driver='gelsy')[0] if m == n else lstsq(a, b)",
                         () -> a.lmFit(b).coefficients()),
                 new Call(
                         "qr.solve(b)",
@@ -148,15 +148,15 @@ final class AlgebraCalls {
                 new Call("lu.invert()", "lapack.dgetri(lu, pivots, 64 * n)[0]", () -> lu.invert()),
                 new Call("s.determinant()", "linalg.det(s)", () -> s.determinant()),
                 new Call("a.rcond()", "lapack.dgecon(lapack.dgetrf(a)[0], linalg.norm(a, 1))[0]", 0.5, () -> a.rcond()),
-                new Call("a.solve(u)", "linalg.solve(a, u)", () -> a.solve(u)),
-                new Call("s.solve(b)", "lapack.dposv(s.T, b)[1]", () -> s.solve(b)),
+                new Call("a.solve(u)", "scipy.linalg.solve(a, u)", () -> a.solve(u)),
+                new Call("s.solve(b)", "scipy.linalg.solve(s, b, assume_a='pos')", () -> s.solve(b)),
                 new Call(
                         "a.solveWithBounds(b).x()",
                         "lapack.dgesvx(a, b)[7]",
                         () -> a.solveWithBounds(b).x()),
                 new Call(
                         "a.solver().solve(b)",
-                        "linalg.solve(a, b)",
+                        "scipy.linalg.solve(a, b)",
                         () -> a.solver().solve(b)),
                 new Call("a.invert()", "scipy.linalg.inv(a, check_finite=False)", () -> a.invert()),
                 new Call("s.invert()", "scipy.linalg.inv(s, check_finite=False, assume_a='pos')", () -> s.invert()),

@@ -4,9 +4,11 @@ import java.util.Arrays;
 import tessera.comm.Op;
 import tessera.dmat.entry.Elementwise;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.PanelRange;
 import tessera.dmat.view.View;
+import tessera.grid.Axis;
 
 /**
  * Euclidean distances between rows, from their differences. The faster way through inner products would lose the digits
@@ -20,28 +22,33 @@ public final class Distances {
     private static final int PANEL = 32;
     private static final int RUN = 128;
 
+    private static final int LONG_ROW = 512;
+
     private Distances() {}
 
     /** Fills a matrix of zeros with the distance from each row of A to each row of B, and returns it. Collective. */
     public static View between(View a, View b, View result) {
         double scale = scaleFor(a.world().allreduce(Math.max(largestFinite(a), largestFinite(b)), Op.MAX));
+        // Long rows give much work and a small result, whose columns are then shared out.
+        Axis shares = Axis.balanced(result.rowAxis().team().alone().across(), b.rows());
+        boolean shared = result.soleOwner() >= 0 && a.cols() > LONG_ROW;
+        View sums = shared ? View.zeros(Layouts.wholeRows(shares, a.rows()).t()) : result;
+        long points = Math.max(sums.rowAxis().longestPart(), sums.colAxis().longestPart());
+        long most = Math.min(
+                RUN * RUN / Math.max(1, points), a.cols() / (8L * a.world().size()));
         var move = new Mover();
-        for (PanelRange step : PanelRange.over(a.cols(), PANEL)) {
+        for (PanelRange step : PanelRange.over(a.cols(), Math.clamp(most, PANEL, LONG_ROW))) {
             move.recycle();
-            View left = step.colsOf(a);
-            Tile x = move.copy(left, result.rowAxis(), left.colAxis().whole())
-                    .local()
-                    .scale(scale);
-            Tile y = move.copy(step.colsOf(b), result.colAxis(), left.colAxis().whole())
-                    .local()
-                    .scale(scale);
+            Axis whole = step.colsOf(a).colAxis().whole();
+            Tile x = move.fetch(step.colsOf(a), sums.rowAxis(), whole).local();
+            Tile y = move.fetch(step.colsOf(b), sums.colAxis(), whole).local();
             for (int from = 0, to; from < x.rows(); from = to) {
                 to = from + Math.min(RUN, x.rows() - from);
-                addSquares(x.rows(from, to), y, result.local().rows(from, to));
+                addSquares(x.rows(from, to), y, scale, sums.local().rows(from, to));
             }
         }
         double unit = 1 / scale;
-        return Elementwise.map(result, squares -> Math.sqrt(squares) * unit, result);
+        return Elementwise.map(sums, squares -> Math.sqrt(squares) * unit, result);
     }
 
     /** The power of two that takes a magnitude as near to overflow as its squares allow, and so furthest from underflow. */
@@ -54,14 +61,14 @@ public final class Distances {
     }
 
     /** The columns of x get arrays of their own, for a vectorized loop, and both tiles are padded to a multiple of four. */
-    private static void addSquares(Tile x, Tile y, Tile sums) {
+    private static void addSquares(Tile x, Tile y, double scale, Tile sums) {
         double[][] columns = new double[Math.ceilDiv(x.cols(), 4) * 4][];
-        Arrays.setAll(columns, k -> k < x.cols() ? x.col(k).toArray() : new double[x.rows()]);
+        Arrays.setAll(columns, k -> k < x.cols() ? x.col(k).copy().scale(scale).array() : new double[x.rows()]);
         double[] point = new double[columns.length];
         double[] run = new double[x.rows()];
         for (int j = 0; j < y.rows(); j++) {
             for (int k = 0; k < y.cols(); k++) {
-                point[k] = y.get(j, k);
+                point[k] = y.get(j, k) * scale;
             }
             System.arraycopy(sums.array(), sums.index(0, j), run, 0, run.length);
             for (int k = 0; k < columns.length; k += 4) {

@@ -78,7 +78,7 @@ public final class Norms {
             finite = finite
                     && (Double.isFinite(Kernels.dot(piece, piece)) || piece.fold(0, (sum, x) -> sum + 0 * x) == 0);
         }
-        return a.world().all(finite);
+        return Replicated.all(a, finite);
     }
 
     /** Whether an entry is NaN, as a sum of squares then is, and only then. Not collective. */

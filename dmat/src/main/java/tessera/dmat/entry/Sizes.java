@@ -1,6 +1,7 @@
 package tessera.dmat.entry;
 
 import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Replicated;
@@ -24,7 +25,7 @@ public record Sizes(double[] localRows, double[] columns) {
             sums[j] = Kernels.absoluteSum(Tile.column(column).copyFrom(local.col(j)));
             raise(largest, column);
         }
-        a.across().allreduce(largest, Op.MAX);
+        Replicated.reduce(a.colAxis(), Slice.of(largest), Op.MAX);
         return new Sizes(largest, Replicated.sumOfRowShares(a.t(), sums));
     }
 

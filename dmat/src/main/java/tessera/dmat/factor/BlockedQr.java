@@ -2,6 +2,7 @@ package tessera.dmat.factor;
 
 import java.util.Arrays;
 import java.util.List;
+import tessera.dmat.kernel.CompactQr;
 import tessera.dmat.kernel.Reflector;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
@@ -16,6 +17,9 @@ import tessera.grid.Layout;
 public final class BlockedQr extends PanelSweep {
     /** A panel of a tall matrix is as long as the matrix, so it is kept narrow. */
     private static final int WIDEST_TALL_PANEL = 32;
+
+    /** LAPACK reflects so many columns one by one, if one rank has them and their entries stay in cache. */
+    private static final int WIDEST_LEAF = 16;
 
     private BlockedQr() {}
 
@@ -43,6 +47,15 @@ public final class BlockedQr extends PanelSweep {
     /** Factors a panel by halves, and writes out the V and T of its Q = I − V T Vᵀ. */
     private static void reflect(View a, View v, Tile t, Mover move) {
         int n = (int) a.cols();
+        if (n > 1 && n <= WIDEST_LEAF && a.rows() * n <= 1 << 13 && a.rowAxis().hasOneOwner()) {
+            Tile factor = a.local().isEmpty()
+                    ? Tile.zeros(n, n)
+                    : CompactQr.of(a.local()).t();
+            a.down().broadcast(factor.slice(), a.rowAxis().owner(0));
+            t.copyFrom(factor);
+            v.copyFrom(a).keep(Triangle.UNIT_LOWER);
+            return;
+        }
         if (n == 1) {
             t.set(0, 0, Householder.reflect(a));
             v.local().copyFrom(a.local());

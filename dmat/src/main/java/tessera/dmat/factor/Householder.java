@@ -6,6 +6,7 @@ import tessera.dmat.kernel.Reflector;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 
 /** Making and applying reflectors whose rows are dealt out. All methods are collective down the grid columns. */
@@ -48,7 +49,7 @@ public final class Householder {
         // With W stored by rows, OpenBLAS packs C in small blocks that stay in cache.
         Tile w = move.scratch(c.local().cols(), v.local().cols()).t();
         Kernels.multiply(1, v.local().t(), c.local(), 0, w);
-        c.down().allreduce(w.slice(), Op.SUM);
+        Replicated.reduce(c.rowAxis(), w.slice(), Op.SUM);
         return w;
     }
 }

@@ -49,7 +49,7 @@ public final class LuErrors {
             // The sum is quicker to find than the largest entry, and nearly always settles it.
             modest &= Kernels.absoluteSum(u) <= limit || Math.abs(u.get(Kernels.indexOfLargest(u), 0)) <= limit;
         }
-        return !factors.world().all(modest);
+        return !Replicated.all(factors, modest);
     }
 
     /**

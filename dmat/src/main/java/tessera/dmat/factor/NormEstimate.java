@@ -5,6 +5,7 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Grid;
 
@@ -27,7 +28,7 @@ public final class NormEstimate {
 
     /** ‖diag(left) A⁻¹ diag(right)‖₁, which is infinite if a product overflows. Collective. */
     public static double scaled(Grid grid, double[] left, Inverse inverse, double[] right) {
-        View work = View.zeros(grid.layout(left.length, 1));
+        View work = View.zeros(grid.byRows(left.length, 1));
         UnaryOperator<double[]> multiply = x -> times(left, through(inverse::apply, work, times(right, x)));
         UnaryOperator<double[]> multiplyTransposed =
                 x -> times(right, through(inverse::applyTransposed, work, times(left, x)));
@@ -63,8 +64,9 @@ public final class NormEstimate {
     }
 
     private static double[] through(Consumer<View> operator, View work, double[] x) {
-        operator.accept(work.copyFrom(View.replicated(Tile.column(x), work)));
-        return work.gather().array();
+        work.local().copyFrom(Tile.column(Replicated.localPart(work.rowAxis(), x)));
+        operator.accept(work);
+        return Replicated.gather(work.rowAxis(), work.local().array());
     }
 
     private static double[] times(double[] scales, double[] x) {

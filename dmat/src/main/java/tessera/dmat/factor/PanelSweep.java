@@ -77,7 +77,9 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
                 arriving = start(a, steps.get(k + 1), auxiliary, panels);
             }
             move.recycle();
-            update(panel, auxiliary.get(k), trailing.colsFrom(ahead), ahead, move);
+            if (trailing.cols() > ahead) {
+                update(panel, auxiliary.get(k), trailing.colsFrom(ahead), ahead, move);
+            }
         }
         return auxiliary;
     }
@@ -92,7 +94,7 @@ abstract sealed class PanelSweep permits BlockedCholesky, BlockedLu, BlockedQr {
         }
         Request sendingAuxiliary =
                 panel.across().startBroadcast(auxiliary.slice(), panel.colAxis().owner(0));
-        Supplier<View> spreading = move.startSpreadAcross(panel);
+        Supplier<View> spreading = step.to() < a.cols() ? move.startSpreadAcross(panel) : () -> panel;
         return () -> {
             sendingAuxiliary.await();
             return spreading.get();

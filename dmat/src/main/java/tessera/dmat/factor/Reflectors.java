@@ -1,5 +1,6 @@
 package tessera.dmat.factor;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -9,9 +10,13 @@ import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.Reflector;
 import tessera.dmat.kernel.Triangle;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.PanelRange;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
+import tessera.grid.Axis;
+import tessera.grid.Layout;
 
 /**
  * An orthogonal Q = H₀ H₁ …, kept as LAPACK keeps it: Hⱼ = I − τⱼ vⱼ vⱼᵀ, where vⱼ is 1 in row j and below that is
@@ -23,14 +28,22 @@ public final class Reflectors {
 
     private final View vectors;
     private final double[] tau;
+    private final List<PanelRange> narrowSteps = new ArrayList<>();
 
-    /** The T of each narrow panel that has been used. For a thin C, making it takes longer than applying it. */
-    private final Map<PanelRange, Tile> factors = new HashMap<>();
+    /** A narrow panel's T, and this rank's rows of the unit triangle at the top of its V. */
+    private record Compact(Tile t, Tile top) {}
+
+    /** By first column, those that this rank has used. For a thin C, making one takes longer than applying it. */
+    private final Map<Long, Compact> narrowPanels = new HashMap<>();
 
     /** Only what is below the diagonal of the first {@code tau.length} columns of {@code vectors} is read. */
     public Reflectors(View vectors, double[] tau) {
         this.vectors = vectors;
         this.tau = tau;
+        for (long from = 0; from < tau.length; from = narrowSteps.getLast().to()) {
+            long end = Math.min(tau.length, vectors.colAxis().blockEnd(from));
+            narrowSteps.add(new PanelRange(from, Math.min(from + NARROWEST_PANEL, end)));
+        }
     }
 
     /** The determinant of Q: 1 or -1. A reflector with τ = 0 is the identity. */
@@ -40,18 +53,62 @@ public final class Reflectors {
 
     /** C ← Q C. Collective. */
     public void apply(View c) {
-        var move = new Mover();
-        for (PanelRange step : steps(c).reversed()) {
-            applyPanel(step, false, c, move);
-        }
+        apply(c, false);
     }
 
     /** C ← Qᵀ C. Collective. */
     public void applyTransposed(View c) {
-        var move = new Mover();
-        for (PanelRange step : steps(c)) {
-            applyPanel(step, true, c, move);
+        apply(c, true);
+    }
+
+    private void apply(View c, boolean transposed) {
+        if (c.cols() > NARROWEST_PANEL) {
+            var move = new Mover();
+            (transposed ? steps(c) : steps(c).reversed()).forEach(step -> applyPanel(step, transposed, c, move));
+            return;
         }
+        // V stays where it is, and a thin C passes from the grid column that has one panel to that with the next.
+        Layout beside = Layouts.wholeRows(vectors.rowAxis(), c.cols());
+        boolean together = c.hasSoleOwnerOf(vectors);
+        View x = together ? View.zeros(beside) : c.in(beside);
+        Tile mine = together && !c.local().isEmpty() ? c.local() : x.local();
+        List<PanelRange> steps = transposed ? narrowSteps : narrowSteps.reversed();
+        Axis cols = vectors.colAxis();
+        for (int k = 0; k < steps.size(); k++) {
+            int owner = cols.owner(steps.get(k).from());
+            int next = k + 1 < steps.size() ? cols.owner(steps.get(k + 1).from()) : -1;
+            if (owner == cols.team().member()) {
+                applyNarrow(steps.get(k), transposed, mine);
+            }
+            if (next != owner && !together && !cols.isWhole()) {
+                vectors.across().broadcast(mine.slice(), owner);
+            }
+        }
+        if (!together) {
+            c.copyFrom(x);
+        }
+    }
+
+    /** Collective down the grid column that has the panel. */
+    private void applyNarrow(PanelRange step, boolean transposed, Tile x) {
+        View v = step.colsOf(vectors).rowsFrom(step.from());
+        Tile below = v.rowsFrom(step.width()).local();
+        Compact panel = narrowPanels.computeIfAbsent(step.from(), _ -> {
+            View square = v.rows(0, step.width());
+            Tile top = square.local().copy();
+            new View(square.layout(), top).keep(Triangle.UNIT_LOWER);
+            return new Compact(triangularFactor(step, v, top, below), top);
+        });
+        int split = x.rows() - below.rows();
+        Tile x1 = x.part(split - panel.top.rows(), split, 0, x.cols());
+        Tile x2 = x.rows(split, x.rows());
+        Tile w = Tile.zeros(step.width(), x.cols());
+        Kernels.multiply(1, panel.top.t(), x1, 0, w);
+        Kernels.multiply(1, below.t(), x2, 1, w);
+        Replicated.reduce(v.rowAxis(), w.slice(), Op.SUM);
+        w = Kernels.product(transposed ? panel.t.t() : panel.t, w);
+        Kernels.multiply(-1, panel.top, w, 1, x1);
+        Kernels.multiply(-1, below, w, 1, x2);
     }
 
     /** Overwrites a matrix of zeros with the first columns of Q. Collective. */
@@ -65,39 +122,41 @@ public final class Reflectors {
 
     /** Making a panel's T costs as much as applying it to an eighth as many columns, so a thin C takes thin panels. */
     private List<PanelRange> steps(View c) {
-        return PanelRange.over(
-                tau.length,
-                PanelRange.widthInPlace(
-                        vectors.cols(0, tau.length), tau.length, Math.clamp(c.cols(), NARROWEST_PANEL, WIDEST_PANEL)));
+        int most = Math.clamp(Math.min(c.cols(), tau.length / 4), NARROWEST_PANEL, WIDEST_PANEL);
+        return PanelRange.over(tau.length, PanelRange.widthInPlace(vectors.cols(0, tau.length), tau.length, most));
     }
 
     private void applyPanel(PanelRange step, boolean transposed, View c, Mover move) {
         move.recycle();
         View target = c.rowsFrom(step.from());
         View stored = step.colsOf(vectors).rowsFrom(step.from());
-        View v = move.copy(stored, target.rowAxis(), stored.colAxis().whole()).keep(Triangle.UNIT_LOWER);
-        Tile t = factors.get(step);
-        if (t == null) {
-            t = Tile.zeros(step.width(), step.width());
-            Kernels.multiplySymmetric(1, v.local().t(), 0, t.t());
-            v.down().allreduce(t.slice(), Op.SUM);
-            triangularFactor(t, (int) step.from());
-            if (c.cols() <= NARROWEST_PANEL) {
-                factors.put(step, t);
-            }
-        }
+        boolean beside = c.hasSoleOwnerOf(vectors) && c.rowAxis().matches(vectors.rowAxis());
+        Axis cols = beside ? stored.colAxis() : stored.colAxis().whole();
+        View v = move.copy(stored, target.rowAxis(), cols).keep(Triangle.UNIT_LOWER);
+        Tile t = triangularFactor(step, v, v.local());
         Householder.apply(v, transposed ? Triangle.LOWER : Triangle.UPPER, transposed ? t.t() : t, target, move);
     }
 
+    /** The T of a panel V, given this rank's rows of it in parts. */
+    private Tile triangularFactor(PanelRange step, View v, Tile... parts) {
+        Tile t = Tile.zeros(step.width(), step.width());
+        for (Tile part : parts) {
+            Kernels.multiplySymmetric(1, part.t(), 1, t.t());
+        }
+        Replicated.reduce(v.rowAxis(), t.slice(), Op.SUM);
+        complete(t, (int) step.from());
+        return t;
+    }
+
     /** Turns the upper triangle of Vᵀ V into T. */
-    private void triangularFactor(Tile t, int first) {
+    private void complete(Tile t, int first) {
         int n = t.cols();
         if (n == 1) {
             t.set(0, 0, tau[first]);
             return;
         }
-        triangularFactor(t.part(0, n / 2, 0, n / 2), first);
-        triangularFactor(t.part(n / 2, n, n / 2, n), first + n / 2);
+        complete(t.part(0, n / 2, 0, n / 2), first);
+        complete(t.part(n / 2, n, n / 2, n), first + n / 2);
         Reflector.join(t, n / 2);
     }
 }

@@ -18,6 +18,9 @@ import tessera.grid.Layout;
 public final class Summa {
     private static final int WIDEST_PANEL = 512;
 
+    /** An operand with so few entries travels in one piece. */
+    private static final int SMALL = 1 << 14;
+
     private Summa() {}
 
     /** A B, in a new matrix. Collective. */
@@ -74,7 +77,9 @@ public final class Summa {
      */
     private static void keepC(double alpha, View a, View b, View c, Mover move) {
         Runnable product = () -> {};
-        for (PanelRange step : PanelRange.over(a.cols(), panelWidth(c, a.cols(), Math.max(c.rows(), c.cols())))) {
+        boolean littleMoves = a.colAxis().isWhole() && a.rowAxis().matches(c.rowAxis()) && b.rows() * b.cols() <= SMALL;
+        int width = littleMoves ? (int) a.cols() : panelWidth(c, a.cols(), Math.max(c.rows(), c.cols()));
+        for (PanelRange step : PanelRange.over(a.cols(), width)) {
             move.recycleOlder();
             Supplier<View> a1 = move.startFetch(step.colsOf(a), c.rowAxis());
             Supplier<View> b1 = move.startFetch(step.rowsOf(b).t(), c.colAxis());

@@ -1,5 +1,6 @@
 package tessera.dmat.reduce;
 
+import java.util.Arrays;
 import java.util.function.Consumer;
 import tessera.dmat.local.Tile;
 import tessera.dmat.reduce.Reduction.Run;
@@ -7,8 +8,8 @@ import tessera.dmat.view.View;
 
 /**
  * The centre and spread of each sample, by the corrected two-pass method, which keeps its digits however large the mean
- * is. Deviations are held in a unit of the sample's own, a power of two near its largest number, so that their squares
- * neither overflow nor underflow.
+ * is. Deviations are held in a unit of the sample's own, a power of two near its largest number if that is
+ * extreme, so that their squares neither overflow nor underflow.
  */
 public final class Moments {
     private final double[] sizes;
@@ -20,18 +21,15 @@ public final class Moments {
     private final double[] residues;
     private final double[] squares;
 
-    private Moments(SampleSet samples, boolean centred) {
+    private Moments(SampleSet samples, boolean centred, double[] units) {
         int count = samples.count();
         sizes = samples.sizes();
-        units = Extremum.largestMagnitudes(samples);
+        this.units = units;
         perUnit = new double[count];
-        for (int sample = 0; sample < count; sample++) {
-            units[sample] = Math.scalb(1.0, Math.clamp(Math.getExponent(units[sample]), -1022, 1022));
-            perUnit[sample] = 1 / units[sample];
-        }
+        Arrays.setAll(perUnit, sample -> 1 / units[sample]);
         residues = new double[count];
         if (centred) {
-            Sums sums = Sums.of(samples, inUnits());
+            Sums sums = Sums.of(samples, Arrays.stream(units).allMatch(unit -> unit == 1) ? _ -> {} : inUnits());
             centres = sums.means(sizes);
             for (int sample = 0; sample < count; sample++) {
                 double centre = centres[sample];
@@ -45,7 +43,27 @@ public final class Moments {
 
     /** Collective. */
     public static Moments aboutMeans(SampleSet samples) {
-        return new Moments(samples, true);
+        return of(samples, true);
+    }
+
+    /** A unit of 1 nearly always serves, and spares a pass over the numbers. */
+    private static Moments of(SampleSet samples, boolean centred) {
+        double[] units = new double[samples.count()];
+        Arrays.fill(units, 1);
+        var plain = new Moments(samples, centred, units);
+        double[] sizes = new double[units.length];
+        Arrays.setAll(sizes, j -> Math.sqrt(plain.squares[j]) + Math.abs(plain.centres[j]));
+        double[] largest =
+                Arrays.stream(sizes).allMatch(Moments::isModerate) ? sizes : Extremum.largestMagnitudes(samples);
+        if (Arrays.stream(largest).allMatch(x -> x == 0 || Double.isNaN(x) || isModerate(x))) {
+            return plain;
+        }
+        Arrays.setAll(largest, j -> Math.scalb(1.0, Math.clamp(Math.getExponent(largest[j]), -1022, 1022)));
+        return new Moments(samples, centred, largest);
+    }
+
+    private static boolean isModerate(double size) {
+        return size > 0x1p-200 && size < 0x1p200;
     }
 
     /** A copy with its columns centred, or divided by √(Σx² / (n − 1)), or both, passing over NaN. Collective. */
@@ -53,7 +71,7 @@ public final class Moments {
         View result = a.copy();
         SampleSet columns = SampleSet.ofColumns(a).withoutNaN();
         if (scale) {
-            new Moments(columns, center).standardize(result.local());
+            of(columns, center).standardize(result.local());
         } else if (center) {
             aboutMeans(columns).centre(result.local());
         }

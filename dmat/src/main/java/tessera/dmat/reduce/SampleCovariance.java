@@ -87,7 +87,8 @@ public final class SampleCovariance {
                 return Double.NaN;
             }
             int power = Math.getExponent(x.units[(int) i]) + Math.getExponent(y.units[(int) j]);
-            return Math.scalb(product / (x.data.rows() - 1), power);
+            double covariance = product / (x.data.rows() - 1);
+            return power == 0 ? covariance : Math.scalb(covariance, power);
         });
     }
 

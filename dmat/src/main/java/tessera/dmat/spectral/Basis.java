@@ -1,11 +1,13 @@
 package tessera.dmat.spectral;
 
 import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.dmat.kernel.Kernels;
 import tessera.dmat.kernel.SpectralKernels;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.PanelRange;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -42,7 +44,10 @@ final class Basis {
     /** Collective. */
     static Basis identity(Grid grid, int order) {
         int share = order / grid.world().size();
-        Axis rows = Axis.blockCyclic(grid.everyone(), order, Math.clamp(share / 16, 1, LARGEST_BLOCK));
+        // For one small block, waiting for other ranks in each merge would take longer than their share of the work.
+        boolean small = order <= Math.min(grid.blockSize(), OneBlockSpectra.LARGEST);
+        int block = small ? Math.max(1, order) : Math.clamp(share / 16, 1, LARGEST_BLOCK);
+        Axis rows = Axis.blockCyclic(grid.everyone(), order, block);
         var layout = new Layout(rows, rows.whole());
         int panelWidth = Math.clamp(share / 2, 4, WIDEST_PANEL);
         return new Basis(View.zeros(layout).fillDiagonal(1), View.zeros(layout), new Mover(), panelWidth);
@@ -70,7 +75,7 @@ final class Basis {
         if (split < sum.length) {
             copyRow(split, split, pair.cols(split, sum.length), beta);
         }
-        vectors.down().allreduce(sum, Op.SUM);
+        Replicated.reduce(vectors.rowAxis(), Slice.of(sum), Op.SUM);
         return sum;
     }
 

@@ -14,6 +14,7 @@ import tessera.dmat.product.Summa;
 import tessera.dmat.spectral.SmallEigenproblem.Value;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
+import tessera.dmat.view.Replicated;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 
@@ -68,16 +69,20 @@ final class BlockArnoldi {
         return 8L * count + 160;
     }
 
-    /** Empty if the iteration does not converge. Collective. */
-    Optional<RitzPairs> solve() {
+    /** The columns of Q₊ at the first look. An easy problem is solved before the basis has grown to its full size. */
+    static int firstColumns(int count) {
+        return 4 * count + 16;
+    }
+
+    /** Empty if the iteration does not converge, or would need more than so many columns. Collective. */
+    Optional<RitzPairs> solve(long most) {
         double tolerance = TOLERANCE * scale * Norms.frobenius(a);
         for (int j = 0; j < block; j++) {
             draw(j);
         }
         double best = Double.POSITIVE_INFINITY;
         int idle = 0;
-        // An easy problem is solved before the basis has grown to its full size.
-        for (int limit = 4 * block + 32; idle < PATIENCE; limit = Math.min(h.cols(), 2 * limit)) {
+        for (int limit = firstColumns(block); idle < PATIENCE && limit <= most; limit = Math.min(h.cols(), 2 * limit)) {
             while (size + block <= limit) {
                 extend();
             }
@@ -123,11 +128,13 @@ final class BlockArnoldi {
         Tile inner = Tile.zeros(j, 1);
         for (int pass = 0; pass < 2; pass++) {
             Kernels.multiply(1, earlier.t(), column, 0, inner);
-            world.allreduce(inner.slice(), Op.SUM);
+            Replicated.reduce(q.rowAxis(), inner.slice(), Op.SUM);
             Kernels.multiply(-1, earlier, inner, 1, column);
             coefficients.rows(0, j).add(inner);
         }
-        double norm = Math.sqrt(world.allreduce(Kernels.dot(column, column), Op.SUM));
+        Tile square = Kernels.product(column.t(), column);
+        Replicated.reduce(q.rowAxis(), square.slice(), Op.SUM);
+        double norm = Math.sqrt(square.get(0, 0));
         if (norm * norm <= inner.fold(NEGLIGIBLE * NEGLIGIBLE, (sum, x) -> sum + x * x)) {
             return false;
         }

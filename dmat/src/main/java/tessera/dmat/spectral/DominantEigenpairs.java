@@ -25,7 +25,7 @@ import tessera.grid.Grid;
 @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
 public record DominantEigenpairs(
         double[] real, double[] imaginary, double[] errors, View realVectors, View imaginaryVectors) {
-    /** Up to this order, the QR algorithm on one rank is faster than a Krylov space. */
+    /** Up to this order, the QR algorithm on one rank is faster than a Krylov space, unless that converges at once. */
     private static final int SMALL = 512;
 
     /** The limit on the order of the problem that one rank solves, and whose vectors every rank holds. */
@@ -53,8 +53,9 @@ public record DominantEigenpairs(
         var scaling = new SafeScaling(Math.scalb(1.0, -Math.getExponent(Norms.max(a))));
         double scale = scaling.factor();
         Optional<RitzPairs> iteratedRight = byArnoldi(grid, a, scale, count, /* seed= */ 0);
-        Optional<RitzPairs> iteratedLeft =
-                iteratedRight.flatMap(_ -> byArnoldi(grid, a.t(), DETUNING * scale, count, /* seed= */ 1L << 32));
+        Optional<RitzPairs> iteratedLeft = iteratedRight
+                .flatMap(_ -> byArnoldi(grid, a.t(), DETUNING * scale, count, /* seed= */ 1L << 32))
+                .filter(left -> !isSmall(a, count) || isSharp(a, scale, iteratedRight.orElseThrow(), left));
         if (iteratedLeft.isEmpty() && a.rows() > LARGEST_PROJECTION) {
             throw new TesseraException(
                     "eigenLargest did not converge: too many eigenvalues have nearly the same modulus as"
@@ -82,12 +83,24 @@ public record DominantEigenpairs(
                 vectors.colsFrom(count).copy(grid.layout(a.rows(), count)));
     }
 
+    /** Whether the errors are at rounding level for every value, so that the QR algorithm could do no better. */
+    private static boolean isSharp(View a, double scale, RitzPairs right, RitzPairs left) {
+        double[] errors = errors(a, scale, right, left);
+        double least = right.values().get(errors.length - 1).modulus();
+        return Arrays.stream(errors).allMatch(error -> error <= 0x1p-45 * least);
+    }
+
+    private static boolean isSmall(View a, int count) {
+        return a.rows() <= Math.max(SMALL, BlockArnoldi.columns(count));
+    }
+
     /** Empty if the matrix is too small for it to pay, or if it does not converge. */
     private static Optional<RitzPairs> byArnoldi(Grid grid, View a, double scale, int count, long seed) {
-        Axis rows = Axis.balanced(grid.everyone(), a.rows());
-        return a.rows() <= Math.max(SMALL, BlockArnoldi.columns(count))
+        Axis rows = grid.byRows(a.rows(), 1).rows();
+        long most = isSmall(a, count) ? a.rows() / 4 : Long.MAX_VALUE;
+        return most < BlockArnoldi.firstColumns(count)
                 ? Optional.empty()
-                : grid.world().measure("Arnoldi", 0, () -> new BlockArnoldi(a, scale, count, rows, seed).solve());
+                : grid.world().measure("Arnoldi", 0, () -> new BlockArnoldi(a, scale, count, rows, seed).solve(most));
     }
 
     private static RitzPairs byQr(Grid grid, View a, double scale, int count) {

@@ -10,7 +10,7 @@ import tessera.grid.Grid;
  * several collectives for each column. Its singular vectors are not: LAPACK's can have larger residuals than ours.
  */
 final class OneBlockSpectra {
-    private static final int LARGEST = 128;
+    static final int LARGEST = 128;
 
     private OneBlockSpectra() {}
 

@@ -7,6 +7,7 @@ import tessera.dmat.kernel.Triangle;
 import tessera.dmat.tall.TallRows;
 import tessera.dmat.view.Layouts;
 import tessera.dmat.view.View;
+import tessera.grid.Axis;
 import tessera.grid.Grid;
 import tessera.grid.Layout;
 
@@ -93,9 +94,14 @@ public record SingularTriplets(View u, double[] values, View v) {
         return reduced.transformBack(triplets);
     }
 
-    /** The layout in which to factor A by QR: by whole rows if it is tall. */
+    /** The layout in which to factor A by QR: by whole rows if it is tall, on one rank if they fit in a block. */
     static Layout qrLayout(Grid grid, View a) {
-        return grid.isTall(a.rows(), a.cols()) ? TallRows.layout(grid, a) : BlockedQr.layoutFor(grid, a);
+        if (!grid.isTall(a.rows(), a.cols())) {
+            return BlockedQr.layoutFor(grid, a);
+        }
+        return !a.isEmpty() && a.rows() * a.cols() <= Math.pow(Math.min(grid.blockSize(), OneBlockSpectra.LARGEST), 2)
+                ? Layouts.wholeRows(Axis.blockCyclic(grid.everyone(), a.rows(), (int) a.rows()), a.cols())
+                : TallRows.layout(grid, a);
     }
 
     /** A copy with rows of zeros below it. */

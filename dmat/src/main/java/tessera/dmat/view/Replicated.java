@@ -2,6 +2,7 @@ package tessera.dmat.view;
 
 import java.util.Arrays;
 import tessera.comm.Op;
+import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
 import tessera.grid.Axis;
 
@@ -16,18 +17,38 @@ public final class Replicated {
         for (View.DiagonalRun run : square.diagonalRuns()) {
             mine.rows(run.firstCol(), run.firstCol() + run.entries().rows()).copyFrom(run.entries());
         }
-        square.down().allreduce(mine.array(), Op.SUM);
+        reduce(square.rowAxis(), mine.slice(), Op.SUM);
         return gather(square.colAxis(), mine.array());
     }
 
     /** The whole of a vector, from this rank's part of it on an axis. */
     public static double[] gather(Axis axis, double[] mine) {
+        if (axis.hasOneOwner()) {
+            double[] whole = Arrays.copyOf(mine, Math.toIntExact(axis.length()));
+            axis.team().comm().broadcast(Slice.of(whole), axis.owner(0));
+            return whole;
+        }
         return new View(Layouts.wholeRows(axis, 1), Tile.column(mine)).gather().array();
+    }
+
+    /** An allreduce of what the ranks made of their parts of an axis. One that has all of it need not wait for the rest. */
+    public static void reduce(Axis axis, Slice shares, Op op) {
+        if (axis.isWhole() || !axis.hasOneOwner()) {
+            axis.team().comm().allreduce(shares, op);
+        } else {
+            axis.team().comm().broadcast(shares, axis.owner(0));
+        }
+    }
+
+    /** Whether a test holds for every rank's part of a matrix. */
+    public static boolean all(View a, boolean mine) {
+        int owner = a.soleOwner();
+        return owner < 0 ? a.world().all(mine) : a.world().broadcast(mine ? 1 : 0, owner) == 1;
     }
 
     /** The total for each row of A, from this rank's shares of those of its rows, which it overwrites. */
     public static double[] sumOfRowShares(View a, double[] shares) {
-        a.across().allreduce(shares, Op.SUM);
+        reduce(a.colAxis(), Slice.of(shares), Op.SUM);
         return gather(a.rowAxis(), shares);
     }
 

@@ -85,6 +85,15 @@ public final class RowSwaps {
         if (local.cols() == 0) {
             return;
         }
+        if (local.cols() == 1 && a.rowAxis().hasOneOwner() && !local.holdsFloats()) {
+            for (int step = 0; step < partners.length && !local.isEmpty(); step++) {
+                int i = backwards ? partners.length - 1 - step : step;
+                double entry = local.get(i, 0);
+                local.set(i, 0, local.get((int) partners[i], 0));
+                local.set((int) partners[i], 0, entry);
+            }
+            return;
+        }
         Moves moves = backwards ? moves().reversed() : moves();
         Axis axis = a.rowAxis();
         int me = axis.team().member();

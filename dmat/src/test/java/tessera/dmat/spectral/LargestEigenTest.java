@@ -24,9 +24,10 @@ import tessera.dmat.Sweep;
 import tessera.dmat.spectral.SpectralChecks.Entries;
 
 class LargestEigenTest {
-    /** Orders for the QR algorithm and for Arnoldi's method. */
+    /** Orders for the QR algorithm, for a short trial of Arnoldi's method, and for that in full. */
     private static final int SMALL = 30;
 
+    private static final int MEDIUM = 140;
     private static final int LARGE = 520;
 
     @Test
@@ -62,7 +63,7 @@ class LargestEigenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {SMALL, LARGE})
+    @ValueSource(ints = {SMALL, MEDIUM, LARGE})
     void repeatedDefectiveAndEqualModuli(int n) {
         SimpleMatrix repeated = hidden(n, new double[][] {{4, 0, 0, 1}, {0, 4, 0, 1}, {0, 0, 4, 1}, {0, 0, 0, 3}});
         SimpleMatrix defective = hidden(n, new double[][] {{4, 1, 0}, {0, 4, 1}, {0, 0, 4}});
@@ -90,7 +91,7 @@ class LargestEigenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {SMALL, LARGE})
+    @ValueSource(ints = {SMALL, MEDIUM, LARGE})
     void krylovSpacesThatEndEarlyAndExtremeScales(int n) {
         Sweep.on(2, 1, 64, grid -> {
             for (double unit : new double[] {0, 1, 1e-300, 1e300}) {
