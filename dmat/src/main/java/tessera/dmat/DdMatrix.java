@@ -141,7 +141,12 @@ public final class DdMatrix {
 
     /** Entry (i, j) is 1 / (i + j + 1). */
     public static DdMatrix hilbert(Grid grid, long order) {
-        return of(grid, order, order, (i, j) -> 1.0 / (i + j + 1));
+        View a = zeros(grid, order, order).view();
+        double[] reciprocals = new double[Math.toIntExact(2 * order)];
+        Arrays.setAll(reciprocals, k -> 1.0 / (k + 1));
+        // Each column is the one before it, moved up by one place.
+        Tile columns = Tile.over(reciprocals, 0, (int) order, (int) order, 1);
+        return new DdMatrix(grid, a.copyFrom(View.replicated(columns, a)));
     }
 
     /**
@@ -172,13 +177,13 @@ public final class DdMatrix {
     /** A distributed copy of a matrix that every rank holds. */
     public static DdMatrix of(Grid grid, SimpleMatrix local) {
         return new DdMatrix(
-                grid, Assembly.fill(View.zeros(grid.layout(local.getNumRows(), local.getNumCols())), local, 0));
+                grid, Assembly.fill(View.zeros(grid.layout(local.getNumRows(), local.getNumCols())), local));
     }
 
     /** A distributed copy of rows that every rank holds. */
     public static DdMatrix of(Grid grid, double[][] rows) {
         View a = View.zeros(grid.layout(rows.length, Assembly.widthOf(rows)));
-        return new DdMatrix(grid, RowBands.fill(a, i -> rows[i], 0, 0));
+        return new DdMatrix(grid, RowBands.fill(a, rows));
     }
 
     /** A distributed column with values that every rank holds. */
@@ -190,13 +195,12 @@ public final class DdMatrix {
     /** The ranks' own rows, in any amounts, stacked in rank order. They are copied, and stay on their ranks. */
     public static DdMatrix fromLocalRows(Grid grid, double[][] rows) {
         int cols = grid.world().agree(() -> Assembly.widthOf(rows));
-        return new DdMatrix(
-                grid, Assembly.stack(grid, rows.length, cols, mine -> RowBands.fill(mine, i -> rows[i], 0, 0)));
+        return new DdMatrix(grid, Assembly.stack(grid, rows.length, cols, mine -> RowBands.fill(mine, rows)));
     }
 
     public static DdMatrix fromLocalRows(Grid grid, SimpleMatrix rows) {
         return new DdMatrix(
-                grid, Assembly.stack(grid, rows.getNumRows(), rows.getNumCols(), mine -> Assembly.fill(mine, rows, 0)));
+                grid, Assembly.stack(grid, rows.getNumRows(), rows.getNumCols(), mine -> Assembly.fill(mine, rows)));
     }
 
     /** The same from a function, for which i counts this rank's rows from 0. It is called column by column. */
@@ -442,9 +446,10 @@ public final class DdMatrix {
         return view().get(index / getNumCols(), index % getNumCols());
     }
 
+    /** A tall or wide part that is evenly spread stays on its ranks; {@link #balance} gives it the default layout. */
     public DdMatrix extractMatrix(long rowFrom, long rowTo, long colFrom, long colTo) {
         View part = part(rowFrom, rowTo, colFrom, colTo);
-        DdMatrix result = wrap(zeros(part.rows(), part.cols()).copyFrom(part));
+        DdMatrix result = wrap(part.copy(Layouts.ofPart(grid, view(), part)));
         if (!colnames().isEmpty()) {
             int first = (int) resolve(colFrom, getNumCols());
             result.setColnames(colnames().subList(first, first + (int) part.cols()));
@@ -898,9 +903,9 @@ public final class DdMatrix {
         return wrap(Kronecker.product(grid, view(), b.view()));
     }
 
-    /** All entries as one column, column by column, as in R. */
+    /** All entries as one column, column by column, as in R. Many whole columns stay on their ranks. */
     public DdMatrix asVector() {
-        return asMatrix(getNumElements(), 1);
+        return wrap(Reshaping.toColumn(grid, view()));
     }
 
     /** The same entries in another shape, keeping their order column by column, as R's {@code matrix} does. */
@@ -2697,7 +2702,7 @@ public final class DdMatrix {
     DdMatrix operand(SimpleMatrix local) {
         boolean alike = local.getNumRows() == getNumRows() && local.getNumCols() == getNumCols();
         View entries = alike ? View.zeros(layout()) : zeros(local.getNumRows(), local.getNumCols());
-        return wrap(Assembly.fill(entries, local, 0));
+        return wrap(Assembly.fill(entries, local));
     }
 
     /** A new matrix in the layout that suits its shape; one that is as tall or as wide as this one lines up with it. */

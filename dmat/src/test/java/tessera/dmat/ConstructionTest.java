@@ -109,6 +109,7 @@ class ConstructionTest {
             assertSameEntries(
                     random(4, 13, 1), DdMatrix.of(grid, random(4, 13, 1).toArray2()));
             assertSameEntries(new SimpleMatrix(new double[] {3, 1}), DdMatrix.of(grid, new double[] {3, 1}));
+            assertSameEntries(Cases.matrix(13, 13, (i, j) -> 1.0 / (i + j + 1)), DdMatrix.hilbert(grid, 13));
             assertEquals(1 / 6_048_000.0, DdMatrix.hilbert(grid, 4).determinant(), 1e-18);
             // (x − 1)(x − 2)(x − 3) = x³ − 6x² + 11x − 6, and a matrix is a root of its own polynomial.
             DdMatrix c = DdMatrix.companion(grid, -6, 11, -6);

@@ -36,6 +36,8 @@ class StaysDistributedTest {
                     DdMatrix::head,
                     x -> x.minus(x.rowMeans()),
                     x -> x.applyRows(row -> row[0]),
+                    x -> x.rows(33_333, 100_000),
+                    x -> x.transpose().asVector(),
                     x -> x.selectRows(5, 99_999))) {
                 assertReceivesUnder(0.005, tall, operation);
             }

@@ -32,13 +32,12 @@ public final class Assembly {
         return a;
     }
 
-    /** Fills a matrix with the rows of an EJML matrix from {@code first} on. Not collective. */
-    public static View fill(View target, SimpleMatrix source, int first) {
+    /** Fills a matrix from an EJML matrix of its shape. Not collective. */
+    public static View fill(View target, SimpleMatrix source) {
         if (source.getMatrix() instanceof DMatrixRMaj dense) {
-            Tile rows = byRows(dense.data, dense.numRows, dense.numCols).rows(first, first + (int) target.rows());
-            return target.copyFrom(View.replicated(rows, target));
+            return target.copyFrom(View.replicated(byRows(dense.data, dense.numRows, dense.numCols), target));
         }
-        return target.fill((i, j) -> source.get(first + (int) i, (int) j));
+        return target.fill((i, j) -> source.get((int) i, (int) j));
     }
 
     /** The root's matrix in the usual layout. The root needs no second copy of it. */

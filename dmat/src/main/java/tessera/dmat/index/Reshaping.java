@@ -5,6 +5,7 @@ import tessera.dmat.view.Layouts;
 import tessera.dmat.view.Mover;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
+import tessera.grid.Grid;
 import tessera.grid.Layout;
 import tessera.grid.Team;
 
@@ -39,6 +40,13 @@ public final class Reshaping {
         View columns = View.zeros(wholeColumns(target));
         copyRanges(from, asOneColumn(columns));
         return target.copyFrom(columns);
+    }
+
+    /** A copy as one column. If ranks hold whole columns, every entry stays on its rank. */
+    public static View toColumn(Grid grid, View a) {
+        return a.rowAxis().isWhole() && !a.isEmpty() && !hasFewColumns(a)
+                ? asOneColumn(a.copy())
+                : byColumns(a, View.zeros(Layouts.alignedWith(grid, a, a.rows() * a.cols(), 1)));
     }
 
     /** A copy as one column, of which each rank in turn has a range. The ranges depend on the shape alone. */

@@ -6,6 +6,8 @@ import tessera.grid.Layout;
 
 /** Chooses the layouts of results and of working copies. Nothing here communicates. */
 public final class Layouts {
+    private static final double TOLERABLE_IMBALANCE = 1.05;
+
     private Layouts() {}
 
     /** Whole rows of {@code cols} entries, distributed along an axis. */
@@ -26,6 +28,20 @@ public final class Layouts {
             return new Layout(usual.rows(), a.colAxis());
         }
         return usual;
+    }
+
+    /**
+     * For a copy of a part of A. A part that is tall or wide stays where it is, if its whole rows or columns are spread
+     * about as evenly as they would be anew.
+     */
+    public static Layout ofPart(Grid grid, View a, View part) {
+        Layout usual = alignedWith(grid, a, part.rows(), part.cols());
+        View tall = part.rows() >= part.cols() ? part : part.t();
+        boolean stays = grid.isTall(tall.rows(), tall.cols())
+                && tall.colAxis().isWhole()
+                && !tall.rowAxis().hasOneOwner()
+                && part.layout().largestPart() <= TOLERABLE_IMBALANCE * usual.largestPart();
+        return stays ? part.layout() : usual;
     }
 
     /** For the transpose of A. Nothing need move if A is tall or wide, and distributed by whole rows or columns. */
