@@ -38,11 +38,11 @@ public final class Reflectors {
 
     /** Only what is below the diagonal of the first {@code tau.length} columns of {@code vectors} is read. */
     public Reflectors(View vectors, double[] tau) {
-        this.vectors = vectors;
+        this.vectors = vectors.cols(0, tau.length);
         this.tau = tau;
         for (long from = 0; from < tau.length; from = narrowSteps.getLast().to()) {
-            long end = Math.min(tau.length, vectors.colAxis().blockEnd(from));
-            narrowSteps.add(new PanelRange(from, Math.min(from + NARROWEST_PANEL, end)));
+            long end = Math.min(from + NARROWEST_PANEL, this.vectors.colAxis().blockEnd(from));
+            narrowSteps.add(new PanelRange(from, end));
         }
     }
 
@@ -123,7 +123,7 @@ public final class Reflectors {
     /** Making a panel's T costs as much as applying it to an eighth as many columns, so a thin C takes thin panels. */
     private List<PanelRange> steps(View c) {
         int most = Math.clamp(Math.min(c.cols(), tau.length / 4), NARROWEST_PANEL, WIDEST_PANEL);
-        return PanelRange.over(tau.length, PanelRange.widthInPlace(vectors.cols(0, tau.length), tau.length, most));
+        return PanelRange.over(tau.length, PanelRange.widthInPlace(vectors, tau.length, most));
     }
 
     private void applyPanel(PanelRange step, boolean transposed, View c, Mover move) {

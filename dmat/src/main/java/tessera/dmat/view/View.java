@@ -176,7 +176,7 @@ public record View(Layout layout, Tile local) {
             int above = rowAxis().local(Math.min(rows(), colAxis().global(j)));
             zero = Kernels.absoluteSum(local.part(0, above, j, j + 1)) == 0;
         }
-        return world().all(zero);
+        return Replicated.all(this, zero);
     }
 
     /** Overwrites this view with one of the same shape in any layout. Collective. */
