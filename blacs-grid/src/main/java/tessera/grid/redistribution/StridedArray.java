@@ -43,9 +43,7 @@ public record StridedArray(Object array, int offset, int down, int across) {
         int band = across == 1 || target.across == 1 ? BAND : rows.length;
         for (int top = 0, bottom; top < rows.length; top = bottom) {
             bottom = top + Math.min(band, rows.length - top);
-            for (int j = 0; j < cols; j++) {
-                copyListed(rows, target, targetRows, j, top, bottom);
-            }
+            copyListed(rows, target, targetRows, cols, top, bottom);
         }
     }
 
@@ -101,18 +99,17 @@ public record StridedArray(Object array, int offset, int down, int across) {
         }
     }
 
-    private void copyListed(int[] rows, StridedArray target, int[] targetRows, int j, int top, int bottom) {
-        int from = index(0, j);
-        int to = target.index(0, j);
-        if (array instanceof double[] doubles) {
-            double[] into = (double[]) target.array;
-            for (int k = top; k < bottom; k++) {
-                into[to + targetRows[k] * target.down] = doubles[from + rows[k] * down];
-            }
-        } else {
-            float[] into = (float[]) target.array;
-            for (int k = top; k < bottom; k++) {
-                into[to + targetRows[k] * target.down] = ((float[]) array)[from + rows[k] * down];
+    private void copyListed(int[] rows, StridedArray target, int[] targetRows, int cols, int top, int bottom) {
+        int step = target.down;
+        for (int j = 0, from = offset, to = target.offset; j < cols; j++, from += across, to += target.across) {
+            if (array instanceof double[] doubles && target.array instanceof double[] into) {
+                for (int k = top; k < bottom; k++) {
+                    into[to + targetRows[k] * step] = doubles[from + rows[k] * down];
+                }
+            } else {
+                for (int k = top; k < bottom; k++) {
+                    ((float[]) target.array)[to + targetRows[k] * step] = ((float[]) array)[from + rows[k] * down];
+                }
             }
         }
     }

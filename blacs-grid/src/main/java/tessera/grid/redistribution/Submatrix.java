@@ -68,9 +68,9 @@ final class Submatrix {
         }
         long rowRuns = rows.runs() + target.rows.runs() - 1L;
         long colRuns = cols.runs() + target.cols.runs() - 1L;
-        boolean largeRectangles = rowRuns * colRuns - 1 <= size() / WORTHWHILE_AREA;
-        boolean longRuns =
-                rows.step == 1 && target.rows.step == 1 && rowRuns * StridedArray.WORTHWHILE_RUN <= rows.size();
+        boolean deep = rowRuns * StridedArray.WORTHWHILE_RUN <= rows.size();
+        boolean largeRectangles = (deep || rowRuns == 1) && rowRuns * colRuns - 1 <= size() / WORTHWHILE_AREA;
+        boolean longRuns = deep && rows.step == 1 && target.rows.step == 1;
         if (longRuns && (rowRuns > 1 || !largeRectangles)) {
             copyRuns(target);
         } else if (largeRectangles) {
