@@ -31,7 +31,7 @@ import tessera.bench.regression.LogisticRace;
 import tessera.bench.regression.PanelRace;
 import tessera.bench.regression.PoliciesRace;
 import tessera.bench.regression.WideRace;
-import tessera.bench.sweep.Sweep;
+import tessera.bench.sweep.SweepRace;
 import tessera.dmat.Blas;
 
 /** Runs the benchmarks that its arguments name, or all of them. */
@@ -70,7 +70,7 @@ public final class Bench {
         all.put("forecast", new ForecastRace());
         all.put("forecast-m3", new M3Accuracy());
         all.put("each", new TrivialCommands());
-        all.put("sweep", new Sweep());
+        all.put("sweep", new SweepRace());
         return all;
     }
 

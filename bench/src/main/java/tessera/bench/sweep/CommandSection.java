@@ -14,7 +14,7 @@ import tessera.bench.harness.Program;
 import tessera.bench.sweep.Comparison.Timing;
 
 /** Whole commands beside whole processes of a peer, so both times include starting and reading. */
-record CommandSection(List<Input> inputs, Function<Path, List<Command>> commandsOn) implements Sweep.Section {
+record CommandSection(List<Input> inputs, Function<Path, List<Command>> commandsOn) implements SweepRace.Section {
     /** A process, and how to find the checksum once it has printed its output. */
     record Run(Program program, ToDoubleFunction<String> checksum) {
         /** A process that prints its checksum last. */
@@ -45,7 +45,7 @@ record CommandSection(List<Input> inputs, Function<Path, List<Command>> commands
 
     @Override
     public List<Comparison> compare(Path data) throws IOException {
-        Pattern chosen = Sweep.pattern("BENCH_OPERATIONS");
+        Pattern chosen = SweepRace.pattern("BENCH_OPERATIONS");
         var installed = new HashMap<Program, Boolean>();
         var rows = new ArrayList<Comparison>();
         for (Input input : inputs.stream().filter(Input::chosen).toList()) {

@@ -25,6 +25,6 @@ record Input(String name, boolean large, BiConsumer<Communicator, Path> writer) 
 
     /** Whether {@code BENCH_INPUTS} leaves this one in. */
     boolean chosen() {
-        return Sweep.pattern("BENCH_INPUTS").matcher(name).find();
+        return SweepRace.pattern("BENCH_INPUTS").matcher(name).find();
     }
 }

@@ -20,7 +20,7 @@ import tessera.bench.sweep.Comparison.Timing;
  * @param probe a program that succeeds if the peer is installed
  */
 record LibrarySection(Class<?> trial, List<Input> inputs, String peer, Program probe, Program script)
-        implements Sweep.Section {
+        implements SweepRace.Section {
     @Override
     public List<Comparison> compare(Path data) throws IOException {
         Map<String, Input> folders = new LinkedHashMap<>();

@@ -32,7 +32,7 @@ final class Trial {
 
     static void run(
             String[] args, BiFunction<Communicator, Path, List<Call>> callsOn, ToDoubleFunction<Object> checksum) {
-        Pattern chosen = Sweep.pattern("BENCH_OPERATIONS");
+        Pattern chosen = SweepRace.pattern("BENCH_OPERATIONS");
         Spmd.run(args, (world, folders) -> {
             for (String folder : folders) {
                 List<Call> calls = callsOn.apply(world, Path.of(folder)).stream()

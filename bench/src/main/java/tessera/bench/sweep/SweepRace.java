@@ -13,14 +13,13 @@ import tessera.bench.harness.Benchmark;
  * Times many operations beside their peers, and prints them with the worst ratio first. {@code BENCH_OPERATIONS} and {@code
  * BENCH_INPUTS} are patterns that pick some of them.
  */
-public final class Sweep implements Benchmark {
+public final class SweepRace implements Benchmark {
     /** Operations that are timed in one way. */
     interface Section {
         List<Comparison> compare(Path data) throws IOException;
     }
 
     private final List<Section> sections = List.of(
-            // One line for each section.
             GlmOptions.QUICK_IN_R,
             GlmOptions.SLOW_IN_R,
             GlmOptions.WIDE,
