@@ -90,7 +90,8 @@ public final class Scaling implements Benchmark {
         IntSupplier prepare(Grid grid) {
             DdMatrix a = rows > cols
                     ? DdMatrix.normal(grid, rows, cols, 1)
-                    : DdMatrix.of(grid, rows, cols, (i, j) -> this == CHOLESKY && i == j ? rows : Math.sin(i * j + 1.0));
+                    : DdMatrix.of(
+                            grid, rows, cols, (i, j) -> this == CHOLESKY && i == j ? rows : Math.sin(i * j + 1.0));
             DdMatrix y = DdMatrix.uniform(grid, rows, 1, 2).map(Math::rint);
             return switch (this) {
                 case MULTIPLY -> once(() -> a.mult(a));
