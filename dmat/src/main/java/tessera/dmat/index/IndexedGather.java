@@ -5,6 +5,7 @@ import tessera.comm.Communicator;
 import tessera.comm.Op;
 import tessera.comm.Slice;
 import tessera.dmat.local.Tile;
+import tessera.dmat.view.Strides;
 import tessera.grid.Axis;
 import tessera.grid.redistribution.StridedArray;
 
@@ -82,7 +83,8 @@ final class IndexedGather {
         }
 
         void deliver(Tile from, Tile to) {
-            from.stridedArray().copyRows(served[comm.rank()], to.stridedArray(), filled[comm.rank()], from.cols());
+            Strides.forCopying(from)
+                    .copyRows(served[comm.rank()], Strides.forCopying(to), filled[comm.rank()], from.cols());
             if (comm.size() == 1) {
                 return;
             }
@@ -94,7 +96,7 @@ final class IndexedGather {
             for (int peer = 0; peer < comm.size(); packed += sent[peer++]) {
                 if (sent[peer] > 0) {
                     int count = served[peer].length;
-                    from.stridedArray()
+                    Strides.forCopying(from)
                             .copyRows(
                                     served[peer],
                                     message(outgoing, packed, count, from),
@@ -107,7 +109,7 @@ final class IndexedGather {
                 if (received[peer] > 0) {
                     int count = filled[peer].length;
                     message(incoming, start, count, from)
-                            .copyRows(firstIndices(count), to.stridedArray(), filled[peer], from.cols());
+                            .copyRows(firstIndices(count), Strides.forCopying(to), filled[peer], from.cols());
                 }
             }
         }

@@ -3,6 +3,7 @@ package tessera.dmat.index;
 import java.util.Arrays;
 import tessera.dmat.local.Tile;
 import tessera.dmat.view.Layouts;
+import tessera.dmat.view.Strides;
 import tessera.dmat.view.View;
 import tessera.grid.Axis;
 import tessera.grid.Grid;
@@ -89,9 +90,8 @@ public final class Indexing {
         Tile mine = crossings(source, rows.sources, cols.sources);
         int[] all = IndexedGather.firstIndices(mine.rows());
         for (int j = 0; j < mine.cols(); j++) {
-            mine.col(j)
-                    .stridedArray()
-                    .copyRows(all, target.local().col(cols.locals[j]).stridedArray(), rows.locals, 1);
+            Strides.forCopying(mine.col(j))
+                    .copyRows(all, Strides.forCopying(target.local().col(cols.locals[j])), rows.locals, 1);
         }
     }
 

@@ -227,7 +227,7 @@ public final class Tile {
     }
 
     /** The same entries, of either type, as the copying loops take them. */
-    public StridedArray stridedArray() {
+    private StridedArray stridedArray() {
         return new StridedArray(storage.array(), offset, transposed ? stride : 1, transposed ? 1 : stride);
     }
 
@@ -320,11 +320,6 @@ public final class Tile {
     /** Combines all entries into {@code initial}, in storage order. */
     public double fold(double initial, DoubleBinaryOperator f) {
         return EntryLoops.fold(f, initial, stored());
-    }
-
-    /** The same entries, as the inner loops take them. */
-    public Strided strided() {
-        return transposed ? stored().t() : stored();
     }
 
     private Strided stored() {

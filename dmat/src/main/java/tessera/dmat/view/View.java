@@ -129,7 +129,7 @@ public record View(Layout layout, Tile local) {
     }
 
     public View fill(EntryFunction entries) {
-        EntryLoops.fill(entries, rowAxis().globals(), colAxis().globals(), local.strided());
+        EntryLoops.fill(entries, rowAxis().globals(), colAxis().globals(), Strides.forEntries(local));
         return this;
     }
 
