@@ -1,6 +1,7 @@
 package tessera.table;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -57,7 +58,8 @@ final class Packing {
         MemorySegment whole = MemorySegment.ofArray(message);
         long at = 0;
         for (MemorySegment part : parts) {
-            MemorySegment.copy(part, 0, whole, at, part.byteSize());
+            // With layouts, for the reason that ScratchFile.copy gives.
+            MemorySegment.copy(part, ValueLayout.JAVA_BYTE, 0, whole, ValueLayout.JAVA_BYTE, at, part.byteSize());
             at += part.byteSize();
         }
         return message;
